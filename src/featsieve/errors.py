@@ -1,0 +1,21 @@
+"""Errors that a user can act on. They are shown as one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A mistake in a file, a setting or the data. The message names the cause and the remedy."""
+
+
+class Refusal(InputError):
+    """A method cannot take this input. The workflow records it as a result, and other cells go on."""
+
+
+def suggest(word: object, valid: Iterable[object]) -> str:
+    """A sentence that offers the nearest valid word, or lists them when none is near."""
+    words = [str(each) for each in valid]
+    if near := get_close_matches(str(word).lower(), words, n=1):
+        return f"Did you mean {near[0]!r}?"
+    shown = ", ".join(words[:50]) + (", ..." if len(words) > 50 else "")
+    return f"Choose from: {shown}." if words else "There are none to choose from."

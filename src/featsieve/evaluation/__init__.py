@@ -1,0 +1,1 @@
+"""Splits, classifiers, metrics and statistics."""

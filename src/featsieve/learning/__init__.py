@@ -1,0 +1,1 @@
+"""Encodings and solvers that selectors, evaluation and exported models share."""

@@ -1,0 +1,1 @@
+"""Exporting the chosen model, and predicting with it."""

@@ -1,0 +1,1 @@
+"""Feature selectors. They take arrays and know nothing of files, studies or Snakemake."""

@@ -1,0 +1,99 @@
+"""Runs a resolved selector. The library and the workflow both come through here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+
+import numpy as np
+
+from featsieve.errors import Refusal, suggest
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.registry import METHODS
+from featsieve.selectors.registry.method import Sizing
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.spec import Spec
+
+
+def sizing_of(spec: Spec) -> Sizing:
+    """How the result depends on k. For a user's selector, this loads it."""
+    if spec.then:
+        return sizing_of(spec.then)
+    if spec.is_users:
+        from featsieve.selectors import custom
+
+        return custom.sizing_of(spec)
+    return spec.sizing
+
+
+def select(
+    spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection] | None = None
+) -> Selection:
+    """Run to k features, or without a limit. A method that ranks every feature may return more than k.
+
+    `parts` are the results of `spec.parts`, where the caller has them already.
+    """
+    if parts is None:
+        fresh = replace(problem, keep=problem.keep[:0])  # as in the workflow, where parts are shared
+        parts = [select(part.spec, fresh, part.depth) for part in spec.parts]
+    keep = np.array(list(dict.fromkeys([*problem.keep, *_find(spec, problem)])), dtype=np.intp)
+    problem = replace(problem, keep=keep)
+    limit = min((size for size in (k, spec.max_features) if size is not None), default=None)
+    if limit is not None and len(keep) > limit:
+        raise Refusal(f"{spec.method}: keep names {len(keep)} features, more than the {limit} asked for.")
+
+    selection = _chain(spec, problem, limit, parts[0]) if spec.then else _call(spec, problem, limit, parts)
+    order = np.asarray(selection.order, dtype=np.intp)
+    if len(keep) and selection.projection is None:
+        order = np.concatenate([keep, order[~np.isin(order, keep)]])
+    if not len(order):
+        raise Refusal(f"{spec.method} chose no feature: none tells the classes apart. Check the labels.")
+    return replace(selection, order=order[: spec.max_features if sizing_of(spec) == "all" else limit])
+
+
+def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection]) -> Selection:
+    k = None if k is None else min(k, problem.n_features)
+    try:
+        if spec.is_users:
+            from featsieve.selectors import custom
+
+            return custom.select(spec, problem, k)
+        module, function = METHODS[spec.method].target.split(":")
+        run = getattr(import_module(f"featsieve.selectors.{module}"), function)
+        return run(problem, k, **spec.options, **({"parts": list(parts)} if spec.parts else {}))
+    except Refusal as refusal:
+        raise Refusal(f"{spec.method}: {refusal}") from None
+
+
+def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Selection:
+    assert spec.then
+    pool_spec = spec.parts[0].spec
+    size = spec.options["pool_size"] or pool.natural_size
+    if size is None and sizing_of(pool_spec) != "own":
+        raise Refusal(f"chain: {pool_spec.method} has no size of its own. Set pool_size.")
+    if size == 0:
+        raise Refusal(f"chain: the pool of {pool_spec.method} is empty. {' '.join(pool.notes)}".strip())
+    columns = np.union1d(pool.order[:size], problem.keep)
+    inner = select(spec.then, problem.subset(columns), k)
+    notes = (f"Chosen from a pool of {len(columns):,} by {pool_spec.method}.", *inner.notes)
+    if inner.projection:
+        projection = replace(inner.projection, columns=columns[inner.projection.columns])
+        return replace(inner, projection=projection, notes=notes)
+    scores = None
+    if inner.scores is not None:
+        scores = np.full(problem.n_features, inner.scores.min() - 1.0)  # below all of the pool
+        scores[columns] = inner.scores
+    return replace(inner, order=columns[inner.order], scores=scores, notes=notes)
+
+
+def _find(spec: Spec, problem: Problem) -> list[int]:
+    """The columns that `keep` names. A number is a column index."""
+    if not spec.keep:
+        return []
+    names = [] if problem.names is None else list(problem.names)
+    columns: dict[str | int, int] = {index: index for index in range(problem.n_features)}
+    columns.update((name, index) for index, name in enumerate(names))
+    for name in spec.keep:
+        if name not in columns:
+            hint = suggest(name, names) if names else "Give column indices, or fit on a DataFrame."
+            raise Refusal(f"{spec.method}: keep names {name!r}, which the training rows lack. {hint}")
+    return [columns[name] for name in spec.keep]

@@ -1,0 +1,87 @@
+"""The training data that a selector receives, with views of it that are computed once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from featsieve.errors import Refusal
+from featsieve.learning.table_encoding import TableEncoding
+from featsieve.learning.weighting import TermWeighting
+from featsieve.selectors.registry.method import Kind
+
+View = TypeVar("View")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Training rows only. Selectors must not write to its arrays."""
+
+    x: Any
+    """Term counts as a canonical CSR array without stored zeros, or a finite float64 table."""
+    y: np.ndarray
+    """Class codes from 0, in the order of the sorted labels. Each code occurs."""
+    categorical: np.ndarray
+    """Which columns of a table hold category codes."""
+    names: np.ndarray | None = None
+    keep: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    """Columns that will be in the result. A search should count them in from its start."""
+    seed: int = 0
+    threads: int = 1
+    _views: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def kind(self) -> Kind:
+        return "table" if isinstance(self.x, np.ndarray) else "counts"
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.x.shape[0])
+
+    @property
+    def n_features(self) -> int:
+        return int(self.x.shape[1])
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.class_sizes)
+
+    @cached_property
+    def class_sizes(self) -> np.ndarray:
+        return np.bincount(self.y)
+
+    def view(self, make: Callable[..., View], *arguments: Any) -> View:
+        """`make(self, *arguments)`, shared by every selector that runs on these rows and columns."""
+        if (make, arguments) not in self._views:
+            self._views[make, arguments] = make(self, *arguments)
+        return self._views[make, arguments]
+
+    def subset(self, columns: np.ndarray) -> Self:
+        """The problem on some columns, given in increasing order and including `keep`."""
+        return replace(
+            self,
+            x=self.x[:, columns],
+            categorical=self.categorical[columns],
+            names=None if self.names is None else self.names[columns],
+            keep=np.searchsorted(columns, self.keep),
+            _views={},
+        )
+
+
+def whole_counts(problem: Problem) -> csr_array:
+    """The matrix, for a method that is defined on raw counts."""
+    values = problem.x.data
+    if values.dtype.kind == "f" and (values != np.floor(values)).any():
+        raise Refusal("it needs raw term counts, but got fractions. Select before TF-IDF, not after it.")
+    return problem.x
+
+
+def model_input(problem: Problem) -> tuple[Any, np.ndarray]:
+    """What a model is fitted to (TF-IDF, or the encoded table), and the feature behind each column."""
+    if problem.kind == "counts":
+        return TermWeighting.fit(problem.x).apply(problem.x), np.arange(problem.n_features)
+    encoding = TableEncoding.fit(problem.x, problem.categorical)
+    return encoding.apply(problem.x), encoding.owner

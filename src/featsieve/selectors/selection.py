@@ -1,0 +1,42 @@
+"""What a selector returns."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from featsieve.learning.table_encoding import TableEncoding
+from featsieve.learning.weighting import TermWeighting
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A linear map from input columns to components."""
+
+    columns: np.ndarray
+    """The input columns that it reads."""
+    encoding: TermWeighting | TableEncoding
+    mean: np.ndarray
+    axes: np.ndarray
+    """Encoded columns x components, best component first."""
+
+    def apply(self, x: Any, k: int | None = None) -> np.ndarray:
+        axes = self.axes[:, :k]
+        return np.asarray(self.encoding.apply(x[:, self.columns]) @ axes - self.mean @ axes)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The result of one run on one set of training rows."""
+
+    order: np.ndarray
+    """Column indices, best first. With a projection, 0 to the number of components."""
+    scores: np.ndarray | None = None
+    """One for each input column, higher is better, where the method has scores."""
+    natural_size: int | None = None
+    """How much of a ranking passes the method's own threshold, for a chain without `pool_size`."""
+    projection: Projection | None = None
+    notes: tuple[str, ...] = ()
+    """Sentences for the report, such as which form of an algorithm ran."""
+    history: tuple[float, ...] = field(default=(), repr=False)
+    """A search's best fitness in each generation."""

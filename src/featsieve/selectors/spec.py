@@ -1,0 +1,155 @@
+"""A selector as the user wrote it, resolved to a tree of methods with every default filled in."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
+
+from featsieve.errors import InputError, Refusal, suggest
+from featsieve.selectors.registry import METHODS
+from featsieve.selectors.registry.method import Kind, Method, Option, Sizing
+
+COMMON_OPTIONS = {
+    "keep": Option(list[str | int], [], "Features that are always chosen. They count towards k."),
+    "max_features": Option(PositiveInt | None, None, "A cap on the size of the subset."),
+}
+POOL_SIZE = Option(PositiveInt | None, None, "Terms in the starting pool on text; null for every term.")
+DEFAULT_POOL = {"method": "ig", "combine": "round_robin"}
+DEFAULT_DEPTH = 1000
+
+
+class NotApplicable(Refusal):
+    """The method is not defined on this kind of data."""
+
+
+class Part(BaseModel, frozen=True):
+    """A selector whose result another one reads."""
+
+    spec: "Spec"
+    depth: int | None
+    """The k that it runs to; None where its result does not depend on k."""
+
+
+class Spec(BaseModel, frozen=True):
+    """Everything that decides a selector's result, but for the data, k and the seed."""
+
+    method: str
+    """A registry name, or a user's `file.py:name` or `module:name`."""
+    options: dict[str, Any] = {}
+    sizing: Sizing
+    parts: tuple[Part, ...] = ()
+    then: "Spec | None" = None
+    """In a chain, the selector that works on the pool, which is the only part."""
+    keep: tuple[str | int, ...] = ()
+    max_features: int | None = None
+
+    @property
+    def is_users(self) -> bool:
+        return ":" in self.method
+
+    @property
+    def components(self) -> bool:
+        if self.then:
+            return self.then.components
+        return not self.is_users and METHODS[self.method].components
+
+    def walk(self, parts: bool = True) -> Iterator["Spec"]:
+        """This selector and those inside it. Without `parts`, only those that run with it, uncached."""
+        yield self
+        for part in self.parts if parts else ():
+            yield from part.spec.walk()
+        if self.then:
+            yield from self.then.walk()
+
+
+def options_of(method: Method) -> dict[str, Option]:
+    """Every key that a method accepts."""
+    pool = {"pool_size": Option(POOL_SIZE.type, method.pool, POOL_SIZE.help)} if method.pool else {}
+    return {**method.options, **pool, **COMMON_OPTIONS}
+
+
+def resolve(
+    given: str | Mapping[str, Any], kind: Kind, named: Mapping[str, Any] | None = None, pooled: bool = False
+) -> Spec:
+    """Resolve a name or a `{method: ..., option: ...}` mapping.
+
+    `named` holds selectors that parts may refer to by name. `pooled` says that a chain has narrowed the
+    features already, so no default pool is added.
+    """
+    name, chosen, named = _look_up(given, named or {})
+    if ":" in name:
+        common = _check(name, COMMON_OPTIONS, {k: chosen.pop(k) for k in COMMON_OPTIONS if k in chosen}, kind)
+        # What a user's object does with k is known only once it is loaded.
+        return Spec(method=name, options=chosen, sizing="per_k", **common)
+    method = METHODS[name]
+    options = _check(name, options_of(method), chosen, kind)
+    if kind not in method.kinds:
+        needs = "term counts" if kind == "table" else "a table"
+        raise NotApplicable(f"{name} is defined on {needs} only.")
+    common = {key: options.pop(key) for key in COMMON_OPTIONS}
+
+    if method.pool:
+        size = options.pop("pool_size")
+        if kind == "counts" and size and (not pooled or "pool_size" in chosen):
+            then = {"method": name, **options}
+            return _chain({"pool": DEFAULT_POOL, "pool_size": size, "then": then}, common, kind, {}, pooled)
+    if method.recipe:
+        return resolve({**method.recipe(options), **common}, kind, None, pooled)
+    if name == "chain":
+        return _chain(options, common, kind, named, pooled)
+
+    parts: tuple[Part, ...] = ()
+    if method.parts:
+        depth = options.get("depth", DEFAULT_DEPTH)
+        parts = tuple(_part(resolve(each, kind, named, pooled), depth) for each in method.parts(options))
+        options = {key: value for key, value in options.items() if key not in ("parts", "depth")}
+    sizing = "own" if options.get("own_size") else "per_k" if options.get("rule") == "vote" else method.sizing
+    return Spec(method=name, options=options, sizing=sizing, parts=parts, **common)
+
+
+def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[str, dict[str, Any], Mapping[str, Any]]:
+    """The method, the options given, and the names still free for its parts, which rules out cycles."""
+    if isinstance(given, str):
+        if given in named:
+            return _look_up(named[given], {name: each for name, each in named.items() if name != given})
+        given = {"method": given}
+    if not isinstance(given, Mapping) or not isinstance(name := given.get("method", given.get("name")), str):
+        raise InputError(f"{given!r} is no selector. Write a method's name, or {{name: ..., method: ...}}.")
+    if ":" not in name and name not in METHODS:
+        raise InputError(f"unknown method {name!r}. {suggest(name, [*METHODS, *named])}")
+    return name, {key: value for key, value in given.items() if key not in ("name", "method")}, named
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(annotation)
+
+
+def _check(name: str, known: Mapping[str, Option], chosen: Mapping[str, Any], kind: Kind) -> dict[str, Any]:
+    options = {key: option.default_for(kind) for key, option in known.items()}
+    for key, value in chosen.items():
+        if key not in known:
+            raise InputError(f"{name} has no option {key!r}. {suggest(key, known)}")
+        try:
+            options[key] = _adapter(known[key].type).validate_python(value)
+        except ValidationError as error:
+            raise InputError(f"{name}: {key}: {error.errors()[0]['msg']}, not {value!r}.") from None
+    return options
+
+
+def _chain(
+    options: Mapping[str, Any], common: dict[str, Any], kind: Kind, named: Mapping[str, Any], pooled: bool
+) -> Spec:
+    size = options["pool_size"]
+    pool = _part(resolve(options["pool"], kind, named, pooled), size)
+    then = resolve(options["then"], kind, named, pooled=True)
+    return Spec(
+        method="chain", options={"pool_size": size}, sizing=then.sizing, parts=(pool,), then=then, **common
+    )
+
+
+def _part(spec: Spec, depth: int | None) -> Part:
+    if spec.components:
+        raise InputError("a method that outputs components cannot be a pool or a part of a fusion.")
+    return Part(spec=spec, depth=None if spec.sizing in ("all", "own") else depth)

@@ -1,0 +1,1 @@
+"""Cleaning, segmenting and counting text."""

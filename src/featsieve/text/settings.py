@@ -1,0 +1,55 @@
+"""How text becomes terms."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from pydantic import PositiveInt, field_validator
+
+from featsieve.settings import Settings
+
+
+class TextSettings(Settings):
+    """The `text:` block of a study, and the keyword arguments of Segmenter."""
+
+    tokens: Literal["words", "han_words", "chars", "segmented"] = "words"
+    """`words`: Chinese words, and words of other scripts in lower case. `han_words`: Chinese words only.
+    `chars`: n-grams of Chinese characters, and other words whole. `segmented`: split at white space."""
+    ngrams: tuple[PositiveInt, PositiveInt] = (1, 2)
+    """The shortest and longest n-gram, for `tokens: chars`."""
+    min_df: PositiveInt = 2
+    """A split's vocabulary is the terms in at least this many of its training documents."""
+    min_length: PositiveInt = 1
+    """The fewest characters in a term."""
+    stop_words: bool | Path | tuple[str, ...] = False
+    """`true` for the stopwords-iso Chinese and English lists, a file with a word a line, or a list."""
+    user_dict: Path | tuple[str, ...] | None = None
+    """Words to keep whole: a file in jieba's format (`word [frequency] [tag]`), or a list of such lines."""
+    pos: tuple[str, ...] = ()
+    """Keep words whose jieba tag starts with one of these, such as `[n, v]`. Tagging is much slower."""
+    drop_lines: tuple[str, ...] = ()
+    """Regular expressions. A line that holds a match is removed."""
+    simplify: bool = False
+    """Convert traditional characters to simplified ones."""
+
+    @field_validator("pos", "drop_lines", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, given: object) -> object:
+        return [given] if isinstance(given, str) else given
+
+    @field_validator("drop_lines")
+    @classmethod
+    def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+        return patterns
+
+    @field_validator("ngrams")
+    @classmethod
+    def _shortest_first(cls, lengths: tuple[int, int]) -> tuple[int, int]:
+        if lengths[0] > lengths[1]:
+            raise ValueError("give the shortest length first.")
+        return lengths
