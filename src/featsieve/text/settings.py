@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import PositiveInt, field_validator
+from pydantic import PositiveInt, field_validator, model_validator
 
 from featsieve.settings import Settings
 
@@ -31,6 +31,17 @@ class TextSettings(Settings):
     """Regular expressions. A line that holds a match is removed."""
     simplify: bool = False
     """Convert traditional characters to simplified ones."""
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The keys that name a file."""
+        return {key: value for key, value in self if isinstance(value, Path)}
+
+    @model_validator(mode="after")
+    def _words_for_word_settings(self) -> Self:
+        if self.tokens in ("chars", "segmented") and (self.pos or self.user_dict):
+            raise ValueError(f"pos and user_dict have no effect with tokens: {self.tokens}. Remove them.")
+        return self
 
     @field_validator("pos", "drop_lines", mode="before")
     @classmethod

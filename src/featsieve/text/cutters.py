@@ -1,0 +1,49 @@
+"""The ways to cut a stretch of Chinese."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from featsieve.text.cleaning import HAN
+from featsieve.text.word_lists import UserWord
+
+Cutter = Callable[[str], list[str]]
+
+
+def word_cutter(user_words: Sequence[UserWord]) -> Cutter:
+    """jieba's algorithm and dictionary, through its Rust port."""
+    import rjieba
+
+    if not user_words:
+        return rjieba.cut
+    private = rjieba.Jieba()
+    for word, frequency, tag in user_words:
+        private.add_word(word, frequency, tag)
+    return private.cut
+
+
+def tag_cutter(user_words: Sequence[UserWord], tags: tuple[str, ...]) -> Cutter:
+    """Words with the given tags, by jieba itself: the port's tags differ from it."""
+    from jieba import Tokenizer
+    from jieba.posseg import POSTokenizer
+
+    # Built by hand, because initialize() would load a cache from the temp folder that all users share.
+    tokenizer = Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    for word, frequency, tag in user_words:
+        tokenizer.add_word(word, frequency, tag)
+    tagger = POSTokenizer(tokenizer)
+    for word, _, _ in user_words:
+        tagger.word_tag_tab.setdefault(word, "n")
+    return lambda text: [word for word, tag in tagger.cut(text) if tag.startswith(tags)]
+
+
+def character_cutter(shortest: int, longest: int) -> Cutter:
+    """The n-grams within each run of Chinese characters."""
+    runs = re.compile(f"[{HAN}]+")
+    return lambda text: [
+        run[start : start + n]
+        for run in runs.findall(text)
+        for n in range(shortest, min(longest, len(run)) + 1)
+        for start in range(len(run) - n + 1)
+    ]

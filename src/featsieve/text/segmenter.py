@@ -1,0 +1,87 @@
+"""Text to terms."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from featsieve.text.cleaning import HAN, Cleaner
+from featsieve.text.cutters import Cutter, character_cutter, tag_cutter, word_cutter
+from featsieve.text.settings import TextSettings
+from featsieve.text.word_lists import UserWord, parse_user_words, with_lists_read
+
+_ALL_HAN = re.compile(f"[{HAN}]+")
+_LETTER = f"[^\\W_{HAN}]"
+_OTHER_WORD = f"{_LETTER}+(?:'{_LETTER}+)*"
+
+
+class Segmenter:
+    """Cleans a text and returns its terms in order. Takes the keys of a study's `text:` block.
+
+    It is picklable, shares no state with other instances, and can be CountVectorizer's `analyzer`.
+
+    >>> Segmenter()("我喜欢小狗。Café 2024")
+    ['我', '喜欢', '小狗', 'café']
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = with_lists_read(TextSettings.parse(settings))
+        """With the contents of word lists in place of their paths."""
+        self.clean: Callable[[str], str] = Cleaner(self.settings)
+        self._user_words = parse_user_words(self.settings, self.clean)
+        stop_words = self.settings.stop_words if isinstance(self.settings.stop_words, tuple) else ()
+        self._stop_words = {self.clean(word).lower() for word in stop_words}
+        # Chinese user words go into the dictionary. Others, such as c++ or k近邻, are matched as written.
+        self._literals = {each.word: each for each in self._user_words if not _ALL_HAN.fullmatch(each.word)}
+        self._other_words = re.compile(f"({'|'.join([*self._literal_patterns(), _OTHER_WORD])})")
+
+    def __call__(self, text: str) -> list[str]:
+        return list(filter(self.is_term, self.pieces(self.clean(text))))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.settings.model_dump()
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Segmenter.__init__(self, **settings)
+
+    def pieces(self, cleaned: str) -> list[str]:
+        """Cut a cleaned text. Punctuation and stop words are still in: `is_term` tells them apart."""
+        if self.settings.tokens == "segmented":
+            return cleaned.lower().split()
+        cut = self._cut
+        if self.settings.tokens == "han_words" and not self._literals:
+            return cut(cleaned)
+        # Both jiebas mangle words such as café, so they see only what lies between words of other scripts.
+        stretches = self._other_words.split(cleaned.lower().replace("’", "'"))
+        pieces = cut(stretches[0])
+        for word, stretch in zip(stretches[1::2], stretches[2::2], strict=True):
+            if not self.settings.pos or self._tag(word).startswith(self.settings.pos):
+                pieces.append(word)
+            if not stretch.isascii():
+                pieces += cut(stretch)
+        return pieces
+
+    def is_term(self, piece: str) -> bool:
+        if len(piece) < self.settings.min_length or piece in self._stop_words:
+            return False
+        if piece in self._literals:
+            return True
+        if self.settings.tokens == "han_words":
+            return bool(_ALL_HAN.fullmatch(piece))
+        return any(map(str.isalpha, piece))
+
+    @cached_property
+    def _cut(self) -> Cutter:
+        if self.settings.tokens == "chars":
+            return character_cutter(*self.settings.ngrams)
+        chinese: list[UserWord] = [each for each in self._user_words if each.word not in self._literals]
+        return tag_cutter(chinese, self.settings.pos) if self.settings.pos else word_cutter(chinese)
+
+    def _tag(self, word: str) -> str:
+        return (self._literals[word].tag or "eng") if word in self._literals else "eng"
+
+    def _literal_patterns(self) -> list[str]:
+        return [
+            re.escape(word) + (f"(?!{_LETTER})" if re.fullmatch(_LETTER, word[-1]) else "")
+            for word in sorted(self._literals, key=lambda word: (-len(word), word))
+        ]
