@@ -103,9 +103,8 @@ def resolve(
     if method.parts:
         depth = options.get("depth", DEFAULT_DEPTH)
         parts = tuple(_part(resolve(each, kind, named, pooled), depth) for each in method.parts(options))
-        options = {key: value for key, value in options.items() if key not in ("parts", "depth")}
-    sizing = "own" if options.get("own_size") else "per_k" if options.get("rule") == "vote" else method.sizing
-    return Spec(method=name, options=options, sizing=sizing, parts=parts, **common)
+        options = {key: value for key, value in options.items() if key not in method.part_options}
+    return Spec(method=name, options=options, sizing=method.sizing_for(options), parts=parts, **common)
 
 
 def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[str, dict[str, Any], Mapping[str, Any]]:

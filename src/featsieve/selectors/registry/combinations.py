@@ -1,10 +1,31 @@
 """Methods made of other methods."""
 
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
+from featsieve.errors import InputError
 from featsieve.selectors.registry.method import Method, Option
+
+Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Ratio = Annotated[float, Field(ge=1, allow_inf_nan=False)]
+
+
+def _fusion_parts(options: Mapping[str, Any]) -> list[Any]:
+    """The parts, once the weights are seen to fit them."""
+    parts = options["parts"]
+    if options["weights"] is not None and options["ratios"] is not None:
+        raise InputError("fuse: weights and ratios both set the weights. Give one of them.")
+    for key, needed in (("weights", len(parts)), ("ratios", len(parts) - 1)):
+        if options[key] is None:
+            continue
+        if options["rule"] != "rank_weighted":
+            raise InputError(f"fuse: the rule {options['rule']} takes no {key}. Set rule to rank_weighted.")
+        if len(options[key]) != needed:
+            raise InputError(f"fuse: {len(parts)} parts need {needed} {key}, not {len(options[key])}.")
+    return parts
+
 
 METHODS: list[Method] = [
     Method(
@@ -22,13 +43,33 @@ METHODS: list[Method] = [
         "combinators",
         "Merges several selectors' rankings.",
         target="fusion:fuse",
-        parts=lambda options: options["parts"],
+        sizing_if={("rule", "vote"): "per_k"},
+        parts=_fusion_parts,
         options={
-            "parts": Option(list[Any], ["ig", "chi"], "The selectors to merge."),
+            "parts": Option(
+                Annotated[list[Any], Field(min_length=1)], ["ig", "chi"], "The selectors to merge."
+            ),
             "rule": Option(
                 Literal["rank_mean", "rank_weighted", "score_mean", "vote"], "rank_mean", "How to merge them."
             ),
+            "weights": Option(list[Weight] | None, None, "For rank_weighted: a weight for each part."),
+            "ratios": Option(
+                list[Ratio] | None,
+                None,
+                "For rank_weighted: G1 ratios of each part's weight to the next one's; by default 1.2.",
+            ),
             "depth": Option(PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
         },
+    ),
+    Method(
+        "sf_fsf",
+        "the papers' combinations",
+        "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",
+        target="fusion:sf_fsf",
+        sizing="per_k",
+        kinds=("counts",),
+        view="counts",
+        parts=lambda options: [{"method": name} for name in ("mi", "ig", "chi", "ece")],
+        reconstructed=True,
     ),
 ]

@@ -1,5 +1,133 @@
 """Filters, which score each feature alone, and the baselines."""
 
-from featsieve.selectors.registry.method import Method
+from typing import Annotated, Any, Literal
 
-METHODS: list[Method] = []
+from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from featsieve.selectors.registry.method import Method, Option
+
+Combine = Literal["max", "avg", "sum", "round_robin"]
+COMBINE_HELP = "How the scores for each class against the rest become one ranking."
+BY_TURNS: Any = {("combine", "round_robin"): "prefix"}
+
+BINS = Option(Annotated[int, Field(ge=2, le=256)], 10, "Bins for each numeric column of a table.")
+
+
+def _term_filter(
+    name: str,
+    summary: str,
+    combine: Combine | None = None,
+    *,
+    on_counts: bool = False,
+    reconstructed: bool = False,
+    **options: Option,
+) -> Method:
+    """A filter on presence bits or raw counts. With a default class rule, it scores each class."""
+    return Method(
+        name,
+        "term filters",
+        summary,
+        target=f"{'count' if on_counts else 'presence'}_filters:{name}",
+        sizing_if=BY_TURNS,
+        kinds=("counts",),
+        view="counts" if on_counts else "presence",
+        options={"combine": Option(Combine, combine, COMBINE_HELP), **options} if combine else options,
+        reconstructed=reconstructed,
+    )
+
+
+METHODS: list[Method] = [
+    _term_filter("df", "Document frequency."),
+    _term_filter("wf", "Word frequency: the term's total count.", on_counts=True),
+    Method(
+        "ig",
+        "term filters",
+        "Information gain: mutual information with the class. On a table, of MDL bins or categories.",
+        target="presence_filters:ig",
+        sizing_if=BY_TURNS,
+        options={"combine": Option(Combine | None, None, f"{COMBINE_HELP} Null scores all classes at once.")},
+    ),
+    Method(
+        "chi",
+        "term filters",
+        "Pearson's χ² of presence and absence. On a table, of MDL bins or categories.",
+        target="presence_filters:chi",
+        sizing_if=BY_TURNS,
+        options={
+            "combine": Option(
+                Combine | None, None, f"{COMBINE_HELP} On a table, null scores all at once.", on_text="max"
+            )
+        },
+    ),
+    _term_filter("mi", "Pointwise mutual information, which favours rare terms.", "max"),
+    _term_filter(
+        "mi_corrected", "Pointwise mutual information times P(term | class).", "max", reconstructed=True
+    ),
+    _term_filter("ece", "Expected cross entropy: the presence half of information gain."),
+    _term_filter(
+        "fd",
+        "Feature distinguishability: how far one class leads in documents that repeat the term.",
+        "max",
+        on_counts=True,
+        reconstructed=True,
+        min_count=Option(PositiveInt, 3, "n: a document counts if it holds the term this often."),
+        threshold=Option(NonNegativeFloat, 0.09, "ω: as a chain's pool, it keeps the terms that reach this."),
+    ),
+    _term_filter(
+        "rdc",
+        "Relative discrimination criterion: rate differences at each term count.",
+        "avg",
+        on_counts=True,
+        reconstructed=True,
+    ),
+    _term_filter("bns", "Bi-normal separation.", "max"),
+    _term_filter("dfs", "Distinguishing feature selector."),
+    _term_filter("gini", "The Gini index for text."),
+    _term_filter("odds_ratio", "The smoothed log odds ratio.", "max"),
+    _term_filter("ndm", "Normalised difference measure.", "avg"),
+    _term_filter("mmr", "Max-min ratio.", "avg"),
+    _term_filter("cmfs", "Comprehensive measure: P(term | class)·P(class | term).", "max", on_counts=True),
+    _term_filter("gss", "Galavotti-Sebastiani-Simi coefficient.", "max"),
+    Method(
+        "igfss",
+        "term filters",
+        "A global ranking, with an equal quota of terms for and against each class.",
+        target="igfss:igfss",
+        sizing="per_k",
+        kinds=("counts",),
+        parts=lambda options: [{"method": options["ranking"]}],
+        part_options=("ranking",),
+        options={
+            "ranking": Option(Literal["ig", "dfs", "gini"], "ig", "The global ranking."),
+            "negative_share": Option(
+                Annotated[float, Field(ge=0, le=1)],
+                0.2,
+                "nfr: the share of a quota for terms against the class.",
+            ),
+        },
+    ),
+    Method(
+        "fisher",
+        "table filters",
+        "Variance between classes over variance within them. It ranks as the ANOVA F does.",
+        target="fisher:fisher",
+        view="tfidf",
+    ),
+    Method(
+        "total_mi",
+        "table filters",
+        "The sum of a feature's mutual information with the other features.",
+        target="total_information:total_mi",
+        pool=1000,
+        reconstructed=True,
+        options={
+            "mi_target": Option(Literal["features", "class"], "features", "What the information is about."),
+            "bins": BINS,
+            "max_partners": Option(
+                Annotated[int, Field(ge=2)], 2000, "With more features, the sum is estimated from this many."
+            ),
+        },
+    ),
+    Method("all", "baselines", "Every feature.", target="baselines:every_feature", sizing="own"),
+    Method("random", "baselines", "A seeded random order.", target="baselines:random_order"),
+]

@@ -42,6 +42,8 @@ class Method:
     target: str = ""
     """`module:function`, relative to featsieve.selectors."""
     sizing: Sizing = "all"
+    sizing_if: Mapping[tuple[str, Any], Sizing] = field(default_factory=dict)
+    """The sizing where an option has a certain value."""
     kinds: tuple[Kind, ...] = ("counts", "table")
     view: Literal["counts", "presence", "tfidf"] = "presence"
     """What it looks at on text."""
@@ -50,6 +52,8 @@ class Method:
     """On text it starts from this many terms, by round-robin information gain."""
     parts: Callable[[Mapping[str, Any]], list[Any]] | None = None
     """Options to the selectors whose results the function receives as `parts`."""
+    part_options: tuple[str, ...] = ("parts", "depth")
+    """Options that only shape the parts, and that the function does not receive."""
     recipe: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
     """Options to the selector that this name stands for, in place of a target."""
     components: bool = False
@@ -58,3 +62,9 @@ class Method:
     """The workflow gives each split a job of its own."""
     reconstructed: bool = False
     """The paper's formula is lost, and this is our reading of its prose."""
+
+    def sizing_for(self, options: Mapping[str, Any]) -> Sizing:
+        for (key, value), sizing in self.sizing_if.items():
+            if options.get(key) == value:
+                return sizing
+        return "own" if options.get("own_size") else self.sizing

@@ -1,0 +1,102 @@
+"""Numeric columns to bins: by MDL, equal width or equal frequency."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from featsieve.selectors.problem import Problem
+
+CELLS_PER_BLOCK = 1 << 17
+
+
+@dataclass(frozen=True)
+class Codes:
+    """A table of small whole numbers."""
+
+    values: np.ndarray
+    """Rows x columns, unsigned, from 0. A bin may be empty."""
+    levels: np.ndarray
+    """Each column's largest code, plus 1."""
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each column starts in a list of every column's levels, and where the last one ends."""
+        return np.concatenate([[0], np.cumsum(self.levels)])
+
+    @cached_property
+    def constant(self) -> np.ndarray:
+        return self.values.min(axis=0) == self.levels - 1
+
+
+def discrete_codes(problem: Problem, method: str = "mdl", bins: int = 10) -> Codes:
+    """A view: bins of numeric columns, and the categories of the others.
+
+    On text it gives dense presence bits, so it is for a pool of terms only.
+    """
+    if problem.kind == "counts":
+        values = problem.x.astype(bool).toarray().view(np.uint8)
+    elif not problem.categorical.any():
+        values = discretise(problem.x, problem.y, method, bins)
+    else:
+        values = np.empty(problem.x.shape, dtype=np.uint32)
+        numeric = ~problem.categorical
+        values[:, numeric] = discretise(problem.x[:, numeric], problem.y, method, bins)
+        for column in np.flatnonzero(problem.categorical):
+            values[:, column] = np.unique(problem.x[:, column], return_inverse=True)[1]
+        values = _narrow(values)
+    return Codes(values, values.max(axis=0).astype(np.intp) + 1)
+
+
+def discretise(table: np.ndarray, y: np.ndarray, method: str, bins: int = 10) -> np.ndarray:
+    """The bin of each value. Only "mdl" reads the labels, and it chooses its own number of bins."""
+    if method == "mdl":
+        return mdl(table, y)
+    return equal_width(table, bins) if method == "equal_width" else equal_frequency(table, bins)
+
+
+def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
+    low = table.min(axis=0)
+    span = table.max(axis=0) - low
+    span[span == 0] = 1
+    codes = np.empty(table.shape, dtype=_code_type(bins - 1))
+    for rows in blocks(*table.shape):
+        scaled = table[rows] - low
+        scaled *= bins
+        scaled /= span
+        codes[rows] = np.minimum(scaled, bins - 1, out=scaled)
+    return codes
+
+
+def equal_frequency(table: np.ndarray, bins: int) -> np.ndarray:
+    """Cuts at the quantiles. A value equal to a cut goes to the lower bin."""
+    codes = np.zeros(table.shape, dtype=_code_type(bins - 1))
+    # The value at or below each quantile cuts the rows as the quantile does, without rounding error.
+    for cuts in np.sort(table, axis=0)[np.arange(1, bins) * (len(table) - 1) // bins]:
+        codes += table > cuts
+    return codes
+
+
+def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Fayyad and Irani's supervised cuts. A column without one becomes constant."""
+    from featsieve.selectors.mdl import bin_columns
+
+    codes = np.empty(table.shape[::-1], dtype=np.uint32)
+    for columns in blocks(*codes.shape):
+        codes[columns] = bin_columns(np.ascontiguousarray(table[:, columns].T, dtype=np.float64), y)
+    return _narrow(codes.T)
+
+
+def blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` lines of `width` cells, small enough for the processor's cache."""
+    step = max(1, CELLS_PER_BLOCK // max(width, 1))
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
+
+def _code_type(largest: int) -> type:
+    return np.uint8 if largest < 256 else np.uint32
+
+
+def _narrow(codes: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(codes, dtype=_code_type(codes.max(initial=0)))

@@ -1,0 +1,52 @@
+"""Fisher's class separability: the variance between classes over the variance within them."""
+
+import numpy as np
+
+from featsieve.selectors.class_rules import ranked
+from featsieve.selectors.discretise import discrete_codes
+from featsieve.selectors.problem import Problem, model_input
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.table_filters import by_column, class_counts
+from featsieve.selectors.term_counts import class_totals, constant_columns
+
+CEILING = 1e12
+"""The score of a feature that varies between the classes only."""
+
+
+def fisher(problem: Problem, k: int | None) -> Selection:
+    between, within = _text_variances(problem) if problem.kind == "counts" else _table_variances(problem)
+    constant = problem.view(constant_columns)
+    within = np.maximum(within, between / CEILING)
+    scores = np.divide(between, within, out=np.zeros_like(between), where=~constant & (within > 0))
+    scores[scores < CEILING**-2] = 0  # equal class means differ by rounding error
+    return ranked(scores, constant, k)
+
+
+def _variances(problem: Problem, sums: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Between and within the classes, from each class's sums of values and of their squares."""
+    sizes, n = problem.class_sizes[:, None], problem.n_rows
+    means = sums / sizes
+    between = (sizes * (means - sums.sum(axis=0) / n) ** 2).sum(axis=0) / n
+    return between, (squares - sums * means).sum(axis=0) / n
+
+
+def _text_variances(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    weights = model_input(problem)[0].data
+    return _variances(problem, class_totals(problem, weights), class_totals(problem, weights**2))
+
+
+def _table_variances(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
+    centre = problem.x.mean(axis=0)
+    sums, squares = np.empty((2, problem.n_classes, problem.n_features))
+    for label in range(problem.n_classes):
+        rows = problem.x[problem.y == label]
+        rows -= centre
+        sums[label] = rows.sum(axis=0)
+        squares[label] = np.square(rows, out=rows).sum(axis=0)
+    between, within = _variances(problem, sums, squares)
+    if len(nominal := np.flatnonzero(problem.categorical)):
+        # A category column is as many 0/1 columns, whose variances add up.
+        codes = discrete_codes(problem.subset(nominal), "equal_width")
+        counts = class_counts(codes, problem.y)
+        between[nominal], within[nominal] = by_column(np.array(_variances(problem, counts, counts)), codes)
+    return between, within

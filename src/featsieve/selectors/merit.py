@@ -1,0 +1,67 @@
+"""Hall's correlation-based merit of a subset, as Weka computes it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from featsieve.selectors.mdl import presence_is_cut
+from featsieve.selectors.pair_counts import pair_counts
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import rank
+from featsieve.selectors.term_counts import document_counts
+
+INDEPENDENT = 1e-6
+"""A symmetrical uncertainty below this counts as none."""
+
+
+class Merit:
+    """Σ SU(f, class) / √(|S| + 2·Σ SU(f, g)), on MDL bins. SU is the symmetrical uncertainty.
+
+    With `zero_as_one`, two independent features count as fully redundant, as in Weka.
+    """
+
+    def __init__(self, problem: Problem, zero_as_one: bool = True) -> None:
+        self._pairs, self._zero_as_one = problem.view(pair_counts, "mdl"), zero_as_one
+        self.constant = self._pairs.constant
+        """The features that the discretiser leaves without a cut."""
+        if problem.kind == "counts":
+            self.constant = ~presence_is_cut(problem.view(document_counts), problem.class_sizes)
+        # An infinite entropy gives a constant feature an SU of 0 with everything.
+        self._entropy = np.where(self.constant, np.inf, self._pairs.entropy)
+        self.relevance = 2 * self._pairs.relevance / (self._entropy + self._pairs.class_entropy)
+        """SU(f, class) for every feature f."""
+
+    def redundancy(self, feature: int) -> np.ndarray:
+        """SU(f, feature) for every feature f."""
+        if self.constant[feature]:
+            return np.full(len(self.constant), float(self._zero_as_one))
+        su = 2 * self._pairs.information(feature) / (self._entropy + self._entropy[feature])
+        if self._zero_as_one:
+            su[su < INDEPENDENT] = 1
+        return su
+
+    def __call__(self, subset: np.ndarray) -> float:
+        """The merit of a mask or of column indices. It holds features x features: use it on a pool."""
+        columns = np.flatnonzero(subset) if subset.dtype == bool else subset
+        if not len(columns):
+            return 0.0
+        between = self._matrix[columns][:, columns].sum()
+        return float(self.relevance[columns].sum() / np.sqrt(len(columns) + between))
+
+    def with_locally_predictive(self, columns: np.ndarray) -> np.ndarray:
+        """The columns, then each feature that says more of the class than of any member so far."""
+        members, overlap = list(columns), np.zeros(len(self.constant))
+        for member in members:
+            np.maximum(overlap, self.redundancy(member), out=overlap)
+        candidates = rank(self.relevance)
+        for feature in candidates[~np.isin(candidates, columns) & ~self.constant[candidates]]:
+            if overlap[feature] <= self.relevance[feature]:
+                members.append(feature)
+                np.maximum(overlap, self.redundancy(feature), out=overlap)
+        return np.array(members, dtype=np.intp)
+
+    @cached_property
+    def _matrix(self) -> np.ndarray:
+        matrix = np.array([self.redundancy(feature) for feature in range(len(self.constant))])
+        np.fill_diagonal(matrix, 0)
+        return matrix

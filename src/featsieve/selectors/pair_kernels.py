@@ -1,0 +1,248 @@
+"""Sums of n·log₂ n over the contingency tables of one feature with every feature, and with the class.
+
+Indices are unsigned, which spares the compiled loops a test for negative ones.
+"""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numba import njit
+
+from featsieve.selectors.discretise import Codes
+from featsieve.selectors.information import xlogx
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.term_counts import document_counts, document_frequency, postings
+from featsieve.selectors.threads import thread_map
+
+COLUMNS_PER_BLOCK = 512
+"""The counters of this many columns stay in the first-level cache."""
+CELLS_PER_THREAD = 500_000
+"""Less work than this does not repay starting a thread."""
+
+
+def unsigned(indices: np.ndarray) -> np.ndarray:
+    return indices.astype(np.int32, copy=False).view(np.uint32)
+
+
+class PresenceSums:
+    """On presence bits. A step walks only the documents that hold the term."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._y, self._sizes, self._f = problem.y, problem.class_sizes, xlogx(problem.n_rows)
+        self._counts, self._postings = problem.view(document_counts), problem.view(postings)
+        self._starts, self._terms = problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices)
+        self._df = unsigned(problem.view(document_frequency))
+
+    def margins(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sums of each term alone, and with the class."""
+        return self._f[self._df] + self._f[len(self._y) - self._df], self._with_class
+
+    def pairs(self, term: int) -> np.ndarray:
+        rows, both = self._documents(term), np.zeros(len(self._df), dtype=np.uint32)
+        _count_terms(rows, self._starts, self._terms, both)
+        return self._pair_sums(both, len(rows))
+
+    def pairs_and_triples(self, term: int) -> tuple[np.ndarray, np.ndarray]:
+        rows, triples = self._documents(term), self._with_class.copy()
+        labels = self._y[rows]
+        held = np.bincount(labels, minlength=len(self._sizes))
+        both, scratch = np.zeros((2, len(self._df)), dtype=np.uint32)
+        by_class = rows[np.argsort(labels, kind="stable")]
+        sizes, f = self._sizes, self._f
+        _split_classes(
+            by_class, held, sizes, self._starts, self._terms, *self._cells, f, scratch, both, triples
+        )
+        return self._pair_sums(both, len(rows)), triples
+
+    @cached_property
+    def _with_class(self) -> np.ndarray:
+        sums = np.zeros(len(self._df))
+        for counts, size in zip(self._counts, self._sizes, strict=True):
+            sums += (self._f[: size + 1] + self._f[size::-1]).take(counts)
+        return sums
+
+    @cached_property
+    def _cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where each class starts in a list of its terms; the terms; their documents in that class."""
+        counts = self._counts
+        labels, terms = np.nonzero(counts)
+        starts = np.searchsorted(labels, np.arange(len(counts) + 1)).astype(np.uint64)
+        return starts, unsigned(terms), unsigned(counts[labels, terms])
+
+    def _documents(self, term: int) -> np.ndarray:
+        by_term = self._postings
+        return unsigned(by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]])
+
+    def _pair_sums(self, both: np.ndarray, held: int) -> np.ndarray:
+        sums = np.empty(len(both))
+        _two_by_two(both, self._df, held, len(self._y), self._f, sums)
+        return sums
+
+
+@njit(cache=True, nogil=True)
+def _count_terms(rows: np.ndarray, starts: np.ndarray, terms: np.ndarray, counts: np.ndarray) -> None:
+    for row in rows:
+        for entry in range(starts[row], starts[row + 1]):
+            counts[terms[entry]] += 1
+
+
+@njit(cache=True, nogil=True)
+def _two_by_two(both: np.ndarray, df: np.ndarray, held: int, n: int, f: np.ndarray, sums: np.ndarray) -> None:
+    for term in range(len(both)):
+        a, b = both[term], np.uint32(df[term] - both[term])
+        sums[term] = f[a] + f[b] + f[np.uint32(held - a)] + f[np.uint32(n - held - b)]
+
+
+@njit(cache=True, nogil=True)
+def _split_classes(
+    rows: np.ndarray,
+    held: np.ndarray,
+    sizes: np.ndarray,
+    starts: np.ndarray,
+    terms: np.ndarray,
+    cell_starts: np.ndarray,
+    cell_terms: np.ndarray,
+    cell_counts: np.ndarray,
+    f: np.ndarray,
+    scratch: np.ndarray,
+    both: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Turn the sums of (term, class) into those of (term, chosen term, class).
+
+    Only the classes that hold the chosen term change, and all terms absent from one change alike.
+    """
+    first, alike = 0, 0.0
+    for label in range(len(held)):
+        inside, size = held[label], sizes[label]
+        if inside == 0:
+            continue
+        _count_terms(rows[first : first + inside], starts, terms, scratch)
+        first += inside
+        if_absent = f[inside] + f[size - inside] - f[size]
+        alike += if_absent
+        for cell in range(cell_starts[label], cell_starts[label + 1]):
+            term, count = cell_terms[cell], cell_counts[cell]
+            a = scratch[term]
+            b = np.uint32(count - a)
+            scratch[term] = 0
+            both[term] += a
+            split = f[a] + f[b] + f[np.uint32(inside - a)] + f[np.uint32(size - inside - b)]
+            sums[term] += split - (f[count] + f[np.uint32(size - count)] + if_absent)
+    for term in range(len(sums)):
+        sums[term] += alike
+
+
+class CodeSums:
+    """On a table of codes. A step groups the rows by the feature, and counts every column in each group."""
+
+    def __init__(self, codes: Codes, y: np.ndarray, threads: int) -> None:
+        self._values, self._y, self._f = codes.values, y, xlogx(len(y))
+        self._threads = max(1, min(threads, codes.values.size // CELLS_PER_THREAD))
+        width = codes.values.shape[1]
+        count = min(width, max(self._threads, -(-width // COLUMNS_PER_BLOCK)))
+        self._blocks = [
+            (
+                np.ascontiguousarray(codes.values[:, a:b]),
+                unsigned(codes.offsets[a : b + 1] - codes.offsets[a]),
+            )
+            for a, b in pairwise(np.arange(count + 1) * width // count)
+        ]
+
+    def margins(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sums of each column alone, and with the class."""
+        return self._sums(np.zeros(len(self._y), dtype=np.uint8), by_class=True)
+
+    def pairs(self, feature: int) -> np.ndarray:
+        return self._sums(self._values[:, feature], by_class=False)[0]
+
+    def pairs_and_triples(self, feature: int) -> tuple[np.ndarray, np.ndarray]:
+        return self._sums(self._values[:, feature], by_class=True)
+
+    @cached_property
+    def _rows_by_class(self) -> np.ndarray:
+        return np.argsort(self._y, kind="stable")
+
+    def _sums(self, groups: np.ndarray, by_class: bool) -> tuple[np.ndarray, np.ndarray]:
+        rows = self._rows_by_class[np.argsort(groups[self._rows_by_class], kind="stable")]
+        groups = unsigned(groups[rows])
+        labels = unsigned(self._y[rows]) if by_class else groups
+        rows = unsigned(rows)
+
+        def block_sums(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+            values, offsets = block
+            sums, counts = np.zeros((2, values.shape[1])), np.zeros((2, offsets[-1]), dtype=np.uint32)
+            _count_groups(values, offsets, rows, groups, labels, by_class, self._f, counts, sums)
+            return sums
+
+        pairs, triples = np.hstack(list(thread_map(block_sums, self._blocks, self._threads)))
+        return pairs, triples
+
+
+@njit(cache=True, nogil=True)
+def _count_groups(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    groups: np.ndarray,
+    labels: np.ndarray,
+    by_class: bool,
+    f: np.ndarray,
+    counts: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """`rows` come sorted by group, then by label. sums[0] is over groups, sums[1] over both."""
+    group_start = run_start = 0
+    tally = counts[1] if by_class else counts[0]
+    for end in range(1, len(rows) + 1):
+        group_ends = end == len(rows) or groups[end] != groups[end - 1]
+        if group_ends or labels[end] != labels[end - 1]:
+            run = rows[run_start:end]
+            _count_codes(values, offsets, run, tally)
+            if by_class:
+                _drain(values, offsets, run, f, tally, counts[0], sums[1])
+            run_start = end
+        if group_ends:
+            _drain(values, offsets, rows[group_start:end], f, counts[0], counts[0], sums[0])
+            group_start = end
+
+
+@njit(cache=True, nogil=True)
+def _count_codes(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> None:
+    whole = len(rows) - len(rows) % 4
+    for at in range(0, whole, 4):  # four rows share each look-up of an offset
+        a, b, c, d = values[rows[at]], values[rows[at + 1]], values[rows[at + 2]], values[rows[at + 3]]
+        for column in range(len(a)):
+            offset = offsets[column]
+            counts[offset + a[column]] += 1
+            counts[offset + b[column]] += 1
+            counts[offset + c[column]] += 1
+            counts[offset + d[column]] += 1
+    for row in rows[whole:]:
+        for column in range(values.shape[1]):
+            counts[offsets[column] + values[row, column]] += 1
+
+
+@njit(cache=True, nogil=True)
+def _drain(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    f: np.ndarray,
+    counts: np.ndarray,
+    carry: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add the counts of these rows to `sums` and `carry`, and clear them."""
+    for column in range(len(sums)):
+        first, levels = offsets[column], np.uint32(offsets[column + 1] - offsets[column])
+        # A column with more levels than the group has rows, such as an identifier, is cleared by row.
+        by_row = levels > len(rows)
+        total = 0.0
+        for at in range(np.uint32(len(rows)) if by_row else levels):
+            cell = np.uint32(first + (values[rows[at], column] if by_row else at))
+            total += f[counts[cell]]
+            carry[cell] += counts[cell]
+            counts[cell] = 0
+        sums[column] += total

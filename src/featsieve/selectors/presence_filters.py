@@ -1,0 +1,147 @@
+"""Term filters that ask only whether a document holds the term.
+
+A formula returns a score for each class and term, or one for each term where it is global.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from featsieve.selectors import table_filters
+from featsieve.selectors.class_rules import combined, ranked
+from featsieve.selectors.information import mutual_information, xlogx
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.term_counts import TermClassTable, constant_presence
+
+Formula = Callable[[TermClassTable], np.ndarray]
+
+CELLS_PER_BLOCK = 1 << 15
+"""A formula's temporaries of this size stay in the processor's cache."""
+
+
+def document_frequency(table: TermClassTable) -> np.ndarray:
+    return table.df
+
+
+def information_gain(table: TermClassTable) -> np.ndarray:
+    """The mutual information of the term's presence and the class."""
+    f = xlogx(table.n).take
+    a, df = table.counts.astype(np.intp), table.df.astype(np.intp)
+    joint = (f(a) + f(table.class_sizes - a)).sum(axis=0)
+    return mutual_information(joint, f(df) + f(table.n - df), f(table.class_sizes).sum(), table.n)
+
+
+def class_information_gain(table: TermClassTable) -> np.ndarray:
+    """Information gain for the class against the rest."""
+    f = xlogx(table.n).take
+    a, df = table.counts.astype(np.intp), table.df.astype(np.intp)
+    inside, outside, b = table.class_sizes, table.n - table.class_sizes, df - a
+    joint = f(a) + f(b) + f(inside - a) + f(outside - b)
+    return mutual_information(joint, f(df) + f(table.n - df), f(inside) + f(outside), table.n)
+
+
+def chi_square(table: TermClassTable) -> np.ndarray:
+    """N(ad − bc)² / ((a + b)(c + d)(a + c)(b + d))."""
+    by_class = table.n / (table.class_sizes * (table.n - table.class_sizes))
+    return table.determinant**2 * by_class * (1 / (table.df * (table.n - table.df)))
+
+
+def pointwise_information(table: TermClassTable) -> np.ndarray:
+    """log P(t|c)/P(t). A class that lacks the term gets 1/2N, below any ratio that can occur."""
+    return np.log2(np.maximum(table.a * table.n / (table.df * table.class_sizes), 0.5 / table.n))
+
+
+def smoothed_pointwise_information(table: TermClassTable) -> np.ndarray:
+    m = len(table.class_sizes)
+    return np.log2((table.a + 1) * (table.n + 2 * m) / ((table.class_sizes + 2) * (table.df + m)))
+
+
+def corrected_information(table: TermClassTable) -> np.ndarray:
+    """P(t|c)·log P(t|c)/P(t), which weakens the preference for rare terms."""
+    return table.tpr * pointwise_information(table)
+
+
+def expected_cross_entropy(table: TermClassTable) -> np.ndarray:
+    """The half of information gain that comes from documents with the term."""
+    return (table.a * pointwise_information(table)).sum(axis=0) / table.n
+
+
+def binormal_separation(table: TermClassTable) -> np.ndarray:
+    from scipy.special import ndtri
+
+    return np.abs(ndtri(table.tpr.clip(0.0005, 0.9995)) - ndtri(table.fpr.clip(0.0005, 0.9995)))
+
+
+def distinguishing_score(table: TermClassTable) -> np.ndarray:
+    return (table.precision / ((1 - table.tpr) + table.fpr + 1)).sum(axis=0)
+
+
+def gini_text(table: TermClassTable) -> np.ndarray:
+    return ((table.tpr * table.precision) ** 2).sum(axis=0)
+
+
+def log_odds_ratio(table: TermClassTable) -> np.ndarray:
+    return np.log2((table.a + 0.5) * (table.d + 0.5) / ((table.b + 0.5) * (table.c + 0.5)))
+
+
+def normalised_difference(table: TermClassTable) -> np.ndarray:
+    """|tpr − fpr| / min(tpr, fpr). Only a zero rate is below 1/N, which replaces it."""
+    return np.abs(table.tpr - table.fpr) / np.maximum(np.minimum(table.tpr, table.fpr), 1 / table.n)
+
+
+def max_min_ratio(table: TermClassTable) -> np.ndarray:
+    return np.maximum(table.tpr, table.fpr) * normalised_difference(table)
+
+
+def gss_coefficient(table: TermClassTable) -> np.ndarray:
+    """Galavotti-Sebastiani-Simi coefficient: (ad − bc) / N²."""
+    return table.determinant / table.n**2
+
+
+def term_scores(problem: Problem, formula: Formula, combine: str | None = None) -> np.ndarray:
+    """A formula on every term, with its classes combined where a rule is given."""
+    step = max(1, CELLS_PER_BLOCK // problem.n_classes)
+    blocks = []
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for start in range(0, problem.n_features, step):
+            block = formula(TermClassTable.of(problem, slice(start, start + step)))
+            blocks.append(combined(problem, block, combine) if combine else block)
+    scores = np.concatenate(blocks, axis=-1)
+    scores[~np.isfinite(scores)] = 0  # only a constant term has a zero denominator
+    return scores
+
+
+def _filter(formula: Formula, problem: Problem, k: int | None, combine: str | None = None) -> Selection:
+    return ranked(term_scores(problem, formula, combine), constant_presence(problem), k)
+
+
+df = partial(_filter, document_frequency)
+mi_corrected = partial(_filter, corrected_information)
+ece = partial(_filter, expected_cross_entropy)
+bns = partial(_filter, binormal_separation)
+dfs = partial(_filter, distinguishing_score)
+gini = partial(_filter, gini_text)
+odds_ratio = partial(_filter, log_odds_ratio)
+ndm = partial(_filter, normalised_difference)
+mmr = partial(_filter, max_min_ratio)
+gss = partial(_filter, gss_coefficient)
+
+
+def ig(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
+    if problem.kind == "table":
+        return table_filters.ig(problem, k, combine)
+    return _filter(class_information_gain if combine else information_gain, problem, k, combine)
+
+
+def chi(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
+    if problem.kind == "table":
+        return table_filters.chi(problem, k, combine)
+    return _filter(chi_square, problem, k, combine or "max")
+
+
+def mi(problem: Problem, k: int | None, *, combine: str) -> Selection:
+    # A sum cannot skip the classes that lack the term, so it smooths them.
+    formula = smoothed_pointwise_information if combine in ("avg", "sum") else pointwise_information
+    return _filter(formula, problem, k, combine)

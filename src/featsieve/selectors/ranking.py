@@ -1,0 +1,52 @@
+"""Scores to an order, with one rule for ties."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+DIGITS = 12
+
+
+def significant(scores: np.ndarray) -> np.ndarray:
+    """Scores rounded to 12 significant digits, so that rounding noise does not break a tie."""
+    scores = np.asarray(scores, dtype=np.float64)
+    scale = 10.0 ** (DIGITS - 1 - np.floor(np.log10(np.clip(np.abs(scores), 1e-290, 1e290))))
+    return np.rint(scores * scale) / scale
+
+
+def rank(scores: np.ndarray, constant: np.ndarray | None = None, k: int | None = None) -> np.ndarray:
+    """The k best columns, or all, best first. Ties go to the lower index; `constant` ones come last."""
+    losses = -np.asarray(scores, dtype=np.float64)
+    if constant is not None:
+        losses[constant] = np.inf
+    if k is not None and k < len(losses):
+        cut = np.partition(losses, k - 1)[k - 1]
+        if np.isfinite(cut):
+            near = np.flatnonzero(losses <= cut + abs(cut) * 10.0 ** (2 - DIGITS))
+            return near[rank(-losses[near])[:k]]
+    # Two vectorised sorts are three times faster than one stable sort.
+    order = np.argsort(losses)
+    shift = len(order).bit_length()
+    return (np.sort(tie_groups(losses[order]) << shift | order) & (1 << shift) - 1)[:k]
+
+
+def tie_groups(scores: np.ndarray) -> np.ndarray:
+    """Numbers each run of equal neighbours, from 0."""
+    rounded = significant(scores)
+    groups = np.zeros(len(rounded), dtype=np.intp)
+    np.cumsum(rounded[1:] != rounded[:-1], out=groups[1:])
+    return groups
+
+
+def round_robin(rankings: Iterable[np.ndarray], k: int | None = None) -> np.ndarray:
+    """The rankings take turns, each giving its best column that is not yet chosen."""
+    chosen: dict[int, None] = {}
+    queues = [(column for column in ranking.tolist() if column not in chosen) for ranking in rankings]
+    while queues and (k is None or len(chosen) < k):
+        for queue in list(queues):
+            if (column := next(queue, None)) is None:
+                queues.remove(queue)
+            else:
+                chosen[column] = None
+    return np.fromiter(islice(chosen, k), dtype=np.intp)

@@ -1,0 +1,51 @@
+"""Information gain and χ² on the full table of a column's MDL bins or categories against the class."""
+
+import numpy as np
+
+from featsieve.selectors.class_rules import combined, ranked
+from featsieve.selectors.discretise import Codes, blocks, discrete_codes
+from featsieve.selectors.information import mutual_information, xlogx
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.term_counts import constant_columns
+
+
+def ig(problem: Problem, k: int | None, combine: str | None) -> Selection:
+    codes = problem.view(discrete_codes, "mdl")
+    counts, f, n = class_counts(codes, problem.y), xlogx(problem.n_rows), problem.n_rows
+    totals, sizes = counts.sum(axis=0), problem.class_sizes[:, None]
+    if combine:
+        cells, classes = f[counts] + f[totals - counts], f[sizes] + f[n - sizes]
+    else:
+        cells, classes = f[counts].sum(axis=0), f[sizes].sum()
+    scores = mutual_information(by_column(cells, codes), by_column(f[totals], codes), classes, n)
+    return _filter(problem, k, scores, combine)
+
+
+def chi(problem: Problem, k: int | None, combine: str | None) -> Selection:
+    codes = problem.view(discrete_codes, "mdl")
+    counts, sizes = class_counts(codes, problem.y), problem.class_sizes[:, None]
+    expected = counts.sum(axis=0) * sizes / problem.n_rows
+    scores = by_column((counts - expected) ** 2 / expected, codes)
+    # Against the rest, the second row of the table has the same deviations as the first.
+    scores = scores * problem.n_rows / (problem.n_rows - sizes) if combine else scores.sum(axis=0)
+    return _filter(problem, k, scores, combine)
+
+
+def class_counts(codes: Codes, y: np.ndarray) -> np.ndarray:
+    """Classes x the levels of every column: the number of rows."""
+    width = codes.offsets[-1]
+    counts = np.zeros((y.max() + 1) * width, dtype=np.intp)
+    for rows in blocks(*codes.values.shape):
+        np.add.at(counts, (codes.values[rows] + codes.offsets[:-1] + y[rows, None] * width).ravel(), 1)
+    return counts.reshape(-1, width)
+
+
+def by_column(values: np.ndarray, codes: Codes) -> np.ndarray:
+    """Sum over the levels of each column."""
+    return np.add.reduceat(values, codes.offsets[:-1], axis=-1)
+
+
+def _filter(problem: Problem, k: int | None, scores: np.ndarray, combine: str | None) -> Selection:
+    scores = combined(problem, scores, combine) if combine else scores
+    return ranked(scores, problem.view(constant_columns), k)

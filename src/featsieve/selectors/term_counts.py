@@ -1,0 +1,121 @@
+"""Counts of terms by class. Every term filter reads these, and they are made once for a set of rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from featsieve.selectors.problem import Problem, whole_counts
+
+ENTRIES_PER_BLOCK = 1 << 17
+"""Temporaries of this size stay in the processor's cache."""
+
+
+def class_totals(problem: Problem, values: np.ndarray | None = None) -> np.ndarray:
+    """Classes x terms: the sum of `values`, one for each stored entry, or else the number of entries."""
+    x, width = problem.x, problem.n_features
+    totals = np.zeros(problem.n_classes * width, dtype=np.int32 if values is None else np.float64)
+    cuts = np.searchsorted(x.indptr, np.arange(ENTRIES_PER_BLOCK, x.nnz, ENTRIES_PER_BLOCK))
+    for first, last in pairwise([0, *cuts, problem.n_rows]):
+        entries = slice(x.indptr[first], x.indptr[last])
+        cells = np.repeat(problem.y[first:last].astype(np.intp) * width, np.diff(x.indptr[first : last + 1]))
+        cells += x.indices[entries]
+        np.add.at(totals, cells, np.int32(1) if values is None else values[entries].astype(np.float64))
+    return totals.reshape(-1, width)
+
+
+def document_counts(problem: Problem) -> np.ndarray:
+    """Classes x terms: the documents of the class that hold the term."""
+    return class_totals(problem)
+
+
+def document_frequency(problem: Problem) -> np.ndarray:
+    return problem.view(document_counts).sum(axis=0, dtype=np.int32)
+
+
+def term_frequencies(problem: Problem) -> np.ndarray:
+    """Classes x terms: how often the term occurs in the class."""
+    return class_totals(problem, whole_counts(problem).data)
+
+
+def postings(problem: Problem) -> csc_array:
+    """The matrix by term, to walk the documents that hold one."""
+    return problem.x.tocsc()
+
+
+def constant_presence(problem: Problem) -> np.ndarray:
+    """The terms that are in every document or in none."""
+    df = problem.view(document_frequency)
+    return (df == 0) | (df == problem.n_rows)
+
+
+def constant_columns(problem: Problem) -> np.ndarray:
+    """The columns of a table, or the terms, that have one value in every row."""
+    if problem.kind == "table":
+        return (problem.x == problem.x[0]).all(axis=0)
+    df = problem.view(document_frequency)
+    constant = df == 0
+    if len(everywhere := np.flatnonzero(df == problem.n_rows)):
+        counts = problem.x[:, everywhere].toarray()
+        constant[everywhere] = (counts == counts[0]).all(axis=0)
+    return constant
+
+
+@dataclass(frozen=True)
+class TermClassTable:
+    """The 2 x 2 table of each class (rows) and term (columns).
+
+                    in the class    in another
+    has the term         a              b
+    lacks it             c              d
+    """
+
+    counts: np.ndarray
+    """a, as integers."""
+    df: np.ndarray
+    class_sizes: np.ndarray
+    """A column, so that it broadcasts over the terms."""
+    n: int
+
+    @classmethod
+    def of(cls, problem: Problem, terms: slice = slice(None)) -> "TermClassTable":
+        df = problem.view(document_frequency)[terms].astype(np.float64)
+        return cls(problem.view(document_counts)[:, terms], df, problem.class_sizes[:, None], problem.n_rows)
+
+    @cached_property
+    def a(self) -> np.ndarray:
+        return self.counts.astype(np.float64)
+
+    @property
+    def b(self) -> np.ndarray:
+        return self.df - self.a
+
+    @property
+    def c(self) -> np.ndarray:
+        return self.class_sizes - self.a
+
+    @property
+    def d(self) -> np.ndarray:
+        return self.n - self.class_sizes - self.b
+
+    @property
+    def determinant(self) -> np.ndarray:
+        """ad − bc, in fewer passes."""
+        return self.a * self.n - self.class_sizes.astype(np.float64) * self.df
+
+    @cached_property
+    def tpr(self) -> np.ndarray:
+        """P(term | class)."""
+        return self.a / self.class_sizes
+
+    @cached_property
+    def fpr(self) -> np.ndarray:
+        """P(term | another class)."""
+        return self.b / (self.n - self.class_sizes)
+
+    @property
+    def precision(self) -> np.ndarray:
+        """P(class | term)."""
+        return self.a / self.df

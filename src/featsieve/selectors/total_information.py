@@ -1,0 +1,29 @@
+"""A feature's total mutual information with the other features."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from featsieve.selectors.class_rules import ranked
+from featsieve.selectors.pair_counts import pair_counts
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Selection
+
+
+def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_partners: int) -> Selection:
+    pairs = problem.view(pair_counts, "equal_width", bins)
+    if mi_target == "class":
+        return ranked(pairs.relevance, pairs.constant, k)
+    partners = varying = np.flatnonzero(~pairs.constant)
+    if len(varying) > max_partners:
+        partners = np.random.default_rng(problem.seed).choice(varying, max_partners, replace=False)
+    totals = np.zeros(problem.n_features)
+    for partner in partners:
+        information = pairs.information(partner)
+        information[partner] = 0
+        totals += information
+    if partners is varying:
+        return ranked(totals, pairs.constant, k)
+    totals *= (len(varying) - 1) / (max_partners - np.isin(np.arange(problem.n_features), partners))
+    note = f"Estimated from a sample of {max_partners:,} of the {len(varying):,} features (max_partners)."
+    return replace(ranked(totals, pairs.constant, k), notes=(note,))
