@@ -1,0 +1,47 @@
+"""The text of one file."""
+
+import re
+
+from featsieve.datasets.corpus.files import ARCHIVE_ERRORS, File
+from featsieve.datasets.corpus.pages import looks_like_page, page_text
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.decoding import decode
+from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
+from featsieve.datasets.limits import check_document
+from featsieve.datasets.source import Source
+from featsieve.datasets.streams import readable
+
+_STARTS_WITH_HEADER = re.compile(rb"(\xef\xbb\xbf)?(From \S+ .*\n)?[A-Za-z][\w-]*:")
+_MAIL_HEADER = re.compile(
+    rb"^(from|to|subject|received|return-path|message-id|newsgroups|mime-version):",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+
+
+def read_bytes(name: str, file: File, source: Source) -> bytes:
+    check_document(name, file.size, source)
+    with readable(name, *ARCHIVE_ERRORS):
+        return file.read()
+
+
+def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> str:
+    form = source.format if source.format in ("text", "html", "mail") else DOCUMENT_FORMATS.get(suffix(name))
+    if form == "mail" or (not form and _looks_like_mail(data)):
+        from featsieve.datasets.corpus.mail import mail_text
+
+        form, decoded = "mail", mail_text(data, source.encoding)
+    else:
+        with readable(name, UnicodeError):
+            decoded = decode(data, source.encoding)
+        form = form or ("html" if looks_like_page(decoded.text) else "text")
+    reading.note_file(name, form, decoded.encoding, decoded.undecodable)
+    reading.characters += len(decoded.text)
+    return page_text(decoded.text, source.title_weight) if form == "html" else decoded.text
+
+
+def _looks_like_mail(data: bytes) -> bool:
+    if not _STARTS_WITH_HEADER.match(data):
+        return False
+    headers = _BLANK_LINE.split(data[:20_000], maxsplit=1)[0]
+    return len({name.lower() for name in _MAIL_HEADER.findall(headers)}) >= 2

@@ -1,0 +1,133 @@
+"""What reading gives: the rows, and the record of how they were read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Kind = Literal["text", "table"]
+
+SKIP_REASONS = {
+    "stray": "hidden, system and read-me files",
+    "link": "links and special files",
+    "not_a_document": "files of another type",
+    "outside_classes": "files outside the class folders",
+    "other_part": "files beside the train and test folders",
+    "other_class": "not among `classes`",
+    "no_pattern": "names that `label_pattern` does not match",
+    "over_cap": "beyond `max_per_class`",
+    "no_label": "rows without a label",
+    "note": "titles, notes and repeated headers",
+    "unused_column": "columns that are not used",
+}
+EXAMPLES = 5
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
+
+
+class Tally(Record):
+    """How often something happened, and the first few places."""
+
+    count: int = 0
+    examples: list[str] = Field(default_factory=list)
+
+    def add(self, example: str) -> None:
+        self.count += 1
+        if len(self.examples) < EXAMPLES:
+            self.examples.append(example[:200])
+
+
+class Reading(Record):
+    """What was read and how. Reading fills it in, and prediction reads new input by it."""
+
+    kind: Kind = "text"
+    rows: int = 0
+    classes: dict[str, int] = Field(default_factory=dict)
+    parts: dict[str, int] = Field(default_factory=dict)
+    """Rows in `train` and `test`, where the split is given."""
+    formats: dict[str, int] = Field(default_factory=dict)
+    """Files by format."""
+    encodings: dict[str, int] = Field(default_factory=dict)
+    """Files by encoding."""
+    characters: int = 0
+    undecodable_bytes: int = 0
+    undecodable_files: Tally = Field(default_factory=Tally)
+    skipped: dict[str, Tally] = Field(default_factory=dict)
+    """By reason, a key of SKIP_REASONS."""
+    header: bool | None = None
+    """Whether the table has a row of names. None where documents or images were read."""
+    file_columns: list[str] = Field(default_factory=list)
+    """Every column of the table's file, in order."""
+    text_columns: list[str] = Field(default_factory=list)
+    label_column: str | None = None
+    group_column: str | None = None
+    columns: dict[str, Literal["numeric", "categorical"]] = Field(default_factory=dict)
+    """A table's features."""
+    image_size: tuple[int, int] | None = None
+    """Width and height."""
+    digest: str = ""
+    """Of the contents and their classes. File names, order and packing do not count."""
+    credit: str = ""
+    terms: str = ""
+
+    def skip(self, reason: str, example: str) -> None:
+        if reason not in self.skipped:
+            self.skipped[reason] = Tally()
+        self.skipped[reason].add(example)
+
+    def note_file(self, name: str, form: str, encoding: str = "", undecodable: int = 0) -> None:
+        self.formats[form] = self.formats.get(form, 0) + 1
+        if encoding:
+            self.encodings[encoding] = self.encodings.get(encoding, 0) + 1
+        if undecodable:
+            self.undecodable_bytes += undecodable
+            self.undecodable_files.add(name)
+
+
+class ContentDigest:
+    """A sum of hashes, so that it streams and does not depend on order."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def add(self, part: str, label: str, content: bytes | memoryview) -> None:
+        digest = sha256(f"{part}\0{label}\0".encode())
+        digest.update(content)
+        self._total += int.from_bytes(digest.digest())
+
+    def __str__(self) -> str:
+        return f"{self._total % 2**256:064x}"
+
+
+@dataclass(repr=False)
+class Dataset:
+    """Rows with their texts or their table. Plain lists, so that predicting need not import pandas."""
+
+    ids: list[str]
+    labels: list[str]
+    parts: list[str]
+    groups: list[str]
+    reading: Reading
+    texts: list[str] | None = None
+    table: "pd.DataFrame | None" = None
+
+    @cached_property
+    def rows(self) -> "pd.DataFrame":
+        """id, label, part ("train", "test" or "") and group (or "")."""
+        import pandas as pd
+
+        columns = {"id": self.ids, "label": self.labels, "part": self.parts, "group": self.groups}
+        return pd.DataFrame(columns, dtype="str")
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.reading.kind}, {len(self):,} rows, {len(set(self.labels))} classes>"

@@ -1,0 +1,54 @@
+"""What a file's name says about it."""
+
+import re
+
+TABLE_FORMATS = {
+    **dict.fromkeys(["csv", "txt", "data", "dat", "all-data"], "csv"),
+    **dict.fromkeys(["tsv", "tab"], "tsv"),
+    **dict.fromkeys(["xlsx", "xlsm", "xlsb", "xls", "ods"], "excel"),
+    **dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl"),
+    **dict.fromkeys(["parquet", "pq"], "parquet"),
+    "arff": "arff",
+    "mat": "mat",
+}
+DOCUMENT_FORMATS = {**dict.fromkeys(["html", "htm", "shtml", "xhtml"], "html"), "eml": "mail"}
+CORPUS_FORMATS = ("text", "html", "mail", "lines", "images")
+IMAGES = {"pgm", "ppm", "pbm", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"}
+# Documents have all sorts of suffixes (mail often has a number), so it is the others that are listed.
+NOT_DOCUMENTS = (set(TABLE_FORMATS) - {"txt", "dat", "data"}) | set(
+    "7z bak bz2 class css db dll doc docx exe gz ico ini ipynb jar js lnk log mp3 mp4 npy npz pdf pickle pkl "
+    "ppt pptx py pyc rar rtf sh so sqlite svg swf swp tar tgz tmp ttf url wav woff wps xz yaml yml zip".split()
+)
+
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|txz|tbz2?|tar\.(gz|xz|bz2))$", re.IGNORECASE)
+_COMPRESSED = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
+_STRAY = re.compile(
+    r"\.|~\$|.*~$|(__macosx|__pycache__|thumbs\.db|ehthumbs\.db|desktop\.ini|\$recycle\.bin|@eadir)$"
+    r"|(readme|licen[cs]e)\.(txt|md)$|(?-i:README|LICENSE)$",
+    re.IGNORECASE,
+)
+
+
+def suffix(name: str) -> str:
+    _, dot, last = name.rpartition(".")
+    return last.lower() if dot and "/" not in last else ""
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name))
+
+
+def is_stray(name: str) -> bool:
+    """Whether a file or folder of this name is left behind by a system or an editor, and is not data."""
+    return bool(_STRAY.match(name))
+
+
+def table_format(name: str) -> str | None:
+    return TABLE_FORMATS.get(suffix(_COMPRESSED.sub("", name)))
+
+
+def mostly_images(names: list[str]) -> bool:
+    """Whether these files are a set of pictures. Saved web pages bring more pictures than pages."""
+    suffixes = [each for each in map(suffix, names) if each not in NOT_DOCUMENTS]
+    pages = sum(each in DOCUMENT_FORMATS for each in suffixes)
+    return not pages and 2 * sum(each in IMAGES for each in suffixes) > len(suffixes)

@@ -1,0 +1,185 @@
+"""Where a data set is, and how to read it."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from featsieve.datasets.tables.cells import as_label
+from featsieve.settings import Settings
+
+Column = int | str
+Format = Literal[
+    "text",
+    "html",
+    "mail",
+    "lines",
+    "images",
+    "csv",
+    "tsv",
+    "whitespace",
+    "excel",
+    "jsonl",
+    "parquet",
+    "arff",
+    "mat",
+]
+
+
+class Source(Settings):
+    """A data set's own keys in a study, and the keyword arguments of load_dataset."""
+
+    path: Path | None = None
+    """A folder with a folder per class, an archive of one, or a table. With `catalog`, your own copy."""
+    train: Path | None = None
+    """The training part of a given split, in place of `path`."""
+    test: Path | None = None
+    """The test part of a given split."""
+    url: str | None = None
+    """The http or https address of an archive or a table, which is downloaded once."""
+    checksum: str | None = None
+    """The digest of the file at `url`, as `sha256:...` or `md5:...`. Any other file is refused."""
+    catalog: str | None = None
+    """The name of a well-known data set, which brings its own settings, cleaning and credit."""
+    inside: str | None = None
+    """The folder or the table to read inside an archive."""
+    format: Format | None = None
+    """By default, told from each file. `lines` is a file per class with a text a line."""
+    encoding: str | None = None
+    """Such as `gbk`, `big5` or `utf-8`. By default it is detected for each file, which is slower."""
+
+    header: bool | None = None
+    """Whether a table has a row of column names. By default, told from its first rows."""
+    delimiter: str | None = None
+    """The character between cells. By default a comma, tab, semicolon, bar or white space, as found."""
+    quotes: bool | None = None
+    """`false` if `"` is an ordinary character. By default it is one only in a TSV with stray quotes."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. By default, told from the numbers."""
+    sheet: str | None = None
+    """The sheet of a workbook that has several."""
+    missing: tuple[str, ...] = ()
+    """More spellings of a missing cell, such as `-999`."""
+    text: tuple[Column, ...] = ()
+    """The column of text, or several to be joined. A column is a name, or a number that counts from 1."""
+    label: Column | None = None
+    """The column of classes. It may be left out where only one column can be meant."""
+    ignore: tuple[Column, ...] = ()
+    """Columns that are not features."""
+    categorical: tuple[Column, ...] = ()
+    """Columns whose numbers are codes. Columns of words are categorical without this."""
+    group: Column | None = None
+    """A column, such as a patient, whose rows must stay together in one fold."""
+
+    positive: str | None = None
+    """The class that counts as positive, such as spam."""
+    classes: tuple[str, ...] = ()
+    """Read these classes only."""
+    class_names: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
+    """New names for classes, as `{old: new}`. Classes given one name are merged."""
+    label_pattern: str | None = None
+    """A regular expression whose first group, found in a file's name, is its class."""
+    max_per_class: PositiveInt | None = None
+    """Read a random sample of at most this many rows of each class, in each part."""
+    sample_seed: NonNegativeInt = 0
+    """The seed of that sample."""
+    title_weight: PositiveInt = 1
+    """How many times a web page's title and meta keywords count."""
+    group_near_duplicates: bool = False
+    """Keep texts that are nearly the same in one fold."""
+
+    max_unpacked_gb: PositiveFloat = 10
+    """The most that an archive or a compressed table may unpack to."""
+    max_files: PositiveInt = 2_000_000
+    """The most files in a folder or an archive."""
+    max_document_mb: PositiveFloat = 50
+    """The size of the largest document, or line of a table."""
+
+    def relative_to(self, folder: Path) -> Self:
+        """The same source, with its paths made absolute from `folder`."""
+        given = {key: getattr(self, key) for key in ("path", "train", "test")}
+        absolute = {key: (folder / path.expanduser()).absolute() for key, path in given.items() if path}
+        return self.model_copy(update=absolute)
+
+    @field_validator("text", "ignore", "categorical", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, given: Any) -> Any:
+        return () if given is None else [given] if isinstance(given, str | int) else given
+
+    # YAML reads the class 1 as a number, and labels are strings.
+    @field_validator("classes", "missing", mode="before")
+    @classmethod
+    def _values_are_labels(cls, given: Any) -> Any:
+        return [as_label(str(each)) for each in (given if isinstance(given, list | tuple) else [given])]
+
+    @field_validator("positive", "sheet", mode="before")
+    @classmethod
+    def _value_is_a_label(cls, given: Any) -> Any:
+        return as_label(str(given)) if isinstance(given, str | int | float) else given
+
+    @field_validator("class_names", mode="before")
+    @classmethod
+    def _names_are_labels(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {as_label(str(old)): as_label(str(new)) for old, new in given.items()}
+        return given
+
+    @field_validator("encoding")
+    @classmethod
+    def _encoding_is_known(cls, name: str | None) -> str | None:
+        try:
+            codecs.lookup(name or "utf-8")
+            "".encode(name or "utf-8")
+        except LookupError:
+            raise ValueError(f"{name!r} is not an encoding. Try utf-8, gbk, big5 or utf-16.") from None
+        return name
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        given = "\t" if given in (r"\t", "tab") else given
+        if given is not None and (len(given) != 1 or given in '"\r\n'):
+            raise ValueError(f"give one character, such as ';', or 'tab', not {given!r}.")
+        return given
+
+    @field_validator("label_pattern")
+    @classmethod
+    def _pattern_compiles(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+        return pattern
+
+    @field_validator("url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not re.match(r"https?://[^/\s]", url):
+            raise ValueError(f"{url!r} does not start with http:// or https://. For a local file use `path`.")
+        return url
+
+    @field_validator("checksum")
+    @classmethod
+    def _known_digest(cls, given: str | None) -> str | None:
+        if given is None:
+            return None
+        algorithm, _, digits = given.strip().lower().rpartition(":")
+        by_length = {32: "md5", 40: "sha1", 64: "sha256", 128: "sha512"}.get(len(digits))
+        if not by_length or algorithm not in ("", by_length) or not re.fullmatch("[0-9a-f]+", digits):
+            raise ValueError(f"{given!r} is not a digest. Give `sha256:` and the 64 digits of sha256sum.")
+        return f"{by_length}:{digits}"
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if bool(self.train) != bool(self.test):
+            raise ValueError("`train` and `test` go together. For one file or folder use `path`.")
+        places = [key for key in ("path", "train", "url") if getattr(self, key)]
+        if len(places) > 1 or (self.url and self.catalog):
+            raise ValueError(f"give `{places[0]}` or `{[*places, 'catalog'][1]}`, not both.")
+        if not places and not self.catalog:
+            raise ValueError("say where the data is, with `path`, `train` and `test`, `url` or `catalog`.")
+        if self.checksum and not self.url:
+            raise ValueError("`checksum` checks a download, so it needs `url`.")
+        return self

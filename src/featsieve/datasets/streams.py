@@ -1,0 +1,70 @@
+"""A file of lines, decoded as it is read."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from featsieve.datasets.decoding import MARK_ERRORS, codec_name, detect, unmark
+from featsieve.datasets.formats import suffix
+from featsieve.datasets.limits import check_document, check_unpacked
+from featsieve.datasets.source import Source
+from featsieve.errors import InputError
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
+_OPENERS: dict[str, Any] = {"gz": gzip.open, "xz": lzma.open, "bz2": bz2.open}
+_BLOCK = 1 << 16
+
+
+@contextmanager
+def readable(name: object, *errors: type[Exception]) -> Iterator[None]:
+    """Turns a library's complaint about a file into a message that names it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*DAMAGE, *errors) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".")
+        raise InputError(
+            f"{name} cannot be read: {cause}. Check that it is whole and of this format."
+        ) from None
+
+
+class TextFile:
+    """Can be read many times. The counts are those of the latest pass."""
+
+    def __init__(self, path: Path, source: Source, among: Sequence[str], look: int) -> None:
+        self.path, self._source = path, source
+        self.characters = self.undecodable = 0
+        with readable(path), self._open() as file:
+            self.encoding = codec_name(source.encoding or detect(file.read(look + 1), among, limit=look))
+
+    def blocks(self) -> Iterator[str]:
+        """Runs of whole lines."""
+        self.characters = self.undecodable = 0
+        longest = int(self._source.max_document_mb * 1e6)
+        with (
+            readable(self.path, UnicodeError),
+            io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS) as file,
+        ):
+            while block := file.read(_BLOCK):
+                rest = file.readline(longest + 1)
+                check_document(f"A line of {self.path}", len(rest), self._source)
+                block, undecodable = unmark(block + rest)
+                self.undecodable += undecodable
+                self.characters += len(block)
+                if suffix(self.path.name) in _OPENERS:
+                    check_unpacked(self.path, self.characters, self._source)
+                yield block.replace("\ufeff", "")  # files that were joined have one in the middle
+
+    def lines(self) -> Iterator[str]:
+        for block in self.blocks():
+            yield from io.StringIO(block)
+
+    def _open(self) -> IO[bytes]:
+        return _OPENERS.get(suffix(self.path.name), open)(self.path, "rb")

@@ -1,0 +1,1 @@
+"""Data that comes as rows and columns."""

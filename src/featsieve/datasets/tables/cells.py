@@ -1,0 +1,94 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+MISSING = ("", "?")
+# Among words these may be values: NA is also North America.
+MISSING_NUMBERS = (
+    *MISSING,
+    *(
+        "NA",
+        "N/A",
+        "n/a",
+        "na",
+        "N.A.",
+        "n.a.",
+        "NaN",
+        "nan",
+        "NAN",
+        "NULL",
+        "null",
+        "Null",
+        "None",
+        "none",
+        "<NA>",
+    ),
+    *("-", "--", "—", "–", ".", "/", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "无", "缺失"),
+)
+
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"(?P<sign>[-+(]?)[$€£¥]? ?(?P<inner>-?)"
+        rf"(?P<whole>[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d*)(?:[{mark}](?P<fraction>\d*))?"
+        r"(?P<exponent>[eE][-+]?\d+)? ?(?P<unit>[%$€£¥元]?)\)?"
+    )
+    for mark, thousands in ((".", ","), (",", "."))
+}
+
+
+def as_text(value: object) -> str:
+    """A cell of a typed format, as a CSV would have it."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, list):  # a text that is already segmented
+        return " ".join(map(as_text, value))
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+@lru_cache(maxsize=4096)
+def as_label(cell: str) -> str:
+    """One spelling for a class or a code: no spaces round it, and 1 for 1.0."""
+    cell = cell.strip()
+    whole = _WHOLE.fullmatch(cell)
+    return (whole[1] or whole[2]) if whole else cell
+
+
+def name_key(name: str) -> str:
+    """Column names match whatever their spaces, width and letter case."""
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+
+
+def as_number(cell: str, decimal: str = ".") -> float | None:
+    """The number in a cell as spreadsheets show it, such as 1,234.5, 12% or ¥30."""
+    spelled = _SPELLINGS[decimal].fullmatch(unicodedata.normalize("NFKC", cell).strip().replace("−", "-"))
+    if not spelled or not (spelled["whole"] or spelled["fraction"]):
+        return None
+    whole = re.sub(r"\D", "", spelled["whole"])
+    number = float(f"{whole}.{spelled['fraction'] or 0}{spelled['exponent'] or ''}")
+    negative = spelled["sign"] in ("-", "(") or spelled["inner"]
+    return (-number if negative else number) / (100 if spelled["unit"] == "%" else 1)
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 40 and (as_number(cell) is not None or as_number(cell, ",") is not None)
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that the numbers use, or None if their commas may be either kind, as in 1,234."""
+    votes = {".": 0, ",": 0}
+    doubtful = False
+    for cell in cells:
+        if len(cell) < 40 and ("," in cell or "." in cell):
+            fits = [mark for mark in votes if as_number(cell, mark) is not None]
+            if len(fits) == 1:
+                votes[fits[0]] += 1
+            doubtful |= len(fits) == 2 and "," in cell
+    if doubtful and not any(votes.values()):
+        return None
+    return "," if votes[","] > votes["."] else "."

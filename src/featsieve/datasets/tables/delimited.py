@@ -1,0 +1,194 @@
+"""CSV, TSV and tables aligned with spaces."""
+
+import csv
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.decoding import IN_TABLES
+from featsieve.datasets.source import Source
+from featsieve.datasets.streams import TextFile
+from featsieve.datasets.tables.cells import MISSING_NUMBERS, is_number
+from featsieve.datasets.tables.header import Row, usual_width
+from featsieve.datasets.tables.sheet import Grid
+from featsieve.errors import InputError
+
+# Commas come after the others: they also stand in texts and in numbers.
+_DELIMITERS = "\t;|,"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$')
+_ARROW_BYTES = 200_000  # Python reads a smaller file at once
+
+
+class Delimited(Grid):
+    def __init__(self, path: Path, source: Source, form: str, known: list[str], look: int) -> None:
+        super().__init__(path, source)
+        csv.field_size_limit(max(csv.field_size_limit(), min(2**31 - 1, int(source.max_document_mb * 1e6))))
+        self._file = TextFile(path, source, IN_TABLES, look)
+        head = _first_lines(self._file.lines())
+        if sum(line.count("\0") for line in head) > 0.05 * sum(map(len, head)):
+            raise InputError(f"{path} is not a table of text. Set `format`, or `encoding` if it is UTF-16.")
+        hint = _EXCEL_HINT.match(head[0]) if head else None
+        self._hint_lines = int(bool(hint))
+        declared = source.delimiter or {"tsv": "\t", "whitespace": " "}.get(source.format or "")
+        self.delimiter = declared or (hint[1] if hint else _find_delimiter(head, form))
+        self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
+        self._settle_quotes(len(head) + 1)
+        self.lay_out(known)
+
+    def cells(self) -> Iterator[tuple[int, Row]]:
+        reader = _parse(self._file.lines(), self.delimiter, self._quotes, strict=self.delimiter != "\t")
+        line = 1
+        try:
+            for row in reader:
+                if line > self._hint_lines:
+                    yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{self.path}, line {line}: a quote is not closed where its cell ends ({error}). "
+                'Write a quote inside a quoted cell as "", or set `quotes: false`.'
+            ) from None
+
+    def rows(self, reading: Reading) -> Iterator[Row]:
+        self._settle_quotes()
+        yield from super().rows(reading)
+        self._note_file(reading)
+
+    def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
+        """Arrow reads a large, regular file. Any other goes row by row, which can name the line at fault."""
+        import pyarrow as pa
+
+        if self.path.stat().st_size > _ARROW_BYTES:
+            try:
+                columns = self._arrow_columns(as_text)
+            except pa.ArrowInvalid:
+                columns = None
+            if columns and self._is_regular(columns, as_text):
+                self.note_titles(reading)
+                self._note_file(reading)
+                return columns
+        return super().columns(as_text, reading)
+
+    def doubtful_decimal(self) -> str:
+        # Where the comma marks decimals, spreadsheets do not also put it between cells.
+        return "." if self.delimiter == "," else super().doubtful_decimal()
+
+    def _arrow_columns(self, as_text: set[int]) -> list[Any]:
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+
+        self._settle_quotes()
+        names = [str(i) for i in range(len(self.names))]
+        with tempfile.TemporaryFile() as utf8:
+            for block in self._file.blocks():
+                if self.delimiter == " ":
+                    block = "".join(" ".join(line.split()) + "\n" for line in block.splitlines())
+                utf8.write(block.encode())
+            utf8.seek(0)
+            block_size = max(1 << 22, 4000 * len(names))  # each block costs something for each column
+            table = arrow_csv.read_csv(
+                utf8,
+                arrow_csv.ReadOptions(
+                    use_threads=False,
+                    block_size=block_size,
+                    skip_rows=self.first_line - 1,
+                    column_names=names,
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self.delimiter, quote_char=self._quotes and '"', newlines_in_values=True
+                ),
+                arrow_csv.ConvertOptions(
+                    column_types={names[i]: pa.string() for i in as_text},
+                    null_values=MISSING_NUMBERS,
+                    true_values=[],
+                    false_values=[],
+                    decimal_point=self.decimal(),
+                ),
+            )
+        return table.columns
+
+    def _is_regular(self, columns: list[Any], as_text: set[int]) -> bool:
+        """Whether Arrow saw no note, blank row, repeated header or quoted line break, which `rows` judges."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if any(pa.types.is_temporal(column.type) for column in columns):
+            return False
+        strings = [i for i, column in enumerate(columns) if column.type == pa.string()]
+        for i in strings:
+            odd = pc.is_in(columns[i], pa.array([self.names[i]] if self.header else [], pa.string()))
+            if pc.any(pc.or_(odd, pc.match_substring_regex(columns[i], '\n|^ *"'))).as_py():
+                return False
+        blank = pa.scalar(True)
+        for column in columns[1:]:
+            empty = (
+                pc.equal(pc.utf8_trim_whitespace(column), "")
+                if column.type == pa.string()
+                else column.is_null()
+            )
+            blank = pc.and_(blank, empty)
+            if not pc.any(blank).as_py():
+                return True
+        return False
+
+    def _settle_quotes(self, rows: int | None = None) -> None:
+        """Do quotes enclose cells? Many TSV files are written with no quoting, and their texts hold quotes."""
+        if self.source.quotes is not None or self.delimiter != "\t":
+            self._quotes = self.source.quotes is not False
+            return
+        self._quotes = any('"' in block for block in islice(self._file.blocks(), rows and 4))
+        if self._quotes:
+            try:
+                parsed = islice(_parse(self._file.lines(), "\t", True, strict=True), rows)
+                self._quotes = not any("\n" in cell and "\t" in cell for row in parsed for cell in row)
+            except csv.Error:
+                self._quotes = False
+
+    def _note_file(self, reading: Reading) -> None:
+        reading.note_file(self.path.name, self.format, self._file.encoding, self._file.undecodable)
+        reading.characters += self._file.characters
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    head, size = [], 0
+    for line in islice(lines, 200):
+        head.append(line)
+        size += len(line)
+        if size > 200_000 and len(head) >= 4:
+            break
+    return head
+
+
+def _parse(lines: Iterable[str], delimiter: str, quotes: bool, strict: bool = False) -> Any:
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=strict)
+
+
+def _find_delimiter(head: list[str], form: str) -> str:
+    """The delimiter that gives most lines the same number of cells. csv.Sniffer is misled by texts."""
+
+    def regularity(delimiter: str, quotes: bool) -> float:
+        rows = [row for row in _parse(head, delimiter, quotes) if row]
+        width = usual_width(rows) if rows else 0
+        if delimiter == " " and 2 * sum(map(is_number, rows[-1][:50] if rows else [])) < min(width, 50):
+            return 0  # words of a sentence
+        return sum(len(row) == width for row in rows) / len(rows) if width > 1 else 0
+
+    sample = "".join(head)
+    scores = {
+        each: max(regularity(each, True), regularity(each, False) if each == "\t" else 0)
+        for each in _DELIMITERS
+        if each in sample
+    }
+    best = max(scores.values(), default=0)
+    if best < 0.5 and regularity(" ", True) >= 0.5:
+        return " "
+    if not best:
+        return "\t" if form == "tsv" else ","
+    return next(each for each, score in scores.items() if score >= 0.9 * best)

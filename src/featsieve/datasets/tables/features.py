@@ -1,0 +1,108 @@
+"""From a file's columns to a DataFrame of numbers and categories."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from featsieve.datasets.tables.cells import MISSING, MISSING_NUMBERS, as_label, as_number
+from featsieve.datasets.tables.roles import Profile
+from featsieve.datasets.tables.sheet import Sheet
+from featsieve.errors import InputError
+
+Feature = np.ndarray | pd.Categorical
+
+
+class FeatureTyper:
+    """Decides what each column of one table holds, and converts it."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._decimal = sheet, sheet.decimal()
+        extra = sheet.source.missing
+        self._missing = {*MISSING, *extra}
+        self._missing_numbers = pa.array([*MISSING_NUMBERS, *extra])
+        self._missing_codes = [number for each in extra if (number := as_number(each)) is not None]
+
+    def convert(self, name: str, column: Any, kind: str | None = None) -> Feature:
+        """`kind` is "numeric" or "categorical" where that is already known."""
+        if kind == "categorical":
+            return self._categories(column)
+        if isinstance(column, np.ndarray):
+            numbers = column
+        elif column.type == pa.string():
+            parsed = self._parse(name, column, kind == "numeric")
+            if parsed is None:
+                return self._categories(column)
+            numbers = parsed
+        else:
+            numbers = _floats(column)
+        return (
+            np.where(np.isin(numbers, self._missing_codes), np.nan, numbers)
+            if self._missing_codes
+            else numbers
+        )
+
+    def _parse(self, name: str, column: Any, must: bool) -> np.ndarray | None:
+        if self._decimal == ".":
+            try:
+                return _floats(column)
+            except pa.ArrowInvalid:
+                pass
+        cells = pc.utf8_trim_whitespace(column)
+        cells = pc.if_else(pc.is_in(cells, self._missing_numbers), None, cells)
+        values = pc.unique(cells).drop_null()
+        numbers = [as_number(value, self._decimal) for value in values.to_pylist()]
+        words = [i for i, number in enumerate(numbers) if number is None]
+        if not words:
+            if not numbers and not must and len(self._categories(column).categories) > 1:
+                return None  # such as "none" and "-"
+            return _floats(pa.array(numbers, pa.float64()).take(pc.index_in(cells, values)))
+        if must or (len(numbers) >= 8 and 5 * len(words) <= len(numbers)):
+            word = values[words[0]].as_py()
+            remedy = "" if must else f", or set `categorical: [{name}]`"
+            raise InputError(
+                f"{self._sheet.path}: column {name!r} holds numbers, but row {pc.index(cells, word).as_py() + 1} "
+                f"has {word[:50]!r}. Correct it, or list it in `missing`{remedy}."
+            )
+        return None
+
+    def _categories(self, column: Any) -> pd.Categorical:
+        values = pc.unique(column)
+        labels = [as_label(value) for value in values.to_pylist()]
+        codes = {label: code for code, label in enumerate(sorted(set(labels) - self._missing))}
+        recode = np.array([codes.get(label, -1) for label in labels], dtype=np.int32)
+        positions = np.asarray(pc.index_in(column, values), dtype=np.intp)
+        return pd.Categorical.from_codes(recode[positions], pd.Index(list(codes), dtype="str"))
+
+
+def _floats(column: Any) -> np.ndarray:
+    if column.type != pa.float64():
+        column = column.cast(pa.float64(), safe=False)
+    return column.to_numpy(zero_copy_only=False)
+
+
+def profile(feature: Feature) -> Profile:
+    if isinstance(feature, pd.Categorical):
+        return Profile(len(feature.categories), numeric=False)
+    if (feature[:20] % 1 > 0).any():
+        return Profile(len(feature), numeric=True, whole=False)
+    values = np.unique(feature[~np.isnan(feature)])
+    return Profile(len(values), numeric=True, whole=not (values % 1).any())
+
+
+def as_frame(features: dict[str, Feature], where: object) -> pd.DataFrame:
+    """The numbers go in one block: with a block for each, a wide table is slow to use."""
+    numeric = [name for name, feature in features.items() if isinstance(feature, np.ndarray)]
+    names, rows = list(features), len(next(iter(features.values())))
+    block = np.empty((len(numeric), rows))
+    for i, name in enumerate(numeric):
+        block[i] = features.pop(name)
+    if np.isinf(block).any():
+        column, row = np.argwhere(np.isinf(block))[0]
+        raise InputError(
+            f"{where}: column {numeric[column]!r} is infinite in row {row + 1}. Correct or empty it."
+        )
+    frame = pd.DataFrame(block.T, columns=numeric, copy=False)
+    return pd.concat([frame, pd.DataFrame(features)], axis=1)[names] if features else frame

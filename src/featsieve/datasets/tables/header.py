@@ -1,0 +1,87 @@
+"""Where a table starts, and whether it starts with names."""
+
+from collections import Counter
+
+from featsieve.datasets.source import Source
+from featsieve.datasets.tables.cells import MISSING_NUMBERS, is_number, name_key
+
+Row = list[str]
+
+# The first kind of name wins over the second.
+LABEL_NAMES = (
+    {"label", "labels", "class", "target", "class label", "标签", "標籤", "类标"},
+    {"category", "y", "sentiment", "类别", "類別", "分类", "分類", "情感"},
+)
+TEXT_NAMES = {"text", "review", "content", "sentence", "comment", "message", "文本", "内容", "正文", "评论"}
+_TITLE_ROWS = 30
+_END_COLUMNS = 30  # of a wide table, the columns at each end tell enough
+
+
+def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, bool]:
+    """How many of these non-blank rows are titles, and whether the next is a header.
+
+    `known` are names that a header would hold, beside those in the settings.
+    """
+    filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
+    width = usual_width(rows)
+    first = next((i for i, count in enumerate(filled) if count > 1 or max(filled) == 1 or width == 1), 0)
+    if source.header is False:
+        return first, False
+
+    keys = (*source.text, source.label, source.group, *source.ignore, *source.categorical, *known)
+    given = {name_key(key) for key in keys if isinstance(key, str) and not key.isdigit()}
+    for names in (given, TEXT_NAMES.union(*LABEL_NAMES)):
+        for i, row in enumerate(rows[:_TITLE_ROWS]):
+            if (
+                i >= first
+                and _holds_name(row, rows[i + 1 :], names)
+                and not _data_before(rows[first:i], width)
+            ):
+                return i, True
+
+    full = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
+    if source.header or _heads(rows[full], rows[full + 1 :]):
+        return full, True
+    return first, False
+
+
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def telling_columns(width: int) -> list[int]:
+    return [i for i in range(width) if i < _END_COLUMNS or i >= width - _END_COLUMNS]
+
+
+def _data_before(rows: list[Row], width: int) -> bool:
+    return sum(len(row) == width and all(row) for row in rows) > 2
+
+
+def _holds_name(row: Row, below: list[Row], names: set[str]) -> bool:
+    """A name that recurs in its column is a value, such as the y of y and n."""
+    return any(
+        len(row[i]) < 100 and name_key(row[i]) in names and row[i].strip() not in _column(below, i)
+        for i in telling_columns(len(row))
+    )
+
+
+def _heads(row: Row, below: list[Row]) -> bool:
+    if len(row) > 2 and [cell.strip() for cell in row[-3:]] == [str(len(row) - i) for i in (3, 2, 1)]:
+        return row[0].strip() == "0"  # pandas numbers the columns of an array from 0
+    names = values = strangers = 0
+    for i in telling_columns(len(row)):
+        cell, column = row[i].strip(), [c for c in _column(below[:200], i) if c not in MISSING_NUMBERS]
+        if cell in MISSING_NUMBERS or not column:
+            continue
+        if sum(map(is_number, column[:20])) >= 0.8 * len(column[:20]):
+            names += not is_number(cell)
+        elif cell in _column(below, i):
+            values += 1
+        elif 3 * len(set(column)) <= len(column):
+            strangers += 1
+    return names > values or (strangers > 0 and not values)
+
+
+def _column(rows: list[Row], i: int) -> list[str]:
+    return [row[i].strip() for row in rows if i < len(row)]

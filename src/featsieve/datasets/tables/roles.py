@@ -1,0 +1,122 @@
+"""Which column is the text and which the label, where the settings do not say."""
+
+import re
+from collections.abc import Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+from featsieve.datasets.tables.cells import is_number, name_key
+from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES
+from featsieve.datasets.tables.sheet import Sheet
+from featsieve.errors import InputError
+
+_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
+_WIDEST_TEXT_TABLE = 100
+_SENTENCE_WORDS = 7  # more than a name or an address has
+
+
+class Profile(NamedTuple):
+    """A column's values, in brief."""
+
+    distinct: int
+    numeric: bool
+    whole: bool = True
+
+
+def named_columns(sheet: Sheet) -> dict[str, list[int]]:
+    """The columns that each setting names. No column may have two roles."""
+    source = sheet.source
+    given = {
+        "label": [] if source.label is None else [source.label],
+        "group": [] if source.group is None else [source.group],
+        "text": source.text,
+        "categorical": source.categorical,
+        "ignore": source.ignore,
+    }
+    found = {
+        key: list(dict.fromkeys(sheet.find(each, key) for each in named)) for key, named in given.items()
+    }
+    for key in ("text", "group", "ignore"):
+        if set(found[key]) & set(found["label"]):
+            raise InputError(f"{sheet.path}: `label` and `{key}` both name {source.label!r}. Change one.")
+    return found
+
+
+def text_candidates(sheet: Sheet) -> list[int]:
+    """The columns of running text. With none, the file is a table of features."""
+    named = named_columns(sheet)
+    if named["text"] or len(sheet.names) > _WIDEST_TEXT_TABLE:
+        return named["text"]
+    taken = {i for columns in named.values() for i in columns} | sheet.nominal
+    columns = {i: cells for i in range(len(sheet.names)) if (cells := _sampled(sheet, i)[:200])}
+    others = len(columns.keys() - sheet.unnamed - {*named["ignore"], *named["group"]}) - 1
+    found = []
+    for i, cells in columns.items():
+        if i in taken or any(name_key(sheet.names[i]) in names for names in LABEL_NAMES):
+            continue
+        words = fmean(len(_WORD.findall(cell[:200])) for cell in cells[:50])
+        varied = 2 * len(set(cells)) > len(cells)
+        by_name = name_key(sheet.names[i]) in TEXT_NAMES and words >= 1
+        if (
+            by_name
+            or (words >= _SENTENCE_WORDS and (varied or others <= 2))
+            or (words >= 2 and varied and others <= 2)
+        ):
+            found.append(i)
+    return found
+
+
+def text_columns(sheet: Sheet) -> list[int]:
+    found = text_candidates(sheet)
+    if len(found) > 1 and not sheet.source.text:
+        listed = ", ".join(_mention(sheet, i) for i in found)
+        raise InputError(
+            f"{sheet.path} has several columns of text. Name one with `text` (--text), or join them: "
+            f"`text: [{listed}]`."
+        )
+    return found
+
+
+def sample_profiles(sheet: Sheet, columns: list[int]) -> dict[int, Profile]:
+    values = {i: set(_sampled(sheet, i)) for i in columns}
+    return {i: Profile(len(cells), all(map(is_number, cells))) for i, cells in values.items() if cells}
+
+
+def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
+    keys = {i: name_key(sheet.names[i]) for i in free} if sheet.header else {}
+    for names in LABEL_NAMES:
+        found = [i for i, key in keys.items() if key in names]
+        if len(found) == 1 and not (keys[found[0]] == "y" and "x" in keys.values()):
+            return found[0]
+        if found:
+            return None
+    return sheet.usual_label if sheet.usual_label in free else None
+
+
+def label_by_values(sheet: Sheet, profiles: Mapping[int, Profile], rows: int, beside_text: bool) -> int:
+    """The one column that can be the class. Where several can, the user must say."""
+    most = max(2, min(rows / 2, 2 * rows**0.5))
+    likely = [i for i, each in profiles.items() if each.whole and 2 <= each.distinct <= most]
+    words = [i for i, each in profiles.items() if not each.numeric]
+    if beside_text and len(profiles) == 1:
+        return next(iter(profiles))
+    if len(likely) == 1:
+        return likely[0]
+    if not beside_text and len(words) == 1 and words[0] == max(profiles) and words[0] in likely:
+        return words[0]  # measurements, and then a name
+    if len(sheet.names) == 1:
+        raise InputError(f"{sheet.path} has one column, and a label needs another. Check `delimiter`.")
+    shown = [_mention(sheet, i) for i in (likely if len(likely) <= 8 else [*likely[:4], *likely[-4:]])]
+    cause = f"{len(likely)} columns could be, such as {', '.join(shown)}" if likely else "none looks like one"
+    raise InputError(
+        f"{sheet.path}: which column is the label? {cause[0].upper()}{cause[1:]}. "
+        f"Name it with `label` (--label), as in `label: {shown[-1] if shown else len(sheet.names)}`."
+    )
+
+
+def _sampled(sheet: Sheet, i: int) -> list[str]:
+    return [cell for row in sheet.sample if (cell := row[i].strip())]
+
+
+def _mention(sheet: Sheet, i: int) -> str:
+    return sheet.names[i][:50] if sheet.header else str(i + 1)

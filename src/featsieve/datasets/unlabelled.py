@@ -1,0 +1,154 @@
+"""Reading new input for a model, in the way that its training data was read."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO
+
+from featsieve.datasets.batching import TextRow, in_batches
+from featsieve.datasets.catalog import find_entry
+from featsieve.datasets.corpus.documents import extract_text, read_bytes
+from featsieve.datasets.corpus.files import File, list_files
+from featsieve.datasets.corpus.layout import readable_files
+from featsieve.datasets.dataset import Dataset, Kind, Reading
+from featsieve.datasets.decoding import CHINESE
+from featsieve.datasets.formats import (
+    DOCUMENT_FORMATS,
+    IMAGES,
+    NOT_DOCUMENTS,
+    is_archive,
+    suffix,
+    table_format,
+)
+from featsieve.datasets.location import with_entry_keys
+from featsieve.datasets.source import Source
+from featsieve.datasets.streams import TextFile
+from featsieve.datasets.tables.opening import ENCODING_SAMPLE, open_sheet
+from featsieve.datasets.tables.reader import join_texts, match_columns
+from featsieve.datasets.tables.roles import text_candidates
+from featsieve.datasets.tables.sheet import Grid, Sheet
+from featsieve.errors import InputError
+
+# What describes the content carries over. What described the training files, such as their encoding, does not.
+_CARRIED_OVER = ("missing", "title_weight", "max_unpacked_gb", "max_files", "max_document_mb")
+
+
+def read_unlabelled(
+    input: str | Path | IO[bytes] | None,
+    like: Source,
+    reading: Reading,
+    kind: Kind,
+    encoding: str | None = None,
+) -> Iterator[Dataset]:
+    """A row for each text or table row of `input`, in order, with empty labels.
+
+    `input` is a path, a binary stream, or "-" or None for standard input. `like` and `reading` are those of the
+    training data, and are not changed. The batches share a new Reading.
+    """
+    like = with_entry_keys(like, find_entry(like.catalog)) if like.catalog else like
+    keys = {key: getattr(like, key) for key in _CARRIED_OVER}
+    keys["format"] = like.format if like.format in ("text", "html", "mail") else None
+    now = Reading(kind=kind)
+    with ExitStack() as stack:
+        piped = not isinstance(input, str | Path) or str(input) == "-"
+        path = _spool(input, stack) if piped else Path(str(input))
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Give a file, a folder, or - for standard input.")
+        source = Source.parse({"path": path, "encoding": encoding, **keys})
+        many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
+        by_lines = reading.header is not None or "lines" in reading.formats
+
+        if kind == "table" and (many or ending in IMAGES):
+            yield _images(path, many, source, reading, now, stack)
+        elif kind == "table":
+            yield _features(_open(path, source, reading), reading, now)
+        elif many:
+            files = readable_files(list_files(path, source, now, stack), False, source, now, path)
+            yield from in_batches(_documents(files, source, now), now)
+        elif table_format(path.name) and ending in NOT_DOCUMENTS:
+            yield from in_batches(_cells(_open(path, source, reading), reading, now), now)
+        elif ending in IMAGES | NOT_DOCUMENTS:
+            raise InputError(f"{path} is not a text, a web page, a mail or a table. Save it as plain text.")
+        elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
+            yield from in_batches(_lines(path, source, now), now)
+        else:
+            yield from in_batches(_documents([_one_file(path)], source, now), now)
+
+
+def _spool(stream: object, stack: ExitStack) -> Path:
+    path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "standard input"
+    with path.open("wb") as file:
+        shutil.copyfileobj(stream if hasattr(stream, "read") else sys.stdin.buffer, file)  # type: ignore[misc]
+    return path
+
+
+def _one_file(path: Path) -> File:
+    return File(path.name, path.stat().st_size, path.read_bytes)
+
+
+def _documents(files: list[File], source: Source, now: Reading) -> Iterator[TextRow]:
+    for file in files:
+        yield file.name, "", "", "", extract_text(file.name, read_bytes(file.name, file, source), source, now)
+
+
+def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
+    file = TextFile(path, source, CHINESE, ENCODING_SAMPLE)
+    for number, line in enumerate(file.lines(), 1):
+        yield str(number), "", "", "", line.removesuffix("\n")
+    now.note_file(path.name, "lines", file.encoding, file.undecodable)
+
+
+def _open(path: Path, source: Source, trained: Reading) -> Sheet:
+    known = trained.text_columns + list(trained.columns)[:100]
+    sheet = open_sheet(path, source.model_copy(update={"format": None}), known)
+    if isinstance(sheet, Grid):
+        sheet.keeps_blank_rows = trained.kind == "text"
+    return sheet
+
+
+def _cells(sheet: Sheet, trained: Reading, now: Reading) -> Iterator[TextRow]:
+    if len(sheet.names) == 1 and len(trained.text_columns) <= 1:
+        columns = [0]
+    elif trained.text_columns:
+        columns = match_columns(sheet, trained.text_columns, trained)
+    elif len(columns := text_candidates(sheet)) != 1:
+        raise InputError(f"{sheet.path}: which column is the text? Keep only one, and name it `text`.")
+    for number, row in enumerate(sheet.rows(now), 1):
+        yield str(number), "", "", "", join_texts(row, columns)
+
+
+def _features(sheet: Sheet, trained: Reading, now: Reading) -> Dataset:
+    from featsieve.datasets.tables.features import FeatureTyper, as_frame
+
+    places = dict(zip(trained.columns, match_columns(sheet, list(trained.columns), trained), strict=True))
+    columns = sheet.columns(
+        {places[name] for name, kind in trained.columns.items() if kind == "categorical"}, now
+    )
+    typer = FeatureTyper(sheet)
+    features = {
+        name: typer.convert(name, columns[places[name]], kind) for name, kind in trained.columns.items()
+    }
+    table = as_frame(features, sheet.path)
+    blank = [""] * len(table)
+    return Dataset([str(i + 1) for i in range(len(table))], blank, blank, blank, now, table=table)
+
+
+def _images(
+    path: Path, many: bool, source: Source, trained: Reading, now: Reading, stack: ExitStack
+) -> Dataset:
+    from featsieve.datasets.corpus.images import pixel_table
+
+    if not trained.image_size:
+        raise InputError(
+            f"{path}: this model was trained on a table. Give one table file with the same columns."
+        )
+    now.image_size = trained.image_size
+    files = readable_files(
+        list_files(path, source, now, stack) if many else [_one_file(path)], True, source, now, path
+    )
+    table = pixel_table(((file.name, read_bytes(file.name, file, source)) for file in files), now)
+    blank = [""] * len(files)
+    return Dataset([file.name for file in files], blank, blank, blank, now, table=table)
