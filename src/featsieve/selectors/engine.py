@@ -11,7 +11,8 @@ from featsieve.selectors.problem import Problem
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.spec import Spec
+from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
+from featsieve.selectors.threads import limit_threads
 
 
 def sizing_of(spec: Spec) -> Sizing:
@@ -59,7 +60,8 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
             return custom.select(spec, problem, k)
         module, function = METHODS[spec.method].target.split(":")
         run = getattr(import_module(f"featsieve.selectors.{module}"), function)
-        return run(problem, k, **spec.options, **({"parts": list(parts)} if spec.parts else {}))
+        with limit_threads(problem.threads):
+            return run(problem, k, **spec.options, **({"parts": list(parts)} if spec.parts else {}))
     except Refusal as refusal:
         raise Refusal(f"{spec.method}: {refusal}") from None
 
@@ -69,7 +71,7 @@ def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Sele
     pool_spec = spec.parts[0].spec
     size = spec.options["pool_size"] or pool.natural_size
     if size is None and sizing_of(pool_spec) != "own":
-        raise Refusal(f"chain: {pool_spec.method} has no size of its own. Set pool_size.")
+        size = DEFAULT_DEPTH
     if size == 0:
         raise Refusal(f"chain: the pool of {pool_spec.method} is empty. {' '.join(pool.notes)}".strip())
     columns = np.union1d(pool.order[:size], problem.keep)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.selectors.registry import METHODS
@@ -43,6 +43,8 @@ class Spec(BaseModel, frozen=True):
     """In a chain, the selector that works on the pool, which is the only part."""
     keep: tuple[str | int, ...] = ()
     max_features: int | None = None
+    given: Any = Field(default=None, exclude=True, repr=False)
+    """A user's function or selector, where the library was handed the object itself."""
 
     @property
     def is_users(self) -> bool:
@@ -78,10 +80,14 @@ def resolve(
     features already, so no default pool is added.
     """
     name, chosen, named = _look_up(given, named or {})
-    if ":" in name:
+    if not isinstance(name, str) or ":" in name:
+        own = None if isinstance(name, str) else name
+        if own is not None:
+            described = own if hasattr(own, "__qualname__") else type(own)
+            name = f"{described.__module__}:{described.__qualname__}"
         common = _check(name, COMMON_OPTIONS, {k: chosen.pop(k) for k in COMMON_OPTIONS if k in chosen}, kind)
         # What a user's object does with k is known only once it is loaded.
-        return Spec(method=name, options=chosen, sizing="per_k", **common)
+        return Spec(method=name, options=chosen, sizing="per_k", given=own, **common)
     method = METHODS[name]
     options = _check(name, options_of(method), chosen, kind)
     if kind not in method.kinds:
@@ -107,17 +113,17 @@ def resolve(
     return Spec(method=name, options=options, sizing=method.sizing_for(options), parts=parts, **common)
 
 
-def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[str, dict[str, Any], Mapping[str, Any]]:
+def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[Any, dict[str, Any], Mapping[str, Any]]:
     """The method, the options given, and the names still free for its parts, which rules out cycles."""
-    if isinstance(given, str):
-        if given in named:
-            return _look_up(named[given], {name: each for name, each in named.items() if name != given})
-        given = {"method": given}
-    if not isinstance(given, Mapping) or not isinstance(name := given.get("method", given.get("name")), str):
+    if isinstance(given, str) and given in named:
+        return _look_up(named[given], {name: each for name, each in named.items() if name != given})
+    entry = given if isinstance(given, Mapping) else {"method": given}
+    name = entry.get("method", entry.get("name"))
+    if not (isinstance(name, str) or callable(name) or hasattr(name, "fit")):
         raise InputError(f"{given!r} is no selector. Write a method's name, or {{name: ..., method: ...}}.")
-    if ":" not in name and name not in METHODS:
+    if isinstance(name, str) and ":" not in name and name not in METHODS:
         raise InputError(f"unknown method {name!r}. {suggest(name, [*METHODS, *named])}")
-    return name, {key: value for key, value in given.items() if key not in ("name", "method")}, named
+    return name, {key: value for key, value in entry.items() if key not in ("name", "method")}, named
 
 
 @cache
@@ -141,7 +147,7 @@ def _chain(
     options: Mapping[str, Any], common: dict[str, Any], kind: Kind, named: Mapping[str, Any], pooled: bool
 ) -> Spec:
     size = options["pool_size"]
-    pool = _part(resolve(options["pool"], kind, named, pooled), size)
+    pool = _part(resolve(options["pool"], kind, named, pooled), size or DEFAULT_DEPTH)
     then = resolve(options["then"], kind, named, pooled=True)
     return Spec(
         method="chain", options={"pool_size": size}, sizing=then.sizing, parts=(pool,), then=then, **common

@@ -34,7 +34,9 @@ METHODS: list[Method] = [
         "One selector narrows the features to a pool, and another chooses among them.",
         options={
             "pool": Option(Any, {"method": "ig"}, "The selector that makes the pool."),
-            "pool_size": Option(PositiveInt | None, None, "Features in the pool; by default its own number."),
+            "pool_size": Option(
+                PositiveInt | None, None, "Features in the pool; by default its own number, or 1,000."
+            ),
             "then": Option(Any, "mrmr", "The selector that chooses from the pool."),
         },
     ),

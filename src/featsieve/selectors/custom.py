@@ -1,0 +1,136 @@
+"""A user's own selector: a score function of (X, y), or a scikit-learn selector."""
+
+import sys
+from functools import lru_cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from featsieve.errors import InputError, Refusal, suggest
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import rank
+from featsieve.selectors.registry.method import Sizing
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.spec import Spec
+from featsieve.selectors.term_counts import constant_columns
+from featsieve.selectors.threads import limit_threads
+
+SIZE_PARAMETERS = ("k", "n_features_to_select", "max_features")
+
+
+def sizing_of(spec: Spec) -> Sizing:
+    target = _load(spec)
+    if not hasattr(target, "fit"):
+        return "all"
+    return "per_k" if _size_parameter(_instance(spec, target)) else "own"
+
+
+def select(spec: Spec, problem: Problem, k: int | None) -> Selection:
+    target = _load(spec)
+    # Copies, since other selectors share the matrix. The sparse type is the one CountVectorizer gives.
+    x, y = problem.x.copy(), problem.y.copy()
+    if problem.kind == "counts":
+        x = csr_matrix(x, dtype=np.float64 if x.dtype.kind == "f" else np.int64)
+    with limit_threads(problem.threads):
+        if hasattr(target, "fit"):
+            return _fit(_instance(spec, target), x, y, problem, k)
+        result = target(x, y, **spec.options)
+    has_p_values = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) > 0
+    return _ranking(result[0] if has_p_values else result, problem)
+
+
+def _load(spec: Spec) -> Any:
+    if spec.given is not None:
+        return spec.given
+    home, _, name = spec.method.rpartition(":")
+    try:
+        module = _run_file(home, Path(home).read_bytes()) if home.endswith(".py") else import_module(home)
+    except (OSError, ImportError, SyntaxError) as error:
+        raise InputError(f"{spec.method} cannot be loaded: {error}. Check its path and its code.") from error
+    if not hasattr(module, name):
+        public = [each for each in dir(module) if not each.startswith("_")]
+        raise InputError(f"{home} defines no {name!r}. {suggest(name, public)}")
+    target = getattr(module, name)
+    if not (callable(target) or hasattr(target, "fit")):
+        raise InputError(
+            f"{spec.method} is no selector. Name a function of (X, y) or a scikit-learn selector."
+        )
+    return target
+
+
+@lru_cache(maxsize=32)
+def _run_file(path: str, source: bytes) -> ModuleType:
+    """Keyed on the content. Python's own import would miss an edit within a second of the last one."""
+    module = ModuleType(f"featsieve_user_{sha256(source).hexdigest()[:16]}")
+    module.__file__ = path
+    # Dataclasses look their module up. Afterwards it must be absent, so that joblib pickles by value.
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    finally:
+        del sys.modules[module.__name__]
+    return module
+
+
+def _instance(spec: Spec, target: Any) -> Any:
+    from sklearn.base import clone
+
+    if not (hasattr(target, "get_support") and hasattr(target, "get_params")):
+        raise InputError(f"{spec.method} is no scikit-learn selector. Wrap a model in SelectFromModel.")
+    try:
+        return (
+            target(**spec.options) if isinstance(target, type) else clone(target).set_params(**spec.options)
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{spec.method} does not take the options {spec.options}: {error}") from None
+
+
+def _size_parameter(selector: Any) -> str | None:
+    parameters = selector.get_params(deep=False)
+    return next((name for name in SIZE_PARAMETERS if name in parameters), None)
+
+
+def _fit(selector: Any, x: Any, y: np.ndarray, problem: Problem, k: int | None) -> Selection:
+    parameters = selector.get_params()
+    unseeded = [name for name, value in parameters.items() if name.endswith("random_state") and value is None]
+    settings: dict[str, Any] = dict.fromkeys(unseeded, problem.seed)
+    if k is not None and (size := _size_parameter(selector)):
+        settings[size] = k
+        if size == "max_features" and parameters.get("threshold", 0) is None:
+            settings["threshold"] = -np.inf  # or SelectFromModel also drops all below the mean
+    selector.set_params(**settings).fit(x, y)
+    chosen = np.flatnonzero(selector.get_support())
+    if getattr(selector, "scores_", None) is not None and np.size(selector.scores_) == problem.n_features:
+        ranking = _ranking(selector.scores_, problem)
+        return Selection(ranking.order[np.isin(ranking.order, chosen)], ranking.scores)
+    return Selection(chosen[rank(_importances(selector, chosen, problem.n_features))])
+
+
+def _importances(selector: Any, chosen: np.ndarray, n_features: int) -> np.ndarray:
+    """Of the chosen columns, by the selector's inner model, which saw either them or every column."""
+    model = getattr(selector, "estimator_", None)
+    weights = np.abs(np.atleast_2d(getattr(model, "feature_importances_", getattr(model, "coef_", []))))
+    if weights.shape[1] == n_features:
+        return weights.sum(axis=0)[chosen]
+    return weights.sum(axis=0) if weights.shape[1] == len(chosen) else np.zeros(len(chosen))
+
+
+def _ranking(result: Any, problem: Problem) -> Selection:
+    scores = np.asarray(result).ravel()
+    if scores.dtype.kind not in "biuf" or len(scores) != problem.n_features:
+        raise Refusal(
+            f"it returned a {type(result).__name__} of shape {np.shape(result)}. "
+            f"Return one number for each of the {problem.n_features:,} columns, higher for better."
+        )
+    scores = scores.astype(np.float64)
+    if np.isnan(scores).all():
+        raise Refusal("every score that it returned is NaN. Return numbers, higher for better.")
+    finite = scores[np.isfinite(scores)]
+    reach = 2 * np.abs(finite).max(initial=1)
+    scores = np.nan_to_num(scores, nan=-reach, neginf=-reach, posinf=reach)
+    return Selection(rank(scores, problem.view(constant_columns)), scores)

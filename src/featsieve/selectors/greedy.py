@@ -1,0 +1,177 @@
+"""Forward selection: one loop, and the criteria that plug into it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from featsieve.selectors.class_rules import combined
+from featsieve.selectors.count_filters import relative_discrimination
+from featsieve.selectors.information import NOISE
+from featsieve.selectors.merit import Merit
+from featsieve.selectors.pair_counts import PairCounts, pair_counts
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import round_robin
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.term_counts import constant_columns, document_counts, postings
+
+
+class Criterion:
+    """Scores every candidate, given the features added so far."""
+
+    floor = -np.inf
+    """The search ends when no candidate scores above this."""
+
+    def __init__(self, relevance: np.ndarray, constant: np.ndarray) -> None:
+        self.relevance, self.constant = relevance, constant
+        self.total = np.zeros(len(relevance))
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        """Take in the size-th pick, and return the scores for the next."""
+        raise NotImplementedError
+
+
+def forward(criterion: Criterion, k: int | None, start: Sequence[int] | np.ndarray = ()) -> np.ndarray:
+    """`start`, then the best candidate each time. Constant features come last."""
+    barred = np.where(criterion.constant, -np.inf, 0)
+    k = len(barred) if k is None else k
+    order: list[int] = []
+    while len(order) < k:
+        scores = (criterion.add(order[-1], len(order)) if order else criterion.relevance) + barred
+        best = scores.max()
+        margin = NOISE * max(1, abs(best))
+        if len(order) < len(start):
+            order.append(start[len(order)])
+        elif best == -np.inf or best - margin <= criterion.floor:
+            break
+        else:
+            order.append(int((scores >= best - margin).argmax()))
+        barred[order[-1]] = -np.inf
+    if len(order) < k and criterion.floor == -np.inf:
+        order.extend(np.setdiff1d(np.flatnonzero(criterion.constant), order)[: k - len(order)].tolist())
+    return np.array(order, dtype=np.intp)
+
+
+class InformationCriterion(Criterion):
+    def __init__(self, pairs: PairCounts) -> None:
+        super().__init__(pairs.relevance, pairs.constant)
+        self.pairs = pairs
+
+
+class PenalisedRedundancy(InformationCriterion):
+    """I(f;Y) − β·Σ I(f;s). MIFS fixes β; without one it is 1/|S|, which is mRMR."""
+
+    def __init__(self, pairs: PairCounts, beta: float | None = None, floor: float = -np.inf) -> None:
+        super().__init__(pairs)
+        self.beta, self.floor = beta, floor
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        self.total += self.pairs.information(feature)
+        return self.relevance - self.total * (1 / size if self.beta is None else self.beta)
+
+
+class JointInformation(InformationCriterion):
+    """Σ I((f,s);Y)."""
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        self.total += self.pairs.joint_relevance(feature)
+        return self.total
+
+
+class LeastConditionalInformation(InformationCriterion):
+    """min I(f;Y|s)."""
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        conditional = self.pairs.joint_relevance(feature) - self.relevance[feature]
+        self.total = conditional if size == 1 else np.minimum(self.total, conditional, out=self.total)
+        return self.total
+
+
+class UncorrelatedDiscrimination(Criterion):
+    """RDC(t) − Σ |corr(t,s)|, with Pearson's correlation of raw counts."""
+
+    def __init__(self, problem: Problem, combine: str, signed: bool) -> None:
+        relevance = combined(problem, problem.view(relative_discrimination), combine)
+        super().__init__(relevance, problem.view(constant_columns))
+        self.signed, self.postings = signed, problem.view(postings)
+        self.x = problem.x.astype(np.float64)
+        self.sums = self.x.sum(axis=0)
+        spread = problem.n_rows * self.x.power(2).sum(axis=0) - self.sums**2
+        self.scale = 1 / np.sqrt(np.where(self.constant, np.inf, spread))
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        entries = slice(*self.postings.indptr[feature : feature + 2])
+        products = self.x[self.postings.indices[entries]].T @ self.postings.data[entries].astype(np.float64)
+        covariance = self.x.shape[0] * products - self.sums * self.sums[feature]
+        correlation = covariance * self.scale * self.scale[feature]
+        self.total += correlation if self.signed else np.abs(correlation)
+        return self.relevance - self.total
+
+
+class SubsetMerit(Criterion):
+    """The CFS merit of the subset with the candidate. It has to rise."""
+
+    def __init__(self, merit: Merit, constant: np.ndarray) -> None:
+        super().__init__(merit.relevance, constant)
+        self.merit, self.gathered, self.shared = merit, 0.0, 0.0
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        self.gathered += self.relevance[feature]
+        self.shared += 2 * self.total[feature]
+        self.floor = self.gathered / np.sqrt(size + self.shared)
+        self.total += self.merit.redundancy(feature)
+        return (self.gathered + self.relevance) / np.sqrt(size + 1 + self.shared + 2 * self.total)
+
+
+def mrmr(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    criterion = PenalisedRedundancy(problem.view(pair_counts, discretise, bins))
+    return Selection(forward(criterion, k, problem.keep))
+
+
+def mifs(problem: Problem, k: int | None, *, beta: float, discretise: str, bins: int) -> Selection:
+    criterion = PenalisedRedundancy(problem.view(pair_counts, discretise, bins), beta)
+    return Selection(forward(criterion, k, problem.keep))
+
+
+def jmi(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    return Selection(forward(JointInformation(problem.view(pair_counts, discretise, bins)), k, problem.keep))
+
+
+def cmim(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    criterion = LeastConditionalInformation(problem.view(pair_counts, discretise, bins))
+    return Selection(forward(criterion, k, problem.keep))
+
+
+def mrdc(problem: Problem, k: int | None, *, combine: str, signed: bool) -> Selection:
+    return Selection(forward(UncorrelatedDiscrimination(problem, combine, signed), k, problem.keep))
+
+
+def cfs(problem: Problem, k: int | None, *, locally_predictive: bool, zero_as_one: bool) -> Selection:
+    merit = problem.view(Merit, zero_as_one)
+    criterion = SubsetMerit(merit, problem.view(constant_columns))
+    order = forward(criterion, k, problem.keep)
+    if merit.constant.all():
+        note = "No feature passes the MDL test, so every subset has a merit of 0 and this one is arbitrary."
+        return Selection(order[: max(1, len(problem.keep))], notes=(note,))
+    # At the cap, the loop ends before the criterion has taken in the last pick.
+    if len(order) == k:
+        criterion.add(order[-1], len(order))
+    chosen = merit.with_locally_predictive(order) if locally_predictive else order
+    return Selection(chosen, notes=(f"The search ends at a merit of {criterion.floor:.6f}.",))
+
+
+def mrmr_relieff(
+    problem: Problem, k: int | None, *, parts: list[Selection], per_class: int, threshold: float
+) -> Selection:
+    """mRMR among each class's heaviest terms by ReliefF; the classes then take turns."""
+    counts = problem.view(document_counts)
+    ranking = parts[0].order[counts.any(axis=0)[parts[0].order]]
+    homes = counts.argmax(axis=0)[ranking]
+    lists = []
+    for label in np.unique(homes):
+        pool = ranking[homes == label][:per_class]
+        columns = np.sort(pool)
+        pairs = pair_counts(problem.subset(columns))
+        criterion = PenalisedRedundancy(pairs, floor=threshold)
+        lists.append(columns[forward(criterion, None, np.searchsorted(columns, pool[:1]))])
+    order = round_robin(lists)
+    return Selection(order, notes=(f"{len(order):,} terms pass the threshold of {threshold:g}.",))
