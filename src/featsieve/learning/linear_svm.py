@@ -1,0 +1,135 @@
+"""The problem of scikit-learn's LinearSVC, at its tolerance, solved faster.
+
+For each class against the rest: minimise (|w|² + b²)/2 + Σ cost·max(0, 1 - side·(w·x + b))².
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+
+TOLERANCE = 1e-4
+MAX_STIFFNESS = 4.0
+"""Coordinate descent needs passes in proportion to C·|x|². Above this, Newton's method is faster."""
+MAX_NEWTON_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class LinearSvm:
+    """Two classes make one problem, with class 1 on the positive side. More make one problem each."""
+
+    coef: np.ndarray
+    """Problems x columns."""
+    intercept: np.ndarray
+    duals: np.ndarray
+    """Problems x training rows: 2·cost·side·hinge, which is minus the loss's slope in the row's score."""
+
+    def decision(self, x: Any) -> np.ndarray:
+        """Rows x problems."""
+        return np.asarray(x @ self.coef.T + self.intercept)
+
+
+def fit_linear_svm(
+    x: Any, y: np.ndarray, *, c: float = 1.0, balanced: bool = False, start: LinearSvm | None = None
+) -> LinearSvm:
+    """Fit to a CSR or dense matrix and class codes from 0, each of which occurs.
+
+    `start` is a fit to the same rows, perhaps on other columns. It saves time, and moves the result only
+    within the tolerance.
+    """
+    signed_cost = signed_costs(y, c, balanced)
+    shape = len(signed_cost), x.shape[0]
+    duals = np.zeros(shape, dtype=np.float32) if start is None else start.duals.copy()
+    if duals.shape != shape or len(y) != x.shape[0]:
+        raise ValueError("x, y and start must describe the same rows and classes.")
+    weights, solved = np.zeros((shape[0], x.shape[1] + 1)), np.zeros(shape[0], dtype=bool)
+
+    if issparse(x):
+        x = x.tocsr().astype(np.float64, copy=False)
+    if issparse(x) and c * np.einsum("i,i", x.data, x.data) <= MAX_STIFFNESS * x.shape[0]:
+        from featsieve.learning.svm_descent import descend
+
+        weights, solved = descend(x, y, signed_cost, duals, TOLERANCE)
+    elif start is not None and start.coef.shape[1] == x.shape[1]:
+        weights = np.column_stack([start.coef, start.intercept])
+
+    if not solved.all():
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1):  # BLAS sums in an order that depends on its threads
+            for problem in np.flatnonzero(~solved):
+                weights[problem], duals[problem] = _newton(x, signed_cost[problem, y], weights[problem])
+    return LinearSvm(np.ascontiguousarray(weights[:, :-1]), weights[:, -1].copy(), duals)
+
+
+def signed_costs(y: np.ndarray, c: float, balanced: bool) -> np.ndarray:
+    """Problems x classes: the cost of a row's error, negative where the class is on the negative side.
+
+    As in liblinear, with three classes or more a class's weight counts in its own problem only.
+    """
+    sizes = np.bincount(y)
+    if len(sizes) < 2 or not sizes.all() or not c > 0:
+        raise ValueError("an SVM needs a positive C and two classes or more, coded from 0 without gaps.")
+    costs = c * (len(y) / (len(sizes) * sizes) if balanced else np.ones(len(sizes)))
+    if len(sizes) == 2:
+        return np.array([[-costs[0], costs[1]]])
+    return np.where(np.eye(len(sizes), dtype=bool), costs, -c)
+
+
+def _newton(x: Any, signed_cost: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Truncated Newton steps on one problem, to liblinear's stopping rule for the primal."""
+    side, cost = np.sign(signed_cost), 2 * np.abs(signed_cost)
+    smaller_share = min(np.mean(side > 0), np.mean(side < 0))
+    enough = TOLERANCE * smaller_share * np.linalg.norm(_combine(x, side * cost))
+    slack = 1 - side * _score(x, weights)
+    for _ in range(MAX_NEWTON_STEPS):
+        active = np.flatnonzero(slack > 0)
+        rows = x[active]
+        gradient = weights - _combine(rows, (side * cost * slack)[active])
+        if np.linalg.norm(gradient) <= enough:
+            break
+        direction = _newton_direction(rows, cost[active], gradient)
+        gain = side * _score(x, direction)
+        length = _step_length(weights, direction, slack, gain, cost)
+        weights, slack = weights + length * direction, slack - length * gain
+    return weights, side * cost * np.maximum(slack, 0)
+
+
+def _newton_direction(rows: Any, cost: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    shape = len(gradient), len(gradient)
+    hessian = LinearOperator(shape, lambda v: v + _combine(rows, cost * _score(rows, v)), dtype=float)
+    # Only a little of the diagonal, as Hsia, Chiang and Lin (ACML 2018) advise: all of it can do harm.
+    diagonal = 1 + 0.01 * _combine(rows.power(2) if issparse(rows) else rows**2, cost)
+    scaling = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
+    return np.asarray(cg(hessian, -gradient, rtol=0.1, maxiter=250, M=scaling)[0])
+
+
+def _step_length(
+    weights: np.ndarray, direction: np.ndarray, slack: np.ndarray, gain: np.ndarray, cost: np.ndarray
+) -> float:
+    """The minimum along a line, where the objective's slope is increasing and piecewise linear."""
+    from scipy.optimize import brentq
+
+    first, growth, pull = weights @ direction, direction @ direction, cost * gain
+
+    def slope(length: float) -> float:
+        return float(first + length * growth - pull @ np.maximum(slack - length * gain, 0))
+
+    if slope(0) >= 0:  # rounding has the last word
+        return 0.0
+    far = 1.0
+    while slope(far) < 0:
+        far *= 2
+    return float(brentq(slope, 0, far, rtol=1e-3))
+
+
+def _score(x: Any, weights: np.ndarray) -> np.ndarray:
+    return np.asarray(x @ weights[:-1] + weights[-1])
+
+
+def _combine(x: Any, amounts: np.ndarray) -> np.ndarray:
+    """The sum of the rows in these amounts, with the intercept's constant column last."""
+    return np.append(amounts @ x, amounts.sum())
