@@ -1,5 +1,263 @@
 """Reducts, components and genetic searches, with the papers' combinations of them."""
 
-from featsieve.selectors.registry.method import Method
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
-METHODS: list[Method] = []
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from featsieve.selectors.registry import filters
+from featsieve.selectors.registry.combinations import Ratio
+from featsieve.selectors.registry.method import Method, Option
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+TwoOrMore = Annotated[int, Field(ge=2)]
+
+FILTERS = {method.name: method for method in filters.METHODS}
+FD = {key: FILTERS["fd"].options[key] for key in ("min_count", "threshold")}
+FD_POOL = {
+    **FD,
+    "pool_size": Option(PositiveInt | None, None, "The top terms by fd, in place of the threshold."),
+}
+FRACTAL_POOL = 300
+
+
+def _max_columns(default: int) -> Option:
+    help = "With more columns, only this many of the best are searched. On text the pool does this."
+    return Option(PositiveInt | None, default, help, on_text=None)
+
+
+def _max_rows(default: int | None, on_text: Any = ...) -> Option:
+    return Option(TwoOrMore | None, default, "With more rows, it works on a stratified sample.", on_text)
+
+
+def _evolution(population: int, generations: int) -> dict[str, Option]:
+    return {
+        "population": Option(TwoOrMore, population, "Individuals in a generation."),
+        "generations": Option(NonNegativeInt, generations, "Generations after the first, random one."),
+    }
+
+
+ROUGH_SET = {
+    "binning": Option(Literal["mdl", "equal_width", "equal_frequency"], "mdl", "How to cut numeric columns."),
+    "bins": filters.BINS,
+    "max_pairs": Option(NonNegativeInt, 200_000, "With more pairs of rows, the matrix-free form runs."),
+}
+FRACTAL = {
+    "own_size": Option(bool, True, "Keep ⌊D2⌋ + 1 features; false ranks them all.", on_text=False),
+    "include_label": Option(bool, False, "Count the class among the coordinates."),
+    "max_rows": _max_rows(10_000),
+}
+COMPONENTS = {
+    "standardise": Option(bool, True, "Scale a table's numeric columns to variance 1; false only centres."),
+    "max_components": Option(PositiveInt, 1000, "The most components computed, whatever k is.", on_text=300),
+    "max_terms": Option(
+        PositiveInt | None, 20_000, "On text, only this many of the commonest terms are read."
+    ),
+    "max_rows": _max_rows(None, on_text=50_000),
+}
+VALIDATION = {"folds": Option(TwoOrMore, 5, "Inner folds of the training rows."), "max_rows": _max_rows(1000)}
+ACCURACY = {
+    "classifier": Option(
+        Literal["svm", "logistic", "auto"],
+        "svm",
+        "Whose accuracy is the fitness; auto is logistic on a small table, and otherwise svm.",
+    ),
+    "c": Option(Positive, 13.7, "The SVM's penalty C.", on_text=1.0),
+    "sigma": Option(
+        Positive, 10.6, "The width σ of the SVM's Gaussian kernel. On text the kernel is linear."
+    ),
+    **VALIDATION,
+    "max_columns": _max_columns(200),
+}
+CROSSOVER = Option(Share, 0.8, "The chance that a pair is crossed.")
+
+
+def _after_fd(options: Mapping[str, Any], then: dict[str, Any]) -> dict[str, Any]:
+    then |= {key: value for key, value in options.items() if key not in FD_POOL}
+    return {"method": "chain", "pool": _fd(options), "pool_size": options["pool_size"], "then": then}
+
+
+def _fd(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {"method": "fd", **{key: options[key] for key in FD}}
+
+
+def _fd_fractal(options: Mapping[str, Any]) -> dict[str, Any]:
+    max_columns = options["pool_size"] or FRACTAL_POOL
+    return _after_fd(options, {"method": "fractal", "tie_break": _fd(options), "max_columns": max_columns})
+
+
+def _g1_parts(options: Mapping[str, Any]) -> list[Any]:
+    total_mi = {"method": "total_mi", "mi_target": options["mi_target"]}
+    criteria = [{"method": "relieff"}, {"method": "fisher"}, total_mi]
+    return [{"method": "fuse", "parts": criteria, "rule": "rank_weighted", "ratios": options["ratios"]}]
+
+
+METHODS: list[Method] = [
+    Method(
+        "rough_set",
+        "reducts and components",
+        "A rough-set reduct: it tells the training rows apart, with no feature to spare.",
+        target="reducts.rough_set:rough_set",
+        sizing="own",
+        options=ROUGH_SET,
+        pool=1000,
+        reconstructed=True,
+    ),
+    Method(
+        "fractal",
+        "reducts and components",
+        "Drops the features that change the data's fractal dimension least. It ignores the labels.",
+        target="reducts.fractal:fractal",
+        options={
+            **FRACTAL,
+            "max_columns": _max_columns(FRACTAL_POOL),
+            "tie_break": Option(
+                Any, None, "A selector whose worst feature goes first on ties.", on_text={"method": "ig"}
+            ),
+        },
+        parts=lambda options: [options["tie_break"]] if options["tie_break"] else [],
+        part_options=("tie_break",),
+        pool=FRACTAL_POOL,
+        reconstructed=True,
+    ),
+    Method(
+        "pca",
+        "reducts and components",
+        "Principal components; on text, the truncated SVD of TF-IDF.",
+        target="components.pca:pca",
+        view="tfidf",
+        options={"minor": Option(bool, False, "Take the components of least variance first."), **COMPONENTS},
+        components=True,
+    ),
+    Method(
+        "rgpca",
+        "reducts and components",
+        "Principal components, major or minor, chosen by rough-set reduction and class separation.",
+        target="components.rgpca:rgpca",
+        view="tfidf",
+        options={
+            "own_size": Option(bool, False, "Keep only the reduct."),
+            "bins": replace(filters.BINS, default=3, help="Equal-frequency bins for each component."),
+            **COMPONENTS,
+        },
+        components=True,
+        reconstructed=True,
+    ),
+    Method(
+        "cfs_ga",
+        "genetic",
+        "A genetic search for the subset of highest CFS merit.",
+        target="genetic.cfs:cfs_ga",
+        sizing="own",
+        options={
+            **_evolution(20, 20),
+            "crossover": replace(CROSSOVER, default=0.6),
+            "mutation": Option(Share, 0.033, "The chance that a gene flips."),
+            "zero_as_one": Option(bool, True, "Count independent features as redundant, as Weka does."),
+            "locally_predictive": Option(bool, False, "Afterwards add locally predictive features."),
+            "max_columns": _max_columns(1000),
+        },
+        pool=1000,
+        slow=True,
+    ),
+    Method(
+        "ga",
+        "genetic",
+        "The simple genetic search for the subset on which an SVM is most accurate.",
+        target="genetic.simple:ga",
+        sizing="own",
+        view="tfidf",
+        options={
+            **_evolution(30, 100),
+            "crossover": CROSSOVER,
+            "mutation": Option(Share | None, None, "The chance that a gene flips; by default 1 / genes."),
+            **ACCURACY,
+        },
+        pool=200,
+        slow=True,
+    ),
+    Method(
+        "ga_sensitivity",
+        "genetic",
+        "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
+        target="genetic.sensitivity:ga_sensitivity",
+        sizing="own",
+        view="tfidf",
+        options={
+            **_evolution(30, 100),
+            "crossover": CROSSOVER,
+            "mutation": Option(Share, 0.1, "P0: the first mutation rate."),
+            "elite": Option(Share, 0.4, "The share of the parents that is sure to mate."),
+            "size_reward": Option(Share, 0.00077, "a: the fitness earned by each dropped feature."),
+            "stall_limit": Option(
+                NonNegativeInt, 5, "Generations without a gain before a loss may be accepted."
+            ),
+            **ACCURACY,
+        },
+        pool=200,
+        slow=True,
+        reconstructed=True,
+    ),
+    Method(
+        "varclus_ga",
+        "genetic",
+        "Clusters the variables, then a genetic search within each cluster and among the winners.",
+        target="genetic.clustered:varclus_ga",
+        sizing="own",
+        view="tfidf",
+        options={
+            "clusters": Option(PositiveInt | None, 4, "Null splits until no second eigenvalue is above 1."),
+            **_evolution(20, 30),
+            "mutation": Option(Share, 0.1, "The chance that one gene of a child flips."),
+            **ACCURACY,
+            "classifier": replace(ACCURACY["classifier"], default="auto"),
+        },
+        pool=200,
+        slow=True,
+    ),
+    Method(
+        "g1_fusion",
+        "the papers' combinations",
+        "Fuses relieff, fisher and total_mi with G1 weights, and keeps the prefix that an SVM does best on.",
+        target="wrapper.best_prefix:g1_fusion",
+        view="tfidf",
+        options={
+            "own_size": Option(bool, True, "Keep the best prefix; false gives the plain ranking."),
+            "ratios": Option(
+                Annotated[list[Ratio], Field(min_length=2, max_length=2)] | None,
+                None,
+                "The weight of relieff over fisher's, and of fisher over total_mi's; by default 1.2.",
+            ),
+            "mi_target": FILTERS["total_mi"].options["mi_target"],
+            "max_prefix": Option(PositiveInt, 1000, "The longest prefix that is tried."),
+            **VALIDATION,
+        },
+        parts=_g1_parts,
+        part_options=("ratios", "mi_target"),
+        pool=1000,
+        reconstructed=True,
+    ),
+    Method(
+        "fd_rough_set",
+        "the papers' combinations",
+        "A rough-set reduct of the terms that pass feature distinguishability.",
+        sizing="own",
+        kinds=("counts",),
+        view="counts",
+        options={**FD_POOL, "max_pairs": ROUGH_SET["max_pairs"]},
+        recipe=lambda options: _after_fd(options, {"method": "rough_set"}),
+        reconstructed=True,
+    ),
+    Method(
+        "fd_fractal",
+        "the papers' combinations",
+        "Fractal-dimension reduction of the terms that pass feature distinguishability.",
+        kinds=("counts",),
+        view="counts",
+        options={**FD_POOL, **FRACTAL},
+        recipe=_fd_fractal,
+        reconstructed=True,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Methods that output linear components in place of input columns."""

@@ -1,0 +1,37 @@
+"""The classifier's accuracy as a fitness, from the options that the genetic wrappers share."""
+
+from functools import partial
+
+from featsieve.selectors.narrowing import candidate_columns
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.wrapper.validation import Score, Validation
+
+MAX_LOGISTIC_WEIGHTS = 300
+"""Past this, `auto` takes the SVM, whose cost hardly grows with the columns or the classes."""
+
+
+class Accuracy:
+    """The columns to search among, and the cross-validated accuracy of a subset of them."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        *,
+        classifier: str,
+        c: float,
+        sigma: float,
+        folds: int,
+        max_rows: int | None,
+        max_columns: int | None,
+    ) -> None:
+        self.genes, notes = candidate_columns(problem, max_columns)
+        self.validation = validation = Validation(problem, self.genes, folds, max_rows)
+        n_weights = len(validation.owner) * (problem.n_classes if problem.n_classes > 2 else 1)
+        small_table = problem.kind == "table" and n_weights <= MAX_LOGISTIC_WEIGHTS
+        self.of: Score
+        if classifier == "logistic" or (classifier == "auto" and small_table):
+            self.of, model = validation.logistic, "logistic regression"
+        else:
+            self.of = partial(validation.svm, c=c, gamma=1 / (2 * sigma**2))
+            model = "a linear SVM" if validation.on_text else "a Gaussian SVM"
+        self.notes = (*notes, *validation.notes, f"Accuracy is that of {model} in {folds} inner folds.")

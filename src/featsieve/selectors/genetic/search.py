@@ -1,0 +1,97 @@
+"""The genetic engine: the size cap, the fitness cache, the best subset so far and the generation loop."""
+
+import logging
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.threads import limit_threads
+from featsieve.selectors.wrapper.validation import Score, score_each
+
+log = logging.getLogger(__name__)
+
+Breed = Callable[[np.ndarray, np.ndarray], np.ndarray | None]
+"""A population and its fitness to the next population, or to None to stop."""
+
+REPORTS = 10
+
+
+class Search:
+    """A search among `genes`, which are columns. A population is a Boolean array, individuals x genes.
+
+    `keep` is no gene: it is added to every subset, so no operator can lose it.
+    """
+
+    def __init__(self, problem: Problem, k: int | None, genes: np.ndarray, score: Score) -> None:
+        self.problem = problem
+        self.genes = genes
+        self.score = score
+        self.rng = np.random.default_rng(problem.seed)
+        self.max_genes = len(genes) if k is None else min(len(genes), k - len(problem.keep))
+        self.min_genes = 0 if len(problem.keep) else min(1, self.max_genes)
+        self.best = np.zeros(len(genes), dtype=bool)
+        self.best_fitness = -np.inf
+        self.history: list[float] = []
+        self._cache: dict[bytes, float] = {}
+
+    def columns(self, individual: np.ndarray) -> np.ndarray:
+        return np.concatenate([self.problem.keep, self.genes[individual]])
+
+    def random_population(self, size: int) -> np.ndarray:
+        return self.rng.random((size, len(self.genes))) < 0.5
+
+    def evaluate(self, population: np.ndarray) -> np.ndarray:
+        """Bring each individual within the size limits, in place, and return its fitness."""
+        self._repair(population)
+        keys = [packed.tobytes() for packed in np.packbits(population, axis=1)]
+        new = {key: each for key, each in zip(keys, population, strict=True) if key not in self._cache}
+        scores = score_each(self.score, map(self.columns, new.values()), self.problem.threads)
+        self._cache.update(zip(new, scores.tolist(), strict=True))
+        fitness = np.array([self._cache[key] for key in keys])
+        leader = fittest_first(population, fitness)[0]
+        if (fitness[leader], -population[leader].sum()) > (self.best_fitness, -self.best.sum()):
+            self.best, self.best_fitness = population[leader].copy(), float(fitness[leader])
+        return fitness
+
+    @limit_threads(1)  # the threads go to subsets, not to BLAS
+    def evolve(self, population: np.ndarray, breed: Breed, generations: int) -> None:
+        if len(self.genes) < 2:  # no place to cut
+            self.try_every_subset()
+            return
+        fitness = self.evaluate(population)
+        self.history.append(self.best_fitness)
+        for generation in range(1, generations + 1):
+            offspring = breed(population, fitness)
+            if offspring is None:
+                break
+            population, fitness = offspring, self.evaluate(offspring)
+            self.history.append(self.best_fitness)
+            if generation % max(1, generations // REPORTS) == 0:
+                message = "generation %d of %d: best fitness %.4f with %d features"
+                log.info(message, generation, generations, self.best_fitness, len(self.columns(self.best)))
+
+    def try_every_subset(self) -> None:
+        subsets = np.array(list(product([False, True], repeat=len(self.genes))), dtype=bool)
+        sizes = subsets.sum(axis=1)
+        self.evaluate(subsets[(self.min_genes <= sizes) & (sizes <= self.max_genes)])
+        self.history.append(self.best_fitness)
+
+    def result(self, notes: tuple[str, ...]) -> Selection:
+        """The best subset ever evaluated, the smaller on ties."""
+        summary = f"The best of {len(self._cache):,} distinct subsets has fitness {self.best_fitness:.4f}."
+        return Selection(self.columns(self.best), notes=(*notes, summary), history=tuple(self.history))
+
+    def _repair(self, population: np.ndarray) -> None:
+        sizes = population.sum(axis=1)
+        for row in np.flatnonzero(sizes > self.max_genes):
+            population[row, self.rng.permutation(np.flatnonzero(population[row]))[self.max_genes :]] = False
+        for row in np.flatnonzero(sizes < self.min_genes):
+            population[row, self.rng.integers(len(self.genes))] = True
+
+
+def fittest_first(population: np.ndarray, fitness: np.ndarray) -> np.ndarray:
+    """The order of the individuals. On ties the smaller subset comes first."""
+    return np.lexsort((population.sum(axis=1), -fitness))

@@ -1,0 +1,87 @@
+"""The matrix-free cover: refine a partition of the objects until no block holds two labels."""
+
+import logging
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+log = logging.getLogger(__name__)
+
+
+def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int]:
+    """Attributes in order of entry, from `taken` on. Each separates the most pairs that are still mixed."""
+    by_column = objects.tocsc()
+    n_codes = by_column.max(axis=0).toarray().astype(np.intp) + 1
+    # One number for each (attribute, code); code 0 is never stored, and needs no count.
+    values = (np.cumsum(n_codes) - n_codes).astype(np.uint32)[objects.indices] + objects.data.astype(
+        np.uint32
+    )
+    entries = objects.indptr.astype(np.intp), objects.indices.astype(np.uint32), values
+
+    result: list[int] = []
+    blocks = np.zeros(len(labels), dtype=np.intp)
+    while True:
+        if len(result) < len(taken):
+            attribute = int(taken[len(result)])
+        else:
+            rows = np.lexsort((labels, blocks))
+            separated = _separated_pairs(
+                *entries, rows, blocks[rows], labels[rows], len(n_codes), n_codes.sum()
+            )
+            if not separated.any():
+                return result
+            attribute = int(separated.argmax())
+            log.info("attribute %d separates %d more pairs", len(result) + 1, separated[attribute])
+        result.append(attribute)
+        codes = by_column[:, [attribute]].toarray().ravel().astype(np.intp)
+        blocks = np.unique(blocks * n_codes[attribute] + codes, return_inverse=True)[1]
+
+
+@njit(cache=True, nogil=True)
+def _separated_pairs(
+    indptr: np.ndarray,
+    attributes: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    blocks: np.ndarray,
+    labels: np.ndarray,
+    n_attributes: int,
+    n_values: int,
+) -> np.ndarray:
+    """For each attribute, the pairs of one block and two labels that differ on it.
+
+    Rows come sorted by block, then label. A stored code first counts as differing from every row of another
+    label. Where two such rows both store one, that is once too often, or twice if the codes are equal.
+    """
+    separated = np.zeros(n_attributes, np.int64)
+    earlier_stored = np.zeros(n_attributes, np.int64)
+    earlier_equal = np.zeros(n_values, np.int64)
+    block_start = 0
+    while block_start < len(rows):
+        block_end = block_start
+        while block_end < len(rows) and blocks[block_end] == blocks[block_start]:
+            block_end += 1
+        if labels[block_start] != labels[block_end - 1]:
+            start = block_start
+            while start < block_end:
+                end = start
+                while end < block_end and labels[end] == labels[start]:
+                    end += 1
+                n_others = block_end - block_start - (end - start)
+                for row in rows[start:end]:
+                    for entry in range(indptr[row], indptr[row + 1]):
+                        attribute = attributes[entry]
+                        separated[attribute] += (
+                            n_others - earlier_stored[attribute] - earlier_equal[values[entry]]
+                        )
+                for row in rows[start:end]:
+                    for entry in range(indptr[row], indptr[row + 1]):
+                        earlier_stored[attributes[entry]] += 1
+                        earlier_equal[values[entry]] += 1
+                start = end
+            for row in rows[block_start:block_end]:
+                for entry in range(indptr[row], indptr[row + 1]):
+                    earlier_stored[attributes[entry]] = earlier_equal[values[entry]] = 0
+        block_start = block_end
+    return separated

@@ -1,0 +1,66 @@
+"""The rows, encoding and folds of an inner cross-validation, prepared once for thousands of subsets."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from featsieve.selectors.narrowing import sample_rows
+from featsieve.selectors.problem import Problem, model_input
+from featsieve.selectors.threads import thread_map
+from featsieve.selectors.wrapper import kernel_svm, logistic
+
+Score = Callable[[np.ndarray], float]
+"""Column indices to a number; higher is better."""
+
+
+class Validation:
+    """Accuracy of subsets of `columns` and `keep`, as the mean over stratified folds of the training rows."""
+
+    def __init__(self, problem: Problem, columns: np.ndarray, folds: int, max_rows: int | None) -> None:
+        columns = np.union1d(columns, problem.keep)
+        sample, self.notes = sample_rows(problem.subset(columns), max_rows)
+        encoded, owner = model_input(sample)
+        self.on_text = problem.kind == "counts"
+        self.n_features = problem.n_features
+        self.n_classes = problem.n_classes
+        self.owner = columns[owner]
+
+        shuffled = np.random.default_rng(problem.seed).permutation(sample.n_rows)
+        self.rows = rows = shuffled[np.argsort(sample.y[shuffled], kind="stable")]
+        self.y = sample.y[rows]
+        self.x = np.asfortranarray(encoded[rows].toarray() if self.on_text else encoded[rows])
+        # The only row of a class always trains, so that every model knows every class.
+        self.tested = sample.class_sizes[self.y] > 1
+        self.fold = np.where(self.tested, (np.cumsum(self.tested, dtype=np.intp) - 1) % folds, -1)
+        self.fold_sizes = np.bincount(self.fold[self.tested])
+
+    def encoded(self, columns: np.ndarray) -> np.ndarray:
+        """The classifier's input for a subset. On text this is the TF-IDF of these terms alone."""
+        chosen = np.zeros(self.n_features, dtype=bool)
+        chosen[columns] = True
+        x = self.x[:, chosen[self.owner]]
+        if self.on_text:
+            lengths = np.sqrt(np.einsum("ij,ij->i", x, x))
+            x /= np.where(lengths > 0, lengths, 1)[:, None]
+        return x
+
+    def svm(self, columns: np.ndarray, c: float, gamma: float) -> float:
+        """The kernel is Gaussian on a table. On text it is linear, and gamma is unused."""
+        width = None if self.on_text else gamma
+        return self._accuracy(
+            lambda: kernel_svm.predict_held_out(self.encoded(columns), self.y, self.fold, c, width)
+        )
+
+    def logistic(self, columns: np.ndarray) -> float:
+        return self._accuracy(lambda: logistic.predict_held_out(self.encoded(columns), self.y, self.fold))
+
+    def _accuracy(self, predict: Callable[[], np.ndarray]) -> float:
+        if not self.tested.any():
+            return 0.0
+        right = (predict() == self.y)[self.tested]
+        return float((np.bincount(self.fold[self.tested], right) / self.fold_sizes).mean())
+
+
+def score_each(score: Score, subsets: Iterable[np.ndarray], threads: int) -> np.ndarray:
+    """Scores in the order of the subsets, rounded so that equal accuracies tie."""
+    return np.round(list(thread_map(score, subsets, threads)), 12)
