@@ -1,0 +1,90 @@
+"""The audit as plain data, which the console and the report each put into words."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import Field
+
+from featsieve.datasets.dataset import Kind, Reading, Record
+
+FindingKind = Literal[
+    "leaking_line",
+    "leaking_field",
+    "leaking_term",
+    "leaking_column",
+    "id_column",
+    "near_duplicates",
+    "undecodable",
+    "mixed_encodings",
+    "similar_labels",
+    "unseen_class",
+]
+
+WORDING: dict[FindingKind, str] = {
+    "leaking_line": "The line {subject} is in {share:.0%} of class {label}, and in {other_share:.0%} of {other}.",
+    "leaking_field": "The rest of the line {subject} gives the class in {accuracy:.0%} of the texts that have it.",
+    "leaking_term": "The term {subject} is in {share:.0%} of class {label}, and {precision:.0%} of its texts are there.",
+    "leaking_column": "The column {subject} gives the class by itself, in about {accuracy:.0%} of rows.",
+    "id_column": "The column {subject} looks like an identifier: {distinct:,} values in {rows:,} rows.",
+    "near_duplicates": "{rows:,} texts nearly repeat another, such as {subject} and {other}.",
+    "undecodable": "{bytes:,} bytes in {files:,} file(s), such as {subject}, could not be decoded.",
+    "mixed_encodings": "Most files were read as {subject}, but {files:,} as {other}, which may be mistaken.",
+    "similar_labels": "The classes {subject} and {other} differ only in letter case or spacing.",
+    "unseen_class": "The class {subject} has {rows:,} test row(s) and none for training.",
+}
+"""Each kind in English. The fields beside `subject` are the keys of its `figures`."""
+
+
+class Finding(Record):
+    kind: FindingKind
+    subject: str
+    """The line, term, column, file or class that it is about."""
+    figures: dict[str, int | float | str]
+    setting: str = ""
+    """What removes it, as a line of YAML for the study; empty where no setting does."""
+
+    def __str__(self) -> str:
+        return WORDING[self.kind].format(subject=self.subject, **self.figures)
+
+
+class Lengths(Record):
+    """Characters in a text, after cleaning."""
+
+    min: int
+    median: float
+    mean: float
+    max: int
+
+
+class Audit(Record):
+    kind: Kind
+    rows: int
+    """As read, before anything is dropped."""
+    classes: dict[str, int]
+    kept: int
+    """The rows that a study uses: all of a table's, and texts but for the next four counts."""
+    empty: int = 0
+    duplicates: int = 0
+    """Copies after the first, with the same label."""
+    conflicts: int = 0
+    """Rows whose content is also found under another label."""
+    overlap: int = 0
+    """Test rows whose content is in the training part."""
+    near_duplicates: int = 0
+    """Kept texts after the first of each group of near-duplicates."""
+    examples: dict[str, list[str]] = Field(default_factory=dict)
+    """A few ids for each of `empty`, `duplicates`, `conflicts` and `overlap`."""
+    lengths: Lengths | None = None
+    terms: int | None = None
+    columns: dict[str, str] = Field(default_factory=dict)
+    """A table's features: `numeric` or `categorical`."""
+    missing: dict[str, int] = Field(default_factory=dict)
+    """Missing cells, for the columns that have any."""
+    constant_columns: list[str] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+    reading: Reading
+
+
+def as_setting(key: str, value: Any) -> str:
+    """JSON is YAML too, and quotes whatever a user's text holds."""
+    return f"{key}: {json.dumps(value, ensure_ascii=False)}"
