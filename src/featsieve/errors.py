@@ -1,6 +1,7 @@
 """Errors that a user can act on. They are shown as one message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -19,3 +20,12 @@ def suggest(word: object, valid: Iterable[object]) -> str:
         return f"Did you mean {near[0]!r}?"
     shown = ", ".join(words[:50]) + (", ..." if len(words) > 50 else "")
     return f"Choose from: {shown}." if words else "There are none to choose from."
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put the file or key in which it happened before an InputError's message."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -1,6 +1,6 @@
 """The base of every typed block of settings, and its errors in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -17,10 +17,15 @@ class Settings(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
-            for key in given:
-                if key not in cls.model_fields:
-                    raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+            cls.check_keys(given)
         return given
+
+    @classmethod
+    def check_keys(cls, given: Iterable[object], also: Iterable[str] = ()) -> None:
+        known = [*cls.model_fields, *also]
+        for key in given:
+            if key not in known:
+                raise InputError(f"unknown key {key!r}. {suggest(key, known)}")
 
     @classmethod
     def parse(cls, given: Any, where: str = "") -> Self:

@@ -18,11 +18,10 @@ class Matrix:
     """Term counts as a CSR array, or a float table with category codes, and NaN for missing cells."""
     names: np.ndarray
     y: np.ndarray
-    """Indices into `classes`; -1 for a dropped row."""
+    """Indices into `classes`."""
     classes: list[str]
     categories: dict[int, list[str]] = field(default_factory=dict)
     """What the codes of each categorical column stand for."""
-    min_df: int = 1
 
     @property
     def is_text(self) -> bool:
@@ -65,12 +64,12 @@ class Fold:
             x = np.where(missing, self.fill, x)
         return x
 
-    def problem(self, seed: int, threads: int) -> tuple[Problem, np.ndarray]:
+    def problem(self, min_df: int, seed: int, threads: int) -> tuple[Problem, np.ndarray]:
         """What a selector sees, and the matrix's column behind each of its columns."""
         matrix, x = self.matrix, self.rows(self.train)
         columns = np.arange(x.shape[1])
         if matrix.is_text:
-            columns = vocabulary(x, matrix.min_df)
+            columns = vocabulary(x, min_df)
             x = x[:, columns]
         names, categorical = matrix.names[columns], matrix.categorical[columns]
         return Problem(x, matrix.y[self.train], categorical, names, seed=seed, threads=threads), columns

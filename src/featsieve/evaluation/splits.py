@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.evaluation.settings import EvaluationSettings
+from featsieve.evaluation.settings import SplitSettings
 
 Purpose = Literal["validation", "test"]
 Pair = tuple[np.ndarray, np.ndarray]
@@ -28,7 +28,7 @@ def make_splits(
     labels: np.ndarray,
     is_test: np.ndarray,
     groups: np.ndarray | None,
-    settings: EvaluationSettings,
+    settings: SplitSettings,
     inner_folds: bool,
 ) -> list[Split]:
     """Split `rows`; the other arrays cover the whole data set.
@@ -39,7 +39,9 @@ def make_splits(
     if is_test[rows].any():
         pairs = [(rows[~is_test[rows]], rows[is_test[rows]])]
     elif settings.holds_out:
-        pairs = [_hold_out(rows, labels, groups, settings, settings.seed + n) for n in range(settings.repeats)]
+        pairs = [
+            _hold_out(rows, labels, groups, settings, settings.seed + n) for n in range(settings.repeats)
+        ]
     else:
         seeds = range(settings.seed, settings.seed + settings.repeats)
         pairs = [pair for seed in seeds for pair in _folds(rows, labels, groups, settings.folds, seed)]
@@ -59,7 +61,7 @@ def make_splits(
     return splits
 
 
-def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: EvaluationSettings) -> None:
+def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> None:
     """Refuse classes that cannot be split as asked."""
     classes, sizes = np.unique(labels[~is_test], return_counts=True)
     if len(classes) < 2:
@@ -117,7 +119,7 @@ def _deal_groups(labels: np.ndarray, groups: np.ndarray, shares: np.ndarray, see
 
 
 def _hold_out(
-    rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: EvaluationSettings, seed: int
+    rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: SplitSettings, seed: int
 ) -> Pair:
     if groups is not None:
         if not settings.test_size:
@@ -139,7 +141,7 @@ def _hold_out(
 
 
 def _inner_folds(
-    train: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: EvaluationSettings
+    train: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: SplitSettings
 ) -> Iterator[Pair]:
     classes, sizes = np.unique(labels[train], return_counts=True)
     if sizes.min() < 2:

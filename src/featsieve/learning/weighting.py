@@ -23,15 +23,30 @@ class TermWeighting:
 
     def apply(self, counts: csr_array) -> csr_array:
         """Weight a matrix that stores no zeros. The result shares its index arrays."""
-        values = counts.data.astype(np.float64)
-        if self.scheme == "binary":
-            values.fill(1)
-        elif self.scheme == "tfidf":
-            # Below 1 a value is already a weight, and 1 + ln would turn it negative.
-            values = np.minimum(values, 1) + np.log(np.maximum(values, 1))
-            values *= self.idf[counts.indices]
-            lengths = np.diff(counts.indptr)
-            filled = lengths > 0
-            norms = np.sqrt(np.add.reduceat(values * values, counts.indptr[:-1][filled]))
-            values /= np.repeat(norms, lengths[filled])
+        return self.normalise(self.scale(counts))
+
+    def scale(self, counts: csr_array) -> csr_array:
+        """The step that treats each column alone, so columns can still be dropped after it."""
+        if self.scheme == "tfidf":
+            values = _sublinear(counts.data)
+            values *= self.idf.take(counts.indices)
+        else:
+            values = counts.data.astype(np.float64) if self.scheme == "count" else np.ones(counts.nnz)
         return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+
+    def normalise(self, scaled: csr_array) -> csr_array:
+        if self.scheme != "tfidf":
+            return scaled
+        lengths = np.diff(scaled.indptr)
+        filled = lengths > 0
+        norms = np.sqrt(np.add.reduceat(scaled.data * scaled.data, scaled.indptr[:-1][filled]))
+        values = np.repeat(1 / norms, lengths[filled])
+        values *= scaled.data
+        return csr_array((values, scaled.indices, scaled.indptr), shape=scaled.shape)
+
+
+def _sublinear(tf: np.ndarray) -> np.ndarray:
+    if tf.dtype.kind in "iu" and (largest := int(tf.max(initial=0))) < len(tf):
+        return _sublinear(np.arange(largest + 1.0)).take(tf)  # far fewer logarithms
+    # Below 1 a value is already a weight, and 1 + ln would turn it negative.
+    return np.minimum(tf, 1) + np.log(np.maximum(tf, 1), dtype=np.float64)

@@ -48,6 +48,6 @@ def _read_lines(key: str, path: Path) -> tuple[str, ...]:
     from featsieve.datasets.decoding import decode
 
     try:
-        return tuple(decode(path.read_bytes()).text.splitlines())
+        return tuple(decode(path.read_bytes(), None).text.splitlines())
     except OSError as error:
         raise InputError(f"{key}: cannot read {path}: {error.strerror}. Check the path.") from None

@@ -1,0 +1,45 @@
+"""The real corpora as count matrices. FEATSIEVE_DATA names the folder that holds them."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from featsieve import Segmenter, load_dataset
+from featsieve.datasets.source import Source
+from featsieve.datasets.survey import survey
+from featsieve.evaluation.usable_rows import usable_rows
+from featsieve.text.counting import count_terms
+
+_NOT_IN_CATALOG: dict[str, dict[str, Any]] = {
+    "waimai": {"path": "short_zh/waimai_10k.csv", "text": "review", "label": "label"},
+    "20news": {"path": "english/20news-bydate.tar.xz", "format": "mail"},
+    "sms": {"path": "english/sms.tsv", "text": 2, "label": 1},
+}
+
+
+def data_folder() -> Path:
+    if "FEATSIEVE_DATA" not in os.environ:
+        raise SystemExit("Set FEATSIEVE_DATA to the folder of real corpora.")
+    return Path(os.environ["FEATSIEVE_DATA"]).absolute()
+
+
+def source_keys(name: str) -> dict[str, Any]:
+    """A corpus's keys in a study."""
+    keys = _NOT_IN_CATALOG.get(name)
+    return {**keys, "path": str(data_folder() / keys["path"])} if keys else {"catalog": name}
+
+
+@cache
+def count_matrix(name: str) -> tuple[csr_array, np.ndarray]:
+    """Counts of the terms in two documents or more, and labels. Parts are pooled and repeats dropped."""
+    keys = source_keys(name)
+    data = load_dataset(**keys)
+    counted = count_terms(Segmenter(**survey(Source(**keys), Path("data")).text_defaults), data.texts or [])
+    labels = np.array(data.labels)
+    rows = usable_rows(np.array(data.ids, dtype=object), labels, np.zeros(len(labels), bool), counted.digests)
+    counts = counted.counts[rows]
+    return counts[:, np.flatnonzero(np.bincount(counts.indices) >= 2)], labels[rows]

@@ -1,0 +1,33 @@
+"""Fit one classifier to one selector's features, on every split and at every k."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from featsieve.evaluation.outcomes import Outcome
+from featsieve.evaluation.settings import ClassifierSpec
+from featsieve.evaluation.trial import Trial
+from featsieve.learning.weighting import Scheme
+from featsieve.storage.predictions import write_outcomes
+from featsieve.storage.selections import read_picks
+from featsieve.storage.splits import read_matrix, read_splits
+from featsieve.study.paths import Paths
+from featsieve.study.sizes import Sizes
+
+
+def main(
+    paths: Paths,
+    classifier: ClassifierSpec,
+    sizes: Sizes | None,
+    weighting: Scheme,
+    seed: int,
+    selection: Sequence[Path],
+    output: Path,
+) -> None:
+    matrix, splits = read_matrix(paths), read_splits(paths)
+    ks = sizes.within(matrix.x.shape[1]) if sizes else []
+
+    def outcomes() -> Iterator[Outcome]:
+        for pick in read_picks(selection, without=["scores"]):
+            yield from Trial(matrix, splits[pick.split], classifier, weighting, seed).outcomes(pick, ks)
+
+    write_outcomes(output, outcomes(), matrix.classes)

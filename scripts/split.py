@@ -1,0 +1,25 @@
+"""Drop empty and repeated texts, and draw the splits."""
+
+from featsieve.datasets.duplicates import near_duplicate_groups
+from featsieve.evaluation.folds import vocabulary
+from featsieve.evaluation.settings import SplitSettings
+from featsieve.evaluation.splits import make_splits
+from featsieve.evaluation.usable_rows import joint_groups, usable_rows
+from featsieve.storage.content import read_reading, read_rows
+from featsieve.storage.counts import read_counts, read_digests
+from featsieve.storage.splits import write_splits
+from featsieve.study.paths import Paths
+
+
+def main(
+    paths: Paths, splitting: SplitSettings, inner_folds: bool, group_near_duplicates: bool, min_df: int
+) -> None:
+    rows = read_rows(paths)
+    is_test, digests, near = rows.part == "test", None, None
+    if read_reading(paths).kind == "text":
+        counts, digests = read_counts(paths.counted), read_digests(paths.counted)
+        vocabulary(counts, min_df)  # one message now, not one from each selector
+        near = near_duplicate_groups(counts) if group_near_duplicates else None
+    usable = usable_rows(rows.id, rows.label, is_test, digests)
+    splits = make_splits(usable, rows.label, is_test, joint_groups(rows.group, near), splitting, inner_folds)
+    write_splits(paths, splits, rows.label)

@@ -1,0 +1,19 @@
+"""End the run with a failure if a selector refused its data. Everything else has been written by now."""
+
+from featsieve.errors import InputError
+from featsieve.storage.files import write_text
+from featsieve.storage.measures import read_refusals
+from featsieve.study.paths import Paths
+
+
+def main(paths: Paths, datasets: list[str]) -> None:
+    refusals = [
+        f"{dataset}/{selector}: {message}"
+        for dataset in datasets
+        for selector, message in read_refusals(paths.of(dataset)).items()
+    ]
+    if refusals:
+        raise InputError(
+            "\n  ".join(["the study is done, but for selectors that refused their data:", *refusals])
+        )
+    write_text(paths.complete, "")

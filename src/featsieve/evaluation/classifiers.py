@@ -1,0 +1,114 @@
+"""The built-in classifiers and their defaults."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from featsieve.errors import InputError
+from featsieve.evaluation.settings import ClassifierSpec
+from featsieve.evaluation.term_classifiers import CosineKnn, TermSvm
+from featsieve.learning.weighting import Scheme
+from featsieve.user_code import load_object
+
+
+class Decisions(NamedTuple):
+    predicted: np.ndarray
+    score: np.ndarray
+    """With two classes, how much the second is preferred to the first. With more, the winner's score."""
+
+
+def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int, seed: int) -> Any:
+    """An unfitted classifier. `weighting` is None for a table or components."""
+    options = dict(spec.options)
+    match spec.method:
+        case "svm":
+            c, weights = options.get("C", 1.0), options.get("class_weight")
+            plain = set(options) <= {"C", "class_weight"} and weights in (None, "balanced")
+            if weighting and plain and isinstance(c, int | float) and c > 0:
+                return TermSvm(c, balanced=bool(weights))
+            from sklearn.svm import LinearSVC
+
+            return LinearSVC(random_state=seed, **options)
+        case "svm_rbf":
+            from sklearn.svm import SVC
+
+            return SVC(break_ties=True, **options)
+        case "nb":
+            from sklearn.naive_bayes import GaussianNB, MultinomialNB
+
+            if not weighting:
+                return GaussianNB(var_smoothing=options.get("var_smoothing", 1e-9))
+            # TF-IDF weights are far below 1, so add-one smoothing would drown them.
+            alpha = options.get("alpha", 0.01 if weighting == "tfidf" else 1.0)
+            return MultinomialNB(alpha=alpha, fit_prior=options.get("fit_prior", True))
+        case "knn":
+            count = options.pop("n_neighbors", 10)
+            if not isinstance(count, int) or count < 1:
+                raise InputError(f"knn: n_neighbors must be a positive whole number, not {count!r}.")
+            options = {"metric": "cosine" if weighting else "euclidean", "weights": "uniform", **options}
+            if weighting and options == {"metric": "cosine", "weights": "uniform"}:
+                return CosineKnn(count)
+            from sklearn.neighbors import KNeighborsClassifier
+
+            return KNeighborsClassifier(min(count, n_rows), **options)
+        case "logistic":
+            from sklearn.linear_model import LogisticRegression
+
+            # Rows of length 1 are under-fitted at C = 1, and small classes are then never predicted.
+            defaults = {"C": 10.0 if weighting == "tfidf" else 1.0, "max_iter": 1000}
+            return LogisticRegression(random_state=seed, **defaults | options)
+        case "forest":
+            from sklearn.ensemble import RandomForestClassifier
+
+            return RandomForestClassifier(random_state=seed, **options)
+    return _users_classifier(spec, seed)
+
+
+def training_sample(spec: ClassifierSpec, y: np.ndarray, seed: int) -> np.ndarray:
+    """Positions of the rows to fit to: all, or about `max_rows` in which every class keeps its share."""
+    if spec.max_rows is None or len(y) <= spec.max_rows:
+        return np.arange(len(y))
+    random = np.random.default_rng(seed)
+    drawn = [
+        random.choice(np.flatnonzero(y == code), -(-size * spec.max_rows // len(y)), replace=False)
+        for code, size in enumerate(np.bincount(y))
+    ]
+    return np.sort(np.concatenate(drawn))
+
+
+def decide(spec: ClassifierSpec, model: Any, x: Any) -> Decisions:
+    if not spec.is_users:
+        return decisions(preferences(model, x))
+    predicted = np.asarray(model.predict(x)).ravel().astype(np.intp)
+    if hasattr(model, "decision_function") or hasattr(model, "predict_proba"):
+        return Decisions(predicted, decisions(preferences(model, x)).score)
+    return Decisions(predicted, predicted.astype(float))
+
+
+def preferences(model: Any, x: Any) -> np.ndarray:
+    """Rows x classes; the highest wins."""
+    if hasattr(model, "decision_function"):
+        margins = model.decision_function(x).reshape(x.shape[0], -1)
+        return margins if margins.shape[1] > 1 else np.column_stack([np.zeros(len(margins)), margins])
+    if hasattr(model, "predict_joint_log_proba"):  # naive Bayes, whose probabilities round to 0 and 1
+        with np.errstate(all="ignore"):  # a Gaussian on constant columns has no variance
+            return np.nan_to_num(model.predict_log_proba(x))
+    return model.predict_proba(x)
+
+
+def decisions(preferences: np.ndarray) -> Decisions:
+    two = preferences.shape[1] == 2
+    score = preferences[:, 1] - preferences[:, 0] if two else preferences.max(axis=1)
+    return Decisions(preferences.argmax(axis=1), score)
+
+
+def _users_classifier(spec: ClassifierSpec, seed: int) -> Any:
+    try:
+        model = load_object(spec.method)(**spec.options)
+    except TypeError as error:
+        raise InputError(f"classifier {spec.method}: {error}. Check its options.") from None
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(f"classifier {spec.method} needs the methods fit and predict.")
+    if getattr(model, "random_state", 0) is None:
+        model.random_state = seed
+    return model

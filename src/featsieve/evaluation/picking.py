@@ -1,0 +1,62 @@
+"""Running a selector on the training rows of each split."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from time import perf_counter
+
+import numpy as np
+
+from featsieve.evaluation.folds import Fold, Matrix
+from featsieve.evaluation.picks import Pick
+from featsieve.evaluation.splits import Split
+from featsieve.selectors.engine import select, sizing_of
+from featsieve.selectors.selection import Selection
+from featsieve.selectors.spec import Spec
+
+
+def pick_features(
+    spec: Spec,
+    matrix: Matrix,
+    splits: Iterable[Split],
+    ks: Sequence[int | None],
+    parts: Sequence[Sequence[Pick]],
+    min_df: int,
+    seed: int,
+    threads: int,
+) -> Iterator[Pick]:
+    """`parts` holds the picks of each of `spec.parts`. A split's selector is seeded with seed + its number."""
+    sizing = sizing_of(spec)
+    runs = ks if sizing == "per_k" else ks[-1:] if sizing == "prefix" else [None]
+    for split in splits:
+        logging.getLogger(__name__).info("split %d", split.number)
+        fold = Fold(matrix, split.train)
+        problem, columns = fold.problem(min_df, seed + split.number, threads)
+        read = [next(pick for pick in part if pick.split == split.number) for part in parts]
+        selections = [_in_vocabulary(pick, columns) for pick in read]
+        for k in runs:
+            start = perf_counter()
+            selection = select(spec, problem, k, selections)
+            seconds = perf_counter() - start + sum(pick.seconds for pick in read)
+            order, components = selection.order, None
+            if selection.projection:
+                rows = fold.rows(np.concatenate([split.train, split.test]))[:, columns]
+                components = selection.projection.apply(rows, len(order))
+            else:
+                order = columns[order]
+            yield Pick(
+                split.number,
+                sizing,
+                k,
+                order,
+                seconds,
+                selection.scores,
+                selection.natural_size,
+                components,
+                selection.notes,
+                selection.history,
+            )
+
+
+def _in_vocabulary(pick: Pick, columns: np.ndarray) -> Selection:
+    order = np.searchsorted(columns, pick.order)
+    return Selection(order, pick.scores, pick.natural_size, notes=tuple(pick.notes))

@@ -1,0 +1,34 @@
+"""What a selector chose on one split."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from featsieve.selectors.registry.method import Sizing
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A Selection in the terms of the whole matrix."""
+
+    split: int
+    sizing: Sizing
+    k: int | None
+    order: np.ndarray
+    """Columns of the matrix, best first; or the numbers of the components."""
+    seconds: float
+    """With the time of the parts that it was made from."""
+    scores: np.ndarray | None = None
+    """For each column of the split's vocabulary."""
+    natural_size: int | None = None
+    components: np.ndarray | None = None
+    """Their values on the training rows and then on the test rows."""
+    notes: Sequence[str] = ()
+    history: Sequence[float] = ()
+
+    def served(self, ks: Iterable[int]) -> dict[int | None, int]:
+        """The values of k that this pick answers for, each with its number of features."""
+        if self.sizing in ("all", "prefix"):
+            return {k: min(k, len(self.order)) for k in ks}
+        return {self.k: len(self.order)}

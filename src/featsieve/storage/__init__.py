@@ -1,0 +1,1 @@
+"""The files that jobs hand to each other. Each is Parquet or JSON that pandas opens as it is."""

@@ -1,0 +1,50 @@
+"""Term counts: a row for each non-zero count, beside the terms and the documents."""
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from featsieve.storage.files import parquet_reader, read_parquet, write_parquet
+from featsieve.study.paths import CountFiles
+from featsieve.text.counting import Counted, sparse_rows
+
+_COUNTS = pa.schema([pa.field(name, pa.int32(), nullable=False) for name in ("row", "term", "count")])
+
+
+def write_counted(files: CountFiles, counted: Counted) -> None:
+    counts, n_terms = counted.counts, np.diff(counted.counts.indptr)
+    rows = np.repeat(np.arange(len(n_terms), dtype=np.int32), n_terms)
+    write_parquet(
+        files.counts,
+        pa.table([rows, counts.indices, counts.data], schema=_COUNTS),
+        compression={"row": "lz4", "term": "none", "count": "none"},  # every later job reads these two
+    )
+    write_parquet(files.terms, pa.table({"term": pa.array(counted.terms, pa.string())}))
+    documents = {"digest": counted.digests, "characters": counted.lengths, "terms": n_terms}
+    write_parquet(files.documents, pa.table(documents))
+
+
+def read_counts(files: CountFiles) -> csr_array:
+    ends = np.append(0, read_parquet(files.documents, ["terms"])["terms"].to_numpy().cumsum())
+    with parquet_reader(files.terms) as file:
+        width = file.metadata.num_rows
+    terms, values = np.empty((2, ends[-1]), dtype=np.int32)
+    with parquet_reader(files.counts) as file:
+        at = 0
+        for batch in file.iter_batches(1 << 18, columns=["term", "count"], use_threads=False):
+            terms[at : at + len(batch)], values[at : at + len(batch)] = batch["term"], batch["count"]
+            at += len(batch)
+    return sparse_rows(values, terms, ends, width)
+
+
+def read_terms(files: CountFiles) -> np.ndarray:
+    return read_parquet(files.terms)["term"].to_numpy()
+
+
+def read_digests(files: CountFiles) -> np.ndarray:
+    return read_parquet(files.documents, ["digest"])["digest"].to_numpy()
+
+
+def read_counted(files: CountFiles) -> Counted:
+    lengths = read_parquet(files.documents, ["characters"])["characters"].to_numpy()
+    return Counted(read_counts(files), read_terms(files).tolist(), read_digests(files), lengths)

@@ -1,0 +1,86 @@
+"""Writing a file whole or not at all, and reading it back checked."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from glob import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from featsieve.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+_NOTES = b"featsieve"
+
+
+class DamagedFile(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"the cached file {path} is damaged. Delete it and run again.")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for left_by_a_kill in path.parent.glob(f".{escape(path.name)}.*.partial"):
+        left_by_a_kill.unlink(missing_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def parquet_writer(path: Path, schema: "pa.Schema", **options: Any) -> Iterator["pq.ParquetWriter"]:
+    import pyarrow.parquet as pq
+
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False, **options}
+    with (
+        atomic(path) as partial,
+        pq.ParquetWriter(partial, schema, write_page_checksum=True, **options) as writer,
+    ):
+        yield writer
+
+
+def add_notes(writer: "pq.ParquetWriter", notes: Any) -> None:
+    """Store what does not fit the columns, as JSON in the file's footer."""
+    writer.add_key_value_metadata({_NOTES: json.dumps(notes)})
+
+
+def write_parquet(path: Path, table: "pa.Table", notes: Any = None, **options: Any) -> None:
+    with parquet_writer(path, table.schema, **options) as writer:
+        writer.write_table(table)
+        add_notes(writer, notes)
+
+
+@contextmanager
+def parquet_reader(path: Path) -> Iterator["pq.ParquetFile"]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield file
+    except (pa.ArrowInvalid, OSError) as error:
+        raise DamagedFile(path) from error
+
+
+def read_parquet(path: Path, columns: Sequence[str] | None = None) -> "pa.Table":
+    with parquet_reader(path) as file:
+        return file.read(columns, use_threads=False)
+
+
+def read_notes(path: Path) -> Any:
+    with parquet_reader(path) as file:
+        return json.loads(file.metadata.metadata[_NOTES])

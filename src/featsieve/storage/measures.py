@@ -1,0 +1,62 @@
+"""A data set's scores: a row for each selector, classifier, k and split."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from featsieve.storage.files import read_notes, read_parquet, write_parquet
+from featsieve.study.paths import Paths
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Measures:
+    scores: "pd.DataFrame"
+    """selector, classifier, k (missing where the method chose its size), split, purpose, n_features,
+    empty_rows, the metrics as fractions, and confusion (flat, true classes first). Empty if all refused."""
+    classes: list[str]
+    positive: str | None
+    """With two classes, the one that ROC AUC and the spam rates count as positive."""
+    refusals: dict[str, str]
+    """Selectors that could not take the data, with their messages."""
+
+    @property
+    def reported(self) -> "pd.DataFrame":
+        """The rows that results are quoted from: those of the test split, if there is one."""
+        tested = self.scores[self.scores["purpose"] == "test"]
+        return tested if len(tested) else self.scores
+
+
+_KEYS = pa.schema(
+    {
+        "selector": pa.string(),
+        "classifier": pa.string(),
+        "k": pa.int64(),
+        "split": pa.int64(),
+        "purpose": pa.string(),
+    }
+)
+
+
+def write_measures(
+    paths: Paths,
+    rows: list[dict[str, Any]],
+    classes: list[str],
+    positive: str | None,
+    refusals: dict[str, str],
+) -> None:
+    table = pa.Table.from_pylist(rows) if rows else _KEYS.empty_table()
+    write_parquet(paths.measures, table, {"classes": classes, "positive": positive, "refusals": refusals})
+
+
+def read_refusals(paths: Paths) -> dict[str, str]:
+    return read_notes(paths.measures)["refusals"]
+
+
+def read_measures(paths: Paths) -> Measures:
+    return Measures(
+        read_parquet(paths.measures).to_pandas().astype({"k": "Int64"}), **read_notes(paths.measures)
+    )

@@ -1,0 +1,62 @@
+"""What a selector chose: a row for each split and run."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from featsieve.errors import Refusal
+from featsieve.evaluation.picks import Pick
+from featsieve.storage.files import add_notes, parquet_writer, read_notes, read_parquet
+
+_SCHEMA = pa.schema(
+    {
+        "split": pa.int32(),
+        "sizing": pa.string(),
+        "k": pa.int64(),
+        "order": pa.list_(pa.int32()),
+        "scores": pa.list_(pa.float64()),
+        "natural_size": pa.int64(),
+        "components": pa.list_(pa.float64()),
+        "notes": pa.list_(pa.string()),
+        "history": pa.list_(pa.float64()),
+        "seconds": pa.float64(),
+    }
+)
+_ARRAYS = ("order", "scores", "components")
+
+
+def write_picks(path: Path, picks: Iterable[Pick]) -> None:
+    """A Refusal while the picks are made is stored as the result."""
+    refusal = None
+    with parquet_writer(path, _SCHEMA) as writer:
+        try:
+            for pick in picks:
+                row = {
+                    **vars(pick),
+                    "components": None if pick.components is None else pick.components.ravel(),
+                }
+                writer.write_table(pa.table({name: [row[name]] for name in _SCHEMA.names}, schema=_SCHEMA))
+        except Refusal as error:
+            refusal = str(error)
+        add_notes(writer, {"refusal": refusal})
+
+
+def read_picks(files: Sequence[Path], without: Sequence[str] = ()) -> list[Pick]:
+    """A selector's picks by split, leaving out large columns that are not needed. Raises its Refusal."""
+    picks = []
+    for path in files:
+        if refusal := read_notes(path)["refusal"]:
+            raise Refusal(refusal)
+        table = read_parquet(path, [name for name in _SCHEMA.names if name not in without])
+        for row in range(len(table)):
+            cells = {name: table[name][row] for name in table.column_names}
+            fields = {
+                name: np.asarray(cell.values) if name in _ARRAYS and cell.is_valid else cell.as_py()
+                for name, cell in cells.items()
+            }
+            if fields.get("components") is not None:
+                fields["components"] = fields["components"].reshape(-1, len(fields["order"]))
+            picks.append(Pick(**fields))
+    return sorted(picks, key=lambda pick: pick.split)

@@ -1,0 +1,66 @@
+"""The study file's keys and defaults."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PositiveInt
+
+from featsieve.evaluation.settings import EvaluationSettings
+from featsieve.model.settings import ExportSettings
+from featsieve.reporting.settings import ReportSettings
+from featsieve.settings import Settings
+from featsieve.text.settings import TextSettings
+
+DEFAULT_SELECTORS: dict[str, list[Any]] = {
+    "text": ["ig", "chi", {"name": "ig_rr", "method": "ig", "combine": "round_robin"}, "mrmr", "sieve"],
+    "table": ["fisher", "ig", "relieff", "mrmr", "sieve"],
+}
+DEFAULT_SIZES = {"text": (100, 200, 500, 1000, 2000), "table": (1, 2, 3, 5, 10, 20, 50, 100)}
+BASELINES = ("all", "random")
+
+
+def _listed(given: Any) -> Any:
+    return [given] if isinstance(given, str | int | Mapping) else given
+
+
+def _switch(given: Any) -> Any:
+    return {} if given is True else None if given is False else given
+
+
+Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
+Sizes = Annotated[list[PositiveInt], BeforeValidator(_listed), Field(min_length=1)]
+
+
+class Comparison(Settings):
+    """The keys that may stand at the top of a study, or inside a data set for that one alone."""
+
+    selectors: Entries | None = None
+    """Method names, or mappings with `name`, `method` and the method's options."""
+    classifiers: Entries = ["svm", "nb"]  # noqa: RUF012 (pydantic copies it)
+    """Classifier names, or mappings with `name`, `method` and the classifier's options."""
+    k: Sizes | None = None
+    """The numbers of features to try."""
+    evaluation: EvaluationSettings = EvaluationSettings()
+    """How rows are split and scored."""
+    text: TextSettings = TextSettings()
+    """How text becomes terms."""
+    baselines: bool = True
+    """Add the selectors `all` and `random`."""
+    export: Annotated[ExportSettings | None, BeforeValidator(_switch)] = ExportSettings()
+    """`true`, `false`, or how to choose the model that is exported."""
+
+
+class Study(Comparison):
+    """A study file."""
+
+    datasets: Annotated[dict[Any, Any], Field(min_length=1)]
+    """Names, each with its data set's keys, or with just a path."""
+    encoding: str | None = None
+    """The encoding of every data set that declares none."""
+    language: Literal["en", "zh"] = "en"
+    """The language of the report, its tables and its figures."""
+    report: ReportSettings = ReportSettings()
+    """What is written beside the page."""
+    output: Path | None = None
+    """The folder of results. By default `results` in the working directory."""

@@ -1,0 +1,208 @@
+"""A study with every default filled in and every name checked, before any job runs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from featsieve.datasets.source import Source
+from featsieve.datasets.survey import Survey, survey
+from featsieve.errors import InputError, within
+from featsieve.evaluation.settings import ClassifierSpec, EvaluationSettings
+from featsieve.model.settings import ExportSettings
+from featsieve.selectors.spec import NotApplicable, Spec, resolve
+from featsieve.study.model import BASELINES, DEFAULT_SELECTORS, DEFAULT_SIZES, Comparison, Study
+from featsieve.study.paths import NAME, Paths
+from featsieve.study.sizes import Sizes
+from featsieve.text.settings import TextSettings
+from featsieve.user_code import anchored, source_file
+
+DOWNLOADS = Path("data")
+
+
+@dataclass(frozen=True)
+class DatasetPlan:
+    name: str
+    source: Source
+    survey: Survey
+    text: TextSettings
+    evaluation: EvaluationSettings
+    export: ExportSettings | None
+    sizes: Sizes
+    selectors: dict[str, Spec]
+    classifiers: dict[str, ClassifierSpec]
+    not_applicable: dict[str, str]
+    """Selectors that are left out for this data set, with the reason."""
+
+    @property
+    def is_text(self) -> bool:
+        return self.survey.kind == "text"
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    paths: Paths
+    datasets: dict[str, DatasetPlan]
+
+
+def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
+    """`folder` is the one that the study's paths are relative to."""
+    study = Study.parse(config)
+    root = Path.cwd() / "results" if study.output is None else folder / study.output.expanduser()
+    root = Path(os.path.normpath(root.absolute()))
+    datasets = {}
+    for name in _checked_names(study.datasets, "datasets"):
+        with within(f"datasets.{name}"):
+            given = study.datasets[name if name in study.datasets else int(name)]
+            datasets[name] = _plan_dataset(name, given, study, folder)
+            _check_apart(root, datasets[name].survey.paths)
+    # Relative where possible, because that is how users name a single target.
+    root = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
+    if re.search("[{}]", str(root)):
+        raise InputError(
+            f"output: Snakemake reads the braces in {root} as a wildcard. Choose another folder."
+        )
+    return Plan(study, Paths(root), datasets)
+
+
+def _plan_dataset(name: str, given: Any, study: Study, folder: Path) -> DatasetPlan:
+    source_keys, own = _separate(given)
+    source = Source.parse({"encoding": study.encoding, **source_keys}).relative_to(folder)
+    surveyed = survey(source, DOWNLOADS)
+    comparison = _overlay(study, own, surveyed.text_defaults)
+    text = comparison.text.model_copy(
+        update={key: (folder / path.expanduser()).absolute() for key, path in comparison.text.files.items()}
+    )
+    for key, path in text.files.items():
+        if not path.is_file():
+            raise InputError(f"text.{key}: {path} does not exist. Paths are relative to the study file.")
+
+    sizes = Sizes(tuple(sorted(set(comparison.k or DEFAULT_SIZES[surveyed.kind]))), chosen=bool(comparison.k))
+    entries = _named(comparison.selectors or DEFAULT_SELECTORS[surveyed.kind], "selectors", folder)
+    for baseline in BASELINES if comparison.baselines else ():
+        entries.setdefault(baseline, {"method": baseline})
+    selectors, not_applicable = _resolve_selectors(entries, surveyed.kind, sizes)
+    classifiers = {}
+    for label, entry in _named(comparison.classifiers, "classifiers", folder).items():
+        with within(f"classifiers.{label}"):
+            classifiers[label] = ClassifierSpec.resolve(entry)
+    evaluation, export = comparison.evaluation, comparison.export
+    return DatasetPlan(
+        name, source, surveyed, text, evaluation, export, sizes, selectors, classifiers, not_applicable
+    )
+
+
+def _separate(given: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A data set's keys for reading, and those that override the study's."""
+    if isinstance(given, str):
+        return {"path": given}, {}
+    if not isinstance(given, Mapping):
+        raise InputError("say where the data is, as in {path: corpora/news}.")
+    Source.check_keys(given, also=Comparison.model_fields)
+    keys = dict(given)
+    # `text` names the column, or is the block of text settings, which then names it with `column`.
+    text = keys.pop("text", None)
+    own = {key: keys.pop(key) for key in Comparison.model_fields if key in keys}
+    if isinstance(text, Mapping):
+        own["text"] = {key: value for key, value in text.items() if key != "column"}
+        text = text.get("column")
+    return keys | ({} if text is None else {"text": text}), own
+
+
+def _overlay(study: Study, own: Mapping[str, Any], text_defaults: Mapping[str, Any]) -> Comparison:
+    """The catalog's text settings, then the study's keys, then the data set's. Blocks merge by key."""
+    merged = study.model_dump(include=set(Comparison.model_fields), exclude_unset=True)
+    for key, value in own.items():
+        both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = {**merged[key], **value} if both and key in ("text", "evaluation", "export") else value
+    merged["text"] = {**text_defaults, **merged.get("text", {})}
+    comparison = Comparison.parse(merged)
+    # A user's own patterns must not bring back the leaks that the catalog removes; an empty list does.
+    if comparison.text.drop_lines:
+        patterns = tuple(dict.fromkeys([*text_defaults.get("drop_lines", ()), *comparison.text.drop_lines]))
+        text = comparison.text.model_copy(update={"drop_lines": patterns})
+        return comparison.model_copy(update={"text": text})
+    return comparison
+
+
+def _resolve_selectors(
+    entries: Mapping[str, Any], kind: str, sizes: Sizes
+) -> tuple[dict[str, Spec], dict[str, str]]:
+    selectors, not_applicable = {}, {}
+    for name in entries:
+        with within(f"selectors.{name}"):
+            try:
+                spec = selectors[name] = resolve(name, "counts" if kind == "text" else "table", entries)
+            except NotApplicable as reason:
+                not_applicable[name] = str(reason)
+                continue
+            if spec.sizing != "own" and sizes.chosen and len(spec.keep) > sizes.k[0]:
+                raise InputError(
+                    f"keep names {len(spec.keep)} features, more than k = {sizes.k[0]}. Raise k."
+                )
+    if not_applicable and set(selectors) <= set(BASELINES):
+        raise InputError(
+            f"none of the selectors applies to it: {next(iter(not_applicable.values()))} "
+            "Give this data set selectors of its own."
+        )
+    return selectors, not_applicable
+
+
+def _named(entries: list[Any], key: str, folder: Path) -> dict[str, dict[str, Any]]:
+    """Entries by name, each with its `method`."""
+    named = []
+    for entry in entries:
+        entry = {"method": entry} if isinstance(entry, str) else entry
+        if not isinstance(entry, Mapping) or not isinstance(
+            method := entry.get("method", entry.get("name")), str
+        ):
+            raise InputError(f"{key}: write a name or {{name: ..., method: ...}}, not {entry!r}.")
+        with within(key):
+            options = _anchor({**entry, "method": method}, folder)
+        named.append((options.pop("name", method.rpartition(":")[2]), options))
+    names = _checked_names((name for name, _ in named), key)
+    return dict(zip(names, (options for _, options in named), strict=True))
+
+
+def _anchor(given: Any, folder: Path) -> Any:
+    """An entry in which each reference to the user's code is absolute, and known to exist."""
+    if isinstance(given, Mapping):
+        inner = ("method", "parts", "pool", "then")
+        anchoring = {key: _anchor(given[key], folder) for key in inner if key in given}
+        # In a study a number is a column's name in a table without a header, not an index.
+        keep = {"keep": [str(each) for each in given["keep"]]} if isinstance(given.get("keep"), list) else {}
+        return {**given, **anchoring, **keep}
+    if isinstance(given, list):
+        return [_anchor(each, folder) for each in given]
+    if isinstance(given, str) and ":" in given:
+        source_file(given := anchored(given, folder))
+    return given
+
+
+def _checked_names(names: Iterable[Any], key: str) -> list[str]:
+    checked: dict[str, str] = {}
+    for name in map(str, names):
+        if not re.fullmatch(NAME, name) or len(name.encode()) > 200:
+            raise InputError(
+                f"{key}: the name {name!r} becomes a folder, so it may hold only letters, digits, _, . and -."
+            )
+        if name.casefold() in checked:  # some file systems ignore case
+            raise InputError(f"{key}: two are called {name!r}. Give each its own name.")
+        checked[name.casefold()] = name
+    return list(checked.values())
+
+
+def _check_apart(root: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        if root.resolve().is_relative_to(path.resolve()):
+            raise InputError(
+                f"the results would be written inside the data, in {root}. Run from another folder, or set output."
+            )
+        for folder in ("data", "selections", "runs", "tables", "figures", "models", "logs"):
+            if path.resolve().is_relative_to(root.resolve() / folder):
+                raise InputError(
+                    f"{path} lies among the results, where it could be overwritten. Move it out."
+                )

@@ -1,0 +1,59 @@
+"""Finding and loading what a user names as `file.py:name` or `module:name`."""
+
+import sys
+from functools import lru_cache
+from hashlib import sha256
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from featsieve.errors import InputError, suggest
+
+
+def anchored(reference: str, folder: Path) -> str:
+    """The reference with a file's path made absolute from `folder`."""
+    home, _, name = reference.rpartition(":")
+    return f"{(folder / Path(home).expanduser()).absolute()}:{name}" if home.endswith(".py") else reference
+
+
+def source_file(reference: str) -> Path | None:
+    """The file that defines the object, found without running it. None if it has no Python source."""
+    home = reference.rpartition(":")[0]
+    if home.endswith(".py"):
+        if not Path(home).is_file():
+            raise InputError(f"{home} does not exist. Paths are relative to the study file.")
+        return Path(home)
+    top, *inner = home.split(".")
+    if not top or not (found := find_spec(top)):
+        raise InputError(f"no module {top!r} is installed. For a file of your own write {top}.py:name.")
+    folders = [Path(folder, *inner) for folder in found.submodule_search_locations or ()]
+    files = [path for folder in folders for path in (folder / "__init__.py", folder.with_suffix(".py"))]
+    return next((path for path in [*files, Path(found.origin or "")] if path.is_file()), None)
+
+
+def load_object(reference: str) -> Any:
+    home, _, name = reference.rpartition(":")
+    try:
+        module = _run_file(home, Path(home).read_bytes()) if home.endswith(".py") else import_module(home)
+    except (OSError, ImportError, SyntaxError) as error:
+        raise InputError(f"{reference} cannot be loaded: {error}. Check its path and its code.") from error
+    if not hasattr(module, name):
+        public = [each for each in dir(module) if not each.startswith("_")]
+        raise InputError(f"{home} defines no {name!r}. {suggest(name, public)}")
+    return getattr(module, name)
+
+
+@lru_cache(maxsize=32)
+def _run_file(path: str, source: bytes) -> ModuleType:
+    """Keyed on the content. Python's own import would miss an edit within a second of the last one."""
+    module = ModuleType(f"featsieve_user_{sha256(source).hexdigest()[:16]}")
+    module.__file__ = path
+    # Dataclasses look their module up. Afterwards it must be absent, so that joblib pickles by value.
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    finally:
+        del sys.modules[module.__name__]
+    return module

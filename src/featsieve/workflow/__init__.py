@@ -1,0 +1,1 @@
+"""The study as jobs: their graph, what makes one out of date, and how it runs."""

@@ -1,0 +1,11 @@
+"""The jobs that write tables, figures and the page."""
+
+from collections.abc import Sequence
+
+from featsieve.study.plan import Plan
+from featsieve.workflow.job import Job
+from featsieve.workflow.stages.dataset_jobs import DatasetJobs
+
+
+def report(plan: Plan, datasets: Sequence[DatasetJobs]) -> list[Job]:
+    return []

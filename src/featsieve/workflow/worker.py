@@ -1,0 +1,79 @@
+"""What happens inside a worker process."""
+
+import errno
+import inspect
+import logging
+import os
+import runpy
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from featsieve.errors import InputError
+
+
+def start(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once, even inside compiled code
+    threading.Thread(target=_die_with, args=[parent], daemon=True).start()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("featsieve").setLevel(logging.INFO)
+
+
+def preload(modules: Sequence[str]) -> None:
+    for module in modules:
+        import_module(module)
+
+
+def run_script(script: Path, arguments: Mapping[str, Any], threads: int, log: Path) -> str | None:
+    """Call the script's `main`. Returns why it failed, if it did."""
+    try:
+        with _output_to(log):
+            try:
+                main = runpy.run_path(str(script))["main"]
+                takes_threads = "threads" in inspect.signature(main).parameters
+                main(**arguments, **({"threads": threads} if takes_threads else {}))
+            except InputError as error:
+                print(error, file=sys.stderr)
+                raise
+            except BaseException:
+                traceback.print_exc()
+                raise
+    except BaseException as error:  # a user's code may call sys.exit
+        return describe(error)
+    return None
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full. Free some space and run again."
+    return f"{type(error).__name__}: {error}"
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+@contextmanager
+def _output_to(log: Path) -> Iterator[None]:
+    """By file descriptor, so that compiled libraries' messages land there too."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("w") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    try:
+        yield
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
