@@ -1,6 +1,5 @@
 """The audit as plain data, which the console and the report each put into words."""
 
-import json
 from typing import Any, Literal
 
 from pydantic import Field
@@ -21,9 +20,9 @@ FindingKind = Literal[
 ]
 
 WORDING: dict[FindingKind, str] = {
-    "leaking_line": "The line {subject} is in {share:.0%} of class {label}, and in {other_share:.0%} of {other}.",
-    "leaking_field": "The rest of the line {subject} gives the class in {accuracy:.0%} of the texts that have it.",
-    "leaking_term": "The term {subject} is in {share:.0%} of class {label}, and {precision:.0%} of its texts are there.",
+    "leaking_line": "The line {subject} is in {share:.0%} of {label}, and {other_share:.0%} of {other}.",
+    "leaking_field": "What follows {subject} gives the class in {accuracy:.0%} of the texts that have it.",
+    "leaking_term": "The term {subject} is in {share:.0%} of {label}, and hardly in any other class.",
     "leaking_column": "The column {subject} gives the class by itself, in about {accuracy:.0%} of rows.",
     "id_column": "The column {subject} looks like an identifier: {distinct:,} values in {rows:,} rows.",
     "near_duplicates": "{rows:,} texts nearly repeat another, such as {subject} and {other}.",
@@ -39,7 +38,7 @@ class Finding(Record):
     kind: FindingKind
     subject: str
     """The line, term, column, file or class that it is about."""
-    figures: dict[str, int | float | str]
+    figures: dict[str, Any]
     setting: str = ""
     """What removes it, as a line of YAML for the study; empty where no setting does."""
 
@@ -86,5 +85,7 @@ class Audit(Record):
 
 
 def as_setting(key: str, value: Any) -> str:
-    """JSON is YAML too, and quotes whatever a user's text holds."""
-    return f"{key}: {json.dumps(value, ensure_ascii=False)}"
+    import yaml
+
+    text = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=float("inf"))
+    return f"{key}: {text.strip()[1:-1]}"

@@ -1,12 +1,12 @@
 """`featsieve inspect`: read a data set, audit it, and show the result."""
 
-import os
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
+import loky
 import pandas as pd
 
 from featsieve.audit.display import show
@@ -23,7 +23,8 @@ from featsieve.text.settings import TextSettings
 
 __all__ = ["inspect", "show"]
 
-_MOST_THREADS = 4  # with more, reading is the slower side
+_MOST_WORKERS = 4  # with more, reading is the slower side
+_BATCHES_WORTH_WORKERS = 4
 
 
 def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:
@@ -41,19 +42,21 @@ def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:
 
 
 def _count(
-    batches: Iterable[Dataset], settings: TextSettings, sample: LineSample
+    batches: Iterator[Dataset], settings: TextSettings, sample: LineSample
 ) -> tuple[pd.DataFrame, Counted]:
-    """Segmenting releases the GIL, so it runs beside the reading, a few batches behind at most."""
+    """Workers count a large corpus while it is read, a few batches behind at most."""
     segmenter = Segmenter(**settings.model_dump())
-    threads = min(_MOST_THREADS, os.cpu_count() or 1)
+    start = list(islice(batches, _BATCHES_WORTH_WORKERS))
+    workers = min(_MOST_WORKERS, loky.cpu_count())
+    many = len(start) == _BATCHES_WORTH_WORKERS
     rows = []
     shards: list[Future[Counted]] = []
-    with ThreadPoolExecutor(threads) as pool:
-        for batch in batches:
+    with loky.ProcessPoolExecutor(workers) if many else ThreadPoolExecutor(1) as pool:
+        for batch in chain(start, batches):
             assert batch.texts is not None
             shards.append(pool.submit(count_terms, segmenter, batch.texts))
             rows.append(batch.rows)
             sample.add(batch.labels, batch.texts)
-            if len(shards) > threads:
-                shards[-threads - 1].result()
+            if len(shards) > 2 * workers:
+                shards[-2 * workers - 1].result()
     return pd.concat(rows, ignore_index=True), merge([shard.result() for shard in shards])

@@ -19,6 +19,7 @@ _CHANCE = log(1e-6)  # many lines are tried against many classes
 
 _FIELD = re.compile(r"[【〔\[][^\d【】〔〕\[\]]{2,20}[】〕\]]|[^\W\d][\w -]{1,30}?[:：](?!//)")
 _DIGITS = re.compile(r"\d+")
+_NUMBER = "⟨n⟩"
 _LETTER = re.compile(r"[^\W\d_]")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\xad"))
@@ -83,12 +84,12 @@ def _end_lines(text: str) -> list[str]:
 
 
 def _split(line: str) -> tuple[tuple[str, bool], str] | None:
-    """What recurs (a field's name, or the whole line but for its numbers), whether it is a field, and the rest."""
+    """What may recur (a field's name, or the line but for its numbers), which it is, and the rest."""
     line = line.strip()
     if field := _FIELD.match(line):
         return (field[0], True), line[field.end() :].strip()
     if len(line) <= _LONGEST_LINE and _LETTER.search(line):
-        return (_DIGITS.sub("0", " ".join(line.split())), False), ""
+        return (_DIGITS.sub(_NUMBER, " ".join(line.split())), False), ""
     return None
 
 
@@ -101,7 +102,7 @@ def _judge(line: str, is_field: bool, places: Seen, sizes: dict[str, int]) -> Fi
     ):
         return None  # a title or an abstract, which is content
     pattern = r"\s*".join(map(re.escape, line.split()))
-    pattern = rf"^\s*{pattern}" if is_field else r"^\s*" + pattern.replace("0", r"\d+") + r"\s*$"
+    pattern = rf"^\s*{pattern}" if is_field else r"^\s*" + pattern.replace(_NUMBER, r"\d+") + r"\s*$"
     setting = as_setting("text", {"drop_lines": [pattern]})
 
     if is_field and (accuracy := _accuracy_of_values(places)):

@@ -7,7 +7,7 @@ from math import lgamma, log
 import numpy as np
 import pandas as pd
 
-from featsieve.audit.findings import Audit, Finding, as_setting
+from featsieve.audit.findings import Audit, Finding, FindingKind, as_setting
 from featsieve.audit.rows import audit_rows
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.duplicates import drop_reasons
@@ -16,7 +16,7 @@ from featsieve.datasets.source import Source
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|no|index|key|uid|uuid))\.?$|[a-z]I[Dd]$|编号|序号|号码|学号|工号")
 _FEWEST_ROWS = 10
 _ROWS_PER_CLASS = 1000
-# Of the label changes that chance would give along a sorted column. Iris's petal width, a fair feature, has 0.1.
+# A share of the changes of class that chance gives along a sorted column. A strong feature has twice this.
 _LEAK_CHANGES = 0.04
 _BLOCK_CELLS = 2_000_000
 _MOST_FINDINGS = 20
@@ -29,7 +29,8 @@ def audit_table(source: Source, rows: pd.DataFrame, reading: Reading, table: pd.
     sample = _sample_rows(classes)
     random = np.random.default_rng(0)
     digests = np.zeros(len(table), dtype=np.uint64)
-    missing, constant, identifiers, leaks = {}, [], [], []
+    missing: dict[int, int] = {}
+    constant, identifiers, leaks = [], [], []
     for columns, values in _blocks(table, nominal):
         absent = np.isnan(values)
         missing |= {i: int(count) for i, count in zip(columns, absent.sum(axis=1), strict=True) if count}
@@ -52,6 +53,7 @@ def audit_table(source: Source, rows: pd.DataFrame, reading: Reading, table: pd.
     audit.missing = {names[i]: missing[i] for i in sorted(missing)}
     audit.constant_columns = [names[i] for i in sorted(constant)]
 
+    found: dict[int, tuple[FindingKind, dict[str, float]]]
     found = {i: ("leaking_column", {"accuracy": accuracy}) for i, accuracy in leaks}
     found |= {i: ("id_column", {"distinct": distinct, "rows": len(table)}) for i, distinct in identifiers}
     audit.findings[:0] = [

@@ -89,7 +89,7 @@ def _leaking_terms(counts: csr_array, terms: list[str], labels: pd.Series) -> It
     )
     for i in found[np.lexsort((table.col[found], -share[found] * precision[found]))]:
         term = terms[table.col[i]]
-        figures = {"label": classes[table.row[i]], "share": share[i], "precision": precision[i]}
+        figures = {"label": classes[table.row[i]], "share": share[i]}
         yield Finding(
             kind="leaking_term",
             subject=term,

@@ -2,10 +2,11 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 
-from featsieve.datasets.dataset import Reading
+from featsieve.datasets.batching import TextRow
+from featsieve.datasets.dataset import ContentDigest, Reading
 from featsieve.datasets.source import Source
 from featsieve.errors import InputError, suggest
 
@@ -40,13 +41,23 @@ class ClassFilter:
             return None
         return name
 
+    def filter_texts(
+        self, read: Callable[[Reading], Iterator[TextRow]], digest: ContentDigest
+    ) -> Iterator[TextRow]:
+        """The rows to keep. Under a cap they are read twice, so that none is held in memory."""
+        self.draw_sample((row_id, part, label) for row_id, label, part, _, _ in read(Reading()))
+        for row_id, label, part, group, text in read(self._reading):
+            if name := self.keep(row_id, label):
+                digest.add(part, name, text.encode())
+                yield row_id, name, part, group, text
+
     def check_classes_exist(self, where: object) -> None:
         """Call once every row has been seen."""
         found = {*self._names, *(self._source.class_names.get(each, each) for each in self._names)} - {""}
         for wanted in self._source.classes:
             if wanted not in found:
                 raise InputError(
-                    f"{where}: `classes` names {wanted!r}, but no row has it. {suggest(wanted, sorted(found))}"
+                    f"{where}: `classes` has {wanted!r}, but no row does. {suggest(wanted, sorted(found))}"
                 )
 
     def _name(self, label: str) -> str | None:

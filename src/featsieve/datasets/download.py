@@ -10,6 +10,7 @@ from pathlib import Path
 from featsieve.datasets.catalog import Entry
 from featsieve.datasets.corpus.files import list_files
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.loading import read_location
 from featsieve.datasets.location import Location, locate, with_entry_keys
 from featsieve.datasets.source import Source
@@ -45,9 +46,10 @@ def _fetch_entry(entry: Entry, staged: Location) -> None:
             if path.suffix == ".zip":
                 packed = stack.enter_context(zipfile.ZipFile(path, "w"))
                 for file in files:
-                    packed.writestr(file.name, file.read())
+                    with file.open() as content:
+                        packed.writestr(file.name, content.read())
             else:
-                path.write_bytes(files[0].read())
+                files[0].save(path)
 
     as_published = with_entry_keys(Source(catalog=staged.source.catalog), entry, encoding=entry.encoding)
     reading = Reading()
@@ -55,8 +57,9 @@ def _fetch_entry(entry: Entry, staged: Location) -> None:
         pass
     if reading.digest != entry.digest:
         raise InputError(
-            f"{entry.url} does not hold the data set {staged.source.catalog!r} as the catalog knows it: its "
-            f"{reading.rows:,} rows have another digest. Nothing was kept. Add `path:` to use a copy of your own."
+            f"{entry.url} does not hold the data set {staged.source.catalog!r} as the catalog knows it: "
+            f"the digest of its {reading.rows:,} rows differs. Nothing was kept. "
+            "Add `path:` to use a copy of your own."
         )
 
 
@@ -65,8 +68,6 @@ def _download(url: str, checksum: str | None, path: Path, source: Source) -> Non
     import requests
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TransferSpeedColumn
-
-    from featsieve.datasets.limits import check_unpacked
 
     columns = (
         TextColumn("{task.description}", markup=False),

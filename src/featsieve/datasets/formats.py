@@ -15,10 +15,14 @@ DOCUMENT_FORMATS = {**dict.fromkeys(["html", "htm", "shtml", "xhtml"], "html"), 
 CORPUS_FORMATS = ("text", "html", "mail", "lines", "images")
 IMAGES = {"pgm", "ppm", "pbm", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"}
 # Documents have all sorts of suffixes (mail often has a number), so it is the others that are listed.
-NOT_DOCUMENTS = (set(TABLE_FORMATS) - {"txt", "dat", "data"}) | set(
-    "7z bak bz2 class css db dll doc docx exe gz ico ini ipynb jar js lnk log mp3 mp4 npy npz pdf pickle pkl "
-    "ppt pptx py pyc rar rtf sh so sqlite svg swf swp tar tgz tmp ttf url wav woff wps xz yaml yml zip".split()
-)
+NOT_DOCUMENTS = {
+    *(TABLE_FORMATS.keys() - {"txt", "dat", "data"}),
+    *("7z", "bz2", "gz", "jar", "rar", "tar", "tgz", "xz", "zip"),
+    *("doc", "docx", "pdf", "ppt", "pptx", "rtf", "wps", "mp3", "mp4", "wav"),
+    *("css", "ico", "js", "svg", "swf", "ttf", "woff", "woff2"),
+    *("class", "dll", "exe", "ipynb", "py", "pyc", "sh", "so", "ini", "yaml", "yml", "toml"),
+    *("bak", "db", "lnk", "log", "npy", "npz", "pickle", "pkl", "sqlite", "swp", "tmp", "url"),
+}
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|txz|tbz2?|tar\.(gz|xz|bz2))$", re.IGNORECASE)
 _COMPRESSED = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)

@@ -7,7 +7,8 @@ from featsieve.errors import InputError
 def check_unpacked(name: object, size: int, source: Source) -> None:
     if size > source.max_unpacked_gb * 1e9:
         raise InputError(
-            f"{name} unpacks to more than {source.max_unpacked_gb:g} GB. If you trust it, raise `max_unpacked_gb`."
+            f"{name} unpacks to more than {source.max_unpacked_gb:g} GB. "
+            "If you trust it, raise `max_unpacked_gb`."
         )
 
 

@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from featsieve.datasets.catalog.bundled import Bundled
-from featsieve.datasets.corpus.files import ARCHIVE_ERRORS, list_files
+from featsieve.datasets.corpus.files import list_files
 from featsieve.datasets.corpus.reader import read_corpus
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
-from featsieve.datasets.formats import CORPUS_FORMATS
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.source import Source
-from featsieve.datasets.streams import readable
 from featsieve.datasets.survey import planned_kind
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.reader import read_tables
@@ -79,16 +77,11 @@ def _open(path: Path, location: Location, stack: ExitStack) -> Sheet:
     source = location.source
     if location.loader:
         return Bundled(path, source, location.loader)
-    if source.format in CORPUS_FORMATS:
-        raise InputError(f"{path} is one file, but `format: {source.format}` reads a folder or an archive.")
     if source.inside:
         file = list_files(path, source, Reading(), stack)[0]
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / Path(file.name).name
-        with readable(path, *ARCHIVE_ERRORS):
-            copy.write_bytes(file.read())
+        file.save(copy)
         path = copy
-    elif path.is_dir():
-        raise InputError(f"{path} is a folder and {location.first} a table. Give `train` and `test` alike.")
     return open_sheet(path, source)
 
 
@@ -107,8 +100,8 @@ def _check_decoding(location: Location, reading: Reading) -> None:
         encoding = max(reading.encodings, key=reading.encodings.__getitem__)
         raise InputError(
             f"{location} is garbled when read as {encoding}: {reading.undecodable_bytes:,} bytes cannot be "
-            f"decoded, as in {reading.undecodable_files.examples[0]}. Set `encoding` to the right one, such as "
-            f"utf-8, gbk or big5{', or remove it to have it detected' if location.source.encoding else ''}."
+            f"decoded, as in {reading.undecodable_files.examples[0]}. "
+            "Set `encoding` to the right one, such as utf-8, gbk or big5."
         )
 
 
@@ -128,7 +121,8 @@ def _check_classes(location: Location, reading: Reading) -> None:
         )
     if source.positive and source.class_names.get(source.positive, source.positive) not in classes:
         raise InputError(
-            f"{location}: `positive` is {source.positive!r}, which is not a class. {suggest(source.positive, classes)}"
+            f"{location}: `positive` is {source.positive!r}, which is not a class. "
+            f"{suggest(source.positive, classes)}"
         )
     if source.train and len(reading.parts) < 2:
         raise InputError(f"{location}: one of `train` and `test` has no labelled rows. Check both.")

@@ -2,22 +2,22 @@
 
 import tarfile
 import zipfile
+from contextlib import ExitStack
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
-from os import stat_result
 from pathlib import Path
 from typing import Any
 
-from featsieve.datasets.corpus.files import ARCHIVE_ERRORS, walk
+from featsieve.datasets.corpus.files import File, list_files, on_disk
+from featsieve.datasets.corpus.layout import find_documents
 from featsieve.datasets.dataset import Kind, Reading
-from featsieve.datasets.formats import is_archive, is_stray, mostly_images, suffix, table_format
+from featsieve.datasets.formats import is_stray, mostly_images, suffix, table_format
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
-from featsieve.errors import InputError
 
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSION = 3  # about what Chinese text gives
@@ -42,22 +42,24 @@ class Survey:
 def survey(source: Source, downloads: Path) -> Survey:
     location = locate(source, downloads)
     source, entry = location.source, location.entry
-    names: list[str] = []
+    paths = list(location.parts.values())
+    kind = planned_kind(location)
     if location.downloaded:
         size = entry.size if entry else _UNKNOWN_SIZE
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
+    elif location.is_corpus and all(path.is_dir() for path in paths):
+        documents, images = find_documents(location, Reading(), ExitStack())
+        size, fingerprint = _measure([each.file.named(each.id) for each in documents])
+        kind = kind or ("table" if images else "text")
     else:
-        size, digest = 0, sha256()
-        for part, path in location.parts.items():
-            for name, status in _files(path, source):
-                names.append(name)
-                size += status.st_size * (1 if path.is_dir() else _expansion(path))
-                stamp = f"{part}/{name}\0{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\0"
-                digest.update(stamp.encode("utf-8", "surrogateescape"))
-        fingerprint = digest.hexdigest()
+        size, fingerprint = _measure([file for path in paths for file in _files(path, source)])
+        size *= _COMPRESSION if _is_compressed(location.first) else 1
+        if not kind or _is_quick_to_open(location):
+            kind = _look(location)
+    assert kind
     return Survey(
-        kind=planned_kind(location) or _look(location, names),
-        paths=list(location.parts.values()),
+        kind=kind,
+        paths=paths,
         download=location.first if location.downloaded else None,
         size=size,
         fingerprint=fingerprint,
@@ -81,32 +83,40 @@ def planned_kind(location: Location) -> Kind | None:
     return "table" if unseen or (source.format or table_format(location.first.name)) == "mat" else None
 
 
-def _files(path: Path, source: Source) -> list[tuple[str, stat_result]]:
-    if not path.is_dir():
-        return [("", path.stat())]
-    files = list(walk(path, source, Reading()))
-    if not files:
-        raise InputError(f"{path} holds no files. Give a folder with a folder of documents for each class.")
-    return files
+def _files(path: Path, source: Source) -> list[File]:
+    return (
+        list_files(path, source, Reading(), ExitStack())
+        if path.is_dir()
+        else [on_disk("", str(path), path.stat())]
+    )
 
 
-def _expansion(path: Path) -> int:
-    return _COMPRESSION if suffix(path.name) not in ("", "tar") and _is_packed(path) else 1
+def _measure(files: list[File]) -> tuple[int, str]:
+    stamps = "\0".join(f"{file.name} {file.size} {file.times}" for file in files)
+    return sum(file.size for file in files), sha256(stamps.encode()).hexdigest()
 
 
-def _is_packed(path: Path) -> bool:
-    return is_archive(path.name) or suffix(path.name) in ("gz", "xz", "bz2", "xlsx", "parquet", "mat")
+def _is_compressed(path: Path) -> bool:
+    return suffix(path.name) in ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 
 
-def _look(location: Location, names: list[str]) -> Kind:
+def _is_quick_to_open(location: Location) -> bool:
+    """A table of plain text is looked at even if its kind is known, to catch a misspelt column early."""
+    source = location.source
+    form = source.format or table_format(location.first.name)
+    return form in ("csv", "tsv", "whitespace", "jsonl", "arff") and not (location.entry or source.inside)
+
+
+def _look(location: Location) -> Kind:
     path = location.first
     if not location.is_corpus:
         return "text" if text_columns(open_sheet(path, location.source, look=_LOOK_BYTES)) else "table"
-    if not path.is_dir():
-        with readable(path, *ARCHIVE_ERRORS):
-            names = [
-                name for name in _first_members(path) if not any(map(is_stray, name.strip("./").split("/")))
-            ]
+    with readable(path):
+        names = [
+            name
+            for name in _first_members(path)
+            if not any(map(is_stray, name.removeprefix("./").split("/")))
+        ]
     return "table" if mostly_images(names) else "text"
 
 

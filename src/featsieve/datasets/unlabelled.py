@@ -1,17 +1,18 @@
 """Reading new input for a model, in the way that its training data was read."""
 
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.catalog import find_entry
 from featsieve.datasets.corpus.documents import extract_text, read_bytes
-from featsieve.datasets.corpus.files import File, list_files
+from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import readable_files
 from featsieve.datasets.dataset import Dataset, Kind, Reading
 from featsieve.datasets.decoding import CHINESE
@@ -26,14 +27,15 @@ from featsieve.datasets.formats import (
 from featsieve.datasets.location import with_entry_keys
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import TextFile
-from featsieve.datasets.tables.opening import ENCODING_SAMPLE, open_sheet
+from featsieve.datasets.tables.cells import name_key
+from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.reader import join_texts, match_columns
 from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Grid, Sheet
 from featsieve.errors import InputError
 
-# What describes the content carries over. What described the training files, such as their encoding, does not.
-_CARRIED_OVER = ("missing", "title_weight", "max_unpacked_gb", "max_files", "max_document_mb")
+# What describes the content carries over. What described the files, such as their encoding, does not.
+_CARRIED_OVER = ("missing", "decimal", "title_weight", "max_unpacked_gb", "max_files", "max_document_mb")
 
 
 def read_unlabelled(
@@ -41,23 +43,23 @@ def read_unlabelled(
     like: Source,
     reading: Reading,
     kind: Kind,
-    encoding: str | None = None,
+    **keys: Any,
 ) -> Iterator[Dataset]:
     """A row for each text or table row of `input`, in order, with empty labels.
 
-    `input` is a path, a binary stream, or "-" or None for standard input. `like` and `reading` are those of the
-    training data, and are not changed. The batches share a new Reading.
+    `input` is a path, a binary stream, or "-" or None for standard input; `keys`, such as `encoding` or
+    `sheet`, describe it. `like` and `reading` are those of the training data. Batches have a new Reading.
     """
     like = with_entry_keys(like, find_entry(like.catalog)) if like.catalog else like
-    keys = {key: getattr(like, key) for key in _CARRIED_OVER}
-    keys["format"] = like.format if like.format in ("text", "html", "mail") else None
+    carried = {key: getattr(like, key) for key in _CARRIED_OVER}
+    carried["format"] = like.format if like.format in ("text", "html", "mail") else None
     now = Reading(kind=kind)
     with ExitStack() as stack:
         piped = not isinstance(input, str | Path) or str(input) == "-"
         path = _spool(input, stack) if piped else Path(str(input))
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a file, a folder, or - for standard input.")
-        source = Source.parse({"path": path, "encoding": encoding, **keys})
+        source = Source.parse({"path": path, **carried, **keys})
         many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
         by_lines = reading.header is not None or "lines" in reading.formats
 
@@ -68,7 +70,7 @@ def read_unlabelled(
         elif many:
             files = readable_files(list_files(path, source, now, stack), False, source, now, path)
             yield from in_batches(_documents(files, source, now), now)
-        elif table_format(path.name) and ending in NOT_DOCUMENTS:
+        elif table_format(path.name) and (ending in NOT_DOCUMENTS or _starts_like(reading, path, source)):
             yield from in_batches(_cells(_open(path, source, reading), reading, now), now)
         elif ending in IMAGES | NOT_DOCUMENTS:
             raise InputError(f"{path} is not a text, a web page, a mail or a table. Save it as plain text.")
@@ -81,12 +83,12 @@ def read_unlabelled(
 def _spool(stream: object, stack: ExitStack) -> Path:
     path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "standard input"
     with path.open("wb") as file:
-        shutil.copyfileobj(stream if hasattr(stream, "read") else sys.stdin.buffer, file)  # type: ignore[misc]
+        shutil.copyfileobj(stream if hasattr(stream, "read") else sys.stdin.buffer, file)
     return path
 
 
 def _one_file(path: Path) -> File:
-    return File(path.name, path.stat().st_size, path.read_bytes)
+    return on_disk(path.name, str(path), path.stat())
 
 
 def _documents(files: list[File], source: Source, now: Reading) -> Iterator[TextRow]:
@@ -95,17 +97,27 @@ def _documents(files: list[File], source: Source, now: Reading) -> Iterator[Text
 
 
 def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
-    file = TextFile(path, source, CHINESE, ENCODING_SAMPLE)
+    file = TextFile(path, source, CHINESE)
     for number, line in enumerate(file.lines(), 1):
         yield str(number), "", "", "", line.removesuffix("\n")
-    now.note_file(path.name, "lines", file.encoding, file.undecodable)
+    file.note("lines", now)
+
+
+def _starts_like(trained: Reading, path: Path, source: Source) -> bool:
+    """Whether a .txt file is a table like the training one: it has that header, or as many tabs."""
+    if not trained.text_columns:
+        return False
+    line = next(TextFile(path, source, CHINESE).lines(), "")
+    names = {name_key(cell.strip('"\n')) for cell in re.split("[\t,;|]", line)}
+    as_many_tabs = "tsv" in trained.formats and line.count("\t") + 1 == len(trained.file_columns)
+    return as_many_tabs or (len(names) > 1 and names >= set(map(name_key, trained.text_columns)))
 
 
 def _open(path: Path, source: Source, trained: Reading) -> Sheet:
     known = trained.text_columns + list(trained.columns)[:100]
     sheet = open_sheet(path, source.model_copy(update={"format": None}), known)
     if isinstance(sheet, Grid):
-        sheet.keeps_blank_rows = trained.kind == "text"
+        sheet.keeps_every_row = True
     return sheet
 
 
@@ -149,6 +161,8 @@ def _images(
     files = readable_files(
         list_files(path, source, now, stack) if many else [_one_file(path)], True, source, now, path
     )
-    table = pixel_table(((file.name, read_bytes(file.name, file, source)) for file in files), now)
+    table = pixel_table(
+        ((file.name, read_bytes(file.name, file, source)) for file in files), len(files), source, now
+    )
     blank = [""] * len(files)
     return Dataset([file.name for file in files], blank, blank, blank, now, table=table)

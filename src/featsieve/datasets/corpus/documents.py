@@ -2,7 +2,7 @@
 
 import re
 
-from featsieve.datasets.corpus.files import ARCHIVE_ERRORS, File
+from featsieve.datasets.corpus.files import File
 from featsieve.datasets.corpus.pages import looks_like_page, page_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
@@ -11,7 +11,7 @@ from featsieve.datasets.limits import check_document
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
 
-_STARTS_WITH_HEADER = re.compile(rb"(\xef\xbb\xbf)?(From \S+ .*\n)?[A-Za-z][\w-]*:")
+_STARTS_WITH_HEADER = re.compile(rb"(\xef\xbb\xbf)?((From)? \S.*\n)?[A-Za-z][\w-]*:")
 _MAIL_HEADER = re.compile(
     rb"^(from|to|subject|received|return-path|message-id|newsgroups|mime-version):",
     re.IGNORECASE | re.MULTILINE,
@@ -21,8 +21,8 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 def read_bytes(name: str, file: File, source: Source) -> bytes:
     check_document(name, file.size, source)
-    with readable(name, *ARCHIVE_ERRORS):
-        return file.read()
+    with readable(name), file.open() as content:
+        return content.read(file.size)  # bounded, whatever an archive really holds
 
 
 def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> str:
@@ -32,7 +32,7 @@ def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> st
 
         form, decoded = "mail", mail_text(data, source.encoding)
     else:
-        with readable(name, UnicodeError):
+        with readable(name):
             decoded = decode(data, source.encoding)
         form = form or ("html" if looks_like_page(decoded.text) else "text")
     reading.note_file(name, form, decoded.encoding, decoded.undecodable)

@@ -3,87 +3,96 @@
 Nothing is ever written under a member's name, so no member can land outside a folder.
 """
 
+import io
 import os
 import shutil
 import stat
 import tarfile
 import tempfile
-import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, NamedTuple
+from unicodedata import is_normalized, normalize
 
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
-from featsieve.datasets.formats import is_stray, suffix
-from featsieve.datasets.limits import check_file_count, check_unpacked
+from featsieve.datasets.formats import NOT_DOCUMENTS, is_stray, suffix
+from featsieve.datasets.limits import check_document, check_file_count, check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
 from featsieve.errors import InputError, suggest
 
-# RuntimeError is zipfile's word for a password, and for a method that it lacks.
-ARCHIVE_ERRORS = (tarfile.TarError, zipfile.BadZipFile, RuntimeError, UnicodeError)
 _UTF8_NAME = 0x800
+_NAME_ENCODINGS = ("utf-8", "gb18030", "big5hkscs")
 
 
 class File(NamedTuple):
     name: str
     """The path from the folder or the archive's root, with `/`."""
     size: int
-    read: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
+    times: tuple[int, int] = (0, 0)
+    """When a file on disk was last written, and last changed in any way."""
+
+    def named(self, name: str) -> "File":
+        return File(name, self.size, self.open, self.times)
+
+    def save(self, path: Path) -> None:
+        with readable(self.name), self.open() as content, path.open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+
+
+def on_disk(name: str, path: str, status: os.stat_result) -> File:
+    return File(name, status.st_size, partial(io.FileIO, path), (status.st_mtime_ns, status.st_ctime_ns))
 
 
 def list_files(path: Path, source: Source, reading: Reading, stack: ExitStack) -> list[File]:
-    """The files below `source.inside`, sorted, without strays. They can be read until `stack` closes."""
-    with readable(path, *ARCHIVE_ERRORS):
+    """The files below `source.inside`, sorted, without strays. They can be opened until `stack` closes."""
+    with readable(path):
         if path.is_dir():
-            files = [
-                File(name, status.st_size, partial(_read_file, f"{path}/{name}"))
-                for name, status in walk(path, source, reading)
-            ]
-        elif suffix(path.name) == "zip":
-            files = _zip_members(path, source, reading, stack)
+            files = _with_readable_names(list(_walk(path, source, reading)))
         else:
-            files = _tar_members(path, source, reading, stack)
-    by_name = {}  # of two members with one name the later wins, as it does on unpacking
-    for name, file in zip(_readable_names([file.name for file in files], source), files, strict=True):
-        steps = [step for step in name.replace("\\", "/").split("/") if step not in ("", ".", "..")]
-        name = "/".join(steps)
-        if any(map(is_stray, steps)):
-            reading.skip("stray", name)
-        else:
-            by_name[name] = file
-    files = [File(name, file.size, file.read) for name, file in sorted(by_name.items())]
+            members = _zip_members if suffix(path.name) == "zip" else _tar_members
+            files = _as_unpacked(_with_readable_names(members(path, source, reading, stack)), reading)
+    files.sort(key=attrgetter("name"))
     return _inside(files, source.inside, path) if source.inside else files
 
 
-def walk(folder: Path, source: Source, reading: Reading) -> Iterator[tuple[str, os.stat_result]]:
-    """A folder's files in a fixed order. Links are followed, unless they lead in a circle."""
+def _walk(folder: Path, source: Source, reading: Reading) -> Iterator[File]:
+    """Links are followed, unless they lead in a circle."""
     count = 0
-    pending = [("", (os.path.realpath(folder),))]
+    pending: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(folder),))]
     while pending:
         prefix, ancestors = pending.pop()
         with readable(folder / prefix), os.scandir(folder / prefix) as scan:
-            entries = sorted(scan, key=lambda entry: entry.name)
+            entries = sorted(scan, key=attrgetter("name"))
         for entry in entries:
             name = prefix + entry.name
             if is_stray(entry.name):
                 reading.skip("stray", _printable(name))
             elif entry.is_file():
                 check_file_count(folder, count := count + 1, source)
-                yield name, entry.stat()
+                yield on_disk(name, entry.path, entry.stat())
             elif entry.is_dir() and (real := os.path.realpath(entry)) not in ancestors:
                 pending.append((name + "/", (*ancestors, real)))
             else:
                 reading.skip("link", _printable(name))
 
 
-def _read_file(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
-        return file.read()
+def _as_unpacked(members: list[File], reading: Reading) -> list[File]:
+    by_name = {}  # of two members with one name, the later wins
+    for member in members:
+        steps = [step for step in member.name.replace("\\", "/").split("/") if step not in ("", ".", "..")]
+        name = "/".join(steps)
+        if any(map(is_stray, steps)):
+            reading.skip("stray", name)
+        else:
+            by_name[name] = member.named(name)
+    return list(by_name.values())
 
 
 def _zip_members(path: Path, source: Source, reading: Reading, stack: ExitStack) -> list[File]:
@@ -94,18 +103,13 @@ def _zip_members(path: Path, source: Source, reading: Reading, stack: ExitStack)
     files = []
     for member in members:
         name = member.filename
-        if not member.flag_bits & _UTF8_NAME:
+        if not member.flag_bits & _UTF8_NAME:  # back to the bytes, as a folder or a tar gives them
             name = name.encode("cp437", "replace").decode("ascii", "surrogateescape")
         if stat.S_ISLNK(member.external_attr >> 16):
             reading.skip("link", _printable(name))
-        elif not member.is_dir():
-            files.append(File(name, member.file_size, partial(_read_member, archive, member)))
+        elif not name.endswith(("/", "\\")) or member.file_size:
+            files.append(File(name, member.file_size, partial(archive.open, member)))
     return files
-
-
-def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)  # bounded, whatever the member really holds
 
 
 def _tar_members(path: Path, source: Source, reading: Reading, stack: ExitStack) -> list[File]:
@@ -118,32 +122,53 @@ def _tar_members(path: Path, source: Source, reading: Reading, stack: ExitStack)
             archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every header
             check_file_count(path, count := count + 1, source)
             if member.islnk() and member.linkname in files:
-                files[member.name] = files[member.linkname]._replace(name=member.name)
+                files[member.name] = files[member.linkname].named(member.name)
                 check_unpacked(path, unpacked := unpacked + files[member.name].size, source)
             elif member.isfile() and (content := archive.extractfile(member)):
                 check_unpacked(path, unpacked := unpacked + member.size, source)
-                read = partial(_read_span, spool, spool.tell(), member.size)
-                files[member.name] = File(member.name, member.size, read)
+                if not (source.inside or source.format == "lines" or suffix(member.name) in NOT_DOCUMENTS):
+                    check_document(_printable(member.name), member.size, source)
+                files[member.name] = File(
+                    member.name, member.size, partial(_Span, spool, spool.tell(), member.size)
+                )
                 shutil.copyfileobj(content, spool)
             elif not member.isdir():
                 reading.skip("link", _printable(member.name))
     return list(files.values())
 
 
-def _read_span(spool: IO[bytes], start: int, size: int) -> bytes:
-    spool.seek(start)
-    return spool.read(size)
+class _Span(io.BufferedIOBase, IO[bytes]):
+    """A stretch of a file, read as a file."""
+
+    def __init__(self, file: IO[bytes], start: int, size: int) -> None:
+        self._file, self._next, self._end = file, start, start + size
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        left = self._end - self._next
+        self._file.seek(self._next)
+        data = self._file.read(left if size is None or size < 0 else min(size, left))
+        self._next += len(data)
+        return data
+
+    read1 = read
 
 
-def _readable_names(names: list[str], source: Source) -> list[str]:
+def _with_readable_names(files: list[File]) -> list[File]:
     """Names from Chinese Windows are GBK bytes. They are decoded together: one alone is too short to tell."""
-    raw = [name for name in names if name != _printable(name)]
-    decoded = {}
+    raw = [
+        i for i, file in enumerate(files) if not file.name.isascii() and file.name != _printable(file.name)
+    ]
     if raw:
-        data = "\n".join(name.replace("\n", " ").replace("\r", " ") for name in raw)
-        text = decode(data.encode("utf-8", "surrogateescape"), None, ("utf-8", "gb18030", "big5hkscs")).text
-        decoded = dict(zip(raw, text.split("\n"), strict=True))
-    return [unicodedata.normalize("NFC", decoded.get(name, name)) for name in names]
+        data = "\n".join(" ".join(files[i].name.splitlines()) for i in raw).encode("utf-8", "surrogateescape")
+        for i, name in zip(raw, decode(data, None, _NAME_ENCODINGS).text.split("\n"), strict=True):
+            files[i] = files[i].named(name)
+    # macOS stores accents apart from their letters.
+    return [
+        file if is_normalized("NFC", file.name) else file.named(normalize("NFC", file.name)) for file in files
+    ]
 
 
 def _printable(name: str) -> str:
@@ -160,7 +185,7 @@ def _inside(files: list[File], inside: str, path: Path) -> list[File]:
         raise InputError(f"{path} has no {inside!r}, which `inside` names. {suggest(inside, sorted(near))}")
     top = min(found, key=len) + wanted[1:]
     return [
-        file._replace(name=file.name[len(top) :] or file.name.rpartition("/")[2])
+        file.named(file.name[len(top) :] or file.name.rpartition("/")[2])
         for file in files
         if f"{file.name}/".startswith(top)
     ]

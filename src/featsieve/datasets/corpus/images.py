@@ -8,23 +8,26 @@ import pandas as pd
 from PIL import Image
 
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.limits import check_unpacked
+from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
 from featsieve.errors import InputError
 
-MAX_PIXELS = 1_000_000
 
-
-def pixel_table(images: Iterable[tuple[str, bytes]], reading: Reading) -> pd.DataFrame:
-    """A row per (name, content), and a column per pixel, named by its row and column from 1."""
+def pixel_table(
+    images: Iterable[tuple[str, bytes]], count: int, source: Source, reading: Reading
+) -> pd.DataFrame:
+    """A row for each of `count` (name, content), and a column per pixel, named by its place from r1c1."""
     rows = []
     for name, data in images:
         with readable(name, ValueError, Image.DecompressionBombError), Image.open(io.BytesIO(data)) as image:
             reading.image_size = width, height = reading.image_size or image.size
-            if image.size != (width, height) or width * height > MAX_PIXELS:
+            if image.size != (width, height):
                 raise InputError(
-                    f"{name} has {image.width} x {image.height} pixels, and the first image {width} x {height}. "
-                    f"Each pixel is a column: resize the images to one size, of at most {MAX_PIXELS:,} pixels."
+                    f"{name} has {image.width} x {image.height} pixels, the first image {width} x {height}. "
+                    "Each pixel is a column, so resize the images to one size."
                 )
+            check_unpacked(f"The table of {count:,} images like {name}", 8 * count * width * height, source)
             deep = image.mode.startswith(("I", "F"))  # 16-bit grey, which "L" would clip
             rows.append(np.asarray(image if deep else image.convert("L")).ravel())
         reading.note_file(name, "images")

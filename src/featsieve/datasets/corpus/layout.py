@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from featsieve.datasets.corpus.files import File
+from featsieve.datasets.corpus.files import File, list_files
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.formats import IMAGES, NOT_DOCUMENTS, suffix, table_format
+from featsieve.datasets.formats import IMAGES, NOT_DOCUMENTS, mostly_images, suffix, table_format
+from featsieve.datasets.location import Location
 from featsieve.datasets.source import Source
+from featsieve.datasets.tables.cells import as_label
 from featsieve.errors import InputError
 
 _HALVES = {
@@ -23,6 +26,22 @@ class Document(NamedTuple):
     part: str
     label: str
     file: File
+
+
+def find_documents(location: Location, reading: Reading, stack: ExitStack) -> tuple[list[Document], bool]:
+    """The labelled files, which can be opened until `stack` closes, and whether they are images."""
+    source = location.source
+    if column_keys := [key for key in ("text", "label", "group", "categorical") if getattr(source, key)]:
+        remedy = "Remove it, or name a table in it with `inside`"
+        raise InputError(f"{location}: `{column_keys[0]}` names a column, but this is not a table. {remedy}.")
+    listed = {part: list_files(path, source, reading, stack) for part, path in location.parts.items()}
+    names = [file.name for files in listed.values() for file in files]
+    images = source.format == "images" or (not source.format and mostly_images(names))
+    documents = []
+    for part, path in location.parts.items():
+        files = readable_files(listed.pop(part), images, source, reading, path)
+        documents += _arrange(files, part, source, reading, path)
+    return documents, images
 
 
 def readable_files(
@@ -49,7 +68,7 @@ def readable_files(
     raise InputError(f"{where} holds no text, web pages, mail or images{others}. Check `path`.")
 
 
-def arrange(files: list[File], part: str, source: Source, reading: Reading, where: Path) -> list[Document]:
+def _arrange(files: list[File], part: str, source: Source, reading: Reading, where: Path) -> list[Document]:
     """Finds the level of the classes, below any wrapper folders and train and test halves."""
     named_by_file = bool(source.label_pattern) or source.format == "lines"
     top, loose, folders = _unwrap(files, reading)
@@ -59,7 +78,7 @@ def arrange(files: list[File], part: str, source: Source, reading: Reading, wher
         return [
             document
             for half, name in halves.items()
-            for document in arrange(folders[name], half, source, reading, where / top / name)
+            for document in _arrange(folders[name], half, source, reading, where / top / name)
         ]
 
     prefix = f"{part}/" if part else ""
@@ -71,26 +90,26 @@ def arrange(files: list[File], part: str, source: Source, reading: Reading, wher
         ]
         return _matched(found, source, reading, where)
     if source.format == "lines" and not folders:
-        return [Document(prefix + file.name, part, Path(file.name).stem.strip(), file) for file in loose]
+        return [Document(prefix + file.name, part, as_label(Path(file.name).stem), file) for file in loose]
     if not folders and part and top:  # a half may have just one class
         label = top.rpartition("/")[2]
-        return [Document(f"{prefix}{label}/{file.name}", part, label.strip(), file) for file in loose]
+        return [Document(f"{prefix}{label}/{file.name}", part, as_label(label), file) for file in loose]
 
     _check_level(loose, folders, source, where / top)
     for file in loose:
         reading.skip("outside_classes", file.name)
-    return [Document(prefix + name, part, label.strip(), file) for label, name, file in nested]
+    return [Document(prefix + name, part, as_label(label), file) for label, name, file in nested]
 
 
 def _unwrap(files: list[File], reading: Reading) -> tuple[str, list[File], dict[str, list[File]]]:
     """Descends through lone folders. Gives the path taken, and the files and the folders at its end."""
-    steps = []
+    steps: list[str] = []
     while True:
         loose, folders = [], defaultdict(list)
         for file in files:
             first, slash, rest = file.name.partition("/")
             if slash:
-                folders[first].append(File(rest, file.size, file.read))
+                folders[first].append(file.named(rest))
             else:
                 loose.append(file)
         if len(folders) != 1 or 2 * len(loose) > len(files):
@@ -112,11 +131,13 @@ def _halves(folders: dict[str, list[File]], named_by_file: bool) -> dict[str, st
 
 
 def _check_level(loose: list[File], folders: dict[str, list[File]], source: Source, where: Path) -> None:
+    if len(folders) < 2 and len(loose) == 1 and table_format(loose[0].name):
+        raise InputError(f"{where} holds just {loose[0].name}. If that is a table, name it with `inside`.")
     if len(folders) < 2:
         raise InputError(
-            f"{where} holds {len(loose):,} files, such as {loose[0].name}, but no folder per class, so there is "
-            "only one class. Give the folder that holds two or more class folders. If each file is a class with "
-            "a text a line, set `format: lines`; if a file's name holds its class, set `label_pattern`."
+            f"{where} holds {len(loose):,} files, such as {loose[0].name}, but no folder per class, so "
+            "there is only one class. Give the folder that holds two or more class folders. If each file is "
+            "a class with a text a line, set `format: lines`; if its name holds its class, `label_pattern`."
         )
     if source.classes:
         return
@@ -124,8 +145,8 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
     if 2 * len(deep) > len(folders):
         raise InputError(
             f"{where} seems a level too high: its folders hold only more folders, as in "
-            f"{deep[0]}/{folders[deep[0]][0].name}. Give the folder that holds the classes (`inside: {deep[0]}`), "
-            "or, if these are the classes, list them in `classes`."
+            f"{deep[0]}/{folders[deep[0]][0].name}. Give the folder that holds the classes "
+            f"(`inside: {deep[0]}`), or, if these are the classes, list them in `classes`."
         )
     if parts := [name for name in folders if name.lower() in _PART_NAMES]:
         others = ", ".join(name for name in folders if name not in parts) or "..."
@@ -137,7 +158,7 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
 
 def _match(pattern: str, name: str) -> str:
     found = re.search(pattern, name.rpartition("/")[2])
-    return (found[min(1, found.re.groups)] or "").strip() if found else ""
+    return as_label(found[min(1, found.re.groups)] or "") if found else ""
 
 
 def _matched(documents: list[Document], source: Source, reading: Reading, where: Path) -> list[Document]:

@@ -16,7 +16,7 @@ def looks_like_page(text: str) -> bool:
 
 
 def page_text(html: str, title_weight: int = 1) -> str:
-    """The title and the meta keywords, `title_weight` times, then the body with a blank line between blocks."""
+    """The title and the meta keywords, `title_weight` times, then the body's blocks as paragraphs."""
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)

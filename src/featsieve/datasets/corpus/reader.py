@@ -2,39 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.corpus.documents import extract_text, read_bytes
-from featsieve.datasets.corpus.files import list_files
-from featsieve.datasets.corpus.layout import Document, arrange, readable_files
+from featsieve.datasets.corpus.layout import Document, find_documents
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
-from featsieve.datasets.decoding import decode
-from featsieve.datasets.formats import mostly_images
+from featsieve.datasets.decoding import CHINESE
 from featsieve.datasets.location import Location
 from featsieve.datasets.source import Source
-from featsieve.errors import InputError
+from featsieve.datasets.streams import TextFile
 
 
 def read_corpus(location: Location, reading: Reading, digest: ContentDigest) -> Iterator[Dataset]:
     source = location.source
-    if column_keys := [key for key in ("text", "label", "group", "categorical") if getattr(source, key)]:
-        raise InputError(
-            f"{location}: `{column_keys[0]}` names a column, but this is not a table. Remove it."
-        )
     with ExitStack() as stack:
-        listed = {part: list_files(path, source, reading, stack) for part, path in location.parts.items()}
-        names = [file.name for files in listed.values() for file in files]
-        images = source.format == "images" or (not source.format and mostly_images(names))
-        documents = []
-        for part, path in location.parts.items():
-            files = readable_files(listed.pop(part), images, source, reading, path)
-            documents += arrange(files, part, source, reading, path)
-
+        documents, images = find_documents(location, reading, stack)
         classes = ClassFilter(source, reading)
         if source.format == "lines":
-            classes.draw_sample((row[0], row[2], row[1]) for row in _lines(documents, source, Reading()))
-            yield from in_batches(_kept_lines(documents, classes, source, reading, digest), reading)
+            yield from in_batches(classes.filter_texts(partial(_lines, documents, source), digest), reading)
             classes.check_classes_exist(location)
             return
 
@@ -45,7 +33,7 @@ def read_corpus(location: Location, reading: Reading, digest: ContentDigest) -> 
         if images:
             from featsieve.datasets.corpus.images import pixel_table
 
-            table = pixel_table(((each.id, data) for each, data in contents), reading)
+            table = pixel_table(((each.id, data) for each, data in contents), len(documents), source, reading)
             ids, parts, labels, _ = map(list, zip(*documents, strict=True))
             yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
         else:
@@ -66,17 +54,8 @@ def _contents(
 
 def _lines(documents: list[Document], source: Source, reading: Reading) -> Iterator[TextRow]:
     for name, part, label, file in documents:
-        text, encoding, undecodable = decode(file.read(), source.encoding)
-        reading.note_file(name, "lines", encoding, undecodable)
-        reading.characters += len(text)
-        for number, line in enumerate(filter(str.strip, text.split("\n")), 1):
-            yield f"{name}:{number}", label, part, "", line
-
-
-def _kept_lines(
-    documents: list[Document], classes: ClassFilter, source: Source, reading: Reading, digest: ContentDigest
-) -> Iterator[TextRow]:
-    for row_id, label, part, group, text in _lines(documents, source, reading):
-        if name := classes.keep(row_id, label):
-            digest.add(part, name, text.encode())
-            yield row_id, name, part, group, text
+        content = TextFile(Path(name), source, CHINESE, opener=file.open)
+        for number, line in enumerate(content.lines(), 1):
+            if line := line.strip():
+                yield f"{name}:{number}", label, part, "", line
+        content.note("lines", reading)

@@ -67,7 +67,7 @@ class Matlab(Sheet):
         from scipy import io, sparse
 
         super().__init__(path, source)
-        with readable(path, ValueError, TypeError, IndexError, NotImplementedError, io.matlab.MatReadError):
+        with readable(path, ValueError, TypeError, IndexError, io.matlab.MatReadError):
             shapes = {name: shape for name, shape, _ in io.whosmat(path)}
             check_unpacked(path, 8 * sum(int(np.prod(shape)) for shape in shapes.values()), source)
             x = next((name for name in ("X", "x", "fea", "data") if name in shapes), None)

@@ -56,7 +56,7 @@ class Delimited(Grid):
     def rows(self, reading: Reading) -> Iterator[Row]:
         self._settle_quotes()
         yield from super().rows(reading)
-        self._note_file(reading)
+        self._file.note(self.format, reading)
 
     def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
         """Arrow reads a large, regular file. Any other goes row by row, which can name the line at fault."""
@@ -69,7 +69,7 @@ class Delimited(Grid):
                 columns = None
             if columns and self._is_regular(columns, as_text):
                 self.note_titles(reading)
-                self._note_file(reading)
+                self._file.note(self.format, reading)
                 return columns
         return super().columns(as_text, reading)
 
@@ -136,7 +136,7 @@ class Delimited(Grid):
         return False
 
     def _settle_quotes(self, rows: int | None = None) -> None:
-        """Do quotes enclose cells? Many TSV files are written with no quoting, and their texts hold quotes."""
+        """Do quotes enclose cells? Many a TSV is written with no quoting, and its texts hold quotes."""
         if self.source.quotes is not None or self.delimiter != "\t":
             self._quotes = self.source.quotes is not False
             return
@@ -147,10 +147,6 @@ class Delimited(Grid):
                 self._quotes = not any("\n" in cell and "\t" in cell for row in parsed for cell in row)
             except csv.Error:
                 self._quotes = False
-
-    def _note_file(self, reading: Reading) -> None:
-        reading.note_file(self.path.name, self.format, self._file.encoding, self._file.undecodable)
-        reading.characters += self._file.characters
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
@@ -166,7 +162,7 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
 def _parse(lines: Iterable[str], delimiter: str, quotes: bool, strict: bool = False) -> Any:
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    quoting = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=strict)
 
 

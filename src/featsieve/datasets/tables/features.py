@@ -1,6 +1,6 @@
 """From a file's columns to a DataFrame of numbers and categories."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from featsieve.datasets.tables.roles import Profile
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
-Feature = np.ndarray | pd.Categorical
+Feature: TypeAlias = np.ndarray | pd.Categorical
 
 
 class FeatureTyper:
@@ -61,9 +61,10 @@ class FeatureTyper:
             return _floats(pa.array(numbers, pa.float64()).take(pc.index_in(cells, values)))
         if must or (len(numbers) >= 8 and 5 * len(words) <= len(numbers)):
             word = values[words[0]].as_py()
+            row = pc.index(cells, word).as_py() + 1
             remedy = "" if must else f", or set `categorical: [{name}]`"
             raise InputError(
-                f"{self._sheet.path}: column {name!r} holds numbers, but row {pc.index(cells, word).as_py() + 1} "
+                f"{self._sheet.path}: column {name!r} holds numbers, but row {row} "
                 f"has {word[:50]!r}. Correct it, or list it in `missing`{remedy}."
             )
         return None
@@ -86,10 +87,10 @@ def _floats(column: Any) -> np.ndarray:
 def profile(feature: Feature) -> Profile:
     if isinstance(feature, pd.Categorical):
         return Profile(len(feature.categories), numeric=False)
-    if (feature[:20] % 1 > 0).any():
+    if (np.floor(feature[:20]) < feature[:20]).any():
         return Profile(len(feature), numeric=True, whole=False)
     values = np.unique(feature[~np.isnan(feature)])
-    return Profile(len(values), numeric=True, whole=not (values % 1).any())
+    return Profile(len(values), numeric=True, whole=bool((np.floor(values) == values).all()))
 
 
 def as_frame(features: dict[str, Feature], where: object) -> pd.DataFrame:

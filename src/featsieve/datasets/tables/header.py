@@ -45,6 +45,14 @@ def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, 
     return first, False
 
 
+def continues_header(row: Row, below: list[Row]) -> bool:
+    """Whether the row under a header holds units or translated names: no number, and no value that recurs."""
+    cells = [(cell, _column(below, i)) for i in telling_columns(len(row)) if (cell := row[i].strip())]
+    if any(is_number(cell) or cell in column for cell, column in cells):
+        return False
+    return any(_is_numeric([each for each in column if each not in MISSING_NUMBERS]) for _, column in cells)
+
+
 def usual_width(rows: list[Row]) -> int:
     widths = Counter(map(len, rows))
     return max(widths, key=lambda width: (widths[width], width))
@@ -74,13 +82,17 @@ def _heads(row: Row, below: list[Row]) -> bool:
         cell, column = row[i].strip(), [c for c in _column(below[:200], i) if c not in MISSING_NUMBERS]
         if cell in MISSING_NUMBERS or not column:
             continue
-        if sum(map(is_number, column[:20])) >= 0.8 * len(column[:20]):
+        if _is_numeric(column):
             names += not is_number(cell)
         elif cell in _column(below, i):
             values += 1
-        elif 3 * len(set(column)) <= len(column):
+        elif 2 * len(set(column)) <= len(column):
             strangers += 1
     return names > values or (strangers > 0 and not values)
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    return bool(cells) and sum(map(is_number, cells[:20])) >= 0.8 * len(cells[:20])
 
 
 def _column(rows: list[Row], i: int) -> list[str]:

@@ -3,24 +3,33 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from featsieve.datasets.formats import DOCUMENT_FORMATS, IMAGES, NOT_DOCUMENTS, suffix, table_format
+from featsieve.datasets.formats import (
+    CORPUS_FORMATS,
+    DOCUMENT_FORMATS,
+    IMAGES,
+    NOT_DOCUMENTS,
+    suffix,
+    table_format,
+)
 from featsieve.datasets.source import Source
+from featsieve.datasets.streams import ENCODING_SAMPLE
 from featsieve.datasets.tables.delimited import Delimited
 from featsieve.datasets.tables.records import Arff, JsonLines
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
-ENCODING_SAMPLE = 16_000_000
 _NO_TABLES = {*IMAGES, *DOCUMENT_FORMATS, *NOT_DOCUMENTS} - {"gz", "xz", "bz2"}
 
 
 def open_sheet(path: Path, source: Source, known: Sequence[str] = (), look: int = ENCODING_SAMPLE) -> Sheet:
     """`known` are names that a header may hold. The encoding is told from the first `look` bytes."""
     form = source.format or table_format(path.name) or "csv"
+    if form in CORPUS_FORMATS:
+        raise InputError(f"{path} is one file, but `format: {form}` reads a folder or an archive of files.")
     if not source.format and not table_format(path.name) and suffix(path.name) in _NO_TABLES:
         raise InputError(
-            f"{path} is neither a table nor a zip or tar archive. Give a table, or a folder with a folder for "
-            "each class (unpack any other archive first)."
+            f"{path} is neither a table nor a zip or tar archive. Give a table, or a folder with a folder "
+            "for each class (unpack any other archive first)."
         )
     if form == "excel":
         from featsieve.datasets.tables.workbook import Workbook

@@ -1,6 +1,7 @@
 """Reading a labelled table: as a stream of texts, or whole as features."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from featsieve.datasets.batching import TextRow, in_batches
@@ -31,8 +32,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
         if label is None:
             label = roles.label_by_values(first, roles.sample_profiles(first, free), len(first.sample), True)
         reading.label_column = first.names[label]
-        classes.draw_sample((row[0], row[2], row[1]) for row in _text_rows(sheets, reading, Reading()))
-        yield from in_batches(_kept(_text_rows(sheets, reading, reading), classes, digest), reading)
+        yield from in_batches(classes.filter_texts(partial(_text_rows, sheets, reading), digest), reading)
     else:
         yield _read_features(sheets, free, label, classes, reading, digest)
     classes.check_classes_exist(first.path)
@@ -58,8 +58,8 @@ def match_columns(sheet: Sheet, wanted: list[str], layout: Reading) -> list[int]
             if sheet.header and layout.header:
                 raise InputError(f"{sheet.path} lacks the column {name!r}. {suggest(name, sheet.names)}")
             raise InputError(
-                f"{sheet.path} has {len(sheet.names)} columns, and the training table {len(layout.file_columns)}. "
-                "Without a header they must be the same columns, in the same order."
+                f"{sheet.path} has {len(sheet.names)} columns, and the training table "
+                f"{len(layout.file_columns)}. Without a header they must be the same, in the same order."
             )
     return [places[name] if name in places else places[name_key(name)] for name in wanted]
 
@@ -87,13 +87,6 @@ def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> I
         for number, row in enumerate(sheet.rows(reading), 1):
             group = as_label(row[columns[1]]) if layout.group_column else ""
             yield _row_id(part, number), _label(row[label]), part, group, join_texts(row, texts)
-
-
-def _kept(rows: Iterator[TextRow], classes: ClassFilter, digest: ContentDigest) -> Iterator[TextRow]:
-    for row_id, label, part, group, text in rows:
-        if name := classes.keep(row_id, label):
-            digest.add(part, name, text.encode())
-            yield row_id, name, part, group, text
 
 
 def _read_features(

@@ -39,8 +39,7 @@ class JsonLines(Sheet):
                     reading.skip("unused_column", f"{key} (in none of the first {SAMPLE_ROWS:,} rows)")
                 known.update(record)
             yield self._row(record)
-        reading.note_file(self.path.name, self.format, self._file.encoding, self._file.undecodable)
-        reading.characters += self._file.characters
+        self._file.note(self.format, reading)
 
     def _row(self, record: dict[str, Any]) -> Row:
         # JSON can spell half a surrogate pair, which nothing downstream could store.
@@ -88,8 +87,7 @@ class Arff(Sheet):
     def rows(self, reading: Reading) -> Iterator[Row]:
         for row in islice(self._values(), 1, None):
             yield list(map(as_text, row))
-        reading.note_file(self.path.name, self.format, self._file.encoding, self._file.undecodable)
-        reading.characters += self._file.characters
+        self._file.note(self.format, reading)
 
     def _values(self) -> Iterator[list[Any]]:
         """The attributes, then each row."""

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.source import Column, Source
 from featsieve.datasets.tables.cells import decimal_mark, name_key
-from featsieve.datasets.tables.header import Row, find_start, telling_columns, usual_width
+from featsieve.datasets.tables.header import Row, continues_header, find_start, telling_columns, usual_width
 from featsieve.errors import InputError, suggest
 
 SAMPLE_ROWS, SAMPLE_CELLS = 1000, 50_000
@@ -45,6 +46,7 @@ class Sheet(ABC):
         while block := list(islice(rows, max(100, 1_000_000 // len(self.names)))):
             for column, cells in zip(chunks, zip(*block, strict=True), strict=True):
                 column.append(pa.array(cells, pa.string()))
+            check_unpacked(self.path, 8 * len(block) * len(chunks) * len(chunks[0]), self.source)
         return [pa.chunked_array(column, pa.string()) for column in chunks]
 
     def decimal(self) -> str:
@@ -86,8 +88,8 @@ class Sheet(ABC):
 class Grid(Sheet):
     """Cells as people lay them out, perhaps with titles, notes and blank rows, and perhaps with no header."""
 
-    keeps_blank_rows = False
-    """In one column of texts to classify, a blank row is an empty text."""
+    keeps_every_row = False
+    """Rows to be classified must stay in step with the file. In one column, a blank row is a text."""
 
     @abstractmethod
     def cells(self) -> Iterator[tuple[int, Row]]:
@@ -101,8 +103,11 @@ class Grid(Sheet):
         start, self.header = find_start(rows, self.source, known)
         self._titles = rows[:start]
         self._header_row = rows[start] if self.header else None
-        self.first_line = numbered[start][0] + self.header
+        self.first_line = numbered[start][0] + self.header if start or self.header else 1  # of the data
         data = rows[start + self.header :]
+        if self.header and len(data) > 3 and not known and continues_header(data[0], data[1:]):
+            self._titles.append(data.pop(0))
+            self.first_line = numbered[start + 2][0]
         width = usual_width(data or rows[start:])
         names = rows[start] if self.header else []
         if len(names) == width - 1 and all(row[-1].strip() for row in data):
@@ -131,9 +136,11 @@ class Grid(Sheet):
                 continue
             filled = sum(map(bool, map(str.strip, row)))
             if not filled:
-                if self.keeps_blank_rows and (width == 1 or len(row) == width):
+                if self.keeps_every_row and (width == 1 or len(row) == width):
                     yield [""] * width
-            elif row == self._header_row or (filled == 1 and self._is_note(row)):
+            elif not self.keeps_every_row and (
+                row == self._header_row or (filled == 1 and self._is_note(row))
+            ):
                 reading.skip("note", f"line {line}: {' '.join(row).strip()}")
             elif len(row) >= width and not any(map(str.strip, row[width:])):
                 yield row[:width]
@@ -144,8 +151,6 @@ class Grid(Sheet):
                 )
 
     def _is_note(self, row: Row) -> bool:
-        if self.keeps_blank_rows:
-            return False
         return len(row) < len(self.names) or (len(self.names) > 3 and bool(row[0].strip()))
 
     def note_titles(self, reading: Reading) -> None:

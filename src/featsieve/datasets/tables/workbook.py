@@ -21,7 +21,7 @@ class Workbook(Grid):
 
     def __init__(self, path: Path, source: Source, known: list[str]) -> None:
         super().__init__(path, source)
-        with readable(path, CalamineError, zipfile.BadZipFile):
+        with readable(path, CalamineError):
             if zipfile.is_zipfile(path):
                 with zipfile.ZipFile(path) as archive:
                     check_unpacked(path, sum(member.file_size for member in archive.infolist()), source)
