@@ -1,0 +1,37 @@
+"""The rows of the long files, which hold every number for a user's own analysis."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from featsieve.evaluation.metrics import class_scores
+from featsieve.storage.measures import Measures
+
+Rows = Iterator[Sequence[object]]
+
+_KEYS = ["selector", "classifier", "k", "split"]
+METRICS = ["accuracy", "macro_f1", "micro_f1", "macro_precision", "macro_recall", "harmonic_macro_f1"]
+TWO_CLASS_METRICS = ["roc_auc", "ks", "nmr", "far", "crr", "mr"]
+
+
+def score_rows(datasets: Mapping[str, Measures]) -> Rows:
+    columns = [*_KEYS, "n_features", *METRICS, *TWO_CLASS_METRICS, "empty_rows"]
+    yield ["dataset", *columns]
+    for dataset, measures in datasets.items():
+        for row in _rows(measures, columns):
+            yield [dataset, *row]
+
+
+def class_score_rows(datasets: Mapping[str, Measures]) -> Rows:
+    yield ["dataset", *_KEYS, "class", "precision", "recall", "f1", "support"]
+    for dataset, measures in datasets.items():
+        for *keys, confusion in _rows(measures, [*_KEYS, "confusion"]):
+            scores = class_scores(np.reshape(confusion, (len(measures.classes), -1)))
+            for row in zip(measures.classes, *(each.tolist() for each in scores), strict=True):
+                yield [dataset, *keys, *row]
+
+
+def _rows(measures: Measures, columns: list[str]) -> Iterator[tuple]:
+    frame = measures.reported.reindex(columns=columns)
+    frame["k"] = frame["k"].to_numpy(dtype=object, na_value=None)
+    return frame.itertuples(index=False, name=None)
