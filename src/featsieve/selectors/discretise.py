@@ -60,7 +60,7 @@ def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
     low = table.min(axis=0)
     span = table.max(axis=0) - low
     span[span == 0] = 1
-    codes = np.empty(table.shape, dtype=_code_type(bins - 1))
+    codes: np.ndarray = np.empty(table.shape, dtype=_code_type(bins - 1))
     for rows in blocks(*table.shape):
         scaled = table[rows] - low
         scaled *= bins
@@ -71,7 +71,7 @@ def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
 
 def equal_frequency(table: np.ndarray, bins: int) -> np.ndarray:
     """Cuts at the quantiles. A value equal to a cut goes to the lower bin."""
-    codes = np.zeros(table.shape, dtype=_code_type(bins - 1))
+    codes: np.ndarray = np.zeros(table.shape, dtype=_code_type(bins - 1))
     # The value at or below each quantile cuts the rows as the quantile does, without rounding error.
     for cuts in np.sort(table, axis=0)[np.arange(1, bins) * (len(table) - 1) // bins]:
         codes += table > cuts
@@ -83,7 +83,7 @@ def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
     from featsieve.selectors.mdl import bin_columns
 
     codes = np.empty(table.shape[::-1], dtype=np.uint32)
-    for columns in blocks(*codes.shape):
+    for columns in blocks(len(codes), len(table)):
         codes[columns] = bin_columns(np.ascontiguousarray(table[:, columns].T, dtype=np.float64), y)
     return _narrow(codes.T)
 

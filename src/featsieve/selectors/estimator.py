@@ -16,6 +16,7 @@ from featsieve.errors import InputError, Refusal, suggest
 from featsieve.selectors.engine import select
 from featsieve.selectors.estimator_input import as_matrix, class_codes, find_categories
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
 
@@ -98,7 +99,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             other = "counts" if kind == "table" else "table"
             raise NotApplicable(f"{error} If X is that, pass kind={other!r}.") from None
         try:
-            problem = self._problem(X, y, kind)
+            problem = self._problem(X, y, kind, spec)
         except Refusal as refusal:
             raise Refusal(f"{spec.method}: {refusal}") from None
         selection = select(spec, problem, None if self.k is None else int(self.k))
@@ -160,11 +161,12 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             raise InputError(f"k must be a whole number from 1, or None, not {self.k!r}.")
         return resolve({**self._options, "method": self.method}, kind)
 
-    def _problem(self, X: Any, y: Any, kind: Kind) -> Problem:
+    def _problem(self, X: Any, y: Any, kind: Kind, spec: Spec) -> Problem:
         if kind == "counts" and self.categorical is not None:
             raise Refusal("X is read as term counts, which have no categorical columns. Pass kind='table'.")
         self._categories = find_categories(X, self.categorical) if kind == "table" else {}
-        x = as_matrix(X, kind, self._categories)
+        only_counts_terms = not spec.is_users and METHODS[spec.method].family == "term filters"
+        x = as_matrix(X, kind, self._categories, any_order=only_counts_terms)
         validate_data(self, X, y, skip_check_array=True)
         codes = class_codes(y)
         check_consistent_length(x, codes)

@@ -38,8 +38,11 @@ def find_categories(x: Any, categorical: Any) -> Categories:
     return {column: frame.iloc[:, column].factorize(sort=True)[1].to_numpy() for column in columns}
 
 
-def as_matrix(x: Any, kind: Kind, categories: Categories) -> Any:
-    """A canonical CSR array of counts, or a float64 table. It never writes to `x`."""
+def as_matrix(x: Any, kind: Kind, categories: Categories, any_order: bool = False) -> Any:
+    """A canonical CSR array of counts, or a float64 table. It never writes to `x`.
+
+    With `any_order` a row's terms may stay unsorted, as CountVectorizer leaves them.
+    """
     if categories:
         x = _with_codes(x, categories)
     x = check_array(x, accept_sparse="csr", dtype="numeric", ensure_all_finite=False)
@@ -55,13 +58,26 @@ def as_matrix(x: Any, kind: Kind, categories: Categories) -> Any:
         )
     if values.dtype.kind == "b" or values.dtype == np.float16:
         x = x.astype(np.float32)
-    if issparse(x) and (least == 0 or not x.has_canonical_format):
+    if issparse(x) and (least == 0 or not (x.has_canonical_format or (any_order and not _repeats_a_cell(x)))):
         x = csr_array((x.data, x.indices, x.indptr), shape=x.shape, copy=True)
         x.sum_duplicates()
         x.eliminate_zeros()
     x = csr_array(x)
     x.indices, x.indptr = x.indices.astype(np.int32, copy=False), x.indptr.astype(np.int32, copy=False)
     return x
+
+
+def _repeats_a_cell(x: Any) -> bool:
+    """Sorting cell numbers alone is six times faster than sorting the matrix."""
+    step = min(256, max(1, (2**31 - 1) // x.shape[1]))
+    for first in range(0, x.shape[0], step):
+        starts = x.indptr[first : first + step + 1]
+        cells = np.repeat(np.arange(len(starts) - 1, dtype=np.int32) * x.shape[1], np.diff(starts))
+        cells += x.indices[starts[0] : starts[-1]]
+        cells.sort()
+        if (cells[1:] == cells[:-1]).any():
+            return True
+    return False
 
 
 def _positions(x: Any, categorical: Any) -> list[int]:

@@ -37,11 +37,11 @@ def fuse(
         if rule == "rank_weighted":
             shares = np.array(weights) if weights else g1_weights(ratios or [G1_RATIO] * (len(parts) - 1))
         scores, tie_break = -(ranks * shares[:, None]).sum(axis=0) / shares.sum(), ranks[0]
-    notes = []
-    if max(len(part.order) for part in parts) < problem.n_features:
-        ranked = np.count_nonzero(_votes(parts, None, problem.n_features))
-        notes.append(f"The parts rank {ranked:,} features; any others follow in column order (see depth).")
-    return Selection(np.lexsort((tie_break, -significant(scores), constant)), scores, notes=tuple(notes))
+    order = np.lexsort((tie_break, -significant(scores), constant))
+    # Features that no part ranked would only pad the result in column order.
+    order = order[_votes(parts, None, problem.n_features)[order] > 0]
+    note = f"Only the {len(order):,} features that some part ranked are fused. Raise depth for more."
+    return Selection(order, scores, notes=(note,) if len(order) < problem.n_features else ())
 
 
 def sf_fsf(problem: Problem, k: int | None, *, parts: list[Selection]) -> Selection:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from featsieve.selectors.class_rules import combined
+from featsieve.selectors.conditional_bounds import ConditionalBounds
 from featsieve.selectors.count_filters import relative_discrimination
 from featsieve.selectors.information import NOISE
 from featsieve.selectors.merit import Merit
 from featsieve.selectors.pair_counts import PairCounts, pair_counts
+from featsieve.selectors.presence_filters import information_gain, term_scores
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import round_robin
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns, document_counts, postings
+from featsieve.selectors.term_counts import constant_columns, constant_presence, document_counts, postings
 
 
 class Criterion:
@@ -86,6 +88,17 @@ class LeastConditionalInformation(InformationCriterion):
         return self.total
 
 
+class LazyConditionalInformation(Criterion):
+    """The same on presence bits, where only the scores that can win are brought up to date."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(term_scores(problem, information_gain), constant_presence(problem))
+        self.bounds = ConditionalBounds(problem)
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        return self.bounds.add(feature, size)
+
+
 class UncorrelatedDiscrimination(Criterion):
     """RDC(t) − Σ |corr(t,s)|, with Pearson's correlation of raw counts."""
 
@@ -137,6 +150,8 @@ def jmi(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selec
 
 
 def cmim(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    if problem.kind == "counts":
+        return Selection(forward(LazyConditionalInformation(problem), k, problem.keep))
     criterion = LeastConditionalInformation(problem.view(pair_counts, discretise, bins))
     return Selection(forward(criterion, k, problem.keep))
 
@@ -164,7 +179,7 @@ def mrmr_relieff(
 ) -> Selection:
     """mRMR among each class's heaviest terms by ReliefF; the classes then take turns."""
     counts = problem.view(document_counts)
-    ranking = parts[0].order[counts.any(axis=0)[parts[0].order]]
+    ranking = parts[0].order[counts.sum(axis=0)[parts[0].order] > 0]
     homes = counts.argmax(axis=0)[ranking]
     lists = []
     for label in np.unique(homes):

@@ -18,7 +18,7 @@ def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_
     if len(varying) > max_partners:
         partners = np.random.default_rng(problem.seed).choice(varying, max_partners, replace=False)
     totals = np.zeros(problem.n_features)
-    for partner in partners:
+    for partner in partners.tolist():
         information = pairs.information(partner)
         information[partner] = 0
         totals += information

@@ -1,0 +1,37 @@
+"""Results that Weka and praznik gave on public data."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from scipy.io import loadmat
+from scipy.sparse import csr_array
+
+from featsieve import make_selector
+
+FOLDER = Path(__file__).parent / "reference"
+WEKA, PRAZNIK = (json.loads((FOLDER / name).read_text()) for name in ("weka.json", "praznik.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "label"), [("uci/sonar.all-data", 60), ("uci/ionosphere.data", 34), ("uci/wine.data", 0)]
+)
+def test_ig_relieff_and_cfs_reproduce_weka(real_data, name, label):
+    x = pd.read_csv(real_data / name, header=None)
+    y, expected = x.pop(label), WEKA[name]
+    ig, relieff, cfs = (make_selector(method).fit(x, y) for method in ("ig", "relieff", "cfs"))
+    assert ig.scores_ == pytest.approx(expected["ig_mdl_bits"], abs=1e-8)
+    # Ten rows of Ionosphere have a tie for the tenth neighbour, where Weka may keep the other row.
+    tolerance = 3e-4 if "ionosphere" in name else 1e-8
+    assert relieff.scores_ == pytest.approx(expected["relieff_10_neighbours"], abs=tolerance)
+    assert sorted(cfs.order_) == expected["cfs_greedy_subset"]
+    assert f"{expected['cfs_greedy_merit']:.6f}" in cfs.notes_[0]
+
+
+@pytest.mark.parametrize("method", ["mrmr", "jmi", "cmim"])
+def test_pick_orders_reproduce_praznik(real_data, method):
+    name = "skfeature/BASEHOCK.mat"
+    data = loadmat(real_data / name)
+    selector = make_selector(method, 100).fit(csr_array(data["X"]), data["Y"].ravel())
+    assert selector.order_.tolist() == PRAZNIK[name][method]
