@@ -27,7 +27,7 @@ def varclus_ga(
 ) -> Selection:
     """The history is that of the last search."""
     accuracy = Accuracy(problem, **fitness_options)
-    winners = []
+    winners: list[int] = []
     with limit_threads(1):
         groups = cluster_variables(_correlation(accuracy), clusters) if len(accuracy.genes) else []
         for group in groups:

@@ -87,7 +87,7 @@ def _make_best_moves(correlation: np.ndarray, labels: np.ndarray) -> None:
             hopeful = np.sqrt(half**2 + np.bincount(labels, correlation[variable] ** 2)) - half > loss
             hopeful[home] = False
             gains = np.zeros(len(explained))
-            for label in np.flatnonzero(hopeful):
+            for label in np.flatnonzero(hopeful).tolist():
                 gains[label] = first_eigenvalue(label, variable) - explained[label]
             if gains.max() > loss + NOISE:
                 labels[variable] = target = gains.argmax()

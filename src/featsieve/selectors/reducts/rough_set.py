@@ -14,26 +14,33 @@ MAX_MATRIX_CELLS = 100_000_000
 INCONSISTENT = -1
 
 
-def rough_set(problem: Problem, k: int | None, *, binning: str, bins: int, max_pairs: int) -> Selection:
+def rough_set(
+    problem: Problem, k: int | None, *, discretise: str | None, bins: int, max_pairs: int
+) -> Selection:
     """The reduct, in order of entry."""
-    if problem.kind == "counts":
-        codes = problem.x.astype(bool)
-    else:
-        codes = csr_array(
-            problem.view(discrete_codes, *(("mdl",) if binning == "mdl" else (binning, bins))).values
-        )
+    codes, notes = (
+        (problem.x.astype(bool), []) if problem.kind == "counts" else _bins(problem, discretise, bins)
+    )
     columns = np.union1d(np.flatnonzero(codes.count_nonzero(axis=0)), problem.keep)
-    objects, labels, n_inconsistent = _simplify(codes[:, columns], problem.y)
+    objects, class_counts = _merge_equal_rows(codes[:, columns], problem.y)
     keep = np.searchsorted(columns, problem.keep)
 
+    labels = class_counts.argmax(axis=1)
+    is_mixed = np.count_nonzero(class_counts, axis=1) > 1
+    notes.append(f"{class_counts[is_mixed].sum():,} rows equal a row of another class.")
+    if is_mixed.all():
+        notes.append("So the positive region is empty, and the reduct keeps majority classes apart instead.")
+    else:
+        labels[is_mixed] = INCONSISTENT
     n_pairs = (len(labels) ** 2 - int((np.unique(labels, return_counts=True)[1] ** 2).sum())) // 2
     if not n_pairs and not len(keep):
         remedy = (
             "Use more terms."
             if problem.kind == "counts"
-            else "Set binning to equal_frequency, or raise bins."
+            else "Try discretise: equal_frequency, or more bins."
         )
         raise Refusal(f"the reduct is empty: every row equals a row of another class. {remedy}")
+
     if n_pairs <= max_pairs and n_pairs * len(columns) <= MAX_MATRIX_CELLS:
         form = "the binary discernibility matrix"
         cover = discernibility.cover(discernibility.discernibility_matrix(objects.toarray(), labels), keep)
@@ -42,20 +49,25 @@ def rough_set(problem: Problem, k: int | None, *, binning: str, bins: int, max_p
         cover = refinement.cover(objects, labels, keep)
     dropped = drop_redundant(objects[:, cover].tocsc(), labels, reversed(range(len(keep), len(cover))))
     reduct = columns[np.delete(cover, dropped)]
-
-    notes = [
-        f"Ran {form}, on {len(labels):,} distinct rows and {n_pairs:,} pairs.",
-        f"{n_inconsistent:,} rows equal a row of another class.",
-    ]
     if k is not None and len(reduct) > k:
         notes.append(f"The reduct has {len(reduct):,} features; these are the first {k:,}.")
-    return Selection(reduct, notes=tuple(notes))
+    return Selection(
+        reduct, notes=(f"Ran {form}, on {len(labels):,} distinct rows and {n_pairs:,} pairs.", *notes)
+    )
 
 
-def _simplify(codes: csr_array, y: np.ndarray) -> tuple[csr_array, np.ndarray, int]:
-    """Equal rows merged into objects, in order of appearance; their labels; the inconsistent rows."""
+def _bins(problem: Problem, method: str | None, bins: int) -> tuple[csr_array, list[str]]:
+    codes = problem.view(discrete_codes, *(("mdl",) if method in ("mdl", None) else (method, bins)))
+    if method is None and codes.constant.all():
+        note = "MDL cut no column, so the bins are of equal frequency. The columns may well be noise."
+        return _bins(problem, "equal_frequency", bins)[0], [note]
+    return csr_array(codes.values), []
+
+
+def _merge_equal_rows(codes: csr_array, y: np.ndarray) -> tuple[csr_array, np.ndarray]:
+    """The distinct rows in order of appearance, and how often each occurs in each class."""
     _, first, group = np.unique(codes @ multipliers(codes.shape[1]), return_index=True, return_inverse=True)
-    is_mixed = np.bincount(group, y != y[first][group]) > 0
+    class_counts = np.zeros((len(first), y.max() + 1), dtype=np.int32)
+    np.add.at(class_counts, (group, y), 1)
     order = np.argsort(first)
-    labels = np.where(is_mixed, INCONSISTENT, y[first].astype(np.intp))
-    return codes[first[order]], labels[order], int(is_mixed[group].sum())
+    return codes[first[order]], class_counts[order]

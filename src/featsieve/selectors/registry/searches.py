@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from featsieve.selectors.registry import filters
 from featsieve.selectors.registry.combinations import Ratio
 from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.multivariate import BINNING, ZERO_AS_ONE
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -40,8 +41,10 @@ def _evolution(population: int, generations: int) -> dict[str, Option]:
 
 
 ROUGH_SET = {
-    "binning": Option(Literal["mdl", "equal_width", "equal_frequency"], "mdl", "How to cut numeric columns."),
-    "bins": filters.BINS,
+    **BINNING,
+    "discretise": Option(
+        BINNING["discretise"].type | None, None, "By default mdl, or equal_frequency if mdl cuts no column."
+    ),
     "max_pairs": Option(NonNegativeInt, 200_000, "With more pairs of rows, the matrix-free form runs."),
 }
 FRACTAL = {
@@ -155,7 +158,7 @@ METHODS: list[Method] = [
             **_evolution(20, 20),
             "crossover": replace(CROSSOVER, default=0.6),
             "mutation": Option(Share, 0.033, "The chance that a gene flips."),
-            "zero_as_one": Option(bool, True, "Count independent features as redundant, as Weka does."),
+            "zero_as_one": ZERO_AS_ONE,
             "locally_predictive": Option(bool, False, "Afterwards add locally predictive features."),
             "max_columns": _max_columns(1000),
         },

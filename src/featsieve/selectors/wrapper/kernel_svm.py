@@ -1,8 +1,8 @@
 """Cross-validates a kernel SVM, with one kernel matrix for all folds.
 
 The solver is sequential minimal optimisation with the second-order working set of Fan, Chen and Lin
-(2005). It takes the steps that scikit-learn's SVC takes, with the same tolerance, precision and tie
-rule, so it predicts the same classes. Its loops have no branches, so that they compile to SIMD.
+(2005). It takes the steps of scikit-learn's SVC(shrinking=False), with the same tolerance, precision and
+tie rule, so it predicts the same classes. Its loops have no branches, so that they compile to SIMD.
 """
 
 from typing import Any
@@ -25,8 +25,13 @@ def predict_held_out(
     """
     products = x @ x.T
     kernel = products.astype(np.float32) if gamma is None else _gaussian(products, float(gamma))
-    starts = np.concatenate([[0], np.cumsum(np.bincount(y))])
-    return _votes(kernel, starts, fold, float(c)).argmax(axis=1)
+    by_fold = np.argsort(fold, kind="stable")
+    class_starts = np.searchsorted(y, np.arange(y[-1] + 2))
+    fold_starts = np.searchsorted(fold[by_fold], np.arange(fold.max() + 2))
+    votes = _votes(kernel, kernel.take(by_fold, axis=1), class_starts, fold, fold_starts, float(c))
+    predicted = np.empty_like(y)
+    predicted[by_fold] = votes.argmax(axis=1)
+    return predicted
 
 
 @njit(cache=True, nogil=True)
@@ -42,11 +47,17 @@ def _gaussian(products: np.ndarray, gamma: float) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def _votes(kernel: np.ndarray, starts: np.ndarray, fold: np.ndarray, c: float) -> np.ndarray:
+def _votes(
+    kernel: np.ndarray,
+    kernel_by_fold: np.ndarray,
+    starts: np.ndarray,
+    fold: np.ndarray,
+    fold_starts: np.ndarray,
+    c: float,
+) -> np.ndarray:
+    """Rows in order of fold x classes: the contests won. `starts` holds each class's first row."""
     n_classes = len(starts) - 1
     votes = np.zeros((len(fold), n_classes), np.int32)
-    decision = np.empty(len(fold))
-    n_folds = fold.max() + 1
     for a in range(n_classes):
         for b in range(a + 1, n_classes):
             n_a = starts[a + 1] - starts[a]
@@ -61,19 +72,19 @@ def _votes(kernel: np.ndarray, starts: np.ndarray, fold: np.ndarray, c: float) -
                     for j in range(n):
                         pair[i, j] = kernel[rows[i], rows[j]]
             penalty = np.empty(n)
-            for held_out in range(n_folds):
+            for held_out in range(len(fold_starts) - 1):
                 for i in range(n):
                     penalty[i] = 0.0 if fold[rows[i]] == held_out else c
                 weights, bias = _solve(pair, n_a, penalty)
-                decision.fill(0.0)
+                first = fold_starts[held_out]
+                decision = np.zeros(fold_starts[held_out + 1] - first)
                 for i in range(n):
-                    weight, similarity = weights[i], kernel[rows[i]]
+                    weight, similarity = weights[i], kernel_by_fold[rows[i], first:]
                     if weight != 0:
-                        for row in range(len(fold)):
+                        for row in range(len(decision)):
                             decision[row] += weight * similarity[row]
-                for row in range(len(fold)):
-                    if fold[row] == held_out:
-                        votes[row, a if decision[row] + bias > 0 else b] += 1
+                for row in range(len(decision)):
+                    votes[first + row, a if decision[row] + bias > 0 else b] += 1
     return votes
 
 
@@ -145,8 +156,7 @@ def _last_position(values: np.ndarray, wanted: float) -> int:
     return position
 
 
-@intrinsic
-def _larger(_: Any, a: Any, b: Any) -> Any:
+def _vectorisable_max(_: Any, a: Any, b: Any) -> Any:
     """max(a, b) of numbers that are not NaN. A loop over numba's own max is never vectorised."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -154,3 +164,6 @@ def _larger(_: Any, a: Any, b: Any) -> Any:
         return builder.select(is_larger, *arguments, flags=("nnan", "nsz"))
 
     return float64(float64, float64), emit
+
+
+_larger: Any = intrinsic(_vectorisable_max)
