@@ -23,3 +23,13 @@ class Choice(BaseModel, frozen=True):
     """95%."""
     estimate: str = ""
     """How that was found: `bias_corrected`, `test_part`, or `optimistic` if the test part had to choose."""
+    validation_score: float | None = None
+    """The chosen cell's mean on the splits that chose it, which flatters it."""
+    n_candidates: int = 0
+    best: Cell | None = None
+    """The candidate with the highest mean."""
+    best_score: float | None = None
+    standard_error: float | None = None
+    """Of `best_score`."""
+    all_features_score: float | None = None
+    """The best mean of the baseline `all` on the same splits, where it ran."""

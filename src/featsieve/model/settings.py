@@ -1,8 +1,12 @@
 """The `export:` block. Importing this loads no numeric library."""
 
-from pydantic import PositiveInt
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from featsieve.settings import Settings
+
+TableFormat = Literal["parquet", "csv", "arff", "libsvm"]
 
 
 class ExportSettings(Settings):
@@ -10,3 +14,28 @@ class ExportSettings(Settings):
 
     max_features: PositiveInt | None = None
     """Take the best model of at most this many features, not the smallest near the best."""
+    rule: Literal["one_standard_error", "best"] = "one_standard_error"
+    """Take the smallest model within one standard error of the best, or the best whatever its size."""
+    selector: str | None = None
+    """Choose only among this selector's results. `all` exports a model on every feature."""
+    classifier: str | None = None
+    """Choose only among this classifier's results."""
+    k: PositiveInt | None = None
+    """Choose only among the results at this one of the study's sizes."""
+    cost_ratio: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """With two classes, set the threshold for a false alarm that costs this many times a miss."""
+    max_false_alarms: Annotated[float, Field(ge=0, lt=1)] | None = None
+    """With two classes, set the threshold so that at most this share of negative rows is called positive."""
+    tables: tuple[TableFormat, ...] = ()
+    """Also write the data with the chosen features only, in these formats."""
+
+    @field_validator("tables", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _one_threshold(self) -> Self:
+        if self.cost_ratio is not None and self.max_false_alarms is not None:
+            raise ValueError("give cost_ratio or max_false_alarms, not both.")
+        return self

@@ -1,0 +1,68 @@
+"""Scoring stored predictions on bootstrap samples of their rows, with no refit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from featsieve.evaluation.outcomes import Outcome
+from featsieve.evaluation.splits import Split
+
+DRAWS = 400
+MAX_BLOCKS = 1000
+"""More rows than this are drawn in random blocks. That leaves the variance as it is, and bounds the cost."""
+
+
+class Resampling:
+    """The same draws for every cell. A row's repeats, and the rows of a group, are drawn together."""
+
+    def __init__(
+        self, splits: Sequence[Split], groups: np.ndarray | None, n_classes: int, metric: str, seed: int
+    ) -> None:
+        self._n_classes, self._metric = n_classes, metric
+        random = np.random.default_rng(seed)
+        tested = np.concatenate([random.permutation(split.test) for split in splits])
+        _, first, unit = np.unique(
+            tested if groups is None else groups[tested], return_index=True, return_inverse=True
+        )
+        # Blocks follow the splits, so that each split holds few of them.
+        n_blocks = min(len(first), MAX_BLOCKS)
+        block = np.zeros(tested.max() + 1, dtype=np.intp)
+        block[tested] = (np.argsort(np.argsort(first)) * n_blocks // len(first))[unit]
+        drawn = random.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), DRAWS)
+        self._weights = np.vstack([drawn, drawn == 0]).T.astype(np.float32)
+        self._blocks = {split.number: np.unique(block[split.test], return_inverse=True) for split in splits}
+        self._supports: dict[int, np.ndarray] = {}
+
+    def scores(self, outcome: Outcome) -> np.ndarray:
+        """2 x draws: the score on the rows drawn, and on those left out. NaN where there are none."""
+        if outcome.split not in self._supports:
+            self._supports[outcome.split] = self._totals(outcome.split, outcome.truth, self._n_classes)
+        support = self._supports[outcome.split]
+        codes = outcome.predicted + self._n_classes * (outcome.predicted == outcome.truth)
+        wrong, right = np.split(self._totals(outcome.split, codes, 2 * self._n_classes), 2)
+        return _score(self._metric, right, support, right + wrong).reshape(2, DRAWS)
+
+    def _totals(self, split: int, codes: np.ndarray, n_codes: int) -> np.ndarray:
+        """Codes x samples. The sums are whole numbers, so they are exact at any thread count."""
+        blocks, place = self._blocks[split]
+        counts = np.bincount(codes * len(blocks) + place, minlength=n_codes * len(blocks))
+        return counts.reshape(n_codes, -1).astype(np.float32) @ self._weights[blocks]
+
+
+def _score(metric: str, right: np.ndarray, support: np.ndarray, called: np.ndarray) -> np.ndarray:
+    """A metric of `overall_scores` from the tables' margins, since whole tables cost the classes squared."""
+
+    def macro(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+        return (top / np.maximum(bottom, 1)).sum(axis=0) / (support + called > 0).sum(axis=0)
+
+    with np.errstate(invalid="ignore"):
+        if metric == "accuracy":
+            score = right.sum(axis=0) / support.sum(axis=0)
+        elif metric == "macro_f1":
+            score = macro(2 * right, support + called)
+        elif metric == "harmonic_macro_f1":
+            precision, recall = macro(right, called), macro(right, support)
+            score = 2 * precision * recall / np.maximum(precision + recall, 1e-30)
+        else:
+            score = macro(right, {"macro_precision": called, "macro_recall": support}[metric])
+    return np.where(support.any(axis=0), score, np.nan)
