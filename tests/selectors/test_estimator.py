@@ -120,7 +120,6 @@ def test_selection_inside_the_folds_finds_nothing_in_noise():
         ("ig", {}, np.eye(4), [0.1, 0.2, 0.3, 0.4], "ig: .*continuous.*bin a numeric target"),
         ("ig", {"categorical": [4]}, np.eye(4), Y, "indices from 0 to 3"),
         ("ig", {"categorical": [True]}, np.eye(4), Y, "mask of 1 values"),
-        ("pca", {"keep": [0]}, np.eye(4), Y, "cannot keep input features"),
         ("ig", {"keep": ["a"]}, np.eye(4), Y, "keep names 'a'"),
         ("ig", {"keep": [0, 1], "k": 1}, np.eye(4), Y, "more than the 1 asked for"),
     ],

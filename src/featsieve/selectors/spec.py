@@ -94,8 +94,6 @@ def resolve(
         needs = "term counts" if kind == "table" else "a table"
         raise NotApplicable(f"{name} is defined on {needs} only.")
     common = {key: options.pop(key) for key in COMMON_OPTIONS}
-    if method.components and common["keep"]:
-        raise InputError(f"{name} outputs components, so it cannot keep input features. Remove keep.")
 
     if method.pool:
         size = options.pop("pool_size")
