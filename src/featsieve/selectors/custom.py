@@ -1,17 +1,11 @@
 """A user's own selector: a score function of (X, y), or a scikit-learn selector."""
 
-import sys
-from functools import lru_cache
-from hashlib import sha256
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from featsieve.errors import InputError, Refusal, suggest
+from featsieve.errors import InputError, Refusal
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.registry.method import Sizing
@@ -19,6 +13,7 @@ from featsieve.selectors.selection import Selection
 from featsieve.selectors.spec import Spec
 from featsieve.selectors.term_counts import constant_columns
 from featsieve.selectors.threads import limit_threads
+from featsieve.user_code import load_object
 
 SIZE_PARAMETERS = ("k", "n_features_to_select", "max_features")
 
@@ -45,36 +40,12 @@ def select(spec: Spec, problem: Problem, k: int | None) -> Selection:
 
 
 def _load(spec: Spec) -> Any:
-    if spec.given is not None:
-        return spec.given
-    home, _, name = spec.method.rpartition(":")
-    try:
-        module = _run_file(home, Path(home).read_bytes()) if home.endswith(".py") else import_module(home)
-    except (OSError, ImportError, SyntaxError) as error:
-        raise InputError(f"{spec.method} cannot be loaded: {error}. Check its path and its code.") from error
-    if not hasattr(module, name):
-        public = [each for each in dir(module) if not each.startswith("_")]
-        raise InputError(f"{home} defines no {name!r}. {suggest(name, public)}")
-    target = getattr(module, name)
+    target = load_object(spec.method) if spec.given is None else spec.given
     if not (callable(target) or hasattr(target, "fit")):
         raise InputError(
             f"{spec.method} is no selector. Name a function of (X, y) or a scikit-learn selector."
         )
     return target
-
-
-@lru_cache(maxsize=32)
-def _run_file(path: str, source: bytes) -> ModuleType:
-    """Keyed on the content. Python's own import would miss an edit within a second of the last one."""
-    module = ModuleType(f"featsieve_user_{sha256(source).hexdigest()[:16]}")
-    module.__file__ = path
-    # Dataclasses look their module up. Afterwards it must be absent, so that joblib pickles by value.
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    finally:
-        del sys.modules[module.__name__]
-    return module
 
 
 def _instance(spec: Spec, target: Any) -> Any:
