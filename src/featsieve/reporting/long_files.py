@@ -1,8 +1,10 @@
 """The rows of the long files, which hold every number for a user's own analysis."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
+import pyarrow as pa
 
 from featsieve.evaluation.metrics import class_scores
 from featsieve.storage.measures import Measures
@@ -12,6 +14,16 @@ Rows = Iterator[Sequence[object]]
 _KEYS = ["selector", "classifier", "k", "split"]
 METRICS = ["accuracy", "macro_f1", "micro_f1", "macro_precision", "macro_recall", "harmonic_macro_f1"]
 TWO_CLASS_METRICS = ["roc_auc", "ks", "nmr", "far", "crr", "mr"]
+FEATURES = pa.schema(
+    {
+        "selector": pa.string(),
+        "k": pa.int64(),
+        "feature": pa.string(),
+        "class": pa.string(),
+        "share_of_splits": pa.float64(),
+        "mean_rank": pa.float64(),
+    }
+)
 
 
 def score_rows(datasets: Mapping[str, Measures]) -> Rows:
@@ -29,6 +41,13 @@ def class_score_rows(datasets: Mapping[str, Measures]) -> Rows:
             scores = class_scores(np.reshape(confusion, (len(measures.classes), -1)))
             for row in zip(measures.classes, *(each.tolist() for each in scores), strict=True):
                 yield [dataset, *keys, *row]
+
+
+def feature_rows(datasets: Iterable[tuple[str, pa.Table]]) -> Rows:
+    yield ["dataset", *FEATURES.names]
+    for dataset, features in datasets:
+        for batch in features.to_batches(50_000):
+            yield from zip(repeat(dataset), *batch.to_pydict().values())
 
 
 def _rows(measures: Measures, columns: list[str]) -> Iterator[tuple]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from featsieve.reporting.table import Entry, Table
+
 # A signed number, such as the label -1, is harmless, and must still match the data.
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
 
@@ -13,6 +15,15 @@ def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """Without the byte-order mark, Excel reads UTF-8 in the system's own encoding."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(map(_field, row) for row in rows)
+
+
+def write_table(path: Path, table: Table) -> None:
+    write_csv(path, [table.header, *([_plain(entry) for entry in row] for row in table.grid())])
+
+
+def _plain(entry: Entry) -> str:
+    """A spreadsheet does not read the typographic minus as a sign."""
+    return (entry.text if entry.value is None else entry.text.replace("−", "-")) + entry.marks
 
 
 def _field(value: object) -> object:

@@ -1,0 +1,1 @@
+"""Figures for print: each stays legible in greyscale."""

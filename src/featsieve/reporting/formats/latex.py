@@ -1,0 +1,97 @@
+"""Tables for LaTeX. They need the packages booktabs, tabularx and adjustbox."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from featsieve.reporting.table import Entry, Table, printable
+from featsieve.reporting.words import Words
+
+_SYMBOLS = {
+    "±": r"\pm",
+    "−": "-",
+    "↑": r"\uparrow",
+    "↓": r"\downarrow",
+    "χ": r"\chi",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+}
+_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "#$%&_{}"},
+        # After the end of a row, LaTeX would take [ and * as its options. The others form ligatures.
+        **{character: f"{{{character}}}" for character in "[]*"},
+        **{character: f"${{{command}}}$" for character, command in _SYMBOLS.items()},
+        "-": "-{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "±": r"$\pm$",
+        "²": "$^2$",
+    }
+)
+_CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,tabularx,adjustbox,float}
+\floatplacement{table}{H}
+\setlength{\belowcaptionskip}{6pt}
+"""
+
+
+def write_table(path: Path, table: Table, name: str, words: Words) -> None:
+    path.write_text(_table(table, name, words), encoding="utf-8")
+
+
+def write_document(path: Path, tables: Mapping[str, Table], words: Words) -> None:
+    body = "\n".join(_table(table, name, words) for name, table in tables.items()) or r"\null"
+    head = "% !TeX program = xelatex\n\\documentclass[a4paper]{article}\n"
+    if _CHINESE.search(body):
+        head += "\\usepackage{ctex}\n" if words.language == "zh" else "\\usepackage[scheme=plain]{ctex}\n"
+    path.write_text(f"{head}{_PREAMBLE}\\begin{{document}}\n\n{body}\n\\end{{document}}\n", encoding="utf-8")
+
+
+def escape(text: str) -> str:
+    return re.sub(r"-\{\}(?!-)", "-", printable(text).translate(_ESCAPES))
+
+
+def _table(table: Table, name: str, words: Words) -> str:
+    pieces = table.pieces(words("label.continued", caption=table.caption), by_rows=True)
+    lines = (line for at, piece in enumerate(pieces) for line in _float(piece, "" if at else name, words))
+    return "\n".join(lines) + "\n"
+
+
+def _float(table: Table, name: str, words: Words) -> Iterator[str]:
+    """Without a name, it continues the table before it and keeps that one's number."""
+    wrapped = table.wrapped_columns()
+    columns = "".join(
+        r">{\raggedright\arraybackslash}X" if wraps else "c" if numeric else "l"
+        for wraps, numeric in zip(wrapped, table.numeric_columns(), strict=True)
+    )
+    yield r"\begin{table}"
+    yield r"\centering" if name else r"\centering\addtocounter{table}{-1}"
+    yield rf"\caption{{{escape(table.caption)}}}" + (rf"\label{{tab:{name}}}" if name else "")
+    yield r"\small\setlength{\tabcolsep}{5pt}"
+    if any(wrapped):
+        yield rf"\begin{{tabularx}}{{\linewidth}}{{{columns}}}"
+    else:
+        yield rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{{columns}}}"
+    yield r"\toprule"
+    yield " & ".join(map(escape, table.header)) + r" \\"
+    yield r"\midrule"
+    for row in table.rows:  # the braces keep a rule from reading a label in brackets as its option
+        yield re.sub(r"^\(", "{(}", " & ".join(map(_entry, row))) + r" \\"
+    yield r"\bottomrule"
+    yield r"\end{tabularx}" if any(wrapped) else r"\end{tabular}\end{adjustbox}"
+    if table.note:
+        yield rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {escape(words('label.note') + table.note)}}}"
+    yield r"\end{table}"
+
+
+def _entry(entry: Entry) -> str:
+    text = rf"\textbf{{{escape(entry.text)}}}" if entry.bold else escape(entry.text)
+    if entry.marks:  # they take no width, so that the numbers stay in line
+        text += rf"\rlap{{\textsuperscript{{{escape(entry.marks)}}}}}"
+    return rf"\multicolumn{{{entry.span}}}{{c}}{{{text}}}" if entry.span > 1 else text

@@ -1,0 +1,140 @@
+"""What was done to a data set: a paragraph for a paper, and the remarks that qualify the results."""
+
+import json
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from typing import Any
+
+from featsieve.audit.findings import Audit
+from featsieve.reporting.contents import BASELINES
+from featsieve.reporting.summary import Summary
+from featsieve.reporting.words import Words
+from featsieve.selectors.registry import METHODS
+from featsieve.selectors.spec import Spec
+from featsieve.study.plan import DatasetPlan
+
+
+def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
+    ran = {name: spec for name, spec in plan.selectors.items() if name in summary.selectors}
+    selectors = [
+        _selector(name, spec, plan, words) for name, spec in ran.items() if spec.method not in BASELINES
+    ]
+    baselines = [words(f"methods.{spec.method}") for spec in ran.values() if spec.method in BASELINES]
+    classifiers = [
+        _described(
+            name,
+            _code_name(spec.method) if spec.is_users else words(f"classifier.{spec.method}"),
+            spec.options,
+            words,
+        )
+        for name, spec in plan.classifiers.items()
+    ]
+    dropped = audit.rows - audit.kept
+    sentences = [
+        words(
+            f"methods.{audit.kind}",
+            dataset=plan.name,
+            rows=audit.kept,
+            classes=len(summary.classes),
+            d=summary.n_features,
+        ),
+        words("methods.dropped", n=dropped) * bool(dropped),
+        *(_preparation(plan, words) if plan.is_text else [words("methods.encoding")]),
+        _splitting(plan, summary, audit, words),
+        words("methods.no_leak"),
+    ]
+    if summary.results:
+        sentences += [
+            words("methods.selectors", names=words.listed(selectors)) * bool(selectors),
+            words("methods.sizes", sizes=words.listed(summary.sizes)) * bool(summary.sizes),
+            words("methods.baselines", names=words.listed(baselines)) * bool(baselines),
+            words("methods.classifiers", names=words.listed(classifiers)),
+            words("methods.metric", metric=words.metric(summary.metric)),
+            words("note.tests", test=words(f"test.{summary.test}")) * (len(ran) > 1),
+            words("methods.inner_folds", n=summary.n_inner_folds) * bool(summary.n_inner_folds),
+        ]
+    return words.sentences(*sentences, words("methods.software", version=version("featsieve")))
+
+
+def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple[str, str]]:
+    """Each with the selector or classifier that it is about."""
+    for name, spec in plan.selectors.items():
+        if name in summary.selectors:
+            notes = [words("remark.reconstructed") * _is_reconstructed(spec)]
+            notes += [words("remark.components") * spec.components, *summary.selectors[name].notes]
+            if text := words.sentences(*notes):
+                yield name, text
+    for name, classifier in plan.classifiers.items():
+        if classifier.max_rows and summary.n_train > classifier.max_rows:
+            yield name, words("remark.sampled", n=classifier.max_rows, rows=summary.n_train)
+
+
+def _is_reconstructed(spec: Spec) -> bool:
+    return any(METHODS[each.method].reconstructed for each in spec.walk() if not each.is_users)
+
+
+def _selector(name: str, spec: Spec, plan: DatasetPlan, words: Words) -> str:
+    """With the options that differ from the defaults, and the selectors that it is made of."""
+    if spec.then:
+        pool, then = (_selector(each.method, each, plan, words) for each in (spec.parts[0].spec, spec.then))
+        size = spec.options["pool_size"]
+        chain = words("methods.chain" if size else "methods.open_chain", pool=pool, then=then, n=size)
+        return _described(name, chain, {}, words)
+    options = dict(spec.options)
+    if not spec.is_users:
+        kind, known = "counts" if plan.is_text else "table", METHODS[spec.method].options
+        options = {
+            key: value
+            for key, value in options.items()
+            if key not in known or value != known[key].default_for(kind)
+        }
+    options |= {key: value for key in ("keep", "max_features") if (value := getattr(spec, key))}
+    if spec.parts:
+        options["parts"] = " + ".join(
+            _selector(each.spec.method, each.spec, plan, words) for each in spec.parts
+        )
+    return _described(_code_name(name), _code_name(spec.method), options, words)
+
+
+def _described(name: str, method: str, options: Mapping[str, Any], words: Words) -> str:
+    details = [method] * (method != name) + [
+        f"{key} = {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)}"
+        for key, value in options.items()
+    ]
+    return (
+        words("methods.described", name=name, details=words("join.clauses").join(details))
+        if details
+        else name
+    )
+
+
+def _code_name(method: str) -> str:
+    """A user's file.py:name, without the folders."""
+    return method.replace("\\", "/").rpartition("/")[2]
+
+
+def _preparation(plan: DatasetPlan, words: Words) -> Iterator[str]:
+    text = plan.text
+    yield words("methods.drop_lines") * bool(text.drop_lines)
+    yield words("methods.simplify") * text.simplify
+    yield words(f"tokens.{text.tokens}", low=text.ngrams[0], high=text.ngrams[1])
+    yield words("methods.user_dict") * bool(text.user_dict)
+    yield words("methods.pos", tags=words.listed(text.pos)) * bool(text.pos)
+    yield words("methods.min_length", n=text.min_length) * (text.min_length > 1)
+    yield words("methods.stop_words" if text.stop_words else "methods.no_stop_words")
+    yield words("methods.min_df", n=text.min_df, weighting=words(f"weighting.{plan.evaluation.weighting}"))
+
+
+def _splitting(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
+    evaluation = plan.evaluation
+    key = "given" if audit.reading.parts.get("test") else "hold_out" if evaluation.holds_out else "folds"
+    split = words(
+        f"methods.{key}",
+        train=summary.n_train,
+        test=summary.n_test,
+        folds=evaluation.folds,
+        seed=evaluation.seed,
+    )
+    repeated = words("methods.repeats", n=evaluation.repeats) * (key != "given" and evaluation.repeats > 1)
+    grouped = key != "given" and bool(audit.reading.group_column or plan.source.group_near_duplicates)
+    return words.sentences(split, repeated, words("methods.groups") * grouped)

@@ -1,0 +1,69 @@
+"""The selectors' ranks across data sets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from featsieve.evaluation.ranks import RankTest, mean_ranks, rank_test
+from featsieve.reporting.contents import DATASETS_FOR_A_TEST
+from featsieve.reporting.score_tables import percentage
+from featsieve.reporting.summary import Summary
+from featsieve.reporting.table import Entry, Table
+from featsieve.reporting.words import Words, fixed, p_equals
+
+
+@dataclass
+class Standings:
+    datasets: list[str]
+    selectors: list[str]
+    """Those that ran on every one of the data sets."""
+    scores: np.ndarray
+    """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
+
+    @classmethod
+    def of(cls, summaries: Iterable[Summary]) -> "Standings | None":
+        ran = [summary for summary in summaries if summary.results]
+        shared = (
+            [name for name in ran[0].selectors if all(name in each.selectors for each in ran)] if ran else []
+        )
+        if len(ran) < 2 or len(shared) < 2:
+            return None
+        scores = [
+            [
+                np.mean([each.score for each in summary.results if each.cell.selector == name])
+                for name in shared
+            ]
+            for summary in ran
+        ]
+        return cls([summary.dataset for summary in ran], shared, np.array(scores))
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        return mean_ranks(self.scores)
+
+    @cached_property
+    def test(self) -> RankTest | None:
+        return rank_test(self.scores) if len(self.datasets) >= DATASETS_FOR_A_TEST else None
+
+    def verdict(self, words: Words) -> str:
+        if not (test := self.test):
+            return words("ranks.too_few", n=DATASETS_FOR_A_TEST)
+        found = words(f"ranks.{test.name}", statistic=fixed(test.statistic, 2), p=p_equals(test.p))
+        if test.critical_difference:
+            return words.sentences(found, words("ranks.nemenyi", cd=fixed(test.critical_difference, 2)))
+        return words.sentences(found, words("ranks.differ" if test.rejects else "ranks.alike"))
+
+    def table(self, words: Words) -> Table:
+        rows = [
+            [
+                Entry(self.selectors[at]),
+                Entry(fixed(self.ranks[at], 2), self.ranks[at], bold=self.ranks[at] == self.ranks.min()),
+                *(percentage(score, words) for score in self.scores[:, at]),
+            ]
+            for at in np.argsort(self.ranks, kind="stable")
+        ]
+        header = [words("column.selector"), words("column.mean_rank"), *self.datasets]
+        note = words.sentences(words("note.ranks"), self.verdict(words))
+        return Table(words("table.ranks"), header, rows, note, by_selector=True)

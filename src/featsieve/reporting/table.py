@@ -1,0 +1,119 @@
+"""One model of a table, which every format is written from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from math import ceil
+from unicodedata import east_asian_width
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+PAGE_WIDTH, PAGE_LINES = 112, 40
+"""What a printed page holds, in the characters of a table's small type."""
+_GAP = 2
+_WRAPPED_WIDTH = 48
+
+
+def printable(text: str) -> str:
+    """Control characters would break a Word file or a row of LaTeX."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def width_of(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    text: str
+    value: float | None = None
+    """What it sorts by. An entry without one is text, whatever it looks like."""
+    bold: bool = False
+    marks: str = ""
+    """Set as a superscript."""
+    span: int = 1
+    shade: float = 0
+    """From 0 to 1, on the page only."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the rows."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Entry]] = field(default_factory=list)
+    note: str = ""
+    by_selector: bool = False
+    """Each row starts with a selector's name, so the page's filter applies."""
+
+    def grid(self) -> list[list[Entry]]:
+        """The rows with an entry in each column, for formats in which none can span."""
+        return [
+            [each for entry in row for each in (entry, *[Entry("")] * (entry.span - 1))] for row in self.rows
+        ]
+
+    def numeric_columns(self) -> list[bool]:
+        numeric = [False] * len(self.header)
+        for start, entry in (placed for row in self.rows for placed in _placed(row)):
+            if entry.value is not None:
+                numeric[start : start + entry.span] = [True] * entry.span
+        return numeric
+
+    def widths(self) -> list[int]:
+        """Of the columns in print, with the gap between them. Longer text is wrapped."""
+        widths = [width_of(name) for name in self.header]
+        for start, entry in (placed for row in self.rows for placed in _placed(row)):
+            widths[start] = max(widths[start], (width_of(entry.text) + len(entry.marks)) // entry.span)
+        return [min(width, _WRAPPED_WIDTH) + _GAP for width in widths]
+
+    def wrapped_columns(self) -> list[bool]:
+        return [width == _WRAPPED_WIDTH + _GAP for width in self.widths()]
+
+    def pieces(self, continued: str, by_rows: bool) -> list["Table"]:
+        """Cut to fit a printed page. Each piece has the first column, and the last has the note."""
+        first, *others = self.widths()
+        heights = [
+            max(ceil(width_of(entry.text) / (1.5 * _WRAPPED_WIDTH)) for entry in row) for row in self.rows
+        ]
+        pieces = [
+            replace(
+                self,
+                caption=continued,
+                header=[self.header[0], *self.header[columns.start + 1 : columns.stop + 1]],
+                rows=[_cut(row, columns) for row in self.rows[rows.start : rows.stop]],
+                note="",
+            )
+            for columns in _runs(others, PAGE_WIDTH - first)
+            for rows in (_runs(heights, PAGE_LINES) if by_rows else [range(len(self.rows))])
+        ]
+        pieces[0] = replace(pieces[0], caption=self.caption)
+        return [*pieces[:-1], replace(pieces[-1], note=self.note)]
+
+
+def _placed(row: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
+    start = 0
+    for entry in row:
+        yield start, entry
+        start += entry.span
+
+
+def _cut(row: Sequence[Entry], columns: range) -> list[Entry]:
+    spans = (
+        (each, min(at + each.span, columns.stop) - max(at, columns.start)) for at, each in _placed(row[1:])
+    )
+    return [
+        row[0],
+        *(entry if span == entry.span else replace(entry, span=span) for entry, span in spans if span > 0),
+    ]
+
+
+def _runs(sizes: Sequence[int], limit: int) -> list[range]:
+    """Consecutive runs of about equal total, each within the limit unless it is a single item."""
+    even = sum(sizes) / max(ceil(sum(sizes) / limit), 1)
+    starts, total = [0], 0
+    for place, size in enumerate(sizes):
+        if total and (total >= even or total + size > limit):
+            starts.append(place)
+            total = 0
+        total += size
+    return [range(start, stop) for start, stop in zip(starts, [*starts[1:], len(sizes)], strict=True)]
