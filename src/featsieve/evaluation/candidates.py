@@ -38,9 +38,7 @@ class Candidates:
         built_in = [name for name, spec in classifiers.items() if not spec.is_users]
         for key, name, valid in (("selector", selector, real), ("classifier", classifier, built_in)):
             if name is not None and name not in valid:
-                raise InputError(
-                    f"export.{key}: the study has no {key} {name!r} that can be exported. {suggest(name, valid)}"
-                )
+                raise InputError(f"export.{key}: {name!r} is none that can be chosen. {suggest(name, valid)}")
         names = [selector] if selector else [name for name in real if name not in unselective] or unselective
         return cls(
             tuple(names),

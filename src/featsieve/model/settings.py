@@ -29,6 +29,12 @@ class ExportSettings(Settings):
     tables: tuple[TableFormat, ...] = ()
     """Also write the data with the chosen features only, in these formats."""
 
+    @property
+    def threshold_goal(self) -> str:
+        """The key that asks for a threshold, with its value; empty if none does."""
+        given = self.model_dump(include={"cost_ratio", "max_false_alarms"}, exclude_none=True)
+        return "".join(f"{key}: {value:g}" for key, value in given.items())
+
     @field_validator("tables", mode="before")
     @classmethod
     def _one_is_a_list(cls, given: Any) -> Any:

@@ -1,10 +1,17 @@
 """Choosing each data set's model, and exporting it."""
 
+from pathlib import Path
+
 from featsieve.errors import InputError, suggest, within
 from featsieve.evaluation.candidates import Candidates
+from featsieve.model.folder import is_whole
+from featsieve.model.recipe import Recipe, reader_keys
 from featsieve.model.settings import ExportSettings
+from featsieve.study.paths import Paths
 from featsieve.study.plan import DatasetPlan
+from featsieve.workflow import seals
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs
+from featsieve.workflow.stages.select import THREADED_BYTES, code_of
 
 
 def choose(jobs: DatasetJobs) -> None:
@@ -26,7 +33,39 @@ def choose(jobs: DatasetJobs) -> None:
 
 
 def export(jobs: DatasetJobs) -> None:
-    pass
+    plan, paths = jobs.plan, jobs.paths
+    if plan.export is None:
+        return
+    candidates = _candidates(plan, plan.export)
+    recipe = Recipe(
+        plan.name,
+        plan.export,
+        {name: plan.selectors[name] for name in candidates.selectors},
+        {name: plan.classifiers[name] for name in candidates.classifiers},
+        plan.text,
+        plan.evaluation.weighting,
+        plan.evaluation.seed,
+        plan.survey.positive,
+        reader_keys(plan.source),
+    )
+    code = [code_of(spec, parts=True) for spec in recipe.selectors.values()]
+    job = jobs.add(
+        "export",
+        [receipt(paths)],
+        needs=jobs.of("read", "vectorize", "split", "choose"),
+        arguments={"recipe": recipe},
+        unkeyed={"receipt": receipt(paths)},
+        modules=[module for each in code for module in each["modules"]],
+        fingerprints=[digest for each in code for digest in each["fingerprints"]],
+        cost=jobs.cost(memory=5, minutes=700, threads=4 if plan.survey.size > THREADED_BYTES else 1),
+    )
+    if seals.is_sealed(job) and not is_whole(paths.model):  # the seal covers only the receipt
+        seals.mark_started(job)
+
+
+def receipt(paths: Paths) -> Path:
+    """Empty, or why there is no model. Snakemake would delete the model's own files before the job."""
+    return paths.data / "export.txt"
 
 
 def _candidates(plan: DatasetPlan, settings: ExportSettings) -> Candidates:

@@ -1,0 +1,30 @@
+"""`featsieve predict`: label new texts or rows with an exported model."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(help="A model's folder, such as results/models/news.")],
+    input: Annotated[
+        str, typer.Argument(help="A file, a folder, an archive, a table, or - for standard input.")
+    ] = "-",
+    out: Annotated[Path | None, typer.Option(help="Write the CSV here, not to standard output.")] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the terms or columns behind each decision.")
+    ] = False,
+    text: Annotated[
+        list[str] | None, typer.Option(help="A table's column of text, if it is not named as in training.")
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(help="Such as gbk. By default it is detected for each file, which is slower."),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook that has several.")] = None,
+) -> None:
+    """Label new texts or rows. Writes CSV with id, label and score: a row for each input, in order."""
+    from featsieve.model.labelling import label_input
+
+    label_input(model, input, out, explain, text or [], encoding=encoding, sheet=sheet)

@@ -1,0 +1,136 @@
+"""model_card.md: what a model is, what to expect of it, and what it holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from featsieve.evaluation.choice import Choice
+from featsieve.model.classifiers import KernelSvm, Neighbours
+from featsieve.model.inputs import Terms
+from featsieve.model.predictor import Model
+from featsieve.selectors.selection import Projection
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
+_SHOWN = 20
+_RULES = {
+    "one_standard_error": "the smallest within one standard error of the best",
+    "max_features": "the best within `max_features`",
+    "best": "the best",
+}
+_ESTIMATES = {
+    "bias_corrected": "It comes from validation splits, with a bootstrap correction for the choosing.",
+    "test_part": "It was measured on the test part, which had no say in the choice or the fit.",
+    "optimistic": "The rows that measured it also chose it, so it is too high.",
+}
+
+
+def model_card(model: Model, choice: Choice, ranked: Sequence[str]) -> str:
+    about = model.about
+    sections = {
+        "What it is": _description(model, ranked),
+        "What to expect": _expectation(choice),
+        "Threshold": _threshold(model),
+        "Training data": _training(about),
+        "What it holds": _contents(model),
+        "Use": _use(about["dataset"]),
+    }
+    blocks = [f"# Model card: {_plain(about['dataset'])}"]
+    for title, paragraphs in sections.items():
+        if body := list(paragraphs):
+            blocks += [f"## {title}", *body]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _description(model: Model, ranked: Sequence[str]) -> Iterator[str]:
+    about, transform = model.about, model.pipeline.transform
+    reads = f"{len(ranked):,} {'terms' if isinstance(model.inputs, Terms) else 'columns'}"
+    if isinstance(transform, Projection):
+        reads += f", as {transform.axes.shape[1]:,} components"
+    options = [f"{key} = {value}" for key, value in about["classifier_options"].items()]
+    yield _table(
+        ("", ""),
+        [
+            ("Selector", _named(about["selector"], about["selector_method"], [])),
+            ("Reads", reads),
+            ("First features", ", ".join(ranked[:_SHOWN]) + (", ..." if len(ranked) > _SHOWN else "")),
+            ("Classifier", _named(about["classifier"], about["method"], options)),
+            ("Seed", about["seed"]),
+            ("Made by", f"featsieve {about['featsieve']}"),
+        ],
+    )
+    yield from map(_plain, about["selector_notes"])
+
+
+def _named(name: str, method: str, options: list[str]) -> str:
+    details = [method] * (method != name) + options
+    return f"{name} ({', '.join(details)})" if details else name
+
+
+def _expectation(choice: Choice) -> Iterator[str]:
+    assert choice.interval and choice.best
+    low, high = choice.interval
+    yield (
+        f"**{choice.metric} {choice.score:.3f}** (95% interval {low:.3f} to {high:.3f}) on new data like "
+        f"the training data. {_ESTIMATES[choice.estimate]}"
+    )
+    yield (
+        f"Of {choice.n_candidates:,} candidate(s) it is {_RULES[choice.rule]}. Its mean on the splits that "
+        f"chose it is {choice.validation_score:.3f}. The highest there is {choice.best_score:.3f}, by "
+        f"{_plain(choice.best.selector)} with {_plain(choice.best.classifier)}"
+        + (f" at k = {choice.best.k:,}." if choice.best.k else ".")
+    )
+    if (unselected := choice.all_features_score) is not None:
+        ahead = unselected > (choice.validation_score or 0) + (choice.standard_error or 0)
+        advice = " If size does not matter, export that with `export: {selector: all}`." if ahead else ""
+        yield f"With every feature, the best mean there is {unselected:.3f}.{advice}"
+
+
+def _threshold(model: Model) -> Iterator[str]:
+    if model.threshold is None:
+        return
+    facts = model.about["threshold"]
+    yield (
+        f"A row is labelled {_plain(model.positive)} if its score is above {model.threshold:.6g}. "
+        f"That was set for `{facts['goal']}` on out-of-fold scores of the training rows. "
+        "The score under “What to expect” is for the classifier's own threshold."
+    )
+    rows = [(name, *(f"{rate:.2%}" for rate in rates)) for name, rates in facts["rates"].items()]
+    yield _table(("On", "False alarms", "Misses"), rows)
+
+
+def _training(about: dict[str, Any]) -> Iterator[str]:
+    yield _table(("Class", "Training rows"), [(name, f"{n:,}") for name, n in about["class_sizes"].items()])
+    if about["max_rows"]:
+        yield f"The classifier was fitted to a sample of about {about['max_rows']:,} of them (`max_rows`)."
+    for key, title in (("credit", "Credit"), ("terms", "Terms of use")):
+        if about[key]:
+            yield f"{title}: {_plain(about[key])}"
+
+
+def _contents(model: Model) -> Iterator[str]:
+    classifier = model.pipeline.classifier
+    if isinstance(classifier, Neighbours | KernelSvm):
+        rows = classifier.rows if isinstance(classifier, Neighbours) else classifier.vectors
+        yield (
+            f"**This model holds {rows.shape[0]:,} training rows**, as the values of its features, "
+            "with their classes. Share it only with those who may see the data."
+        )
+    else:
+        yield "It holds names, settings and fitted numbers, and no training row."
+    if model.about["tables"]:
+        yield "The files `selected*` beside it **are the data**. The model works without them."
+
+
+def _use(dataset: str) -> Iterator[str]:
+    yield f"```console\n$ featsieve predict results/models/{dataset} INPUT --out labels.csv\n```"
+    yield "It always answers with one of its classes, even for an empty text or for input unlike any of them."
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *(list(map(_plain, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _plain(text: object) -> str:
+    """A user's words, which Markdown must not read as markup."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))

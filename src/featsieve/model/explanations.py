@@ -1,0 +1,68 @@
+"""The features behind a decision: how much each adds to its label's lead over the runner-up."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from featsieve.learning.table_encoding import TableEncoding
+from featsieve.learning.weighting import TermWeighting
+from featsieve.model.classifiers import Linear
+from featsieve.model.inputs import Columns, Terms
+from featsieve.model.pipeline import Pipeline
+from featsieve.selectors.selection import Projection
+
+MAX_TRIED = 50
+"""Each feature that is taken out of a row costs a prediction, so only the heaviest are."""
+
+
+class Reason(NamedTuple):
+    feature: str
+    effect: float
+
+
+def explain(
+    pipeline: Pipeline, inputs: Terms | Columns, x: Any, preferences: np.ndarray, labels: np.ndarray, top: int
+) -> list[list[Reason]]:
+    """A linear model's lead is a sum over the features. Any other is asked again without each feature."""
+    others = np.where(np.arange(preferences.shape[1]) == labels[:, None], -np.inf, preferences)
+    transform, classifier = pipeline.transform, pipeline.classifier
+    encoding = transform.encoding if isinstance(transform, Projection) else transform
+    weighted = csr_array(encoding.apply(x))
+    weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
+    reasons = []
+    for row, (label, rival) in enumerate(zip(labels, others.argmax(axis=1), strict=True)):
+        span = slice(weighted.indptr[row], weighted.indptr[row + 1])
+        columns, values = weighted.indices[span], weighted.data[span]
+        if weights is not None:
+            values = values * (weights[label, columns] - weights[rival, columns])
+        features = _owners(encoding, columns)
+        if weights is None and len(features):
+            features = features[np.argsort(-np.abs(values), kind="stable")[:MAX_TRIED]]
+            without = pipeline.preferences(_without_each(inputs, x[[row]], features))
+            lost = preferences[row] - without
+            values = lost[:, label] - lost[:, rival]
+        best = [each for each in np.argsort(-values, kind="stable")[:top] if values[each] >= 0]
+        reasons.append([Reason(inputs.names[features[each]], float(values[each])) for each in best])
+    return reasons
+
+
+def _class_weights(classifier: Linear, transform: Any) -> np.ndarray:
+    """Classes x encoded columns."""
+    coef = classifier.coef @ transform.axes.T if isinstance(transform, Projection) else classifier.coef
+    return coef if len(coef) > 1 else np.vstack([np.zeros_like(coef), coef])
+
+
+def _owners(encoding: TermWeighting | TableEncoding, columns: np.ndarray) -> np.ndarray:
+    return encoding.owner[columns] if isinstance(encoding, TableEncoding) else columns
+
+
+def _without_each(inputs: Terms | Columns, row: Any, features: np.ndarray) -> Any:
+    """A copy of the row for each feature, in which that term is absent or that cell is missing."""
+    copies = row[np.zeros(len(features), dtype=np.intp)]
+    if isinstance(inputs, Columns):
+        copies[np.arange(len(features)), features] = inputs.fill[features]
+    else:
+        copies.data[copies.indices == np.repeat(features, row.nnz)] = 0
+        copies.eliminate_zeros()
+    return copies

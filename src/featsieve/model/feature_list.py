@@ -1,0 +1,44 @@
+"""features.csv: what a model reads, best first."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from featsieve.evaluation.folds import Fold
+from featsieve.model.refit import Chosen
+from featsieve.reporting.formats.delimited import write_csv
+
+
+def write_features(path: Path, fold: Fold, chosen: Chosen) -> None:
+    matrix, ranked = fold.matrix, chosen.ranked
+    columns: dict[str, Sequence[object]] = {
+        "rank": range(1, len(ranked) + 1),
+        "feature": matrix.names[ranked].tolist(),
+        "score": [None] * len(ranked) if chosen.scores is None else chosen.scores.tolist(),
+    }
+    x = matrix.x[fold.train][:, ranked]
+    columns |= _about_terms(fold, x) if matrix.is_text else _about_columns(fold, x, ranked)
+    write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
+
+
+def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
+    y = fold.matrix.y[fold.train]
+    shares = csr_array((1 / np.bincount(y)[y], (y, np.arange(len(y))))) @ counts.sign()
+    return {
+        "documents": np.bincount(counts.indices, minlength=counts.shape[1]).tolist(),
+        "commonest_in": [fold.matrix.classes[code] for code in shares.toarray().argmax(axis=0)],
+    }
+
+
+def _about_columns(fold: Fold, table: np.ndarray, ranked: np.ndarray) -> dict[str, Sequence[object]]:
+    categories = fold.matrix.categories
+    return {
+        "type": ["categorical" if column in categories else "numeric" for column in ranked],
+        "missing_rows": np.isnan(table).sum(axis=0).tolist(),
+        "filled_with": [
+            next(iter(categories[column][int(fill) :]), None) if column in categories else fill
+            for column, fill in zip(ranked, fold.fill[ranked].tolist(), strict=True)
+        ],
+    }

@@ -1,0 +1,82 @@
+"""From a user's files to a CSV of labels, a batch at a time."""
+
+import csv
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from featsieve.datasets.dataset import Dataset
+from featsieve.datasets.unlabelled import read_unlabelled
+from featsieve.errors import InputError
+from featsieve.model.folder import own_files
+from featsieve.model.loading import load_model
+from featsieve.model.predictor import Model
+from featsieve.reporting.formats.delimited import _field, write_csv
+from featsieve.storage.files import atomic
+
+REASONS = 5
+
+
+def label_input(
+    model_path: Path, input: str, out: Path | None, explain: bool, text: Sequence[str], **keys: Any
+) -> None:
+    """`text` names the input's columns of text. `keys` describe the input, as in a study."""
+    model = load_model(model_path)
+    layout = model.layout
+    if text:
+        if layout.kind != "text":
+            raise InputError("--text is for a model of texts, and this one reads a table. Leave it out.")
+        header = not all(map(str.isdigit, text))
+        layout = layout.model_copy(update={"text_columns": list(text), "header": header, "file_columns": []})
+    if input == "-" and sys.stdin.isatty():
+        print("Type a text on each line, and end with Ctrl-D.", file=sys.stderr)
+    rows = _rows(model, read_unlabelled(input, model.source, layout, layout.kind, **keys), explain)
+    if out is None or str(out) == "-":
+        _print(rows)
+        return
+    _check_apart(out, input, model_path)
+    if out.exists() and not out.is_file():  # such as /dev/null or a pipe, which must not be replaced
+        write_csv(out, rows)
+        return
+    with atomic(out.resolve()) as partial:
+        write_csv(partial, rows)
+
+
+def _rows(model: Model, batches: Iterator[Dataset], explain: bool) -> Iterator[Sequence[object]]:
+    batch = next(batches, None)  # before the header, so that unreadable input prints nothing
+    yield ["id", "label", "score", *["reasons"] * explain]
+    while batch is not None:
+        found = model.decide(batch.table if batch.texts is None else batch.texts, REASONS * explain)
+        # A file's name may hold bytes that are no UTF-8.
+        ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
+        columns = [ids, found.labels.tolist(), found.scores.tolist()]
+        if explain:
+            columns.append(["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in found.reasons])
+        yield from zip(*columns, strict=True)
+        batch = next(batches, None)
+
+
+def _print(rows: Iterable[Sequence[object]]) -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_field, row) for row in rows)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as head, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+
+
+def _check_apart(out: Path, input: str, model_path: Path) -> None:
+    if out.is_dir():
+        raise InputError(f"--out: {out} is a folder. Name a file, such as {out / 'labels.csv'}.")
+    if input != "-" and Path(input).is_dir() and out.resolve().is_relative_to(Path(input).resolve()):
+        raise InputError(f"--out: {out} is inside the input folder {input}. Write it elsewhere.")
+    if not out.is_file():
+        return
+    given = sys.stdin.fileno() if input == "-" else input
+    if (input == "-" or Path(input).exists()) and os.path.samestat(out.stat(), os.stat(given)):  # noqa: PTH116
+        raise InputError(f"--out: {out} is the input, which would be lost. Choose another name.")
+    folder = model_path if model_path.is_dir() else model_path.parent
+    if any(file.exists() and out.samefile(file) for file in own_files(folder)):
+        raise InputError(f"--out: {out} is a part of the model. Choose another name.")

@@ -1,0 +1,59 @@
+"""Opening an exported model."""
+
+import json
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from featsieve.errors import InputError
+from featsieve.model.file_format import FORMAT, arrays_name, checksum, rebuild
+from featsieve.model.folder import MANIFEST, NOTICE
+from featsieve.model.predictor import Model
+
+_REMEDY = "Copy the model's whole folder again, or delete it and rerun the study."
+
+
+def load_model(path: str | Path) -> Model:
+    """Open a model's folder, such as results/models/news. No code in it is ever run."""
+    file = _manifest_file(Path(path).expanduser())
+    try:
+        manifest = json.loads(file.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(
+                f"{file} is in model format {manifest['format']}, which is newer than this featsieve "
+                f"reads ({FORMAT}). Upgrade featsieve."
+            )
+        if manifest["sha256"] != checksum(manifest):
+            raise InputError(f"{file} is damaged or was edited: its checksum is wrong. {_REMEDY}")
+        packed = _checked_bytes(file.with_name(arrays_name(manifest)), manifest["arrays_sha256"])
+        with np.load(BytesIO(packed), allow_pickle=False) as arrays:
+            return rebuild(manifest["model"], arrays)
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, BadZipFile):
+        raise InputError(f"{file} is damaged, or is not a featsieve model. {_REMEDY}") from None
+
+
+def _manifest_file(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"{path} does not exist. Give a model's folder, such as results/models/<dataset>.")
+    if path.is_file() and path.name != MANIFEST:
+        raise InputError(f"{path} is not a model. Give a model's folder, such as results/models/<dataset>.")
+    if path.is_file() or (path / MANIFEST).is_file():
+        return path if path.is_file() else path / MANIFEST
+    if (path / NOTICE).is_file():
+        raise InputError(f"{path}: {(path / NOTICE).read_text(encoding='utf-8', errors='replace').strip()}")
+    near = sorted(each.parent for depth in ("*", "models/*") for each in path.glob(f"{depth}/{MANIFEST}"))
+    raise InputError(f"{path} holds no {MANIFEST}. " + (f"Did you mean {near[0]}?" if near else _REMEDY))
+
+
+def _checked_bytes(file: Path, digest: str) -> bytes:
+    if not file.is_file():
+        raise InputError(f"the model is damaged: {file} is missing. {_REMEDY}")
+    content = file.read_bytes()
+    if sha256(content).hexdigest() != digest:
+        raise InputError(f"{file} is damaged: its checksum is wrong. {_REMEDY}")
+    return content

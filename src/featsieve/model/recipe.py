@@ -1,0 +1,55 @@
+"""The part of a study that an export needs. Importing this loads no numeric library."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from featsieve.datasets.catalog import find_entry
+from featsieve.datasets.location import with_entry_keys
+from featsieve.datasets.source import Source
+from featsieve.evaluation.choice import Choice
+from featsieve.evaluation.settings import ClassifierSpec
+from featsieve.model.settings import ExportSettings
+from featsieve.selectors.spec import Spec
+from featsieve.text.settings import TextSettings
+
+_OF_CONTENT = {
+    "format",
+    "missing",
+    "decimal",
+    "title_weight",
+    "max_unpacked_gb",
+    "max_files",
+    "max_document_mb",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    dataset: str
+    settings: ExportSettings
+    selectors: dict[str, Spec]
+    classifiers: dict[str, ClassifierSpec]
+    text: TextSettings
+    weighting: Literal["tfidf", "count", "binary"]
+    seed: int
+    positive: str | None
+    reader_keys: dict[str, Any]
+
+    def obstacle(self, choice: Choice) -> str:
+        """Why that choice cannot be exported; empty if it can."""
+        if choice.rule == "none_small_enough":
+            return (
+                f"no result reads at most {self.settings.max_features:,} features. "
+                "Add a smaller k to the study, or raise export.max_features."
+            )
+        if not choice.cell:
+            return "no selector that could be chosen has a result. Add one that takes this data."
+        if self.classifiers[choice.cell.classifier].is_users:
+            return "your own classifiers are compared only. Add a built-in one, or set export: false."
+        return ""
+
+
+def reader_keys(source: Source) -> dict[str, Any]:
+    """The keys that also apply to new input. None of them says where the training data was."""
+    source = with_entry_keys(source, find_entry(source.catalog)) if source.catalog else source
+    return source.model_dump(mode="json", include=_OF_CONTENT, exclude_defaults=True)

@@ -1,0 +1,163 @@
+"""The data with the chosen features only, for other programs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from featsieve.errors import InputError
+from featsieve.evaluation.folds import Fold
+from featsieve.model.classifiers import MAX_CELLS, dense
+from featsieve.model.refit import Chosen, take
+from featsieve.model.settings import TableFormat
+from featsieve.reporting.formats.delimited import write_csv
+from featsieve.storage.files import parquet_writer
+
+MAX_DENSE_CELLS = 500_000_000
+"""Parquet and CSV spell out every zero of a sparse matrix."""
+
+_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t", "%": r"\%"})
+
+
+@dataclass(frozen=True)
+class SelectedTable:
+    """Term counts, a table's cells as they were read, or components; best feature first."""
+
+    x: Any
+    names: list[str]
+    categories: dict[int, list[str]]
+    y: np.ndarray
+    classes: list[str]
+
+    @classmethod
+    def of(cls, fold: Fold, chosen: Chosen, rows: np.ndarray) -> "SelectedTable":
+        matrix, ranked = fold.matrix, chosen.ranked
+        if chosen.projection:
+            x = chosen.projection.apply(take(fold, rows, np.sort(ranked)))
+            names, categories = [f"component_{n + 1}" for n in range(x.shape[1])], {}
+        else:
+            x, names = matrix.x[rows][:, ranked], matrix.names[ranked].tolist()
+            categories = {at: matrix.categories[c] for at, c in enumerate(ranked) if c in matrix.categories}
+        return cls(x, names, categories, matrix.y[rows], matrix.classes)
+
+    @property
+    def label_name(self) -> str:
+        name = "label"
+        while name in self.names:
+            name += "_"
+        return name
+
+    def batches(self) -> Iterator[tuple[Any, list[str]]]:
+        step = max(MAX_CELLS // len(self.names), 1)
+        for start in range(0, len(self.y), step):
+            yield self.x[start : start + step], [self.classes[code] for code in self.y[start : start + step]]
+
+    def cells(self, table: np.ndarray) -> np.ndarray:
+        """Python objects: categories by name, and None for a missing cell."""
+        cells = table.astype(object)
+        for column, names in self.categories.items():
+            codes = np.nan_to_num(table[:, column], nan=-1).astype(np.intp)
+            cells[:, column] = np.array([*names, None], dtype=object)[codes]
+        cells[np.isnan(table)] = None
+        return cells
+
+
+def write_tables(
+    stem: Path, table: SelectedTable, ids: Sequence[str], formats: Sequence[TableFormat]
+) -> None:
+    if {"parquet", "csv"} & set(formats) and (cells := len(ids) * len(table.names)) > MAX_DENSE_CELLS:
+        raise InputError(
+            f"export.tables: Parquet or CSV would have {cells:,} cells; the limit is {MAX_DENSE_CELLS:,}. "
+            "Ask for arff or libsvm, which leave out zeros, or set max_features."
+        )
+    write_csv(stem.with_name(f"{stem.name}_ids.csv"), chain([["id"]], zip(ids)))
+    for form in formats:
+        _WRITERS[form](stem.with_suffix(f".{form}"), table)
+
+
+def _write_parquet(path: Path, table: SelectedTable) -> None:
+    number = pa.from_numpy_dtype(table.x.dtype)
+    types = [pa.string() if at in table.categories else number for at in range(len(table.names))]
+    schema = pa.schema([*zip(table.names, types, strict=True), (table.label_name, pa.string())])
+    with parquet_writer(path, schema, compression="snappy", use_dictionary=True) as writer:
+        for x, labels in table.batches():
+            columns = (table.cells(x) if table.categories else dense(x)).T
+            arrays = [pa.array(*each, from_pandas=True) for each in zip(columns, types, strict=True)]
+            writer.write_table(pa.table([*arrays, labels], schema=schema))
+
+
+def _write_csv(path: Path, table: SelectedTable) -> None:
+    rows = (
+        [*cells, label]
+        for x, labels in table.batches()
+        for cells, label in zip(table.cells(dense(x)).tolist(), labels, strict=True)
+    )
+    write_csv(path, chain([[*table.names, table.label_name]], rows))
+
+
+def _write_arff(path: Path, table: SelectedTable) -> None:
+    """liac-arff leaves a name such as don't unquoted, which Weka cannot read."""
+
+    def spelled(cell: object) -> str:
+        return (
+            f"'{cell.translate(_ESCAPES)}'" if isinstance(cell, str) else "?" if cell is None else str(cell)
+        )
+
+    nominal = {**table.categories, len(table.names): table.classes}
+    with path.open("w", encoding="utf-8") as file:
+        file.write(f"@relation {path.stem}\n\n")
+        for at, name in enumerate([*table.names, table.label_name]):
+            kind = f"{{{','.join(map(spelled, nominal[at]))}}}" if at in nominal else "numeric"
+            file.write(f"@attribute {spelled(name)} {kind}\n")
+        file.write("\n@data\n")
+        for x, labels in table.batches():
+            if isinstance(x, np.ndarray):
+                for cells, label in zip(table.cells(x).tolist(), labels, strict=True):
+                    file.write(",".join(map(spelled, [*cells, label])) + "\n")
+            else:
+                for entries, label in zip(_entries(x), labels, strict=True):
+                    pairs = (f"{at} {spelled(cell)}" for at, cell in [*entries, (len(table.names), label)])
+                    file.write(f"{{{','.join(pairs)}}}\n")
+
+
+def _write_libsvm(path: Path, table: SelectedTable) -> None:
+    """The format has numbers only, so each category gets a 0/1 column, and a key names them all."""
+    named = [
+        [f"{name}={each}" for each in table.categories[at]] if at in table.categories else [name]
+        for at, name in enumerate(table.names)
+    ]
+    first = np.cumsum([1, *map(len, named)]).tolist()
+    key = [("class", *each) for each in enumerate(table.classes)]
+    key += [("feature", *each) for each in enumerate(chain(*named), 1)]
+    write_csv(path.with_name("selected_libsvm_key.csv"), [("kind", "number", "name"), *key])
+    code_of = {label: code for code, label in enumerate(table.classes)}
+    nominal = np.isin(np.arange(len(named)), list(table.categories))
+    with path.open("w", encoding="ascii") as file:
+        for x, labels in table.batches():
+            # A category's code counts from 1 here, since zeros are left out, as missing cells are.
+            stored = csr_array(np.nan_to_num(x + nominal)) if isinstance(x, np.ndarray) else x
+            for entries, label in zip(_entries(stored), labels, strict=True):
+                pairs = (
+                    f" {first[at] + int(cell) - 1}:1" if at in table.categories else f" {first[at]}:{cell}"
+                    for at, cell in entries
+                )
+                file.write(f"{code_of[label]}{''.join(pairs)}\n")
+
+
+def _entries(x: csr_array) -> Iterator[Iterator[tuple[int, float]]]:
+    x = x.sorted_indices()
+    for start, end in zip(x.indptr[:-1], x.indptr[1:], strict=True):
+        yield zip(x.indices[start:end].tolist(), x.data[start:end].tolist(), strict=True)
+
+
+_WRITERS: dict[TableFormat, Callable[[Path, SelectedTable], None]] = {
+    "parquet": _write_parquet,
+    "csv": _write_csv,
+    "arff": _write_arff,
+    "libsvm": _write_libsvm,
+}
