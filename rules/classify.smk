@@ -6,6 +6,8 @@ rule classify:
         paths.predictions(),
     log:
         paths.log("classify", "{dataset}", "{selector}", "{classifier}"),
+    group:
+        "classify"
     threads: flow.threads("classify")
     resources:
         **flow.resources("classify"),

@@ -23,6 +23,8 @@ rule segment:
         *paths.shard(),
     log:
         paths.log("segment", "{dataset}", "{shard}"),
+    group:
+        "segment"
     threads: flow.threads("segment")
     resources:
         **flow.resources("segment"),
@@ -38,6 +40,8 @@ rule vectorize:
         *paths.counted,
     log:
         paths.log("vectorize", "{dataset}"),
+    group:
+        "matrix"
     threads: flow.threads("vectorize")
     resources:
         **flow.resources("vectorize"),
@@ -53,6 +57,8 @@ rule split:
         paths.splits,
     log:
         paths.log("split", "{dataset}"),
+    group:
+        "matrix"
     threads: flow.threads("split")
     resources:
         **flow.resources("split"),
@@ -68,6 +74,8 @@ rule audit:
         paths.audit,
     log:
         paths.log("audit", "{dataset}"),
+    group:
+        "matrix"
     threads: flow.threads("audit")
     resources:
         **flow.resources("audit"),

@@ -6,6 +6,8 @@ rule score:
         paths.selection("score"),
     log:
         paths.log("score", "{dataset}", "{selector}", "{share}"),
+    group:
+        "score"
     threads: flow.threads("score")
     resources:
         **flow.resources("score"),
@@ -21,6 +23,8 @@ rule fuse:
         paths.selection("fuse"),
     log:
         paths.log("fuse", "{dataset}", "{selector}", "{share}"),
+    group:
+        "fuse"
     threads: flow.threads("fuse")
     resources:
         **flow.resources("fuse"),

@@ -24,7 +24,7 @@ def pick_features(
     seed: int,
     threads: int,
 ) -> Iterator[Pick]:
-    """`parts` holds the picks of each of `spec.parts`. A split's selector is seeded with seed + its number."""
+    """`parts` holds the picks of each of `spec.parts`. Each split adds its number to the seed."""
     sizing = sizing_of(spec)
     runs = ks if sizing == "per_k" else ks[-1:] if sizing == "prefix" else [None]
     for split in splits:

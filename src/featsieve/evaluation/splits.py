@@ -79,8 +79,8 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
         needed, key = settings.folds, f"evaluation.folds: {settings.folds}"
     if sizes.min() < needed:
         raise InputError(
-            f"class {str(classes[sizes.argmin()])!r} has {sizes.min()} usable row(s), and {key} needs {needed}. "
-            "Ask for fewer, leave the class out with classes:, or add rows."
+            f"class {str(classes[sizes.argmin()])!r} has {sizes.min()} usable row(s), and {key} needs "
+            f"{needed}. Ask for fewer, leave the class out with classes:, or add rows."
         )
 
 

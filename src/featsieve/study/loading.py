@@ -30,8 +30,8 @@ def read_study(path: Path) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(
-            f"{line}{error.problem}. Check the YAML there: indent with spaces, follow each ASCII colon with a "
-            "space, and put a path or pattern that holds a backslash in single quotes."
+            f"{line}{error.problem}. Check the YAML there: indent with spaces, follow each ASCII colon with "
+            "a space, and put a path or pattern that holds a backslash in single quotes."
         ) from None
     except yaml.YAMLError as error:
         raise InputError(f"is not YAML: {error}") from None

@@ -64,3 +64,5 @@ class Study(Comparison):
     """What is written beside the page."""
     output: Path | None = None
     """The folder of results. By default `results` in the working directory."""
+    folder: Path = Path()
+    """The folder that the study's paths are relative to. By default the study file's own."""

@@ -49,8 +49,9 @@ class Plan:
 
 
 def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
-    """`folder` is the one that the study's paths are relative to."""
+    """`folder` holds the study file."""
     study = Study.parse(config)
+    folder = folder / study.folder.expanduser()
     root = Path.cwd() / "results" if study.output is None else folder / study.output.expanduser()
     root = Path(os.path.normpath(root.absolute()))
     datasets = {}
@@ -199,7 +200,8 @@ def _check_apart(root: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
         if root.resolve().is_relative_to(path.resolve()):
             raise InputError(
-                f"the results would be written inside the data, in {root}. Run from another folder, or set output."
+                f"the results would be written inside the data, in {root}. "
+                "Run from another folder, or set output."
             )
         for folder in ("data", "selections", "runs", "tables", "figures", "models", "logs"):
             if path.resolve().is_relative_to(root.resolve() / folder):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from featsieve.text.cleaning import HAN, Cleaner
@@ -53,12 +54,13 @@ class Segmenter:
             return cut(cleaned)
         # Both jiebas mangle words such as café, so they see only what lies between words of other scripts.
         stretches = self._other_words.split(cleaned.lower().replace("’", "'"))
-        pieces = cut(stretches[0])
-        for word, stretch in zip(stretches[1::2], stretches[2::2], strict=True):
-            if not self.settings.pos or self._tag(word).startswith(self.settings.pos):
+        pieces, before, tags = [], "", self.settings.pos
+        for stretch, word in zip_longest(stretches[::2], stretches[1::2]):
+            if not stretch.isascii():  # jieba cuts differently next to a letter, so a digit stands in for it
+                pieces += cut(f"{before}{stretch}{'0' if word else ''}")
+            if word and (not tags or self._tag(word).startswith(tags)):
                 pieces.append(word)
-            if not stretch.isascii():
-                pieces += cut(stretch)
+            before = "0"
         return pieces
 
     def is_term(self, piece: str) -> bool:

@@ -11,19 +11,17 @@ from typing import Any
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
 
-from featsieve.errors import InputError, within
+from featsieve.errors import InputError, describe, within
 from featsieve.storage.files import write_text
 from featsieve.study.loading import read_study
 from featsieve.study.plan import make_plan
 from featsieve.workflow import seals
-from featsieve.workflow.home import HOME
+from featsieve.workflow.home import EXAMPLE
 from featsieve.workflow.job import Job
 from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.stages import jobs_of
-from featsieve.workflow.worker import describe
 from featsieve.workflow.workers import Workers
 
-EXAMPLE = HOME / "config" / "config.yaml"
 _COMMON_IMPORTS = ("featsieve.storage.splits", "sklearn.model_selection", "numba", "rjieba")
 
 
@@ -76,11 +74,12 @@ class Flow:
         job = self._job(rule, wildcards)
         if self._first_job.acquire(blocking=False) and job.rule in ("download", "read"):
             self._warm_up()
+        start = time.perf_counter()
         try:
             seals.mark_started(job)
             failure = _unsealed_input(job) or self._workers.run(job, threads)
             if not failure:
-                return seals.seal(job)
+                return seals.seal(job, time.perf_counter() - start)
         except OSError as error:
             failure = describe(error)
         seals.mark_failed(job, failure)

@@ -41,7 +41,7 @@ class Job:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """The job's slice of the study, and no more of it: a change here reruns the job."""
     unkeyed: Mapping[str, Any] = field(default_factory=dict)
-    """Arguments that cannot change the outputs: paths of results, and settings for refusing bad input early."""
+    """Arguments that cannot change the outputs: paths of results, and settings for early checks."""
     modules: Sequence[str] = ()
     """Code that it loads by name, which the script's imports do not show."""
     fingerprints: Sequence[str] = ()

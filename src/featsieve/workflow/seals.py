@@ -26,12 +26,18 @@ def failure_of(job: Job) -> str | None:
     return _read(job).get("failure")
 
 
-def clear(job: Job) -> None:
-    _path(job).unlink(missing_ok=True)
+def written(job: Job) -> int | None:
+    """When the record last changed."""
+    return _path(job).stat().st_mtime_ns if _path(job).exists() else None
+
+
+def clear_unfinished(job: Job) -> None:
+    if is_started(job) or failure_of(job):
+        _path(job).unlink()
 
 
 def mark_started(job: Job) -> None:
-    clear(job)  # first, since the disk may be too full to write
+    _path(job).unlink(missing_ok=True)  # first, since the disk may be too full to write
     _write(job, started=True)
 
 
@@ -40,8 +46,8 @@ def mark_failed(job: Job, message: str) -> None:
         _write(job, failure=message)
 
 
-def seal(job: Job) -> None:
-    _write(job, sizes=_sizes(job))
+def seal(job: Job, seconds: float) -> None:
+    _write(job, sizes=_sizes(job), seconds=round(seconds, 3))
 
 
 def _sizes(job: Job) -> list[int]:

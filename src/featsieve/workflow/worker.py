@@ -1,6 +1,5 @@
 """What happens inside a worker process."""
 
-import errno
 import inspect
 import logging
 import os
@@ -16,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from featsieve.errors import InputError
+from featsieve.errors import InputError, describe
 
 
 def start(parent: int) -> None:
@@ -48,14 +47,6 @@ def run_script(script: Path, arguments: Mapping[str, Any], threads: int, log: Pa
     except BaseException as error:  # a user's code may call sys.exit
         return describe(error)
     return None
-
-
-def describe(error: BaseException) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "the disk is full. Free some space and run again."
-    return f"{type(error).__name__}: {error}"
 
 
 def _die_with(parent: int) -> None:

@@ -1,0 +1,9 @@
+# Any scheduler, through the `cluster` extra. Add its command with --cluster-generic-submit-cmd.
+# docs/clusters.md explains each line.
+executor: cluster-generic
+jobs: 50
+cores: 8
+local-cores: 1
+retries: 2
+latency-wait: 60
+group-components: [segment=8, score=8, fuse=8, classify=24]

@@ -1,0 +1,8 @@
+# SLURM, through the `slurm` extra. docs/clusters.md explains each line.
+executor: slurm
+jobs: 50
+cores: 8
+local-cores: 1
+retries: 2
+latency-wait: 60
+group-components: [segment=8, score=8, fuse=8, classify=24]

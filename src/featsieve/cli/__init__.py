@@ -1,0 +1,30 @@
+"""The `featsieve` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+
+import sys
+
+import typer
+
+from featsieve.cli.init import init
+from featsieve.cli.inspect import inspect
+from featsieve.cli.methods import methods
+from featsieve.cli.predict import predict
+from featsieve.cli.run import run
+from featsieve.errors import InputError, describe
+
+app = typer.Typer(
+    help="Which features should I keep, and how do I know? For Chinese text and for tables.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command(context_settings={"allow_extra_args": True})(run)
+for command in (init, inspect, methods, predict):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"featsieve: {describe(error)}")

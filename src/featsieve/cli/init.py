@@ -1,0 +1,97 @@
+"""`featsieve init`."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from featsieve.cli.target import Encoding, Label, Text, find_target
+from featsieve.errors import InputError
+
+_STUDY = """\
+# A featsieve study. Run it with: featsieve run THIS_FILE
+# Paths are relative to this file. Only `datasets` is required.
+
+datasets:
+  # {rows:,} rows in {n_classes} classes
+  {name}: {keys}
+
+# `featsieve methods` lists them all. Give options as {{name: chi_avg, method: chi, combine: avg}}.
+selectors:
+{selectors}
+
+# Also svm_rbf, knn, logistic, forest, or module:Class.
+classifiers: {classifiers}
+
+# The numbers of features to try.
+k: {k}
+
+evaluation:
+  folds: {folds}  # or test_size: 0.3; a data set with train and test parts uses that split
+  repeats: 1
+  seed: 0
+{text}
+baselines: true  # also try all features, and random ones
+export: true  # choose a model, and write it to results/models/
+language: en  # or zh
+"""
+_TEXT = """
+text:
+  tokens: words  # or han_words, chars, segmented
+  min_df: 2  # a term must be in this many training documents
+  # stop_words: true  # or a file; the usual list holds 不 and 好, which reviews need
+  # user_dict: words.txt
+  # drop_lines: ['^Source:']  # `featsieve inspect` finds lines that give the label away
+"""
+
+
+def init(
+    data: Annotated[str, typer.Argument(help="A folder, an archive, a table or catalog:NAME.")],
+    label: Label = None,
+    text: Text = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print a commented study file for this data."""
+    from featsieve.datasets.download import fetch
+    from featsieve.datasets.loading import Reading, read_batches
+    from featsieve.study.model import DEFAULT_SELECTORS
+    from featsieve.study.plan import DOWNLOADS
+
+    target = find_target(data, label, text, encoding)
+    if target.file:
+        raise InputError(f"{data} is a study already. Give init the data that a new one should use.")
+    [(name, plan)] = target.plan().datasets.items()
+    reading, keys = Reading(), target.config["datasets"][name]
+    fetch(plan.source, DOWNLOADS)
+    for _ in read_batches(plan.source, DOWNLOADS, reading):
+        pass
+    if reading.label_column and "catalog" not in keys:  # say what was found, so that the user can check it
+        columns = [
+            each if reading.header else reading.file_columns.index(each) + 1
+            for each in (reading.label_column, *reading.text_columns)
+        ]
+        keys = (
+            keys
+            | {"label": columns[0]}
+            | ({"text": columns[1:] if columns[2:] else columns[1]} if columns[1:] else {})
+        )
+    study = _STUDY.format(
+        rows=reading.rows,
+        n_classes=len(reading.classes),
+        name=_inline([name])[1:-1],
+        keys=_inline(keys),
+        selectors="\n".join(f"  - {_inline([each])[1:-1]}" for each in DEFAULT_SELECTORS[reading.kind]),
+        classifiers=_inline(list(plan.classifiers)),
+        k=_inline(list(plan.sizes.k) if plan.is_text else plan.sizes.within(len(reading.columns))),
+        folds=max(2, min(plan.evaluation.folds, *reading.classes.values())),
+        text=_TEXT if plan.is_text else "",
+    )
+    sys.stdout.buffer.write(study.encode())  # UTF-8 whatever the console's encoding, since it goes to a file
+
+
+def _inline(value: Any) -> str:
+    import yaml
+
+    return yaml.safe_dump(
+        value, default_flow_style=True, allow_unicode=True, sort_keys=False, width=9999
+    ).strip()

@@ -1,0 +1,37 @@
+"""`featsieve inspect`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from featsieve.cli.target import Encoding, Label, Text, find_target
+
+
+def inspect(
+    data: Annotated[str, typer.Argument(help="A folder, an archive, a table, catalog:NAME or a study file.")],
+    label: Label = None,
+    text: Text = None,
+    encoding: Encoding = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON; for a study, by data set.")] = False,
+) -> None:
+    """Show what was read, and what looks wrong."""
+    from rich.console import Console
+
+    from featsieve.audit import inspection
+    from featsieve.study.plan import DOWNLOADS
+
+    target = find_target(data, label, text, encoding)
+    audits = {
+        name: inspection.inspect(each.source, each.text, DOWNLOADS)
+        for name, each in target.plan().datasets.items()
+    }
+    if as_json:
+        dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
+        print(json.dumps(dumps if target.file else dumps.popitem()[1], ensure_ascii=False, indent=1))
+        return
+    console = Console(highlight=False)
+    for name, audit in audits.items():
+        if target.file:
+            console.rule(name)
+        inspection.show(audit, console)

@@ -1,0 +1,12 @@
+"""`featsieve methods`."""
+
+
+def methods() -> None:
+    """List every selector, in a line each."""
+    from featsieve.selectors.registry import METHODS
+
+    width = max(map(len, METHODS))
+    families = list(dict.fromkeys(method.family for method in METHODS.values()))
+    for method in sorted(METHODS.values(), key=lambda method: families.index(method.family)):
+        takes = ", ".join("text" if kind == "counts" else "tables" for kind in method.kinds)
+        print(f"{method.name:{width}}  {takes:12}  {method.summary}")

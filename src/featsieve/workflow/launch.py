@@ -1,0 +1,54 @@
+"""Snakemake in this process, on the Snakefile that came with the package."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from featsieve.errors import InputError
+from featsieve.storage.files import write_text
+from featsieve.study.paths import Paths
+from featsieve.workflow.home import HOME
+
+
+def launch(
+    config: Mapping[str, Any], paths: Paths, cores: int | None, extra: Sequence[str], log: Path | None
+) -> bool:
+    """Whether it succeeded. With a `log`, Snakemake's own output goes there."""
+    from snakemake import cli
+
+    # Named by its content: jobs that wait in a cluster's queue read it when they start.
+    study = json.dumps({"folder": str(Path.cwd()), **config}, default=str, indent=1)
+    file = paths.state / f"study-{sha256(study.encode()).hexdigest()[:12]}.json"
+    write_text(file, study)
+    arguments = list(map(_profile_by_name, ["", *extra], extra))
+    arguments += ["--snakefile", str(HOME / "Snakefile"), "--configfile", str(file)]
+    if "--workflow-profile" not in extra:  # or a profiles/ folder of the user's would take its place
+        arguments += ["--workflow-profile", str(HOME / "profiles" / "default")]
+    if cores or not {"--cores", "-c", "--profile", "--executor"} & {each.partition("=")[0] for each in extra}:
+        arguments += ["--cores", str(cores or "all")]
+    with ExitStack() as stack:
+        if log:
+            log.parent.mkdir(parents=True, exist_ok=True)
+            stream = log.open("w", encoding="utf-8")  # Snakemake's logger keeps it until the process ends
+            stack.enter_context(redirect_stdout(stream))
+            stack.enter_context(redirect_stderr(stream))
+        sys.argv = ["snakemake", *arguments]
+        try:
+            cli.main(arguments)
+        except SystemExit as ending:
+            if isinstance(ending.code, str):
+                raise InputError(ending.code.removeprefix("featsieve: ")) from None
+            return not ending.code
+    return True
+
+
+def _profile_by_name(previous: str, argument: str) -> str:
+    """`--profile slurm` means ours, unless there is such a folder here."""
+    ours = HOME / "profiles" / argument
+    return (
+        str(ours) if previous == "--profile" and not Path(argument).exists() and ours.is_dir() else argument
+    )

@@ -1,0 +1,35 @@
+"""featsieve installed outside the checkout."""
+
+import shutil
+import sys
+import sysconfig
+
+import pytest
+from studies import CHECKOUT, call, scores, write_corpus, write_study
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_it_runs_a_study_in_any_folder(tmp_path, origin):
+    if not (uv := shutil.which("uv")) or not (CHECKOUT / ".git").exists():
+        pytest.skip("needs uv and a git checkout")
+    if origin == "wheel":
+        call([uv, "build", "--wheel", "--out-dir", tmp_path], CHECKOUT)
+    package = next(tmp_path.glob("*.whl")) if origin == "wheel" else f"git+{CHECKOUT.as_uri()}"
+    home = tmp_path / "env"
+    call([uv, "venv", "--python", sys.executable, home], tmp_path)
+    # The wheel proves that the declared dependencies suffice. The other borrows them, compiled already.
+    call(
+        [uv, "pip", "install", "--python", home, package, *(["--no-deps"] if origin == "git" else [])],
+        tmp_path,
+    )
+    if origin == "git":
+        (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    folder = tmp_path / "我的 研究 (1)"
+    write_corpus(folder / "新闻 语料")
+    write_study(folder, datasets={"新闻": "新闻 语料"}, language="zh")
+    where = call([home / "bin/python", "-c", "import featsieve; print(featsieve.__file__)"], folder).stdout
+    assert where.startswith(str(home))
+    assert "report.html" in call([home / "bin/featsieve", "run", "study.yaml"], folder).stdout
+    assert scores(folder).accuracy.mean() > 0.5
+    assert "Job stats" in call([home / "bin/featsieve", "run", "paper:g1_fusion", "--", "-n"], folder).stdout

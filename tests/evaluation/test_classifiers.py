@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import load_wine
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVC, LinearSVC
+
+from featsieve import InputError
+from featsieve.evaluation.classifiers import training_sample
+from featsieve.evaluation.folds import Matrix
+from featsieve.evaluation.picks import Pick
+from featsieve.evaluation.settings import CLASSIFIERS, ClassifierSpec
+from featsieve.evaluation.splits import Split
+from featsieve.evaluation.trial import Trial
+from featsieve.learning.cosine_neighbours import nearest_rows
+from featsieve.learning.table_encoding import TableEncoding
+from featsieve.learning.weighting import TermWeighting
+
+REFERENCES = {  # on text, and on tables
+    "svm": (LinearSVC(), LinearSVC()),
+    "svm_rbf": (SVC(break_ties=True), SVC(break_ties=True)),
+    "nb": (MultinomialNB(alpha=0.01), GaussianNB()),
+    "knn": (KNeighborsClassifier(10, metric="cosine"), KNeighborsClassifier(10)),
+    "logistic": (LogisticRegression(C=10, max_iter=1000), LogisticRegression(max_iter=1000)),
+    "forest": (RandomForestClassifier(random_state=0), RandomForestClassifier(random_state=0)),
+}
+
+
+def counts(n_classes, rows=240, terms=80, seed=0):
+    random = np.random.default_rng(seed)
+    y = np.arange(rows) % n_classes
+    rates = 0.5 + 0.4 * random.random((n_classes, terms))
+    return csr_array(random.poisson(rates[y]).astype(np.int32)), y
+
+
+def outcomes(x, y, order, ks, weighting="tfidf", **classifier):
+    rows = np.arange(len(y))
+    split = Split(0, "test", rows[rows % 5 > 0], rows[rows % 5 == 0])
+    matrix = Matrix(x, np.arange(x.shape[1]), y, list(map(str, np.unique(y))))
+    trial = Trial(matrix, split, ClassifierSpec.resolve(classifier), weighting, seed=0)
+    return split, list(trial.outcomes(Pick(0, "all", None, order, 0), ks))
+
+
+@pytest.mark.parametrize("method", CLASSIFIERS)
+@pytest.mark.parametrize("data", ["two topics", "three topics", "wine"])
+def test_each_size_predicts_as_a_scikit_learn_pipeline_does(method, data):
+    is_table = data == "wine"
+    x, y = load_wine(return_X_y=True) if is_table else counts(2 if data == "two topics" else 3)
+    order = np.random.default_rng(1).permutation(x.shape[1])
+    split, found = outcomes(x, y, order, [4, 9] if is_table else [30, 50, 500], method=method)
+    for outcome in found:
+        kept = x[:, np.sort(order[: outcome.k])]
+        encoder = StandardScaler() if is_table else TfidfTransformer(sublinear_tf=True)
+        pipeline = make_pipeline(encoder, REFERENCES[method][is_table]).fit(kept[split.train], y[split.train])
+        assert list(outcome.predicted) == list(pipeline.predict(kept[split.test]))
+        assert outcome.n_features == kept.shape[1]
+
+
+@pytest.mark.parametrize(("weighting", "weigh"), [("count", lambda x: x), ("binary", lambda x: x.sign())])
+def test_count_and_binary_weighting(weighting, weigh):
+    x, y = counts(3)
+    split, [outcome] = outcomes(x, y, np.arange(80), [80], weighting, method="nb")
+    expected = MultinomialNB().fit(weigh(x)[split.train], y[split.train]).predict(weigh(x)[split.test])
+    assert list(outcome.predicted) == list(expected)
+
+
+@pytest.mark.parametrize("method", CLASSIFIERS)
+def test_documents_without_a_chosen_term_are_counted_and_still_classified(method):
+    x, y = counts(2)
+    split, found = outcomes(x, y, np.array([7, 3]), [1, 2], method=method)
+    dense = x.toarray()[split.test]
+    assert [each.empty_rows for each in found] == [sum(dense[:, 7] == 0), sum(dense[:, 7] + dense[:, 3] == 0)]
+    assert all(np.isfinite(each.score).all() for each in found)
+
+
+def test_a_users_class_is_seeded_and_needs_no_scores(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Echo:\n"
+        "    random_state = None\n"
+        "    def fit(self, x, y): return self\n"
+        "    def predict(self, x): return [self.random_state + 1] * x.shape[0]\n"
+    )
+    _, [outcome] = outcomes(*counts(2), np.arange(5), [5], method=f"{tmp_path / 'mine.py'}:Echo")
+    assert set(outcome.predicted) == {1}
+
+
+def test_a_bad_option_is_the_users_mistake():
+    with pytest.raises(InputError, match="Did you mean 'n_neighbors'"):
+        ClassifierSpec.resolve({"method": "knn", "n_neighbours": 3})
+    with pytest.raises(InputError, match="'C' parameter"):
+        outcomes(*counts(2), np.arange(5), [5], method="svm", C=-1)
+
+
+@pytest.mark.parametrize("method", CLASSIFIERS)
+def test_the_listed_options_are_scikit_learns(method):
+    known = {name for model in REFERENCES[method] for name in model.get_params()}
+    assert set(CLASSIFIERS[method].split()) <= known
+
+
+def test_a_sample_keeps_each_class():
+    y = np.array([0] * 990 + [1] * 9 + [2])
+    sample = training_sample(ClassifierSpec(method="knn", max_rows=100), y, seed=0)
+    assert list(np.bincount(y[sample])) == [99, 1, 1]
+
+
+@given(st.integers(0, 10_000), st.integers(1, 70), st.integers(1, 6))
+def test_nearest_rows_equal_a_plain_search(seed, n_queries, count):
+    random = np.random.default_rng(seed)
+    stored, queries = (random.poisson(0.6, (rows, 12)).astype(float) for rows in (20, n_queries))
+    stored[5] = stored[2]
+    for size, nearest in zip(
+        [2, 7, 12], nearest_rows(csr_array(stored), csr_array(queries), count, [2, 7, 12]), strict=True
+    ):
+        cosines = (
+            queries[:, :size] @ stored[:, :size].T / np.maximum(np.linalg.norm(stored[:, :size], axis=1), 1)
+        )
+        np.testing.assert_allclose(
+            np.take_along_axis(cosines, nearest, 1), -np.sort(-cosines)[:, :count], rtol=1e-5
+        )
+        assert all(len(set(row)) == count and (5 not in row or 2 in row) for row in nearest.tolist())
+
+
+@given(st.integers(0, 10_000))
+def test_tfidf_equals_scikit_learns(seed):
+    train, test = csr_array(np.random.default_rng(seed).poisson(0.4, (2 * 9, 5))), counts(2, 6, 5, seed)[0]
+    expected = TfidfTransformer(sublinear_tf=True).fit(train).transform(test)
+    np.testing.assert_allclose(TermWeighting.fit(train).apply(test).toarray(), expected.toarray())
+
+
+def test_table_encoding_equals_scikit_learns_with_a_constant_column_and_an_unseen_category():
+    train, test = np.array([[1, 0.1, 0], [2, 0.1, 2], [6, 0.1, 2]]), np.array([[4, 0.5, 1], [0, 0.1, 2]])
+    steps = (StandardScaler(), [0, 1]), (OneHotEncoder(handle_unknown="ignore", sparse_output=False), [2])
+    expected = make_column_transformer(*steps).fit(train).transform(test)
+    np.testing.assert_allclose(TableEncoding.fit(train, np.arange(3) == 2).apply(test), expected, atol=1e-12)

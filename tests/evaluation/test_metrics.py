@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import ks_2samp
+from sklearn import metrics
+
+from featsieve.evaluation.metrics import confusion, overall_scores, ranking_scores, spam_rates
+
+
+def test_the_papers_macro_f1_is_the_harmonic_mean_of_macro_precision_and_recall():
+    scores = overall_scores(np.array([[3, 1], [2, 2]]))
+    precision, recall = (3 / 5 + 2 / 3) / 2, (3 / 4 + 2 / 4) / 2
+    assert scores["harmonic_macro_f1"] == pytest.approx(2 * precision * recall / (precision + recall))
+    assert scores["macro_f1"] == pytest.approx((6 / 9 + 4 / 7) / 2)
+
+
+def test_spam_rates_follow_the_positive_class():
+    table = np.array([[90, 10], [5, 15]])
+    assert spam_rates(table, 1) == pytest.approx({"nmr": 0.9, "far": 0.1, "crr": 0.75, "mr": 0.25})
+    assert spam_rates(table, 0) == pytest.approx({"nmr": 0.75, "far": 0.25, "crr": 0.9, "mr": 0.1})
+    assert np.isnan(spam_rates(np.array([[3, 1], [0, 0]]), 1)["crr"])
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=30))
+def test_overall_scores_equal_scikit_learns(pairs):
+    truth, predicted = np.array(pairs).T
+    scores = overall_scores(confusion(truth, predicted, 5))
+    macro = metrics.precision_recall_fscore_support(truth, predicted, average="macro", zero_division=0)[:3]
+    assert [scores[f"macro_{name}"] for name in ("precision", "recall", "f1")] == pytest.approx(macro)
+    assert scores["micro_f1"] == pytest.approx(metrics.f1_score(truth, predicted, average="micro"))
+    assert scores["accuracy"] == pytest.approx(metrics.accuracy_score(truth, predicted))
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(-3, 3)), max_size=30))
+def test_auc_and_ks_equal_the_libraries_with_tied_scores(pairs):
+    positive, score = (np.array(each) for each in zip(*pairs, (True, 0), (False, 1), strict=True))
+    found = ranking_scores(positive, score.astype(float))
+    assert found["roc_auc"] == pytest.approx(metrics.roc_auc_score(positive, score))
+    assert found["ks"] == pytest.approx(ks_2samp(score[positive], score[~positive], method="asymp").statistic)

@@ -1,0 +1,95 @@
+"""Small made-up studies, and running them as a user does."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+CHECKOUT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+SNAKEMAKE = [
+    BIN / "snakemake",
+    "--snakefile",
+    CHECKOUT / "Snakefile",
+    "--configfile",
+    "study.yaml",
+    "--cores",
+    "2",
+]
+
+TOPICS = {
+    "体育": "比赛 球队 冠军 教练 足球 篮球 运动员 得分",
+    "经济": "市场 价格 银行 投资 股票 企业 利润 贸易",
+    "医药": "医生 病人 治疗 药物 医院 手术 健康 症状",
+}
+COMMON = "今天 我们 认为 问题 发展 情况 重要 时间 工作 中国 已经 表示 可能 北京 世界 记者"
+
+
+def make_texts(per_class=20, seed=0):
+    """(label, text) pairs that a classifier gets mostly, but not always, right."""
+    rng = random.Random(seed)
+    noise = (COMMON + " " + " ".join(TOPICS.values())).split()
+    return [
+        (label, "，".join(rng.choices(words.split(), k=2) + rng.choices(noise, k=10)) + "。")
+        for label, words in TOPICS.items()
+        for _ in range(per_class)
+    ]
+
+
+def write_corpus(folder, per_class=20, seed=0):
+    for number, (label, text) in enumerate(make_texts(per_class, seed)):
+        (folder / label).mkdir(parents=True, exist_ok=True)
+        (folder / label / f"{number}.txt").write_text(text, encoding="utf-8")
+    return folder
+
+
+def write_study(folder, **study):
+    study = {
+        "selectors": ["ig"],
+        "classifiers": ["nb"],
+        "k": [5, 10],
+        "baselines": False,
+        "export": False,
+    } | study
+    study = {key: value for key, value in study.items() if value is not None}
+    (folder / "study.yaml").write_text(yaml.safe_dump(study, allow_unicode=True, sort_keys=False), "utf-8")
+
+
+def call(command, folder, check=True, **environment):
+    """The finished process, with all that it printed in `stdout`."""
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=folder,
+        env=os.environ | {key: str(value) for key, value in environment.items()},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+    )
+    assert not check or done.returncode == 0, done.stdout
+    return done
+
+
+def featsieve(folder, *arguments, **options):
+    return call([BIN / "featsieve", *arguments], folder, **options)
+
+
+def snakemake(folder, *arguments, **options):
+    return call([*SNAKEMAKE, *arguments], folder, **options)
+
+
+def jobs_in(output):
+    """The jobs that Snakemake ran or planned, as `rule/wildcard/...`, without those of the report."""
+    jobs = set(re.findall(r"^\s+log: \S*logs/(\S+)\.log$", output, re.MULTILINE))
+    shared = ("tables", "figures", "report", "verdict")
+    return {job for job in jobs if "/" in job and not job.startswith(shared)}
+
+
+def scores(folder):
+    return pd.read_csv(folder / "results" / "tables" / "scores.csv")

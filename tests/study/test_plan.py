@@ -1,0 +1,120 @@
+import sys
+
+import pytest
+from studies import CHECKOUT, call, write_corpus
+
+from featsieve import InputError
+from featsieve.study.loading import read_study
+from featsieve.study.plan import make_plan
+from featsieve.workflow.stages import jobs_of
+
+
+@pytest.fixture
+def plan(tmp_path, monkeypatch):
+    write_corpus(tmp_path / "news", per_class=5)
+    (tmp_path / "reviews.csv").write_text("review,label\n很好,1\n很差,0\n", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    return lambda **study: make_plan({"datasets": {"news": {"path": "news"}}} | study, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("study", "message"),
+    [
+        ({"selector": ["ig"]}, "unknown key 'selector'. Did you mean 'selectors'"),
+        ({"evaluation": {"fold": 3}}, "evaluation: unknown key 'fold'. Did you mean 'folds'"),
+        ({"evaluation": {"folds": 1}}, "evaluation.folds: .* 2, not 1"),
+        ({"datasets": {"news": {"pth": "news"}}}, "datasets.news: unknown key 'pth'. Did you mean 'path'"),
+        ({"datasets": {"news": {"path": "news", "selector": "ig"}}}, "Did you mean 'selectors'"),
+        ({"datasets": {"news": {"path": "nowhere"}}}, "datasets.news: .*nowhere"),
+        ({"datasets": {"a/b": "news"}}, "the name 'a/b'"),
+        ({"selectors": ["mrmrr"]}, "unknown method 'mrmrr'. Did you mean 'mrmr'"),
+        ({"selectors": [{"method": "chi", "combine": "mean"}]}, "selectors.chi: chi: combine"),
+        ({"selectors": ["ig", {"method": "ig", "combine": "round_robin"}]}, "two are called 'ig'"),
+        ({"selectors": [{"name": "x", "method": "fuse", "parts": ["x", "ig"]}]}, "unknown method 'x'"),
+        ({"selectors": [{"method": "ig", "keep": ["a", "b"]}], "k": 1}, "keep names 2 features"),
+        ({"selectors": ["mine.py:score"]}, "mine.py does not exist"),
+        ({"classifiers": ["svn"]}, "unknown classifier 'svn'. Did you mean 'svm'"),
+        ({"classifiers": ["no_such_module:Model"]}, "no module 'no_such_module'"),
+        ({"k": [0]}, "k: .*greater than 0"),
+        ({"text": {"user_dict": "words.txt"}}, "text.user_dict: .*words.txt does not exist"),
+        ({"text": {"drop_lines": ["("]}}, "not a regular expression"),
+        ({"output": "news/out"}, "written inside the data"),
+        ({"datasets": {"wine": {"catalog": "wine"}}, "selectors": ["df"]}, "none of the selectors applies"),
+    ],
+)
+def test_a_mistake_is_named_before_any_job_runs(plan, study, message):
+    with pytest.raises(InputError, match=message):
+        plan(**study)
+
+
+def test_a_data_sets_keys_override_the_studys_and_blocks_merge_by_key(plan):
+    own = {"path": "reviews.csv", "label": "label", "text": {"column": "review", "min_df": 1}, "k": 7}
+    datasets = plan(datasets={"news": "news", 2024: own}, text={"tokens": "chars"}, k=[9, 3]).datasets
+    assert (datasets["news"].sizes.k, datasets["news"].text.min_df) == ((3, 9), 2)
+    reviews = datasets["2024"]
+    assert (reviews.sizes.k, reviews.text.min_df, reviews.text.tokens) == ((7,), 1, "chars")
+    assert reviews.source.text == ("review",)
+
+
+def test_a_users_patterns_add_to_the_catalogs_and_an_empty_list_removes_them(plan):
+    def patterns(**text):
+        return (
+            plan(datasets={"f": {"catalog": "fudan20", "path": "news"}}, text=text)
+            .datasets["f"]
+            .text.drop_lines
+        )
+
+    assert patterns()
+    assert patterns(drop_lines=["^x"]) == (*patterns(), "^x")
+    assert patterns(drop_lines=[]) == ()
+
+
+def test_a_method_that_does_not_apply_is_left_out_with_its_reason(plan):
+    wine = plan(datasets={"wine": {"catalog": "wine"}}, selectors=["df", "fisher"]).datasets["wine"]
+    assert list(wine.selectors) == ["fisher", "all", "random"]
+    assert "term counts" in wine.not_applicable["df"]
+
+
+def test_combinations_share_their_parts_jobs(plan):
+    selectors = ["ig", "chi", "sf_fsf", {"name": "both", "method": "fuse", "parts": ["ig", "chi"]}]
+    jobs = jobs_of(plan(selectors=selectors, baselines=False))
+    scored = sorted(job.wildcards["selector"].split("-")[0] for job in jobs if job.rule == "score")
+    assert scored == ["_ece", "_mi", "chi", "ig"]
+
+
+def test_a_search_gets_a_job_for_each_split(plan):
+    jobs = jobs_of(plan(datasets={"wine": {"catalog": "wine"}}, selectors=["ga"], baselines=False))
+    assert sum(job.rule == "score" for job in jobs) == 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_a_study_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "my.yaml").write_bytes("datasets:\r\n  新闻: {path: 语料/新闻}\r\n".encode(encoding))
+    assert read_study(tmp_path / "my.yaml") == {"datasets": {"新闻": {"path": "语料/新闻"}}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("k: 1\nk: 2\n", "line 2: 'k' is given twice"), ("datasets:\n\ta: b\n", "line 2"), ("", "starts with")],
+)
+def test_bad_yaml_names_the_line(tmp_path, text, message):
+    (tmp_path / "my.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_study(tmp_path / "my.yaml")
+
+
+def test_planning_imports_no_heavy_library(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,label\n1,2,x\n3,4,y\n")
+    program = f"""
+import sys
+from pathlib import Path
+import featsieve.cli, featsieve.workflow.flow
+from featsieve.study.loading import read_study
+from featsieve.study.plan import make_plan
+from featsieve.workflow.stages import jobs_of
+study = read_study(Path({str(CHECKOUT / "config" / "config.yaml")!r}))
+study["datasets"]["t"] = "t.csv"
+assert all(job.key for job in jobs_of(make_plan(study, Path.cwd())))
+print(sorted({{"sklearn", "numba", "pandas", "scipy", "matplotlib", "pyarrow"}} & set(sys.modules)))
+"""
+    assert call([sys.executable, "-c", program], tmp_path).stdout.strip() == "[]"

@@ -1,0 +1,141 @@
+"""Which jobs rerun. Each test plans with `snakemake -n` in one finished study, and leaves it finished."""
+
+import os
+import shutil
+
+import pytest
+from studies import BIN, CHECKOUT, call, jobs_in, scores, write_corpus, write_study
+
+pytestmark = pytest.mark.xdist_group("caching")
+
+STUDY = {
+    "datasets": {"复旦_v2": "news", "wine": {"catalog": "wine", "selectors": ["fisher"]}},
+    "selectors": ["ig", {"name": "chi_max", "method": "chi"}, "mrmr", "mine.py:score"],
+}
+SELECTORS = ("ig", "chi_max", "mrmr", "score")
+CELLS = {f"classify/复旦_v2/{selector}/nb" for selector in SELECTORS}
+SUMMING_UP = {"measure/复旦_v2", "choose/复旦_v2"}
+
+
+class Study:
+    """Runs on a copy of the checkout, whose code the tests can edit."""
+
+    def __init__(self, folder):
+        self.folder, self.code = folder, folder / "code"
+        for name in ("src", "rules", "scripts", "profiles"):
+            shutil.copytree(CHECKOUT / name, self.code / name)
+        shutil.copy(CHECKOUT / "Snakefile", self.code)
+        write_corpus(folder / "news")
+        (folder / "mine.py").write_text("def score(x, y):\n    return x.sum(axis=0)\n")
+
+    def run(self, *arguments, **changes):
+        write_study(self.folder, **STUDY | changes)
+        command = [
+            BIN / "snakemake",
+            *arguments,
+            "-s",
+            self.code / "Snakefile",
+            "--configfile",
+            "study.yaml",
+            "-c2",
+        ]
+        return call(command, self.folder, PYTHONPATH=self.code / "src").stdout
+
+    def planned(self, **changes):
+        return jobs_in(self.run("-n", **changes))
+
+    def planned_with(self, file, content):
+        before = file.read_bytes()
+        file.write_bytes(content(before))
+        try:
+            return self.planned()
+        finally:
+            file.write_bytes(before)
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    study = Study(tmp_path_factory.mktemp("caching"))
+    assert jobs_in(study.run()) > CELLS
+    return study
+
+
+def test_nothing_changed_runs_nothing(study):
+    assert "Nothing to be done" in study.run()
+
+
+def test_a_new_classifier_runs_only_its_own_jobs(study):
+    new = {cell.replace("/nb", "/svm") for cell in CELLS} | {"classify/wine/fisher/svm"}
+    assert study.planned(classifiers=["nb", "svm"]) == new | SUMMING_UP | {"measure/wine", "choose/wine"}
+
+
+def test_a_new_k_neither_segments_nor_scores_a_filter_again(study):
+    planned = {job for job in study.planned(k=[5, 7, 10]) if "wine" not in job}
+    assert planned == CELLS | SUMMING_UP | {"score/复旦_v2/score/0"}  # a user's object might depend on k
+    assert "score/复旦_v2/mrmr/0" in study.planned(k=[5, 10, 20])
+
+
+def test_a_new_language_refits_nothing(study):
+    output = study.run("-n", language="zh")
+    assert "rule report" in output
+    assert not jobs_in(output)
+
+
+def test_an_edit_to_a_selectors_code_reruns_that_selector(study):
+    from featsieve.selectors.registry import METHODS
+
+    module = METHODS["mrmr"].target.partition(":")[0].replace(".", "/")
+    planned = study.planned_with(
+        study.code / f"src/featsieve/selectors/{module}.py", lambda code: code + b"#\n"
+    )
+    assert planned == {"score/复旦_v2/mrmr/0", "classify/复旦_v2/mrmr/nb"} | SUMMING_UP
+
+
+def test_an_edit_to_a_users_function_reruns_only_its_cells(study):
+    planned = study.planned_with(study.folder / "mine.py", lambda code: code.replace(b"x.sum", b"-x.sum"))
+    assert planned == {"score/复旦_v2/score/0", "classify/复旦_v2/score/nb"} | SUMMING_UP
+
+
+def test_a_changed_setting_is_noticed_after_snakemakes_records_are_lost(study):
+    shutil.rmtree(study.folder / ".snakemake")
+    assert study.planned(evaluation={"weighting": "count"}) > CELLS
+    assert not study.planned()
+
+
+def test_a_result_without_its_seal_is_not_trusted(study):
+    planned = study.planned_with(
+        study.folder / "results/.state/seals/classify/复旦_v2/ig/nb.json", lambda _: b""
+    )
+    assert planned == {"classify/复旦_v2/ig/nb"} | SUMMING_UP
+
+
+@pytest.mark.parametrize("file", ["runs/复旦_v2/ig/nb/predictions.parquet", "tables/scores.csv"])
+def test_a_truncated_file_is_made_again(study, file):
+    before = scores(study.folder)
+    os.truncate(study.folder / "results" / file, 100)
+    assert jobs_in(study.run()) <= {"classify/复旦_v2/ig/nb"} | SUMMING_UP
+    assert scores(study.folder).equals(before)
+
+
+def test_a_corpus_file_added_edited_or_removed_reruns_that_data_set_alone(study):
+    def assert_reruns_the_corpus():
+        planned = study.planned()
+        assert planned > CELLS | {"read/复旦_v2", "segment/复旦_v2/0"}
+        assert not any("wine" in job for job in planned)
+
+    added = study.folder / "news/体育/new.txt"
+    added.write_text("冠军，球队", encoding="utf-8")
+    assert_reruns_the_corpus()
+    added.unlink()
+    assert not study.planned()
+
+    edited = study.folder / "news/体育/0.txt"
+    status = edited.stat()
+    edited.write_text(edited.read_text("utf-8")[::-1], encoding="utf-8")
+    os.utime(edited, ns=(status.st_atime_ns, status.st_mtime_ns))  # as a copy that keeps the time does
+    assert_reruns_the_corpus()
+    study.run()
+
+    edited.rename(study.folder / "removed.txt")
+    assert_reruns_the_corpus()
+    study.run()

@@ -1,0 +1,136 @@
+"""What a run computes."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from studies import BIN, CHECKOUT, call, featsieve, jobs_in, scores, snakemake, write_corpus, write_study
+
+from featsieve import Segmenter, load_dataset, make_selector
+
+pytestmark = pytest.mark.xdist_group("results")
+
+LIBRARY = {
+    "ig": {"method": "ig"},
+    "chi_rr": {"method": "chi", "combine": "round_robin"},
+    "mrmr": {"method": "mrmr"},
+    "sf_fsf": {"method": "sf_fsf"},
+    "ranks": {"method": "fuse", "parts": ["ig", "mrmr"], "depth": 8},
+    "scaled": {"method": "fuse", "parts": ["ig", "df"], "rule": "score_mean"},
+    "narrow": {"method": "chain", "pool": "ig", "pool_size": 15, "then": "cfs"},
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("results")
+    write_corpus(folder / "news")
+    shutil.make_archive(folder / "packed", "zip", folder, "news")
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.normal(size=(60, 5000))).add_prefix("x").assign(label=["a", "b"] * 30)
+    noise.to_csv(folder / "noise.csv", index=False)
+    (folder / "mine.py").write_text(
+        "from sklearn.feature_selection import SelectKBest, chi2\nbest = SelectKBest(chi2)\n"
+    )
+    write_study(
+        folder,
+        datasets={
+            "news": "news",
+            "packed": {"path": "packed.zip", "selectors": ["ig"]},
+            "noise": {"path": "noise.csv", "label": "label", "selectors": ["fisher"], "k": 20},
+            "held": {
+                "catalog": "wine",
+                "selectors": ["pca"],
+                "evaluation": {"test_size": 0.3},
+                "export": True,
+            },
+        },
+        selectors=[*({"name": name, **spec} for name, spec in LIBRARY.items()), "mine.py:best"],
+    )
+    snakemake(folder, PYTHONHASHSEED=1)
+    return folder
+
+
+@pytest.mark.parametrize("name", [*LIBRARY, "best"])
+def test_the_workflow_equals_a_pipeline_of_the_library(folder, name):
+    data = load_dataset(folder / "news")
+    texts, labels = np.array(data.texts), np.array(data.labels)
+    splits = pd.read_parquet(folder / "results/data/news/splits.parquet")
+    stored = pd.read_parquet(folder / f"results/runs/news/{name}/nb/predictions.parquet")
+    table = scores(folder).query("dataset == 'news' and selector == @name")
+    assert len(table) == (5 if name == "narrow" else 10)
+    for row in table.itertuples():
+        k, split = None if pd.isna(row.k) else int(row.k), splits.iloc[row.split]
+        selector = SelectKBest(chi2, k=k) if name == "best" else make_selector(k=k, **LIBRARY[name])
+        steps = CountVectorizer(analyzer=Segmenter(), min_df=2), selector, TfidfTransformer(sublinear_tf=True)
+        pipeline = make_pipeline(*steps, MultinomialNB(alpha=0.01)).fit(
+            texts[split.train], labels[split.train]
+        )
+        expected = pipeline.predict(texts[split.test])
+        found = stored[(stored.split == row.split) & (stored.k.isna() | (stored.k == k))]
+        assert list(found.predicted) == list(expected)
+        assert row.macro_f1 == pytest.approx(
+            f1_score(labels[split.test], expected, average="macro"), abs=1e-6
+        )
+        assert row.n_features == selector.get_support().sum()
+
+
+def test_selecting_from_noise_scores_at_chance(folder):
+    assert 0.3 < scores(folder).query("dataset == 'noise'").accuracy.mean() < 0.7
+
+
+def test_an_archive_scores_as_its_folder_does(folder):
+    by_dataset = scores(folder).query("selector == 'ig'").groupby("dataset").macro_f1.apply(list)
+    assert by_dataset["packed"] == by_dataset["news"]
+
+
+def test_inner_folds_are_not_reported_beside_the_test_split(folder):
+    held = scores(folder).query("dataset == 'held'")
+    assert held[["k", "split", "n_features"]].to_numpy().tolist() == [[5, 0, 5], [10, 0, 10]]
+
+
+def test_pandas_opens_every_cached_file(folder):
+    files = list((folder / "results").rglob("*.parquet"))
+    assert len(files) > 40
+    assert all(len(pd.read_parquet(file)) for file in files)
+
+
+def test_scores_do_not_depend_on_cores_hash_seed_or_interface(folder):
+    featsieve(folder, "run", "study.yaml", "--cores", "1", "--output", "again/results", PYTHONHASHSEED=2)
+    assert scores(folder / "again").equals(scores(folder))
+
+
+def test_one_combination_is_a_target_of_its_own(tmp_path):
+    write_corpus(tmp_path / "news")
+    write_study(tmp_path, datasets={"news": "news"}, selectors=["ig", "chi"], classifiers=["svm", "nb"])
+    ran = jobs_in(snakemake(tmp_path, "results/runs/news/chi/nb/predictions.parquet").stdout)
+    prepared = {"read/news", "segment/news/0", "vectorize/news", "split/news"}
+    assert ran == prepared | {"score/news/chi/0", "classify/news/chi/nb"}
+
+
+def test_the_workflow_is_a_snakemake_module(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        f"""
+module featsieve:
+    snakefile: {str(CHECKOUT / "Snakefile")!r}
+    config: {{"datasets": {{"wine": {{"catalog": "wine"}}}}, "selectors": ["fisher"], "classifiers": ["nb"], "baselines": False}}
+
+use rule * from featsieve as featsieve_*
+
+rule mine:
+    default_target: True
+    input: "results/tables/scores.csv"
+    output: "copy.csv"
+    shell: "cp {{input}} {{output}}"
+"""
+    )
+    command = [BIN / "snakemake", "--cores", "2", "--force-use-threads"]
+    call(command, tmp_path)
+    assert pd.read_csv(tmp_path / "copy.csv").accuracy.max() > 0.9
+    assert "Nothing to be done" in call(command, tmp_path).stdout
