@@ -11,7 +11,7 @@ from featsieve.evaluation.statistics import ALPHA
 @dataclass(frozen=True)
 class RankTest:
     name: str
-    """`iman_davenport`; `friedman` where every data set gives the same ranking; `wilcoxon` for two methods."""
+    """`iman_davenport`; `friedman` where all data sets rank alike; `wilcoxon` for two methods."""
     statistic: float
     p: float
     critical_difference: float | None = None

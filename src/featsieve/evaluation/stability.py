@@ -16,7 +16,7 @@ class Stability(NamedTuple):
 
 
 def nogueira(subsets: Sequence[np.ndarray], n_features: int) -> Stability | None:
-    """Nogueira, Sechidis and Brown (2018). None for a single subset, or if they hold nothing or everything."""
+    """Nogueira, Sechidis and Brown (2018). None for one subset, or if they hold nothing or all."""
     sizes = np.array([len(subset) for subset in subsets]) / n_features
     m, size = len(subsets), sizes.mean()
     if m < 2 or not 0 < size < 1:

@@ -10,6 +10,7 @@ from featsieve.reporting.contents import BASELINES
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
+from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import Spec
 from featsieve.study.plan import DatasetPlan
 
@@ -82,7 +83,8 @@ def _selector(name: str, spec: Spec, plan: DatasetPlan, words: Words) -> str:
         return _described(name, chain, {}, words)
     options = dict(spec.options)
     if not spec.is_users:
-        kind, known = "counts" if plan.is_text else "table", METHODS[spec.method].options
+        kind: Kind = "counts" if plan.is_text else "table"
+        known = METHODS[spec.method].options
         options = {
             key: value
             for key, value in options.items()

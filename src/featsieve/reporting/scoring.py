@@ -70,14 +70,14 @@ def mark(results: Sequence[Result], comparisons: Comparisons, baseline: str | No
 
 
 def contrasts(featured: Result, results: Sequence[Result], comparisons: Comparisons) -> list[Contrast]:
-    """Against each other selector with the same classifier and k; or at its best k, if `featured` has none."""
+    """Against each other selector with the same classifier and k, or at its best if `featured` has no k."""
     own = featured.cell
     rivals: dict[str, list[Result]] = {}
     for result in results:
         cell = result.cell
-        if cell.selector != own.selector and cell.classifier == own.classifier:
-            if own.k is None or cell.k in (own.k, None):
-                rivals.setdefault(cell.selector, []).append(result)
+        comparable = cell.classifier == own.classifier and (own.k is None or cell.k in (own.k, None))
+        if comparable and cell.selector != own.selector:
+            rivals.setdefault(cell.selector, []).append(result)
     return [_contrast(featured, highest(each), comparisons) for each in rivals.values()]
 
 

@@ -56,10 +56,11 @@ class Standings:
         return words.sentences(found, words("ranks.differ" if test.rejects else "ranks.alike"))
 
     def table(self, words: Words) -> Table:
+        ranks = self.ranks.tolist()
         rows = [
             [
                 Entry(self.selectors[at]),
-                Entry(fixed(self.ranks[at], 2), self.ranks[at], bold=self.ranks[at] == self.ranks.min()),
+                Entry(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
                 *(percentage(score, words) for score in self.scores[:, at]),
             ]
             for at in np.argsort(self.ranks, kind="stable")

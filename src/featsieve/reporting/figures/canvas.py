@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ DPI = 300
 
 # Under a name of our own, so that no system font is taken for it. Face 2 has the simplified Chinese shapes.
 _CHINESE = FontEntry(fname=str(FONT_PATH), index=2, name="featsieve CJK", size="scalable")
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.family": ["DejaVu Sans", _CHINESE.name],
     "font.size": 8,
     "text.parse_math": False,  # a $ in a label is a dollar

@@ -1,6 +1,7 @@
 """Demšar's critical-difference diagram."""
 
 from math import ceil
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -25,7 +26,7 @@ def critical_difference(standings: Standings, words: Words) -> Figure:
     axes.spines["top"].set_visible(True)
     axes.xaxis.set(ticks_position="top", label_position="top", major_locator=MaxNLocator(15, integer=True))
     axes.set_xlabel(words("column.mean_rank"))
-    line = {"color": "black", "clip_on": False}
+    line: dict[str, Any] = {"color": "black", "clip_on": False}
     for place, (rank, at) in enumerate(zip(ranks, order, strict=True)):
         left = place < n / 2
         y, x = (top + place, 1 - 0.04 * (n - 1)) if left else (top + n - 1 - place, n + 0.04 * (n - 1))
@@ -43,6 +44,6 @@ def critical_difference(standings: Standings, words: Words) -> Figure:
 
 
 def alike(ranks: np.ndarray, distance: float) -> list[tuple[int, int]]:
-    """The longest runs of sorted ranks that lie less than `distance` apart, as their first and last places."""
+    """The longest runs of sorted ranks that lie less than `distance` apart: their first and last places."""
     lasts = (np.searchsorted(ranks, ranks + distance) - 1).tolist()
     return [(first, last) for first, last in enumerate(lasts) if last > max([first, *lasts[:first]])]

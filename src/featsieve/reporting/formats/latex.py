@@ -86,7 +86,8 @@ def _float(table: Table, name: str, words: Words) -> Iterator[str]:
     yield r"\bottomrule"
     yield r"\end{tabularx}" if any(wrapped) else r"\end{tabular}\end{adjustbox}"
     if table.note:
-        yield rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {escape(words('label.note') + table.note)}}}"
+        note = escape(words("label.note") + table.note)
+        yield rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {note}}}"
     yield r"\end{table}"
 
 

@@ -79,11 +79,9 @@ def _row(
         width = sum(widths[at : at + entry.span])
         runs = _run(entry.text, "<w:b/>" * entry.bold, "")
         runs += _run(entry.marks, "", '<w:vertAlign w:val="superscript"/>') * bool(entry.marks)
-        cells.append(
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/><w:gridSpan w:val="{entry.span}"/>{rule}</w:tcPr>'
-            f'<w:p><w:pPr>{"<w:keepNext/>" * keep}<w:jc w:val="{"center" if numeric[at] else "left"}"/></w:pPr>'
-            f"{runs}</w:p></w:tc>"
-        )
+        box = f'<w:tcW w:w="{width}" w:type="dxa"/><w:gridSpan w:val="{entry.span}"/>{rule}'
+        layout = "<w:keepNext/>" * keep + f'<w:jc w:val="{"center" if numeric[at] else "left"}"/>'
+        cells.append(f"<w:tc><w:tcPr>{box}</w:tcPr><w:p><w:pPr>{layout}</w:pPr>{runs}</w:p></w:tc>")
         at += entry.span
     return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * heads}</w:trPr>{''.join(cells)}</w:tr>"
 
