@@ -1,6 +1,7 @@
 """Fit one classifier to one selector's features, on every split and at every k."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from featsieve.evaluation.outcomes import Outcome
@@ -24,6 +25,7 @@ def main(
     output: Path,
 ) -> None:
     matrix, splits = read_matrix(paths), read_splits(paths)
+    matrix = replace(matrix, x=matrix.x.tocsc()) if matrix.is_text else matrix
     ks = sizes.within(matrix.x.shape[1]) if sizes else []
 
     def outcomes() -> Iterator[Outcome]:

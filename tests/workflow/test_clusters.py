@@ -14,7 +14,8 @@ from pathlib import Path
 def score(x, y):
     if "SLURM_JOB_ID" in os.environ and not Path("cancelled").exists():
         Path("cancelled").touch()
-        subprocess.run(["scancel", os.environ["SLURM_JOB_ID"]], env=os.environ | {"SLURM_CONF": os.environ["SITE"]})
+        os.environ["SLURM_CONF"] = os.environ["SITE"]
+        subprocess.run(["scancel", os.environ["SLURM_JOB_ID"]])
         time.sleep(60)
     return x.sum(axis=0)
 """

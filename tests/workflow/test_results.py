@@ -119,7 +119,7 @@ def test_the_workflow_is_a_snakemake_module(tmp_path):
         f"""
 module featsieve:
     snakefile: {str(CHECKOUT / "Snakefile")!r}
-    config: {{"datasets": {{"wine": {{"catalog": "wine"}}}}, "selectors": ["fisher"], "classifiers": ["nb"], "baselines": False}}
+    config: {{"datasets": {{"wine": {{"catalog": "wine"}}}}, "selectors": ["fisher"], "classifiers": ["nb"]}}
 
 use rule * from featsieve as featsieve_*
 

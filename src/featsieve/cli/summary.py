@@ -27,8 +27,8 @@ def print_summary(plan: Plan) -> None:
         choice = Choice.model_validate_json(plan.paths.of(name).choice.read_bytes())
         if choice.cell and choice.score is not None:
             console.out(
-                f"Use {choice.cell.selector} with {choice.cell.classifier} and {choice.n_features:,} features: "
-                f"{choice.metric} {100 * choice.score:.1f} ({choice.estimate.replace('_', ' ')})."
+                f"Use {choice.cell.selector} with {choice.cell.classifier} and {choice.n_features:,} "
+                f"features: {choice.metric} {100 * choice.score:.1f} ({choice.estimate.replace('_', ' ')})."
             )
             if plan.paths.of(name).model.is_dir() and dataset.export:
                 console.out(f"Model: {plan.paths.of(name).model}")

@@ -1,6 +1,6 @@
 """A data set as arrays, and what one split's training rows make of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -32,6 +32,10 @@ class Matrix:
         mask = np.zeros(self.x.shape[1], dtype=bool)
         mask[list(self.categories)] = True
         return mask
+
+    def with_columns(self, columns: np.ndarray) -> "Matrix":
+        categories = {new: self.categories[old] for new, old in enumerate(columns) if old in self.categories}
+        return replace(self, x=self.x.take(columns, axis=1), names=self.names[columns], categories=categories)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ Inputs = Iterator[tuple[int, Any, Any]]
 @dataclass(frozen=True)
 class Trial:
     matrix: Matrix
+    """Term counts are cut by column, so they are best given as CSC."""
     split: Split
     classifier: ClassifierSpec
     weighting: Scheme
@@ -39,45 +40,55 @@ class Trial:
         """Values of k that come to the same features share one fit."""
         served = pick.served(ks)
         sizes, rows = sorted(set(served.values())), self.split.test
-        if pick.components is None:
-            found, first = self._on_columns(pick.order, sizes), self._first_terms(pick.order)
+        order, best_term = pick.order[: sizes[-1]], np.zeros(0)
+        if pick.components is not None:
+            found = self._on_components(pick.components, sizes)
+        elif self.matrix.is_text:
+            # Columns in the order of their rank make each smaller size a prefix of every row.
+            counts = self.matrix.x.tocsc()[:, order].tocsr()
+            train, test = counts[self.split.train], counts[rows]
+            del counts
+            best_term = np.where(
+                np.diff(test.indptr), np.append(test.indices, 0)[test.indptr[:-1]], len(order)
+            )
+            found = self._on_terms(train, test, order, sizes)
         else:
-            found, first = self._on_components(pick.components, sizes), np.zeros(0)
+            found = self._on_table(order, sizes)
         for k, size in served.items():
-            empty = int((first >= size).sum())
+            empty = int((best_term >= size).sum())
             yield Outcome(self.split.number, k, size, empty, rows, self.matrix.y[rows], *found[size])
 
-    def _first_terms(self, order: np.ndarray) -> np.ndarray:
-        """For each test document, the rank of its best term."""
-        if not self.matrix.is_text:
-            return np.zeros(0)
-        test, rank = self.matrix.x[self.split.test], np.full(self.matrix.x.shape[1], len(order))
-        rank[order] = np.arange(len(order))
-        first, filled = np.full(test.shape[0], len(order)), np.diff(test.indptr) > 0
-        first[filled] = np.minimum.reduceat(rank.take(test.indices), test.indptr[:-1][filled])
-        return first
-
-    def _on_columns(self, order: np.ndarray, sizes: Sequence[int]) -> dict[int, Decisions]:
-        """Decisions on the test rows with the first `size` columns of `order`, for each increasing size."""
-        order = order[: sizes[-1]]
-        columns = np.sort(order)
-        rank = np.argsort(order)  # of each of those columns
-        fold = Fold(self.matrix, self.split.train)
-        train, test = (fold.rows(rows)[:, columns] for rows in (self.split.train, self.split.test))
-        if not self.matrix.is_text:
-            return self._fit_each(_encoded(train, test, self.matrix.categorical[columns], rank, sizes), None)
-
+    def _on_terms(
+        self, train: Any, test: Any, order: np.ndarray, sizes: Sequence[int]
+    ) -> dict[int, Decisions]:
         weighting = TermWeighting.fit(train, self.weighting)
         train, test = weighting.scale(train), weighting.scale(test)
         model = make_classifier(self.classifier, self.weighting, train.shape[0], self.seed)
         if isinstance(model, CosineKnn):  # cosines build up across sizes
-            train, test = (x.tocsc()[:, np.argsort(rank)].tocsr() for x in (train, test))
             shares = model.fit(*self._sample(train)).vote_shares(test, sizes)
             return dict(zip(sizes, map(decisions, shares), strict=True))
-        return self._fit_each(_normalised(train, test, weighting, rank, sizes), self.weighting)
+
+        def cut(x: Any, size: int) -> Any:
+            x = x if size == x.shape[1] else x[:, :size]
+            if self.classifier.method == "forest" or self.classifier.is_users:  # their draws go by position
+                x = x[:, np.argsort(order[:size])].sorted_indices()
+            return weighting.normalise(x)
+
+        return self._fit_each(((size, cut(train, size), cut(test, size)) for size in sizes), self.weighting)
+
+    def _on_table(self, order: np.ndarray, sizes: Sequence[int]) -> dict[int, Decisions]:
+        columns, rank = np.sort(order), np.argsort(order)
+        fold = Fold(self.matrix.with_columns(columns), self.split.train)
+        train, test = fold.rows(self.split.train), fold.rows(self.split.test)
+        encoding = TableEncoding.fit(train, fold.matrix.categorical)
+        train, test = encoding.apply(train), encoding.apply(test)
+        chosen = ((size, rank[encoding.owner] < size) for size in sizes)
+        return self._fit_each(
+            ((n, train.compress(kept, 1), test.compress(kept, 1)) for n, kept in chosen), None
+        )
 
     def _on_components(self, values: np.ndarray, sizes: Sequence[int]) -> dict[int, Decisions]:
-        """The same for components, given for the training rows and then the test rows.
+        """`values` are those of the training rows and then of the test rows.
 
         They are not standardised: that would give noise the weight of the leading components.
         """
@@ -107,24 +118,3 @@ def fit(spec: ClassifierSpec, model: Any, x: Any, y: np.ndarray) -> None:
         if spec.is_users or not spec.options:
             raise
         raise InputError(f"classifier {spec.method}: {error}") from None
-
-
-def _encoded(
-    train: np.ndarray, test: np.ndarray, categorical: np.ndarray, rank: np.ndarray, sizes: Sequence[int]
-) -> Inputs:
-    encoding = TableEncoding.fit(train, categorical)
-    train, test = encoding.apply(train), encoding.apply(test)
-    for size in sizes:
-        chosen = rank[encoding.owner] < size
-        yield size, train.compress(chosen, axis=1), test.compress(chosen, axis=1)
-
-
-def _normalised(
-    train: Any, test: Any, weighting: TermWeighting, rank: np.ndarray, sizes: Sequence[int]
-) -> Inputs:
-    """Largest first, so that each matrix is cut from the one before it."""
-    for size, smaller in zip(sizes[::-1], [*sizes[-2::-1], 0], strict=True):
-        inputs = weighting.normalise(train), weighting.normalise(test)
-        kept = np.flatnonzero(rank < smaller)
-        train, test, rank = train[:, kept], test[:, kept], rank[kept]
-        yield size, *inputs

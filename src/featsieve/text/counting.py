@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha1
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -54,7 +54,7 @@ def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
 
 def merge(shards: Sequence[Counted]) -> Counted:
     """Stack shards on their joint vocabulary."""
-    terms = sorted(dict.fromkeys(term for shard in shards for term in shard.terms))
+    terms = sorted(dict.fromkeys(chain.from_iterable(shard.terms for shard in shards)))
     columns = {term: column for column, term in enumerate(terms)}
     blocks = []
     for shard in shards:

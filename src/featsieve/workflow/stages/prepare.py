@@ -7,7 +7,8 @@ from featsieve.workflow.fingerprints import file_digest
 from featsieve.workflow.job import Cost
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs
 
-SHARD_BYTES = 6_000_000
+SHARD_BYTES = 13_000_000
+"""Each shard pays for its own vocabulary, so they are few. An even number of them keeps two cores busy."""
 MAX_SHARDS = 64
 
 
@@ -56,7 +57,8 @@ def prepare(jobs: DatasetJobs) -> None:
 def _count(jobs: DatasetJobs, segmenting: dict[str, object]) -> None:
     plan = jobs.plan
     tagging = 20 if plan.text.pos else 1  # how much slower it is
-    n_shards = min(ceil(max(plan.survey.size, 1) * tagging / SHARD_BYTES), MAX_SHARDS)
+    work = plan.survey.size * tagging
+    n_shards = 1 if work < SHARD_BYTES / 5 else min(2 * ceil(work / SHARD_BYTES / 2), MAX_SHARDS)
     for shard in range(n_shards):
         jobs.add(
             "segment",
