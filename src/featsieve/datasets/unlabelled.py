@@ -28,8 +28,8 @@ from featsieve.datasets.location import with_entry_keys
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.cells import name_key
+from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.datasets.tables.opening import open_sheet
-from featsieve.datasets.tables.reader import join_texts, match_columns
 from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Grid, Sheet
 from featsieve.errors import InputError
@@ -139,13 +139,12 @@ def _features(sheet: Sheet, trained: Reading, now: Reading) -> Dataset:
     columns = sheet.columns(
         {places[name] for name, kind in trained.columns.items() if kind == "categorical"}, now
     )
-    typer = FeatureTyper(sheet)
+    ids = [str(number) for number in range(1, len(columns[0]) + 1)]
+    typer = FeatureTyper(sheet, ids)
     features = {
         name: typer.convert(name, columns[places[name]], kind) for name, kind in trained.columns.items()
     }
-    table = as_frame(features, sheet.path)
-    blank = [""] * len(table)
-    return Dataset([str(i + 1) for i in range(len(table))], blank, blank, blank, now, table=table)
+    return _table_rows(ids, as_frame(features, sheet.path, ids), now)
 
 
 def _images(
@@ -164,5 +163,8 @@ def _images(
     table = pixel_table(
         ((file.name, read_bytes(file.name, file, source)) for file in files), len(files), source, now
     )
-    blank = [""] * len(files)
-    return Dataset([file.name for file in files], blank, blank, blank, now, table=table)
+    return _table_rows([file.name for file in files], table, now)
+
+
+def _table_rows(ids: list[str], table: Any, now: Reading) -> Dataset:
+    return Dataset(ids, [""] * len(ids), [""] * len(ids), [""] * len(ids), now, table=table)

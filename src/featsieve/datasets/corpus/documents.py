@@ -30,7 +30,8 @@ def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> st
     if form == "mail" or (not form and _looks_like_mail(data)):
         from featsieve.datasets.corpus.mail import mail_text
 
-        form, decoded = "mail", mail_text(data, source.encoding)
+        with readable(name):  # parts nested without end raise RecursionError
+            form, decoded = "mail", mail_text(data, source.encoding)
     else:
         with readable(name):
             decoded = decode(data, source.encoding)

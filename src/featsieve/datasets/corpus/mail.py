@@ -1,11 +1,12 @@
 """The subject and body of a raw mail. Other headers say how it was collected, which gives its class away."""
 
 import re
-from collections.abc import Iterator
 from email import message_from_string
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
+
+from chardet.registry import lookup_encoding
 
 from featsieve.datasets.corpus.pages import looks_like_page, page_text
 from featsieve.datasets.decoding import CHINESE, Decoded, codec_name, decode
@@ -20,7 +21,7 @@ def mail_text(data: bytes, encoding: str | None) -> Decoded:
     # Latin-1 keeps each byte as it is, until the part that it belongs to is known.
     message = message_from_string(data.removeprefix(b"\xef\xbb\xbf").decode("latin-1"))
     subject = [_decode(piece, label, encoding) for piece, label in _subject_pieces(message)]
-    bodies = [_body(part, encoding) for part in _text_parts(message)]
+    bodies = _bodies(message, encoding)
     text = "\n\n".join(["".join(piece.text for piece in subject), *(body.text for body in bodies)])
     pieces = bodies + subject
     return Decoded(text.strip(), pieces[0].encoding if pieces else "", sum(p.undecodable for p in pieces))
@@ -35,19 +36,16 @@ def _subject_pieces(message: Message) -> list[tuple[bytes, str | None]]:
     return [(text.encode("latin-1") if isinstance(text, str) else text, label) for text, label in pieces]
 
 
-def _text_parts(part: Message) -> Iterator[Message]:
+def _bodies(part: Message, encoding: str | None) -> list[Decoded]:
     if part.get_content_disposition() == "attachment":
-        return
+        return []
     if not part.is_multipart():
         # A multipart without parts is a mail that was decoded after it arrived.
-        if part.get_content_maintype() in ("text", "multipart"):
-            yield part
-        return
-    versions = [list(_text_parts(each)) for each in part.get_payload() if isinstance(each, Message)]
+        return [_body(part, encoding)] if part.get_content_maintype() in ("text", "multipart") else []
+    inner = (_bodies(each, encoding) for each in part.get_payload() if isinstance(each, Message))
     if part.get_content_subtype() == "alternative":
-        versions = [each for each in versions if any(str(p.get_payload()).strip() for p in each)][:1]
-    for version in versions:
-        yield from version
+        return next((bodies for bodies in inner if any(body.text.strip() for body in bodies)), [])
+    return [body for bodies in inner for body in bodies]
 
 
 def _body(part: Message, encoding: str | None) -> Decoded:
@@ -63,10 +61,7 @@ def _body(part: Message, encoding: str | None) -> Decoded:
 
 def _decode(data: bytes, label: str | None, encoding: str | None) -> Decoded:
     """A part's charset is often wrong, so it is a candidate and no more."""
-    try:
-        named = codec_name(_LABELS.get(label or "", label or "utf-8"))
-    except (LookupError, ValueError):
-        named = "utf-8"
+    named = codec_name(lookup_encoding(_LABELS.get(label, label)) or "utf-8") if label else "utf-8"
     if named in _DEFAULT_LABELS:
         return decode(data, encoding, (*CHINESE, named))
     return decode(data, encoding, ("utf-8", "gb18030", named), default=named)

@@ -34,6 +34,7 @@ def read_corpus(location: Location, reading: Reading, digest: ContentDigest) -> 
             from featsieve.datasets.corpus.images import pixel_table
 
             table = pixel_table(((each.id, data) for each, data in contents), len(documents), source, reading)
+            reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
             ids, parts, labels, _ = map(list, zip(*documents, strict=True))
             yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
         else:

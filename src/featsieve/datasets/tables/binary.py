@@ -12,9 +12,9 @@ from featsieve.datasets.dataset import Reading
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
-from featsieve.datasets.tables import cells
+from featsieve.datasets.tables.cells import as_text
 from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import SAMPLE_CELLS, SAMPLE_ROWS, Sheet
+from featsieve.datasets.tables.sheet import SAMPLE_ROWS, WIDEST_TEXT_TABLE, Sheet
 from featsieve.errors import InputError
 
 
@@ -28,21 +28,25 @@ class Parquet(Sheet):
         schema = self._file.schema_arrow
         self.set_names("" if name.startswith("__index_level_") else name for name in schema.names)
         self.nominal = frozenset(i for i, kind in enumerate(schema.types) if pa.types.is_dictionary(kind))
-        self.sample = next(self._blocks(max(8, min(SAMPLE_ROWS, SAMPLE_CELLS // len(self.names)))), [])
+        self.sample = next(self._blocks(SAMPLE_ROWS), []) if len(self.names) <= WIDEST_TEXT_TABLE else []
+
+    @property
+    def row_names(self) -> frozenset[int]:
+        return self.unnamed
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)
         for block in self._blocks(SAMPLE_ROWS):
             yield from block
 
-    def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
         reading.note_file(self.path.name, self.format)
         check_unpacked(self.path, 8 * self._file.metadata.num_rows * len(self.names), self.source)
         with readable(self.path, pa.ArrowException):
             columns = self._file.read(use_threads=False).columns
         return [
             column
-            if i not in as_text and (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
+            if i not in strings and (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
             else pa.array(_strings(column), pa.string())
             for i, column in enumerate(columns)
         ]
@@ -54,7 +58,7 @@ class Parquet(Sheet):
 
 
 def _strings(column: Any) -> list[str]:
-    return list(map(cells.as_text, column.to_pylist()))
+    return list(map(as_text, column.to_pylist()))
 
 
 class Matlab(Sheet):
@@ -79,7 +83,7 @@ class Matlab(Sheet):
             content = io.loadmat(path, variable_names=[x, y] if y else [x])
             matrix = content[x].toarray() if sparse.issparse(content[x]) else content[x]
             self._matrix = np.asfortranarray(matrix, dtype=np.float64)
-        self._labels = [[cells.as_text(np.ravel(each)[0].item()) for each in content[y].ravel()]] if y else []
+        self._labels = [[as_text(np.ravel(each)[0].item()) for each in content[y].ravel()]] if y else []
         if self._matrix.ndim != 2 or (y and len(self._labels[0]) != len(self._matrix)):
             raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y or 'Y'}.")
         self.set_names([""] * self._matrix.shape[1] + ["Y"] * bool(y))
@@ -89,10 +93,6 @@ class Matlab(Sheet):
     def rows(self, reading: Reading) -> Iterator[Row]:
         raise InputError(f"{self.path} holds numbers, not texts. Remove `text`.")
 
-    def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
         reading.note_file(self.path.name, self.format)
-        features = [
-            pa.array(map(cells.as_text, column.tolist()), pa.string()) if i in as_text else column
-            for i, column in enumerate(self._matrix.T)
-        ]
-        return features + [pa.array(labels, pa.string()) for labels in self._labels]
+        return list(self._matrix.T) + [pa.array(labels, pa.string()) for labels in self._labels]

@@ -4,7 +4,7 @@ import csv
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -58,26 +58,26 @@ class Delimited(Grid):
         yield from super().rows(reading)
         self._file.note(self.format, reading)
 
-    def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
         """Arrow reads a large, regular file. Any other goes row by row, which can name the line at fault."""
         import pyarrow as pa
 
         if self.path.stat().st_size > _ARROW_BYTES:
             try:
-                columns = self._arrow_columns(as_text)
+                columns = self._arrow_columns(strings)
             except pa.ArrowInvalid:
                 columns = None
-            if columns and self._is_regular(columns, as_text):
+            if columns and self._is_regular(columns):
                 self.note_titles(reading)
                 self._file.note(self.format, reading)
                 return columns
-        return super().columns(as_text, reading)
+        return super().columns(strings, reading)
 
     def doubtful_decimal(self) -> str:
         # Where the comma marks decimals, spreadsheets do not also put it between cells.
         return "." if self.delimiter == "," else super().doubtful_decimal()
 
-    def _arrow_columns(self, as_text: set[int]) -> list[Any]:
+    def _arrow_columns(self, strings: set[int]) -> list[Any]:
         import pyarrow as pa
         from pyarrow import csv as arrow_csv
 
@@ -102,8 +102,9 @@ class Delimited(Grid):
                     delimiter=self.delimiter, quote_char=self._quotes and '"', newlines_in_values=True
                 ),
                 arrow_csv.ConvertOptions(
-                    column_types={names[i]: pa.string() for i in as_text},
-                    null_values=MISSING_NUMBERS,
+                    column_types={names[i]: pa.string() for i in strings},
+                    # Each spelling costs something for each column; one that is not listed is found later.
+                    null_values=sorted({"", *set(MISSING_NUMBERS).intersection(chain(*self.sample))}),
                     true_values=[],
                     false_values=[],
                     decimal_point=self.decimal(),
@@ -111,7 +112,7 @@ class Delimited(Grid):
             )
         return table.columns
 
-    def _is_regular(self, columns: list[Any], as_text: set[int]) -> bool:
+    def _is_regular(self, columns: list[Any]) -> bool:
         """Whether Arrow saw no note, blank row, repeated header or quoted line break, which `rows` judges."""
         import pyarrow as pa
         import pyarrow.compute as pc

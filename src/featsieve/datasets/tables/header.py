@@ -24,25 +24,34 @@ def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, 
     """
     filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
     width = usual_width(rows)
-    first = next((i for i, count in enumerate(filled) if count > 1 or max(filled) == 1 or width == 1), 0)
+    first = next((i for i, row in enumerate(rows[:_TITLE_ROWS]) if not is_note(row, width)), 0)
     if source.header is False:
         return first, False
 
     keys = (*source.text, source.label, source.group, *source.ignore, *source.categorical, *known)
     given = {name_key(key) for key in keys if isinstance(key, str) and not key.isdigit()}
-    for names in (given, TEXT_NAMES.union(*LABEL_NAMES)):
-        for i, row in enumerate(rows[:_TITLE_ROWS]):
-            if (
-                i >= first
-                and _holds_name(row, rows[i + 1 :], names)
-                and not _data_before(rows[first:i], width)
-            ):
-                return i, True
+    usual = TEXT_NAMES.union(*LABEL_NAMES)
+    for i, row in enumerate(rows[:_TITLE_ROWS]):
+        # Below a row that may be data, one usual name is too little: a text may be the word "text".
+        whole_rows = sum(count == width for count in filled[:i])
+        if (
+            i >= first
+            and whole_rows <= 2
+            and (_count_names(row, rows, given) or _count_names(row, rows, usual) > bool(whole_rows))
+        ):
+            return i, True
 
     full = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
     if source.header or _heads(rows[full], rows[full + 1 :]):
         return full, True
     return first, False
+
+
+def is_note(row: Row, width: int) -> bool:
+    """Whether a row is a title or a footnote: one cell, where a row of data could not be so bare."""
+    if sum(map(bool, map(str.strip, row))) != 1:
+        return False
+    return len(row) < width or (width > 3 and bool(row[0].strip()))
 
 
 def continues_header(row: Row, below: list[Row]) -> bool:
@@ -62,16 +71,11 @@ def telling_columns(width: int) -> list[int]:
     return [i for i in range(width) if i < _END_COLUMNS or i >= width - _END_COLUMNS]
 
 
-def _data_before(rows: list[Row], width: int) -> bool:
-    return sum(len(row) == width and all(row) for row in rows) > 2
-
-
-def _holds_name(row: Row, below: list[Row], names: set[str]) -> bool:
+def _count_names(row: Row, rows: list[Row], names: set[str]) -> int:
     """A name that recurs in its column is a value, such as the y of y and n."""
-    return any(
-        len(row[i]) < 100 and name_key(row[i]) in names and row[i].strip() not in _column(below, i)
-        for i in telling_columns(len(row))
-    )
+    found = [i for i in telling_columns(len(row)) if len(row[i]) < 100 and name_key(row[i]) in names]
+    others = [other for other in rows if other != row] if found else []
+    return sum(row[i].strip() not in _column(others, i) for i in found)
 
 
 def _heads(row: Row, below: list[Row]) -> bool:

@@ -1,6 +1,7 @@
 """Text formats that name their own columns: JSON Lines and ARFF."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -8,12 +9,17 @@ from typing import Any
 
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import CHINESE, IN_TABLES
+from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import TextFile, readable
 from featsieve.datasets.tables.cells import as_text
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Sheet, take_sample
 from featsieve.errors import InputError
+
+_JSON = json.JSONDecoder(strict=False)
+# JSON can spell half a surrogate pair, as in a text cut inside an emoji, and nothing could store that.
+_HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
 class JsonLines(Sheet):
@@ -42,9 +48,7 @@ class JsonLines(Sheet):
         self._file.note(self.format, reading)
 
     def _row(self, record: dict[str, Any]) -> Row:
-        # JSON can spell half a surrogate pair, which nothing downstream could store.
-        cells = (as_text(record.get(key)) for key in self._keys)
-        return [cell if cell.isascii() else cell.encode("utf-8", "replace").decode() for cell in cells]
+        return [cell if type(cell) is str else as_text(cell) for cell in map(record.get, self._keys)]
 
     def _objects(self) -> Iterator[dict[str, Any]]:
         start = next((line for line in self._file.lines() if line.strip()), "")
@@ -61,13 +65,10 @@ class JsonLines(Sheet):
 
     def _parse(self, text: str, line: int) -> Any:
         try:
-            return _JSON.decode(text)
+            return _JSON.decode(_HALF_PAIR.sub(r"\1", text) if "\\u" in text else text)
         except json.JSONDecodeError as error:
             place = f"{self.path}, line {line + text.rstrip().count(chr(10), 0, error.pos)}"
             raise InputError(f"{place}: not JSON ({error.msg}). Write one whole object a line.") from None
-
-
-_JSON = json.JSONDecoder(strict=False)
 
 
 class Arff(Sheet):
@@ -77,7 +78,7 @@ class Arff(Sheet):
         super().__init__(path, source)
         self._file = TextFile(path, source, IN_TABLES, look)
         values = self._values()
-        (attributes,) = islice(values, 1)
+        self._attributes = attributes = next(values)
         self.set_names(name for name, _ in attributes)
         self.nominal = frozenset(i for i, (_, kind) in enumerate(attributes) if isinstance(kind, list))
         if len(attributes) - 1 in self.nominal:
@@ -89,11 +90,33 @@ class Arff(Sheet):
             yield list(map(as_text, row))
         self._file.note(self.format, reading)
 
-    def _values(self) -> Iterator[list[Any]]:
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+        """As numbers and codes, since a sparse file is mostly zeros that need no spelling out."""
+        import numpy as np
+        import pyarrow as pa
+
+        if any(kind == "STRING" for _, kind in self._attributes):
+            return super().columns(strings, reading)
+        lines = (line.strip() for line in self._file.lines())
+        sparse = next((line for line in lines if line and line[0] not in "%@"), "").startswith("{")
+        width, rows = len(self.names), []
+        for values in islice(self._values(codes=True, sparse=sparse), 1, None):
+            row = np.zeros(width)
+            row[list(values) if sparse else ...] = list(values.values()) if sparse else values
+            rows.append(row)
+            check_unpacked(self.path, 8 * width * len(rows), self.source)
+        self._file.note(self.format, reading)
+        columns: list[Any] = list(np.array(rows, order="F").reshape(-1, width).T)
+        for i in self.nominal:
+            names = pa.array([*self._attributes[i][1], ""], pa.string()).fill_null("")
+            columns[i] = names.take(np.nan_to_num(columns[i], nan=len(names) - 1).astype(int))
+        return columns
+
+    def _values(self, codes: bool = False, sparse: bool = False) -> Iterator[Any]:
         """The attributes, then each row."""
         import arff
 
         with readable(self.path, arff.ArffException, ValueError):
-            content = arff.load(self._file.lines(), return_type=arff.DENSE_GEN)
+            content = arff.load(self._file.lines(), codes, arff.LOD_GEN if sparse else arff.DENSE_GEN)
             yield content["attributes"]
             yield from content["data"]

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from featsieve.datasets.tables.cells import is_number, name_key
 from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, Sheet
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
-_WIDEST_TEXT_TABLE = 100
 _SENTENCE_WORDS = 7  # more than a name or an address has
 
 
@@ -45,7 +44,7 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
 def text_candidates(sheet: Sheet) -> list[int]:
     """The columns of running text. With none, the file is a table of features."""
     named = named_columns(sheet)
-    if named["text"] or len(sheet.names) > _WIDEST_TEXT_TABLE:
+    if named["text"] or len(sheet.names) > WIDEST_TEXT_TABLE:
         return named["text"]
     taken = {i for columns in named.values() for i in columns} | sheet.nominal
     columns = {i: cells for i in range(len(sheet.names)) if (cells := _sampled(sheet, i)[:200])}
@@ -56,7 +55,7 @@ def text_candidates(sheet: Sheet) -> list[int]:
             continue
         words = fmean(len(_WORD.findall(cell[:200])) for cell in cells[:50])
         varied = 2 * len(set(cells)) > len(cells)
-        by_name = name_key(sheet.names[i]) in TEXT_NAMES and words >= 1
+        by_name = name_key(sheet.names[i]) in TEXT_NAMES and not all(map(is_number, cells))
         if (
             by_name
             or (words >= _SENTENCE_WORDS and (varied or others <= 2))

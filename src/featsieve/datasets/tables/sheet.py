@@ -10,10 +10,19 @@ from featsieve.datasets.dataset import Reading
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.source import Column, Source
 from featsieve.datasets.tables.cells import decimal_mark, name_key
-from featsieve.datasets.tables.header import Row, continues_header, find_start, telling_columns, usual_width
+from featsieve.datasets.tables.header import (
+    Row,
+    continues_header,
+    find_start,
+    is_note,
+    telling_columns,
+    usual_width,
+)
 from featsieve.errors import InputError, suggest
 
-SAMPLE_ROWS, SAMPLE_CELLS = 1000, 50_000
+SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
+WIDEST_TEXT_TABLE = 100
+"""In a wider table, no column of text is looked for."""
 
 
 class Sheet(ABC):
@@ -33,12 +42,17 @@ class Sheet(ABC):
     def __init__(self, path: Path, source: Source) -> None:
         self.path, self.source = path, source
 
+    @property
+    def row_names(self) -> frozenset[int]:
+        """The index that pandas or R wrote. In a sorted file it would give the class away."""
+        return self.unnamed & {0}
+
     @abstractmethod
     def rows(self, reading: Reading) -> Iterator[Row]:
         """The data rows, each with a string for every column."""
 
-    def columns(self, as_text: set[int], reading: Reading) -> list[Any]:
-        """Each column as an Arrow array, or a NumPy array of floats. Those in `as_text` are strings."""
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+        """Each column as an Arrow array, or NumPy floats. `strings` keep their spelling, if they have one."""
         import pyarrow as pa
 
         chunks: list[list[Any]] = [[] for _ in self.names]
@@ -110,15 +124,15 @@ class Grid(Sheet):
             self.first_line = numbered[start + 2][0]
         width = usual_width(data or rows[start:])
         names = rows[start] if self.header else []
-        if len(names) == width - 1 and all(row[-1].strip() for row in data):
-            self.check_row_names(data, numbered[start][0])
+        if self.header and len(names) == width - 1 and all(row[-1].strip() for row in data):
+            self._check_row_names(data, numbered[start][0])
             names = ["", *names]  # R writes no name above its row names
         while len(names) > width and not names[-1].strip():
             names = names[:-1]
         self.set_names(names + [""] * (width - len(names)))
         self.sample = [row for row in data if len(row) == len(self.names)]
 
-    def check_row_names(self, data: list[Row], line: int) -> None:
+    def _check_row_names(self, data: list[Row], line: int) -> None:
         if len({row[0] for row in data}) < len(data):
             raise InputError(
                 f"{self.path}, line {line}: the header has one cell fewer than the rows. "
@@ -134,13 +148,10 @@ class Grid(Sheet):
             if len(row) == width and row[0].strip() and row[-1] and row != self._header_row:
                 yield row
                 continue
-            filled = sum(map(bool, map(str.strip, row)))
-            if not filled:
+            if not any(map(str.strip, row)):
                 if self.keeps_every_row and (width == 1 or len(row) == width):
                     yield [""] * width
-            elif not self.keeps_every_row and (
-                row == self._header_row or (filled == 1 and self._is_note(row))
-            ):
+            elif not self.keeps_every_row and (row == self._header_row or is_note(row, width)):
                 reading.skip("note", f"line {line}: {' '.join(row).strip()}")
             elif len(row) >= width and not any(map(str.strip, row[width:])):
                 yield row[:width]
@@ -149,9 +160,6 @@ class Grid(Sheet):
                     f"{self.path}, line {line}: {len(row)} cells where the table has {width}. "
                     "Mend the row, or put quotes round cells that hold the delimiter or a line break."
                 )
-
-    def _is_note(self, row: Row) -> bool:
-        return len(row) < len(self.names) or (len(self.names) > 3 and bool(row[0].strip()))
 
     def note_titles(self, reading: Reading) -> None:
         for row in self._titles:
@@ -175,6 +183,6 @@ def take_sample(rows: Iterable[Any]) -> list[Any]:
     for row in islice(rows, SAMPLE_ROWS):
         sample.append(row)
         cells += len(row[1] if isinstance(row, tuple) else row)
-        if cells > SAMPLE_CELLS and len(sample) >= 8:
+        if cells > _SAMPLE_CELLS and len(sample) >= 8:
             break
     return sample

@@ -1,12 +1,14 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.formats import suffix
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
@@ -32,7 +34,9 @@ class Workbook(Grid):
                     f"{path} has no sheet {source.sheet!r}. {suggest(source.sheet, book.sheet_names)}"
                 )
             shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(name) for name in ([source.sheet] if source.sheet else shown)]
+            merges = suffix(path.name) != "ods"  # which the library does not read there
+            chosen = [source.sheet] if source.sheet else shown
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in chosen]
         tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1]
         tables = tables or [sheet for sheet in sheets if sheet.height]
         if not tables:
@@ -41,11 +45,24 @@ class Workbook(Grid):
             names = ", ".join(sheet.name for sheet in tables)
             raise InputError(f"{path} has tables on several sheets: {names}. Name one with `sheet`.")
         self._sheet = tables[0]
+        self._merged = self._sheet.merged_cell_ranges if merges else []
         self.lay_out(known)
 
     def cells(self) -> Iterator[tuple[int, Row]]:
-        for line, row in enumerate(self._sheet.iter_rows(), 1):
-            yield line, list(map(as_text, row))
+        """A cell that is merged down a column, as classes often are, counts for each of its rows."""
+        left = self._sheet.start[1] if self._sheet.start else 0
+        starts = defaultdict(list)
+        for (top, column), (bottom, _) in self._merged:
+            if bottom > top and 0 <= column - left < self._sheet.width:
+                starts[top].append((column - left, bottom))
+        running: list[tuple[int, int, str]] = []
+        for index, values in enumerate(self._sheet.iter_rows()):
+            row = list(map(as_text, values))
+            running = [each for each in running if each[1] >= index]
+            for column, _, cell in running:
+                row[column] = cell
+            running += [(column, bottom, row[column]) for column, bottom in starts.get(index, ())]
+            yield index + 1, row
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)

@@ -1,0 +1,44 @@
+"""What every reader of a table needs: another file's columns, and a row's id, label and text."""
+
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.tables.cells import as_label, name_key
+from featsieve.datasets.tables.header import Row
+from featsieve.datasets.tables.sheet import Sheet
+from featsieve.errors import InputError, suggest
+
+
+def match_columns(sheet: Sheet, wanted: list[str], layout: Reading) -> list[int]:
+    """Where another file has these columns of the first: by name, or by position if either has no names."""
+    if sheet.names == layout.file_columns or not (sheet.header and layout.header):
+        without_label = [name for name in layout.file_columns if name != layout.label_column]
+        for order in (layout.file_columns, without_label, wanted):
+            places = {name: i for i, name in enumerate(order)}
+            if len(order) == len(sheet.names) and all(name in places for name in wanted):
+                return [places[name] for name in wanted]
+    places = {name_key(name): i for i, name in enumerate(sheet.names)} | {
+        n: i for i, n in enumerate(sheet.names)
+    }
+    for name in wanted:
+        if name not in places and name_key(name) not in places:
+            if sheet.header and layout.header:
+                raise InputError(f"{sheet.path} lacks the column {name!r}. {suggest(name, sheet.names)}")
+            raise InputError(
+                f"{sheet.path} has {len(sheet.names)} columns, and the training table "
+                f"{len(layout.file_columns)}. Without a header they must be the same, in the same order."
+            )
+    return [places[name] if name in places else places[name_key(name)] for name in wanted]
+
+
+def join_texts(row: Row, columns: list[int]) -> str:
+    if len(columns) == 1:
+        return row[columns[0]].strip()
+    return "\n\n".join(filter(None, (row[i].strip() for i in columns)))  # one break would be a wrapped line
+
+
+def row_id(part: str, number: int) -> str:
+    return f"{part}:{number}" if part else str(number)
+
+
+def row_label(cell: str) -> str:
+    label = as_label(cell)
+    return "" if label == "?" else label

@@ -1,0 +1,77 @@
+from base64 import b64encode
+from email.message import EmailMessage
+
+import pytest
+
+from featsieve import load_dataset
+
+BODY = "朱镕基今天在北京会见了来访的客人，我们都很高兴。"
+HEAD = b"Received: from relay\nFrom: a@example.com\nX-UIDL: 1\n"
+PAGE = """<!DOCTYPE html><html><head><meta charset="gb2312"><title>体育新闻</title>
+<meta name="Keywords" content="足球"><style>p {color: red}</style><script>var a = "代码";</script></head>
+<body><!-- 注释 --><p>今天的<b>比</b>赛 &amp; 训练</p><ul><li>one</li><li>two</li></ul></body></html>"""
+
+
+@pytest.fixture
+def text_of(write):
+    def text_of(content, name="1", **keys):
+        return load_dataset(write("set", {f"a/{name}": content, f"b/{name}": content}), **keys).texts[0]
+
+    return text_of
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("name", ["1.HTML", "1"])
+def test_a_page_gives_its_visible_text_whatever_it_declares(text_of, name, encoding):
+    assert text_of(PAGE.encode(encoding), name) == "体育新闻\n\n足球\n\n今天的比赛 & 训练\n\none\n\ntwo"
+
+
+def test_the_title_and_keywords_can_count_more(text_of):
+    text = text_of(PAGE, title_weight=3)
+    assert (text.count("体育新闻"), text.count("足球"), text.count("训练")) == (3, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        b"Content-Type: text/plain; charset=gb2312\n",
+        b"Content-Type: text/plain; charset=utf-8\n",
+        b"Content-Type: text/plain; charset=iso-8859-1\n",
+        b"Content-Type: text/plain; charset=no-such\n",
+        b"Content-Type: text/plain; charset=hex\n",
+        b"Content-Type: text/plain; charset=cp037\n",
+        b"Content-Transfer-Encoding: base64\n",
+        b'Content-Type: multipart/mixed; boundary="absent"\n',
+        b"",
+    ],
+)
+def test_a_mail_gives_subject_and_body_whatever_it_declares(text_of, headers):
+    subject = b"Subject: Re: =?gb2312?B?" + b64encode("镕".encode("gbk")) + b"?=\n"
+    assert text_of(HEAD + subject + headers + b"\n" + BODY.encode("gbk")) == f"Re: 镕\n\n{BODY}"
+
+
+def test_a_raw_subject_and_a_foreign_charset_are_read(text_of):
+    assert text_of(HEAD + f"Subject: {BODY}\n\nhi".encode("gbk")) == f"{BODY}\n\nhi"
+    russian = "Привет, как дела? Сегодня хорошая погода."
+    assert (
+        text_of(HEAD + b"Content-Type: text/plain; charset=koi8-r\n\n" + russian.encode("koi8-r")) == russian
+    )
+
+
+@pytest.mark.parametrize("plain", [True, False])
+@pytest.mark.parametrize("transfer", ["base64", "quoted-printable"])
+def test_one_alternative_is_read_and_no_attachment(text_of, plain, transfer):
+    mail = EmailMessage()
+    mail["Subject"], mail["From"] = "会见", "a@example.com"
+    mail.set_content(BODY if plain else "", charset="gbk", cte=transfer)
+    mail.add_alternative(f"<p>{BODY}</p><script>x</script>", subtype="html", cte=transfer)
+    mail.add_attachment("附件", filename="a.txt")
+    assert text_of(mail.as_bytes(), "1.eml") == f"会见\n\n{BODY}"
+
+
+def test_format_text_keeps_the_headers(text_of):
+    assert text_of(HEAD + b"\nhi", format="text") == HEAD.decode() + "\nhi"
+
+
+def test_a_text_that_starts_with_a_colon_is_no_mail(text_of):
+    assert text_of("Subject: history\nof China") == "Subject: history\nof China"

@@ -1,0 +1,85 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from featsieve import InputError, load_dataset
+from featsieve.datasets.loading import read_unlabelled
+from featsieve.datasets.source import Source
+
+REVIEWS = "id,review,label\n1,很好,a\n2,太差,b\n"
+
+
+def reader_like(path, **keys):
+    reading = load_dataset(path, **keys).reading
+    before = reading.model_copy(deep=True)
+
+    def read(new):
+        (batch,) = read_unlabelled(new, Source.parse({"path": path, **keys}), reading, reading.kind)
+        assert reading == before
+        return batch
+
+    return read
+
+
+def test_a_stream_gives_a_text_a_line_with_empty_and_repeated_ones(write, news):
+    content = io.BytesIO("今天的比赛很好\r\n\r\n今天的比赛很好".encode("gbk"))
+    batch = reader_like(write("news", news), encoding="utf-8")(content)
+    assert (batch.ids, batch.texts) == (["1", "2", "3"], ["今天的比赛很好", "", "今天的比赛很好"])
+
+
+def test_a_text_file_is_read_as_the_training_texts_were(write, news):
+    new = write("new.txt", "很好\n太差\n")
+    assert reader_like(write("news", news))(new).texts == ["很好\n太差\n"]
+    assert reader_like(write("t.csv", REVIEWS))(new).texts == ["很好", "太差"]
+
+
+def test_a_txt_table_like_the_training_one_is_a_table(write):
+    read = reader_like(write("train.txt", "很好\t1\n太差\t0\n"), text=1, label=2)
+    assert read(write("test.txt", "不错\t1\n一般\t0\n")).texts == ["不错", "一般"]
+
+
+@pytest.mark.parametrize("name", ["new", "new.zip"])
+def test_a_folder_of_any_depth_gives_a_row_a_file(write, news, name):
+    files = {
+        "1.txt": "",
+        "a/b/2.html": "<p>网页</p>",
+        "a/3": "From: a\nSubject: hi\n\nthere",
+        ".DS_Store": "",
+    }
+    batch = reader_like(write("news", news))(write(name, files))
+    assert (batch.ids, batch.texts) == (["1.txt", "a/3", "a/b/2.html"], ["", "hi\n\nthere", "网页"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["x,REVIEW\n1,不错\n,\n3,不错\n", "review\n不错\n\n不错\n", "不错\n\n不错\n", "7,不错\n8,\n9,不错\n"],
+)
+def test_the_text_column_is_matched_and_every_row_kept(write, content):
+    assert reader_like(write("t.csv", REVIEWS))(write("new.csv", content)).texts == ["不错", "", "不错"]
+
+
+def test_a_table_gets_the_training_columns_and_types(write):
+    read = reader_like(write("t.csv", "x,code,label\n1,a,p\n2,7,q\n"))
+    table = read(write("new.csv", "extra,Code,x\n0,7.0,\n0,8,2.5\n")).table
+    assert list(table) == ["x", "code"]
+    assert table["code"].tolist() == ["7", "8"]
+    np.testing.assert_array_equal(table["x"], [np.nan, 2.5])
+    assert read(io.BytesIO(b"x,code\n5,a\n")).table["x"].tolist() == [5]
+    for content, message in [("x,kode\n1,a\n", "lacks the column 'code'"), ("x,code\nmany,a\n", "'many'")]:
+        with pytest.raises(InputError, match=message):
+            read(write("new.csv", content))
+
+
+@pytest.mark.parametrize("content", ["5,6\n", "p,5,6\n"])
+def test_without_a_header_the_label_may_be_left_out(write, content):
+    read = reader_like(write("t.data", "p,1,2\nq,3,4\n"), label=1)
+    assert read(write("new.data", content)).table.to_dict("list") == {"column_2": [5], "column_3": [6]}
+
+
+def test_an_image_gives_a_row_of_pixels(tmp_path):
+    for label in "ab":
+        (tmp_path / label).mkdir()
+        Image.new("L", (2, 1), ord(label)).save(tmp_path / label / "1.png")
+    assert reader_like(tmp_path)(tmp_path / "b/1.png").table.to_numpy().tolist() == [[98, 98]]
