@@ -1,5 +1,6 @@
 """`featsieve predict`: label new texts or rows with an exported model."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +26,9 @@ def predict(
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook that has several.")] = None,
 ) -> None:
     """Label new texts or rows. Writes CSV with id, label and score: a row for each input, in order."""
+    gc.disable()  # what imports make lives for ever, and searching it for garbage slows a short run
     from featsieve.model.labelling import label_input
 
+    gc.freeze()
+    gc.enable()
     label_input(model, input, out, explain, text or [], encoding=encoding, sheet=sheet)

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from featsieve.datasets.batching import in_batches
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.cells import MISSING, MISSING_NUMBERS, as_label, as_number, as_text
-from featsieve.datasets.tables.reader import join_texts, match_columns
+from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.errors import InputError
 from featsieve.model.classifiers import MAX_CELLS
 from featsieve.text.counting import sparse_rows

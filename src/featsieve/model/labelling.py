@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from featsieve.datasets.dataset import Dataset
+from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.source import Source
+from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.unlabelled import read_unlabelled
 from featsieve.errors import InputError
 from featsieve.model.folder import own_files
@@ -26,10 +28,8 @@ def label_input(
     model = load_model(model_path)
     layout = model.layout
     if text:
-        if layout.kind != "text":
-            raise InputError("--text is for a model of texts, and this one reads a table. Leave it out.")
-        header = not all(map(str.isdigit, text))
-        layout = layout.model_copy(update={"text_columns": list(text), "header": header, "file_columns": []})
+        layout = _own_layout(model, Path(input), text, keys)
+        keys["header"] = layout.header
     if input == "-" and sys.stdin.isatty():
         print("Type a text on each line, and end with Ctrl-D.", file=sys.stderr)
     rows = _rows(model, read_unlabelled(input, model.source, layout, layout.kind, **keys), explain)
@@ -42,6 +42,18 @@ def label_input(
         return
     with atomic(out.resolve()) as partial:
         write_csv(partial, rows)
+
+
+def _own_layout(model: Model, path: Path, text: Sequence[str], keys: dict[str, Any]) -> Reading:
+    """The input's layout, where its columns are not those of the training table."""
+    if model.layout.kind != "text" or not path.is_file():
+        raise InputError("--text names a column of a table file, for a model of texts. Leave it out.")
+    source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
+    sheet = open_sheet(path, source, [name for name in text if not name.isdigit()])
+    columns = [sheet.names[sheet.find(name, "--text")] for name in text]
+    return Reading(
+        formats={sheet.format: 1}, header=sheet.header, file_columns=sheet.names, text_columns=columns
+    )
 
 
 def _rows(model: Model, batches: Iterator[Dataset], explain: bool) -> Iterator[Sequence[object]]:

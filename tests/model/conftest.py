@@ -1,0 +1,99 @@
+import runpy
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from featsieve.evaluation.choice import Choice
+from featsieve.study.plan import make_plan
+from featsieve.workflow.stages import jobs_of
+
+TOPICS = {
+    "体育": ["比赛", "足球", "冠军", "教练", "goal", "don't"],
+    "经济": ["银行", "市场", "投资", "价格", "label", "c++"],
+    "=艺术": ["音乐", "画家", "舞台", "电影", "café", "猫"],
+}
+FILLERS = ["今天", "我们", "认为", "已经", "这个", "非常", "重要", "时间", "问题", "the"]
+RULES = {"read", "segment", "vectorize", "split", "score", "fuse", "classify", "measure", "choose", "export"}
+
+
+def make_texts(n, n_classes=3, seed=0):
+    random, labels = np.random.default_rng(seed), list(TOPICS)[:n_classes]
+    anything = [*FILLERS, *(word for words in TOPICS.values() for word in words)]
+    rows = []
+    for number in range(n):
+        label = labels[number % n_classes]
+        words = [*random.choice(TOPICS[label], 3), *random.choice(anything, random.integers(4, 14))]
+        rows.append(("，".join(random.permutation(words)) + "。", label))
+    return pd.DataFrame(rows, columns=["text", "label"])
+
+
+def make_table(n, n_classes=3, seed=0):
+    random, y = np.random.default_rng(seed), np.arange(n) % n_classes
+    colours = np.array(["red", "=blue", "绿 色", "it's"], dtype=object)
+    table = pd.DataFrame(
+        {
+            "noise": random.normal(size=n).round(3),
+            "colour": colours[np.where(random.random(n) < 0.6, y, random.integers(4, size=n))],
+            "height": (y + random.normal(size=n)).round(3),
+            "code": random.integers(3, size=n),
+            "weight": (50 - 10 * y + 8 * random.normal(size=n)).round(3),
+        }
+    )
+    table.loc[random.random(n) < 0.1, "height"] = np.nan
+    table.loc[random.random(n) < 0.1, "colour"] = None
+    return table.assign(label=np.array(["a", "b", "c"])[y])
+
+
+def run_study(folder, data, **keys):
+    """Runs a study's jobs in this process. `data` is a table, a (train, test) pair, or a data set's keys."""
+    if not isinstance(data, dict):
+        parts = dict(zip(("train", "test"), data, strict=True)) if isinstance(data, tuple) else {"path": data}
+        for key, table in parts.items():
+            table.to_csv(folder / f"{key}.csv", index=False)
+        data = {key: f"{key}.csv" for key in parts} | {"label": "label"}
+        data |= {"text": "text"} if "text" in table else {"categorical": "code"}
+    config = {
+        "datasets": {"d": data | keys.pop("reading", {})},
+        "selectors": ["chi"],
+        "classifiers": ["svm"],
+        "baselines": False,
+        "evaluation": {"folds": 3},
+        "output": "results",
+    }
+    plan = make_plan(config | keys, folder)
+    for job in jobs_of(plan):
+        if job.rule in RULES:
+            main = runpy.run_path(str(job.script))["main"]
+            threads = {"threads": 1} if "threads" in main.__annotations__ else {}
+            main(paths=job.paths, **job.arguments, **job.unkeyed, **threads)
+    paths = plan.paths.of("d")
+    return SimpleNamespace(
+        paths=paths, model=paths.model, choice=Choice.model_validate_json(paths.choice.read_bytes())
+    )
+
+
+@pytest.fixture(scope="session")
+def texts():
+    return make_texts
+
+
+@pytest.fixture(scope="session")
+def table():
+    return make_table
+
+
+@pytest.fixture
+def study(tmp_path):
+    return lambda data, **keys: run_study(tmp_path, data, **keys)
+
+
+@pytest.fixture(scope="session")
+def text_model(tmp_path_factory):
+    return run_study(tmp_path_factory.mktemp("text"), make_texts(90), k=[18]).model
+
+
+@pytest.fixture(scope="session")
+def table_model(tmp_path_factory):
+    return run_study(tmp_path_factory.mktemp("table"), make_table(150), k=[3], selectors=["ig"]).model

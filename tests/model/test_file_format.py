@@ -1,0 +1,88 @@
+import json
+import pickle
+import shutil
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from featsieve import InputError, load_model
+from featsieve.model import file_format
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+"""Models as format 1 wrote them, with what they answered then. They are never made again."""
+RECORDED = json.loads((FORMAT_1 / "predictions.json").read_bytes())
+
+
+@pytest.fixture
+def folder(text_model, tmp_path):
+    return shutil.copytree(text_model, tmp_path / "copy")
+
+
+def edit(folder, seal=False, **changes):
+    manifest = json.loads((folder / "model.json").read_bytes()) | changes
+    if seal:
+        manifest["sha256"] = file_format.checksum(manifest)
+    (folder / "model.json").write_text(json.dumps(manifest))
+    return manifest
+
+
+@pytest.mark.parametrize("name", RECORDED["models"])
+def test_format_1_still_opens_with_the_same_predictions(name):
+    found = load_model(FORMAT_1 / name).decide(RECORDED[name.partition("_")[0]])
+    assert found.labels.tolist() == RECORDED["models"][name]["labels"]
+    assert found.scores == pytest.approx(RECORDED["models"][name]["scores"])
+
+
+def test_the_recorded_models_cover_every_kind_of_part():
+    manifests = "".join(file.read_text("utf-8") for file in FORMAT_1.glob("*/model.json"))
+    assert [name for name in file_format._PARTS if f'"type": "{name}"' not in manifests] == []
+
+
+def test_a_newer_format_asks_for_an_upgrade(folder):
+    edit(folder, format=2)
+    with pytest.raises(InputError, match=r"format 2.*Upgrade featsieve"):
+        load_model(folder)
+
+
+@pytest.mark.parametrize("pattern", ["model.json", "*.npz"])
+@pytest.mark.parametrize("damage", ["cut", "emptied", "changed", "deleted"])
+def test_damage_is_named(folder, pattern, damage):
+    file = next(folder.glob(pattern))
+    content = file.read_bytes()
+    changed = content.replace("足球".encode(), "篮球".encode()).replace(b"coef", b"cOef")
+    file.write_bytes({"cut": content[:-20], "emptied": b""}.get(damage, changed))
+    if damage == "deleted":
+        file.unlink()
+    with pytest.raises(InputError, match=f"{file.name}.*Copy the model"):
+        load_model(folder)
+
+
+def test_windows_line_ends_are_no_damage(folder, text_model):
+    file = folder / "model.json"
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_model(file).features == load_model(text_model).features
+
+
+def test_a_pickle_among_the_arrays_is_not_opened(folder, monkeypatch):
+    packed = BytesIO()
+    with np.load(next(folder.glob("*.npz"))) as arrays:
+        np.savez(packed, **{key: value.astype(object) for key, value in arrays.items()})
+    manifest = edit(folder, seal=True, arrays_sha256=sha256(packed.getvalue()).hexdigest())
+    (folder / file_format.arrays_name(manifest)).write_bytes(packed.getvalue())
+    monkeypatch.setattr(pickle, "load", lambda *_, **__: pytest.fail("unpickled"))
+    with pytest.raises(InputError, match="damaged"):
+        load_model(folder)
+
+
+def test_a_part_of_an_unknown_type_is_refused(folder):
+    edit(folder, seal=True, model={"type": "builtins:dict", "values": {}, "parts": {}})
+    with pytest.raises(InputError, match="not a featsieve model"):
+        load_model(folder)
+
+
+def test_the_results_folder_points_to_its_model(text_model):
+    with pytest.raises(InputError, match=r"Did you mean .*models/d\?"):
+        load_model(text_model.parents[1])
