@@ -54,21 +54,28 @@ def on_rows_drawn(
 
 
 class Comparisons:
-    """A family is one classifier's cells at one k, with those that have no k, such as `all`.
+    """Holm's correction among one classifier's cells at one k, with those that have no k, such as `all`.
 
-    Holm's correction covers every pair in a family, so it holds for a pair picked after seeing the scores.
+    A baseline is named beforehand, so the comparisons with it are a family of their own. Among the others
+    the family is every pair, so that it holds for a pair that is picked after seeing the scores.
     """
 
-    def __init__(self, cells: Sequence[Cell], test: PairedTest) -> None:
-        self._cells, self._test = cells, test
+    def __init__(self, cells: Sequence[Cell], test: PairedTest, baselines: Sequence[str]) -> None:
+        self._cells, self._test, self._baselines = cells, test, baselines
         self._adjusted = cache(self._adjust)
 
     def between(self, a: Cell, b: Cell) -> tuple[Difference, float]:
-        """The difference and its adjusted p-value, for two cells of one family."""
+        """The difference and its adjusted p-value."""
         return self._test.run(a, b), self._adjusted(a.classifier, a.k or b.k)[frozenset((a, b))]
 
     def _adjust(self, classifier: str, k: int | None) -> dict[frozenset[Cell], float]:
-        family = [cell for cell in self._cells if cell.classifier == classifier and cell.k in (k, None)]
-        pairs = list(combinations(family, 2))
-        adjusted = holm(np.array([self._test.run(*pair).p for pair in pairs]))
-        return dict(zip(map(frozenset, pairs), adjusted.tolist(), strict=True))
+        column = [cell for cell in self._cells if cell.classifier == classifier and cell.k in (k, None)]
+        families: dict[str | None, list[tuple[Cell, Cell]]] = {}
+        for a, b in combinations(column, 2):
+            baseline = next((name for name in self._baselines if name in (a.selector, b.selector)), None)
+            families.setdefault(baseline, []).append((a, b))
+        adjusted: dict[frozenset[Cell], float] = {}
+        for pairs in families.values():
+            p = holm(np.array([self._test.run(*pair).p for pair in pairs]))
+            adjusted.update(zip(map(frozenset, pairs), p.tolist(), strict=True))
+        return adjusted

@@ -44,7 +44,7 @@ def overlap(summary: Summary, words: Words) -> Table:
 
 def stability(summary: Summary, words: Words) -> Table:
     entries = {
-        (name, k): Entry(f"{fixed(value, 2)} ± {fixed(margin, 2)}", value)
+        (name, k): Entry(f"{fixed(value, 3)} ± {fixed(margin, 3)}", value)
         for name, selector in summary.selectors.items()
         for k, value, margin in selector.stability
     }

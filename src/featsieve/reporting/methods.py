@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from featsieve.audit.findings import Audit
+from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.reporting.contents import BASELINES
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
@@ -25,11 +26,12 @@ def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -
         _described(
             name,
             _code_name(spec.method) if spec.is_users else words(f"classifier.{spec.method}"),
-            spec.options,
+            spec.options | ({"max_rows": spec.max_rows} if _samples(spec, summary) else {}),
             words,
         )
         for name, spec in plan.classifiers.items()
     ]
+    reconstructed = [name for name, spec in ran.items() if _is_reconstructed(spec)]
     dropped = audit.rows - audit.kept
     sentences = [
         words(
@@ -46,10 +48,11 @@ def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -
     ]
     if summary.results:
         sentences += [
-            words("methods.selectors", names=words.listed(selectors)) * bool(selectors),
-            words("methods.sizes", sizes=words.listed(summary.sizes)) * bool(summary.sizes),
-            words("methods.baselines", names=words.listed(baselines)) * bool(baselines),
-            words("methods.classifiers", names=words.listed(classifiers)),
+            words("methods.selectors", names=words.series(selectors)) * bool(selectors),
+            words("methods.sizes", sizes=words.series(summary.sizes)) * bool(summary.sizes),
+            words("methods.baselines", names=words.series(baselines)) * bool(baselines),
+            words("methods.classifiers", names=words.series(classifiers)),
+            words("methods.reconstructed", names=words.series(reconstructed)) * bool(reconstructed),
             words("methods.metric", metric=words.metric(summary.metric)),
             words("note.tests", test=words(f"test.{summary.test}")) * (len(ran) > 1),
             words("methods.inner_folds", n=summary.n_inner_folds) * bool(summary.n_inner_folds),
@@ -66,8 +69,12 @@ def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple
             if text := words.sentences(*notes):
                 yield name, text
     for name, classifier in plan.classifiers.items():
-        if classifier.max_rows and summary.n_train > classifier.max_rows:
+        if _samples(classifier, summary):
             yield name, words("remark.sampled", n=classifier.max_rows, rows=summary.n_train)
+
+
+def _samples(classifier: ClassifierSpec, summary: Summary) -> bool:
+    return classifier.max_rows is not None and summary.n_train > classifier.max_rows
 
 
 def _is_reconstructed(spec: Spec) -> bool:
@@ -95,7 +102,8 @@ def _selector(name: str, spec: Spec, plan: DatasetPlan, words: Words) -> str:
         options["parts"] = " + ".join(
             _selector(each.spec.method, each.spec, plan, words) for each in spec.parts
         )
-    return _described(_code_name(name), _code_name(spec.method), options, words)
+    method = words.translated(f"selector.{spec.method}", _code_name(spec.method))
+    return _described(_code_name(name), method, options, words)
 
 
 def _described(name: str, method: str, options: Mapping[str, Any], words: Words) -> str:

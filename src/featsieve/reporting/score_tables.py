@@ -146,7 +146,11 @@ def confusion_table(
 
 def empty(summary: Summary, words: Words) -> Table:
     """Documents left with no term, which does not depend on the classifier."""
-    shares = {(each.cell.selector, each.cell.k): each.empty_share for each in summary.results}
+    shares = {
+        (each.cell.selector, each.cell.k): each.empty_share
+        for each in summary.results
+        if each.empty_share or not summary.keeps_all(each)
+    }
     entries = {key: Entry(fixed(100 * share, 1), 100 * share, shade=share) for key, share in shares.items()}
     return by_size(
         summary, words, words("table.empty", dataset=summary.dataset), entries, words("note.empty")

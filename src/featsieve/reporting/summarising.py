@@ -25,6 +25,7 @@ from featsieve.evaluation.resampling import Resampling
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, nogueira
 from featsieve.evaluation.usable_rows import joint_groups
+from featsieve.reporting.contents import BASELINES
 from featsieve.reporting.long_files import FEATURES
 from featsieve.reporting.scoring import Scores, contrasts, mark
 from featsieve.reporting.subsets import Tally, classes_of_terms, distinct_notes, subsets_at, vocabulary_size
@@ -81,7 +82,8 @@ class Summariser:
         scores = Scores(measures, self.metric)
         results = summary.results = scores.results(sum(len(split.test) for split in splits))
         test = self._paired_test(scores, summary)
-        comparisons = Comparisons([result.cell for result in results], test)
+        baselines = [name for each in BASELINES for name, method in self.methods.items() if method == each]
+        comparisons = Comparisons([result.cell for result in results], test, baselines)
         mark(results, comparisons, next((name for name, each in self.methods.items() if each == "all"), None))
         featured = highest([each for each in results if each.cell == summary.choice.cell] or results)
         summary.test, summary.featured, summary.confusion = (

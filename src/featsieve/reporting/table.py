@@ -19,6 +19,8 @@ def printable(text: str) -> str:
 
 
 def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 

@@ -33,11 +33,18 @@ class Words:
         return self("join.list").join(map(str, items))
 
     def some(self, items: Sequence[object], most: int) -> str:
-        shown = self.listed(items[:most])
-        return self("join.more", items=shown, n=len(items) - most) if len(items) > most else shown
+        if len(items) > most:
+            return self("join.more", items=self.listed(items[:most]), n=len(items) - most)
+        return self.listed(items)
+
+    def series(self, items: Sequence[object]) -> str:
+        """As prose: a, b and c."""
+        if len(items) < 2:
+            return self.listed(items)
+        return self("join.and", items=self.listed(items[:-1]), last=items[-1])
 
     def translated(self, key: str, english: str, /, **fields: Any) -> str:
-        """A text that another package words in English."""
+        """`english` stands in where the wording has no such text."""
         return (key in wording() and self(key, **fields)) or english
 
     def sentences(self, *sentences: str) -> str:
@@ -78,4 +85,4 @@ def p_value(p: float) -> str:
 
 
 def p_equals(p: float) -> str:
-    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+    return f"p {'' if p < 0.001 else '= '}{p_value(p)}".replace(" ", "\N{NO-BREAK SPACE}")

@@ -20,17 +20,17 @@ DPI = 300
 # Under a name of our own, so that no system font is taken for it. Face 2 has the simplified Chinese shapes.
 _CHINESE = FontEntry(fname=str(FONT_PATH), index=2, name="featsieve CJK", size="scalable")
 _STYLE: dict[Any, Any] = {
-    "font.family": ["DejaVu Sans", _CHINESE.name],
-    "font.size": 8,
+    "font.family": ["STIXGeneral", _CHINESE.name, "DejaVu Sans"],
+    "font.size": 9,
     "text.parse_math": False,  # a $ in a label is a dollar
-    "axes.titlesize": 8.5,
+    "axes.titlesize": 9.5,
     "axes.titley": 1,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
     "grid.color": "0.9",

@@ -28,7 +28,7 @@ def confusion(summary: Summary, words: Words) -> Figure:
     axes.invert_yaxis()
     axes.spines[:].set_visible(True)
     shown = names if n <= _NAMES else []
-    axes.tick_params(length=0, labelsize=7 if n <= 40 else 5)
+    axes.tick_params(length=0, labelsize=8 if n <= 35 else 6)
     axes.set_xticks(range(len(shown)), shown, rotation=0 if upright else 90)
     axes.set_yticks(range(len(shown)), shown)
     if n > _LARGE_NUMBERS:
@@ -38,5 +38,5 @@ def confusion(summary: Summary, words: Words) -> Figure:
         share = shares[row, column]
         text = f"{share:.1f}" if n <= _EVERY_NUMBER else f"{share:.0f}"
         colour = "white" if share > 55 else "black"
-        axes.text(column, row, text, color=colour, size=6.5, ha="center", va="center", in_layout=False)
+        axes.text(column, row, text, color=colour, size=7.5, ha="center", va="center", in_layout=False)
     return figure

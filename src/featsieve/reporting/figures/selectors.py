@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.transforms import offset_copy
 
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, blank, label
 from featsieve.reporting.figures.series import GREY, Legend, plain_log_ticks, styles_of
@@ -26,19 +27,23 @@ def curves(summary: Summary, words: Words, most: int) -> Figure:
     figure = blank(PAGE if n_columns > 1 else COLUMN, 2.5 * n_rows)
     drawn = [each for each in summary.results if not summary.keeps_all(each)] or summary.results
     sizes = sorted({each.n_features for each in drawn})
-    ticks = _spaced(
-        sorted({round(each.n_features) for each in drawn if each.cell.k} or set(map(round, sizes))),
-        sizes,
-        n_columns,
-    )
+    tried = {round(each.n_features) for each in drawn if each.cell.k} or set(map(round, sizes))
+    ticks = _spaced(sorted(tried), sizes, n_columns)
+    shifts = {
+        name: 1.3 * (place - len(styles) / 2 + 0.5) * (summary.n_splits > 1)
+        for place, name in enumerate(styles)
+    }
     first = None
     for place, classifier in enumerate(classifiers):
         axes = figure.add_subplot(n_rows, n_columns, place + 1, sharey=first)
         first = first or axes
         for name in summary.selectors:
             own = [r for r in summary.results if (r.cell.selector, r.cell.classifier) == (name, classifier)]
-            _curve(axes, own, styles.get(name), level=summary.keeps_all(own[0]))
-        margin = max((sizes[-1] / sizes[0]) ** 0.06, 1.05)
+            if summary.keeps_all(own[0]):
+                axes.axhline(100 * own[0].score, **styles[name])
+            else:
+                _curve(axes, own, styles.get(name), shifts.get(name, 0))
+        margin = max((sizes[-1] / sizes[0]) ** 0.07, 1.05)
         axes.set(xscale="log", xlim=(sizes[0] / margin, sizes[-1] * margin), xlabel=words("figure.size"))
         axes.set_title(label(classifier))
         axes.set_xticks(ticks, map(str, ticks))
@@ -53,6 +58,7 @@ def time(summary: Summary, words: Words, most: int) -> Figure:
     figure, styles = blank(COLUMN, 2.4), styles_of(summary, most)
     axes = figure.add_subplot()
     seconds = {name: max(each.seconds, _SHORTEST_TIME) for name, each in summary.selectors.items()}
+    timed = [seconds[name] for name, each in summary.selectors.items() if each.method != "all"]
     for name, selector in summary.selectors.items():
         if selector.method == "all":
             axes.axhline(100 * selector.best.score, **styles[name])
@@ -60,7 +66,7 @@ def time(summary: Summary, words: Words, most: int) -> Figure:
         if name in styles:
             styles[name] = styles[name] | {"linestyle": "none", "markersize": 5}
         axes.plot([seconds[name]], [100 * selector.best.score], **styles.get(name, GREY))
-    low, high = min(seconds.values()) / 2, max(seconds.values()) * 2
+    low, high = min(timed, default=1) / 2, max(timed, default=1) * 2
     axes.set(xscale="log", xlim=(low, high), xlabel=words("figure.seconds"))
     plain_log_ticks(axes.xaxis, low, high)
     axes.margins(y=0.1)
@@ -90,18 +96,19 @@ def convergence(summary: Summary, words: Words) -> Figure | None:
     return figure
 
 
-def _curve(axes: Axes, results: Sequence[Result], style: dict[str, Any] | None, level: bool) -> None:
+def _curve(axes: Axes, results: Sequence[Result], style: dict[str, Any] | None, shift: float) -> None:
+    """`shift` is to the right, in points."""
     x, y, sd = np.array([(each.n_features, 100 * each.score, 100 * each.sd) for each in results]).T
-    if style and level:
-        axes.axhline(y[0], **style)
-        return
-    axes.plot(x, y, **style or GREY)
+    shifted = offset_copy(axes.transData, axes.get_figure(root=True), x=shift, units="points")
+    axes.plot(x, y, transform=shifted, **style or GREY)
     if style and not np.isnan(sd).any():
-        low, high = np.maximum(y - sd, 0), np.minimum(y + sd, 100)
-        if x.min() < x.max():
-            axes.fill_between(x, low, high, color=style["color"], alpha=0.1, linewidth=0)
-        else:
-            axes.vlines(x, low, high, color=style["color"], linewidth=0.7)
+        ends = np.column_stack([y - sd, y + sd, np.full(len(y), np.nan)]).clip(0, 100)  # NaN parts the bars
+        axes.plot(
+            x.repeat(3), ends.ravel(), transform=shifted, color=style["color"], linewidth=0.5, zorder=1.8
+        )
+        axes.update_datalim([(x[0], np.nanmin(ends)), (x[0], np.nanmax(ends))])
+    axes.update_datalim(np.column_stack([x, y]))  # shifted lines do not count by themselves
+    axes.autoscale(axis="y")
 
 
 def _score_axis(axes: Axes, summary: Summary, words: Words, labelled: bool) -> None:

@@ -1,4 +1,4 @@
-"""Tables for LaTeX. They need the packages booktabs, tabularx and adjustbox."""
+"""Tables for LaTeX. They need the packages booktabs, threeparttable, tabularx and adjustbox."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -35,7 +35,7 @@ _ESCAPES = str.maketrans(
 )
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs,tabularx,adjustbox,float}
+\usepackage{booktabs,threeparttable,tabularx,adjustbox,float}
 \floatplacement{table}{H}
 \setlength{\belowcaptionskip}{6pt}
 """
@@ -73,21 +73,22 @@ def _float(table: Table, name: str, words: Words) -> Iterator[str]:
     yield r"\begin{table}"
     yield r"\centering" if name else r"\centering\addtocounter{table}{-1}"
     yield rf"\caption{{{escape(table.caption)}}}" + (rf"\label{{tab:{name}}}" if name else "")
-    yield r"\small\setlength{\tabcolsep}{5pt}"
+    yield r"\small\begin{adjustbox}{max width=\linewidth}\begin{threeparttable}"
     if any(wrapped):
         yield rf"\begin{{tabularx}}{{\linewidth}}{{{columns}}}"
     else:
-        yield rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{{columns}}}"
+        yield rf"\begin{{tabular}}{{{columns}}}"
     yield r"\toprule"
     yield " & ".join(map(escape, table.header)) + r" \\"
     yield r"\midrule"
     for row in table.rows:  # the braces keep a rule from reading a label in brackets as its option
         yield re.sub(r"^\(", "{(}", " & ".join(map(_entry, row))) + r" \\"
     yield r"\bottomrule"
-    yield r"\end{tabularx}" if any(wrapped) else r"\end{tabular}\end{adjustbox}"
+    yield r"\end{tabularx}" if any(wrapped) else r"\end{tabular}"
     if table.note:
         note = escape(words("label.note") + table.note)
-        yield rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {note}}}"
+        yield rf"\begin{{tablenotes}}[para,flushleft]\footnotesize\raggedright {note}\end{{tablenotes}}"
+    yield r"\end{threeparttable}\end{adjustbox}"
     yield r"\end{table}"
 
 

@@ -11,7 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt
 
-from featsieve.reporting.table import Entry, Table, printable
+from featsieve.reporting.table import PAGE_WIDTH, Entry, Table, printable
 from featsieve.reporting.words import Words
 
 _TEXT_WIDTH = 9638  # twentieths of a point: A4 less its margins
@@ -46,16 +46,13 @@ def _blank_document() -> Any:
     normal = document.styles["Normal"]
     normal.font.name, normal.font.size = "Times New Roman", Pt(10)
     normal.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
+    normal.element.rPr.append(parse_xml(f'<w:lang {nsdecls("w")} w:eastAsia="zh-CN"/>'))
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(0), 1
     return document
 
 
 def _table(table: Table) -> str:
-    wanted = [
-        width * (3 if wraps else 1)
-        for width, wraps in zip(table.widths(), table.wrapped_columns(), strict=True)
-    ]
-    widths = [_TEXT_WIDTH * width // sum(wanted) for width in wanted]
+    widths, half_points = _widths(table), 18 if sum(table.widths()) < 0.8 * PAGE_WIDTH else 16
     rules = "".join(_RULE.format(side=side, eighths=12) for side in ("top", "bottom"))
     margins = "".join(f'<w:{side} w:w="40" w:type="dxa"/>' for side in ("top", "left", "bottom", "right"))
     numeric, keep = table.numeric_columns(), len(table.rows) <= _ROWS_KEPT_TOGETHER
@@ -64,21 +61,26 @@ def _table(table: Table) -> str:
         f"<w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr><w:tblGrid>"
         + "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         + "</w:tblGrid>"
-        + _row([Entry(name) for name in table.header], widths, numeric, keep=True, heads=True)
-        + "".join(_row(row, widths, numeric, keep, heads=False) for row in table.rows)
+        + _row([Entry(name) for name in table.header], widths, numeric, half_points, keep=True, heads=True)
+        + "".join(_row(row, widths, numeric, half_points, keep, heads=False) for row in table.rows)
         + "</w:tbl>"
     )
 
 
 def _row(
-    row: Sequence[Entry], widths: Sequence[int], numeric: Sequence[bool], keep: bool, heads: bool
+    row: Sequence[Entry],
+    widths: Sequence[int],
+    numeric: Sequence[bool],
+    half_points: int,
+    keep: bool,
+    heads: bool,
 ) -> str:
     rule = f"<w:tcBorders>{_RULE.format(side='bottom', eighths=6)}</w:tcBorders>" * heads
-    cells, at = [], 0
+    cells, at, size = [], 0, f'<w:sz w:val="{half_points}"/>'
     for entry in row:
         width = sum(widths[at : at + entry.span])
-        runs = _run(entry.text, "<w:b/>" * entry.bold, "")
-        runs += _run(entry.marks, "", '<w:vertAlign w:val="superscript"/>') * bool(entry.marks)
+        runs = _run(entry.text, "<w:b/>" * entry.bold + size)
+        runs += _run(entry.marks, size + '<w:vertAlign w:val="superscript"/>') * bool(entry.marks)
         box = f'<w:tcW w:w="{width}" w:type="dxa"/><w:gridSpan w:val="{entry.span}"/>{rule}'
         layout = "<w:keepNext/>" * keep + f'<w:jc w:val="{"center" if numeric[at] else "left"}"/>'
         cells.append(f"<w:tc><w:tcPr>{box}</w:tcPr><w:p><w:pPr>{layout}</w:pPr>{runs}</w:p></w:tc>")
@@ -86,8 +88,12 @@ def _row(
     return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * heads}</w:trPr>{''.join(cells)}</w:tr>"
 
 
-def _run(text: str, weight: str, position: str) -> str:
-    return (
-        f'<w:r><w:rPr>{weight}<w:sz w:val="18"/>{position}</w:rPr>'
-        f'<w:t xml:space="preserve">{escape(printable(text))}</w:t></w:r>'
-    )
+def _run(text: str, look: str) -> str:
+    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{escape(printable(text))}</w:t></w:r>'
+
+
+def _widths(table: Table) -> list[int]:
+    """In proportion to their text, and more for a column that wraps."""
+    columns = zip(table.widths(), table.wrapped_columns(), strict=True)
+    wanted = [width * 3 // 2 if wraps else width for width, wraps in columns]
+    return [_TEXT_WIDTH * width // sum(wanted) for width in wanted]

@@ -37,7 +37,7 @@ function filterBy(query) {
 }
 
 function setOpen(open) {
-  for (const part of all("details.part")) part.open = open;
+  for (const part of all("details:not([data-selector])")) part.open = open;
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -1,0 +1,139 @@
+import re
+import subprocess
+import zipfile
+
+import numpy as np
+import pytest
+from docx import Document
+from hypothesis import given
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+from scipy import stats
+
+from featsieve.reporting.formats import latex, markdown, word, workbook
+from featsieve.reporting.table import PAGE_LINES, PAGE_WIDTH, Entry, Table
+from featsieve.reporting.words import Words
+
+TEXTS = ["(a) b", "[1]", "*x", r"\input{no}", "50% & $5 #1", "a_b^c~d", "a--b", "<i>x</i>|y", "=1+1", "体育"]
+AWKWARD = Table("C & <c>", ["=h", "n"], [[Entry(text), Entry("1.50", 1.5)] for text in [*TEXTS, "nul\0\n."]])
+ENGLISH = Words("en")
+
+
+def compiled(source, program):
+    command = [program("xelatex"), "-halt-on-error", "-interaction=batchmode", source.name]
+    done = subprocess.run(command, cwd=source.parent, capture_output=True)
+    log = source.with_suffix(".log").read_text(errors="replace")
+    assert done.returncode == 0, log[-2000:]
+    assert not re.findall("Missing character.*|Overfull.*", log)
+    return subprocess.check_output(
+        [program("pdftotext"), "-layout", source.with_suffix(".pdf"), "-"], text=True
+    )
+
+
+def test_a_score_table_gives_the_mean_and_sample_deviation_of_the_splits(study):
+    splits = (
+        100 * study.csv("scores").query("dataset == '表_1' and selector == 'fisher' and k == 2")["macro_f1"]
+    )
+    shown = study.csv("表_1/scores-nb").set_index("Selector").loc["fisher", "k = 2"]
+    assert shown.rstrip("*↑↓") == f"{splits.mean():.2f} ± {splits.std():.2f}"
+
+
+def test_bold_and_marks_follow_the_corrected_t_test_with_holm(study):
+    scores = study.csv("scores").query("dataset == 'news' and (k == 2 or selector == 'all')")
+    by_split = scores.pivot(index="split", columns="selector", values="macro_f1")
+    families = [
+        [("all", "chi"), ("all", "df"), ("all", "random")],
+        [("random", "chi"), ("random", "df")],
+        [("chi", "df")],
+    ]
+    rejected = []
+    for pairs in families:
+        gaps = np.array([by_split[a] - by_split[b] for a, b in pairs])
+        p = 2 * stats.t.sf(abs(gaps.mean(axis=1)) / np.sqrt((1 / 5 + 1 / 4) * gaps.var(axis=1, ddof=1)), 4)
+        for place, at in enumerate(np.argsort(p)):
+            if p[at] * (len(p) - place) >= 0.05:
+                break
+            rejected.append(set(pairs[at]))
+    assert 0 < len(rejected) < 6
+    for row in study.page().css_first("#dataset-news table").css("tbody tr"):
+        name, entry = row.attributes["data-selector"], row.css_first("td")
+        if name != "all":
+            assert bool(entry.css("b")) == (name == "chi")
+            assert ("*" in entry.text()) == ({name, "chi"} in rejected)
+            assert ("↓" in entry.text() or "↑" in entry.text()) == ({name, "all"} in rejected)
+
+
+def test_documents_without_a_term_are_counted(study):
+    assert study.csv("news/empty").set_index("Selector").loc["chi", "k = 2"] == 50
+
+
+def test_two_classes_get_auc_ks_and_the_spam_rates(study):
+    assert {"AUC", "KS", "NMR", "FAR", "CRR", "MR"} <= set(study.csv("held/best"))
+    assert "AUC" not in study.csv("表_1/best")
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=30), st.integers(1, 100))
+def test_pieces_fit_a_page_and_hold_every_entry_once(widths, n_rows):
+    rows = [
+        [Entry(f"r{n}"), *(Entry("x" * width, n + 1000 * at) for at, width in enumerate(widths))]
+        for n in range(n_rows)
+    ]
+    spanning = [Entry("all"), Entry("y", span=len(widths))]
+    pieces = Table("c", ["s"] * (len(widths) + 1), [*rows, spanning], "note").pieces("more", by_rows=True)
+    assert all(sum(piece.widths()) <= PAGE_WIDTH and len(piece.rows) <= PAGE_LINES for piece in pieces)
+    assert all(len(row) == len(piece.header) for piece in pieces for row in piece.grid())
+    values = [
+        entry.value for piece in pieces for row in piece.rows for entry in row if entry.value is not None
+    ]
+    assert sorted(values) == sorted(entry.value for row in rows for entry in row[1:])
+    assert [piece.note for piece in pieces if piece.note] == [pieces[-1].note]
+
+
+def test_text_stays_text_in_latex(tmp_path, program):
+    latex.write_document(tmp_path / "t.tex", {"表_1/t": AWKWARD}, ENGLISH)
+    printed = compiled(tmp_path / "t.tex", program).replace(" ", "")
+    assert [text for text in TEXTS if text.replace(" ", "") not in printed] == []
+
+
+@pytest.mark.parametrize(("which", "caption"), [("study", "Table 1: Macro-F1"), ("chinese", "宏平均")])
+def test_a_studys_latex_compiles(which, caption, request, tmp_path, program):
+    (tmp_path / "t.tex").write_bytes(
+        (request.getfixturevalue(which).results / "tables/tables.tex").read_bytes()
+    )
+    printed = compiled(tmp_path / "t.tex", program)
+    assert caption in printed
+    assert "足球" in printed
+
+
+def test_word_gets_three_lines_and_the_text_as_it_is(tmp_path):
+    word.write_document(tmp_path / "t.docx", [AWKWARD], ENGLISH)
+    document = Document(tmp_path / "t.docx")
+    (table,) = document.tables
+    assert [cell.text for cell in table.columns[0].cells] == ["=h", *TEXTS, "nul  ."]
+    assert document.paragraphs[0].text == "Table 1. C & <c>"
+    rules = [rule.tag.rpartition("}")[2] for rule in table._tbl.xpath(".//w:tblBorders/* | .//w:tcBorders/*")]
+    assert rules == ["top", "bottom"] + ["bottom"] * len(AWKWARD.header)
+
+
+def test_libreoffice_opens_the_word_file(chinese, tmp_path, program):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [program("soffice"), profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
+    subprocess.run([*command, chinese.results / "tables/tables.docx"], cwd=tmp_path, check=True, timeout=200)
+    assert "<b>体育</b>" in (tmp_path / "tables.txt").read_text(encoding="utf-8")
+
+
+def test_a_workbook_has_numbers_as_numbers_and_no_formula(tmp_path):
+    workbook.write_document(tmp_path / "t.xlsx", {"x" * 40: [AWKWARD], "x" * 41: [AWKWARD]}, ENGLISH)
+    rows = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(1).to_python()
+    assert rows[2 : 2 + len(TEXTS)] == [[text, 1.5] for text in TEXTS]
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_text_stays_text_in_markdown(tmp_path):
+    from markdown_it import MarkdownIt
+    from selectolax.lexbor import LexborHTMLParser
+
+    markdown.write_document(tmp_path / "t.md", [AWKWARD], ENGLISH)
+    html = MarkdownIt().enable("table").render((tmp_path / "t.md").read_text(encoding="utf-8"))
+    assert [cell.text() for cell in LexborHTMLParser(html).css("td:first-child")][:-1] == TEXTS
