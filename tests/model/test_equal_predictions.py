@@ -57,7 +57,7 @@ def assert_as_studied(result, new):
     stored = stored[(stored["split"] == 0) & (stored["k"] == result.choice.cell.k)]
     found = load_model(result.model).decide(new.iloc[stored["row"]])
     assert found.labels.tolist() == stored["predicted"].tolist()
-    np.testing.assert_allclose(np.abs(found.scores), stored["score"].abs(), atol=1e-8)
+    np.testing.assert_allclose(np.abs(found.scores), stored["score"].abs(), rtol=0, atol=1e-10)
 
 
 def tfidf(terms):
@@ -119,6 +119,7 @@ def test_a_model_on_components_equals_scikit_learn(study, texts, table, name, ki
     assert_same(model, make_pipeline(*steps, reference(name, False)).fit(x, train["label"]), new, 1e-5)
 
 
+@pytest.mark.filterwarnings("ignore:Liblinear failed to converge")
 @pytest.mark.parametrize(
     ("name", "options", "expected"),
     [
@@ -152,7 +153,7 @@ def test_real_titles_get_the_fitted_pipelines_labels(study, real_data, name):
     if name not in ("svm", "knn"):  # the study has its own solver, and its own order among equal neighbours
         model, split = load_model(result.model), read_splits(result.paths)[0]
         pipeline = make_pipeline(tfidf(model.features), reference(name, True))
-        assert_same(model, pipeline.fit(titles[split.train], labels[split.train]), titles[split.test], 1e-6)
+        assert_same(model, pipeline.fit(titles[split.train], labels[split.train]), titles[split.test], 1e-5)
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)

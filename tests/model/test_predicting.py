@@ -134,6 +134,12 @@ def test_out_never_overwrites_the_input_or_the_model(text_model, tmp_path):
     assert file.read_text("utf-8") == SPORT
 
 
+def test_an_out_that_cannot_be_written_is_named(text_model, tmp_path):
+    (file := tmp_path / "new.txt").write_text(SPORT, "utf-8")
+    with pytest.raises(InputError, match=r"cannot write .*labels\.csv"):
+        label_input(text_model, str(file), file / "labels.csv", False, [])
+
+
 def test_a_failure_part_way_leaves_out_as_it_was(text_model, tmp_path, monkeypatch):
     monkeypatch.setattr(batching, "BATCH_CHARACTERS", 1)
     (tmp_path / "new").mkdir()

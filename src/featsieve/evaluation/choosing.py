@@ -90,7 +90,7 @@ def choose(evidence: Evidence, candidates: Candidates, rule: str, max_features: 
         estimate = "optimistic" if choosing is test else "test_part"
         score, draws, n_features = tested.mean, tested.resampled()[0], tested.n_features
     else:
-        # Tsamardinos, Greasidou and Borboudakis (2018): choose on the rows drawn, and score on the others.
+        # Bootstrap bias correction: choose on the rows drawn, and score on the others.
         drawn, left_out = np.stack([record.resampled() for record in records], axis=1)
         draws = left_out[_winners(drawn, margins, size_ranks), np.arange(DRAWS)]
         # Some draws choose a larger and better cell, for which this one must get no credit.

@@ -4,6 +4,7 @@ import csv
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,12 @@ def label_input(
     if out.exists() and not out.is_file():  # such as /dev/null or a pipe, which must not be replaced
         write_csv(out, rows)
         return
-    with atomic(out.resolve()) as partial:
+    with ExitStack() as stack:
+        try:
+            partial = stack.enter_context(atomic(out.resolve()))
+            partial.touch()
+        except OSError as error:
+            raise InputError(f"--out: cannot write {out}: {error.strerror}. Choose another place.") from None
         write_csv(partial, rows)
 
 

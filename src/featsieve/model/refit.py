@@ -63,7 +63,8 @@ def fit_pipeline(
     sample = training_sample(spec, y, seed)
     classifier = make_classifier(spec, scheme, len(sample), seed)
     cosine = isinstance(classifier, CosineKnn)
-    columns = chosen.ranked if cosine else np.sort(chosen.ranked)  # the order of sums decides ties
+    # In the order that Trial gives them, which decides rounding, ties and a forest's draws.
+    columns = chosen.ranked if scheme and spec.method != "forest" else np.sort(chosen.ranked)
     x = take(fold, fold.train, columns)
     transform: Transform
     if chosen.projection:
@@ -78,5 +79,5 @@ def fit_pipeline(
 
 
 def take(fold: Fold, rows: np.ndarray, columns: np.ndarray) -> Any:
-    x = fold.rows(rows)[:, columns]
-    return x.sorted_indices() if fold.matrix.is_text else x
+    x = fold.rows(rows)
+    return x[:, columns].sorted_indices() if fold.matrix.is_text else x.take(columns, axis=1)
