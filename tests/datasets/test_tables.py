@@ -124,6 +124,7 @@ def test_a_header_of_numbers_is_a_header(write):
     rows = "".join(f"{i}.5,{i}.25,{'ab'[i % 2]}\n" for i in range(8))
     assert list(load_dataset(write("t.csv", "400,402,species\n" + rows)).table) == ["400", "402"]
     assert len(load_dataset(write("t.csv", "0,1,2\n" + rows))) == 8
+    assert load_dataset(write("t.csv", "Our report,,\n" + rows)).table["column_1"][0] == 0.5
 
 
 def test_a_value_that_looks_like_a_name_makes_no_header(write):
@@ -213,6 +214,19 @@ def test_text_and_label_are_found_without_a_header(write):
         write("t.tsv", "".join(f"to category\t第{i}种飞行器的设计方法\t{i % 2}\n" for i in range(9)))
     )
     assert (data.reading.text_columns, data.labels[:2]) == (["column_2"], ["0", "1"])
+
+
+def test_a_sorted_label_is_not_passed_over_for_another_column(write):
+    rows = "".join(f"第{i}种飞行器的设计方法,{'uv'[i % 2]},{i // 1200}\n" for i in range(1300))
+    with pytest.raises(InputError, match="which column is the label"):
+        load_dataset(write("t.csv", "title,site,topic\n" + rows))
+
+
+def test_text_among_many_numbers_asks_which_to_study(write):
+    path = write("t.csv", "a,b,c,d,e,f,comment,label\n1,2,3,4,5,6,fine,p\n6,5,4,3,2,1,sensor broke,q\n")
+    with pytest.raises(InputError, match=r"`text: comment`.*`ignore: \[comment\]`"):
+        load_dataset(path)
+    assert list(load_dataset(path, ignore="comment").table) == list("abcdef")
 
 
 def test_a_column_of_names_does_not_make_a_table_text(write):

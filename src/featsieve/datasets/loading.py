@@ -101,7 +101,8 @@ def _check_decoding(location: Location, reading: Reading) -> None:
         raise InputError(
             f"{location} is garbled when read as {encoding}: {reading.undecodable_bytes:,} bytes cannot be "
             f"decoded, as in {reading.undecodable_files.examples[0]}. "
-            "Set `encoding` to the right one, such as utf-8, gbk or big5."
+            "Set `encoding` to the right one, such as utf-8, gbk or big5: "
+            "a few damaged bytes are enough to mislead its detection."
         )
 
 

@@ -52,7 +52,10 @@ def locate(source: Source, downloads: Path) -> Location:
         name = re.sub(r"[^\w.-]", "_", unquote(urlsplit(source.url).path).rpartition("/")[2]).lstrip(".")
         folder = sha256((source.checksum or source.url).encode()).hexdigest()[:16]
         return Location(source, {"": store / folder / (name[-80:] or "download")}, downloaded=True)
-    return Location(source, _existing(_own_paths(source)))
+    parts = _existing(_own_paths(source))
+    if source.inside and not all(map(_holds_files, parts.values())):
+        raise InputError(f"{source.path or source.train} is not an archive or a folder. Remove `inside`.")
+    return Location(source, parts)
 
 
 def by_part(paths: list[Path]) -> dict[str, Path]:

@@ -38,7 +38,7 @@ def readable(name: object, *errors: type[Exception]) -> Iterator[None]:
     except InputError:
         raise
     except damage as error:
-        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".")
+        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".:")
         raise InputError(
             f"{name} cannot be read: {cause}. Check that it is whole and of this format."
         ) from None

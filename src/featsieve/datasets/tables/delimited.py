@@ -62,7 +62,7 @@ class Delimited(Grid):
         """Arrow reads a large, regular file. Any other goes row by row, which can name the line at fault."""
         import pyarrow as pa
 
-        if self.path.stat().st_size > _ARROW_BYTES:
+        if self.path.stat().st_size > _ARROW_BYTES and self.delimiter.isascii():
             try:
                 columns = self._arrow_columns(strings)
             except pa.ArrowInvalid:

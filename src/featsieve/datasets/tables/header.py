@@ -24,7 +24,9 @@ def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, 
     """
     filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
     width = usual_width(rows)
-    first = next((i for i, row in enumerate(rows[:_TITLE_ROWS]) if not is_note(row, width)), 0)
+    first = next(
+        (i for i, row in enumerate(rows[:_TITLE_ROWS]) if not _is_title(row, rows[i + 1 :], width)), 0
+    )
     if source.header is False:
         return first, False
 
@@ -69,6 +71,11 @@ def usual_width(rows: list[Row]) -> int:
 
 def telling_columns(width: int) -> list[int]:
     return [i for i in range(width) if i < _END_COLUMNS or i >= width - _END_COLUMNS]
+
+
+def _is_title(row: Row, below: list[Row], width: int) -> bool:
+    word_above_numbers = width > 1 and not any(map(str.strip, row[1:])) and continues_header(row, below)
+    return is_note(row, width) or word_above_numbers
 
 
 def _count_names(row: Row, rows: list[Row], names: set[str]) -> int:

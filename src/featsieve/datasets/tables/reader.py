@@ -27,7 +27,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
     classes = ClassFilter(first.source, reading)
     if texts:
         if label is None:
-            label = roles.label_by_values(first, roles.sample_profiles(first, free), len(first.sample), True)
+            label = roles.label_beside_text(first, free)
         reading.label_column = first.names[label]
         yield from in_batches(classes.filter_texts(partial(_text_rows, sheets, reading), digest), reading)
     else:

@@ -69,6 +69,10 @@ class JsonLines(Sheet):
         except json.JSONDecodeError as error:
             place = f"{self.path}, line {line + text.rstrip().count(chr(10), 0, error.pos)}"
             raise InputError(f"{place}: not JSON ({error.msg}). Write one whole object a line.") from None
+        except (RecursionError, ValueError):
+            raise InputError(
+                f"{self.path}, line {line}: a value is too deep or too long. Remove it."
+            ) from None
 
 
 class Arff(Sheet):

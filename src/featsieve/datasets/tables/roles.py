@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from featsieve.datasets.tables.cells import is_number, name_key
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.tables.cells import as_label, is_number, name_key
 from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, Sheet
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
+_MOST_CLASSES = 1000
+_MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
 _SENTENCE_WORDS = 7  # more than a name or an address has
 
 
@@ -67,18 +70,37 @@ def text_candidates(sheet: Sheet) -> list[int]:
 
 def text_columns(sheet: Sheet) -> list[int]:
     found = text_candidates(sheet)
-    if len(found) > 1 and not sheet.source.text:
-        listed = ", ".join(_mention(sheet, i) for i in found)
+    if sheet.source.text or not found:
+        return found
+    listed = ", ".join(_mention(sheet, i) for i in found)
+    if len(found) > 1:
         raise InputError(
             f"{sheet.path} has several columns of text. Name one with `text` (--text), or join them: "
             f"`text: [{listed}]`."
         )
+    columns = (_sampled(sheet, i)[:20] for i in range(len(sheet.names)))
+    if sum(bool(cells) and all(map(is_number, cells)) for cells in columns) > _MOST_NUMBERS_BESIDE_TEXT:
+        raise InputError(
+            f"{sheet.path} has both text and many columns of numbers. To study the text, set "
+            f"`text: {listed}` (--text); to study the other columns, `ignore: [{listed}]`."
+        )
     return found
 
 
-def sample_profiles(sheet: Sheet, columns: list[int]) -> dict[int, Profile]:
-    values = {i: set(_sampled(sheet, i)) for i in columns}
-    return {i: Profile(len(cells), all(map(is_number, cells))) for i, cells in values.items() if cells}
+def label_beside_text(sheet: Sheet, free: list[int]) -> int:
+    """Takes a pass over the file: the first rows of a sorted one have a single class."""
+    filled = [i for i in free if _sampled(sheet, i)]
+    if len(filled) == 1:
+        return filled[0]
+    values: dict[int, set[str]] = {i: set() for i in filled}
+    rows = 0
+    for row in sheet.rows(Reading()):
+        rows += 1
+        for i, seen in values.items():
+            if len(seen) <= _MOST_CLASSES and (cell := as_label(row[i])):
+                seen.add(cell)
+    counts = {i: len(seen) if len(seen) <= _MOST_CLASSES else rows for i, seen in values.items()}
+    return label_by_values(sheet, {i: Profile(count, numeric=True) for i, count in counts.items()}, rows)
 
 
 def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
@@ -92,16 +114,14 @@ def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
     return sheet.usual_label if sheet.usual_label in free else None
 
 
-def label_by_values(sheet: Sheet, profiles: Mapping[int, Profile], rows: int, beside_text: bool) -> int:
+def label_by_values(sheet: Sheet, profiles: Mapping[int, Profile], rows: int) -> int:
     """The one column that can be the class. Where several can, the user must say."""
     most = max(2, min(rows / 2, 2 * rows**0.5))
     likely = [i for i, each in profiles.items() if each.whole and 2 <= each.distinct <= most]
     words = [i for i, each in profiles.items() if not each.numeric]
-    if beside_text and len(profiles) == 1:
-        return next(iter(profiles))
     if len(likely) == 1:
         return likely[0]
-    if not beside_text and len(words) == 1 and words[0] == max(profiles) and words[0] in likely:
+    if len(words) == 1 and words[0] == max(profiles) and words[0] in likely:
         return words[0]  # measurements, and then a name
     if len(sheet.names) == 1:
         raise InputError(f"{sheet.path} has one column, and a label needs another. Check `delimiter`.")

@@ -45,9 +45,7 @@ def read_features(
 
     if label is None:
         features = _convert(free, columns, nominal, first, ids)
-        label = roles.label_by_values(
-            first, {i: profile(each) for i, each in features.items()}, len(ids), False
-        )
+        label = roles.label_by_values(first, {i: profile(each) for i, each in features.items()}, len(ids))
         del features
     reading.label_column = first.names[label]
     labels = list(map(row_label, as_strings(columns[label])))
