@@ -13,7 +13,6 @@ from featsieve.study.paths import Paths
 
 DATASETS_FOR_A_TEST = 5
 """With fewer, mean ranks are shown without a test."""
-BASELINES = ("all", "random")
 
 
 class Exhibit(NamedTuple):

@@ -7,12 +7,12 @@ from typing import Any
 
 from featsieve.audit.findings import Audit
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.reporting.contents import BASELINES
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import Spec
+from featsieve.study.model import BASELINES
 from featsieve.study.plan import DatasetPlan
 
 

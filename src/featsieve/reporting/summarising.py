@@ -25,7 +25,6 @@ from featsieve.evaluation.resampling import Resampling
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, nogueira
 from featsieve.evaluation.usable_rows import joint_groups
-from featsieve.reporting.contents import BASELINES
 from featsieve.reporting.long_files import FEATURES
 from featsieve.reporting.scoring import Scores, contrasts, mark
 from featsieve.reporting.subsets import Tally, classes_of_terms, distinct_notes, subsets_at, vocabulary_size
@@ -36,6 +35,7 @@ from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_picks
 from featsieve.storage.splits import read_labels, read_names, read_splits
+from featsieve.study.model import BASELINES
 from featsieve.study.paths import Paths
 
 

@@ -6,7 +6,8 @@ from math import nan
 from pydantic import BaseModel, ConfigDict
 
 from featsieve.evaluation.choice import Cell, Choice
-from featsieve.reporting.contents import BASELINES, summary_file
+from featsieve.reporting.contents import summary_file
+from featsieve.study.model import BASELINES
 from featsieve.study.paths import Paths
 
 

@@ -43,7 +43,11 @@ _STYLE: dict[Any, Any] = {
     "figure.dpi": DPI,
     "svg.hashsalt": "featsieve",
 }
-_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_SAVING: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},  # undated, so that the same figure is the same file
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},  # quicker, for a tenth more bytes
+}
 
 
 @contextmanager
@@ -68,7 +72,7 @@ def save(figure: Figure, path: Path, suffix: str) -> None:
     # Journals ask for TrueType. The Chinese font is none, and only its outlines make a valid PDF.
     chinese = any(width_of(text.get_text()) > len(text.get_text()) for text in figure.findobj(Text))
     with matplotlib.rc_context({"pdf.fonttype": 3 if chinese else 42}):
-        figure.savefig(path, format=suffix, metadata=_UNDATED.get(suffix))
+        figure.savefig(path, format=suffix, **_SAVING[suffix])
 
 
 def label(text: str, most: int = 24) -> str:

@@ -17,7 +17,7 @@ def confusion(summary: Summary, words: Words) -> Figure:
     counts, names = np.array(summary.confusion), [label(name, 20) for name in summary.classes]
     shares, n = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), len(names)
     name_width = 0.06 * max(map(width_of, names)) if n <= _NAMES else 0
-    side = min(max(0.21 * n, min(0.42 * n, 3), 1.5), PAGE - 1.2 - name_width)
+    side = min(max(0.21 * n, min(0.42 * n, 3), 1.5, min(1.15 * name_width * n, 2.4)), PAGE - 1.2 - name_width)
     upright = name_width < 0.9 * side / n
     figure = blank(
         side + name_width + 0.5 + 0.6 * (n > _LARGE_NUMBERS), side + 0.55 + name_width * (not upright)

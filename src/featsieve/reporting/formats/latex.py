@@ -25,15 +25,19 @@ _ESCAPES = str.maketrans(
         **{character: f"${{{command}}}$" for character, command in _SYMBOLS.items()},
         "-": "-{}",
         "`": r"\textasciigrave{}",
-        "'": r"\textquotesingle{}",
+        "'": "{'}",
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
         "±": r"$\pm$",
         "²": "$^2$",
+        "\N{NO-BREAK SPACE}": "~",
     }
 )
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_RARE_CHARACTERS = r"""% TeX's own Chinese font lacks rare characters.
+\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}
+"""
 _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,threeparttable,tabularx,adjustbox,float}
 \floatplacement{table}{H}
@@ -50,6 +54,7 @@ def write_document(path: Path, tables: Mapping[str, Table], words: Words) -> Non
     head = "% !TeX program = xelatex\n\\documentclass[a4paper]{article}\n"
     if _CHINESE.search(body):
         head += "\\usepackage{ctex}\n" if words.language == "zh" else "\\usepackage[scheme=plain]{ctex}\n"
+        head += _RARE_CHARACTERS
     path.write_text(f"{head}{_PREAMBLE}\\begin{{document}}\n\n{body}\n\\end{{document}}\n", encoding="utf-8")
 
 

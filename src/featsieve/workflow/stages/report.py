@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from featsieve.reporting import contents
 from featsieve.reporting.contents import Exhibit
+from featsieve.study.model import BASELINES
 from featsieve.study.plan import Plan
 from featsieve.workflow.job import Job
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs, files_of
@@ -95,7 +96,7 @@ def _exhibits(plan: Plan) -> tuple[list[Exhibit], list[Exhibit]]:
         figure for each in datasets for figure in contents.figures_of(each.name, each.selectors.values())
     ]
     shared = set.intersection(*(set(each.selectors) for each in datasets))
-    if len(datasets) > 1 and len(shared) > 1 and shared - set(contents.BASELINES):
+    if len(datasets) > 1 and len(shared) > 1 and shared - set(BASELINES):
         tables.append(Exhibit("ranks"))
         figures += [Exhibit("ranks")] * (len(datasets) >= contents.DATASETS_FOR_A_TEST)
     return tables, figures
