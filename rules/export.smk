@@ -1,6 +1,3 @@
-from featsieve.workflow.stages.export import receipt
-
-
 rule choose:
     """Choose a selector, a size and a classifier, and estimate the score of that choice."""
     input:
@@ -21,7 +18,7 @@ rule export:
     input:
         flow.inputs("export"),
     output:
-        receipt(paths),
+        paths.export,
     log:
         paths.log("export", "{dataset}"),
     threads: flow.threads("export")

@@ -1,7 +1,5 @@
 """Refit the chosen cell on all training rows, and write the model's folder."""
 
-from pathlib import Path
-
 from featsieve.errors import InputError
 from featsieve.evaluation.choice import Choice
 from featsieve.model.exporting import Data, write_model
@@ -14,7 +12,7 @@ from featsieve.storage.splits import read_matrix, read_splits
 from featsieve.study.paths import Paths
 
 
-def main(paths: Paths, recipe: Recipe, receipt: Path, threads: int) -> None:
+def main(paths: Paths, recipe: Recipe, threads: int) -> None:
     choice = Choice.model_validate_json(paths.choice.read_bytes())
     cell, reason = choice.cell, recipe.obstacle(choice)
     if reason:
@@ -30,4 +28,4 @@ def main(paths: Paths, recipe: Recipe, receipt: Path, threads: int) -> None:
         except InputError as error:
             withdraw(paths.model, str(error))
             raise
-    write_text(receipt, reason)
+    write_text(paths.export, reason)

@@ -8,5 +8,4 @@ def methods() -> None:
     width = max(map(len, METHODS))
     families = list(dict.fromkeys(method.family for method in METHODS.values()))
     for method in sorted(METHODS.values(), key=lambda method: families.index(method.family)):
-        takes = ", ".join("text" if kind == "counts" else "tables" for kind in method.kinds)
-        print(f"{method.name:{width}}  {takes:12}  {method.summary}")
+        print(f"{method.name:{width}}  {method.takes:12}  {method.summary}")

@@ -30,8 +30,9 @@ def print_summary(plan: Plan) -> None:
                 f"Use {choice.cell.selector} with {choice.cell.classifier} and {choice.n_features:,} "
                 f"features: {choice.metric} {100 * choice.score:.1f} ({choice.estimate.replace('_', ' ')})."
             )
-            if plan.paths.of(name).model.is_dir() and dataset.export:
-                console.out(f"Model: {plan.paths.of(name).model}")
+        if dataset.export and (receipt := plan.paths.of(name).export).exists():
+            obstacle = receipt.read_text(encoding="utf-8")
+            console.out(f"No model: {obstacle}" if obstacle else f"Model: {plan.paths.of(name).model}")
     console.out(f"\nReport: {plan.paths.report}")
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+OVERALL = ("accuracy", "macro_f1", "micro_f1", "macro_precision", "macro_recall", "harmonic_macro_f1")
+
 
 class ClassScores(NamedTuple):
     precision: np.ndarray
@@ -26,19 +28,28 @@ def class_scores(table: np.ndarray) -> ClassScores:
 
 
 def overall_scores(table: np.ndarray) -> dict[str, np.ndarray]:
-    """Macro means are over the classes that occur or are predicted, as in scikit-learn."""
-    per_class = class_scores(table)
-    n_present = ((per_class.support + table.sum(axis=-2)) > 0).sum(axis=-1)
-    precision, recall, f1 = (_ratio(each.sum(axis=-1), n_present) for each in per_class[:3])
-    accuracy = _ratio(np.trace(table, axis1=-2, axis2=-1), per_class.support.sum(axis=-1))
-    return {
-        "accuracy": accuracy,
-        "macro_f1": f1,
-        "micro_f1": accuracy,  # the same thing when each row has one label
-        "macro_precision": precision,
-        "macro_recall": recall,
-        "harmonic_macro_f1": _ratio(2 * precision * recall, precision + recall),
-    }
+    margins = np.diagonal(table, axis1=-2, axis2=-1), table.sum(axis=-1), table.sum(axis=-2)
+    by_class = [np.moveaxis(margin, -1, 0) for margin in margins]
+    return {metric: overall_score(metric, *by_class) for metric in OVERALL}
+
+
+def overall_score(metric: str, right: np.ndarray, support: np.ndarray, called: np.ndarray) -> np.ndarray:
+    """From each class's right, true and predicted rows, with the classes on the first axis.
+
+    Macro means are over the classes that occur or are predicted, as in scikit-learn.
+    """
+
+    def macro(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+        return _ratio((top / np.maximum(bottom, 1)).sum(axis=0), (support + called > 0).sum(axis=0))
+
+    if metric in ("accuracy", "micro_f1"):  # the same thing when each row has one label
+        return _ratio(right.sum(axis=0), support.sum(axis=0))
+    if metric == "macro_f1":
+        return macro(2 * right, support + called)
+    if metric == "harmonic_macro_f1":
+        precision, recall = macro(right, called), macro(right, support)
+        return _ratio(2 * precision * recall, precision + recall)
+    return macro(right, {"macro_precision": called, "macro_recall": support}[metric])
 
 
 def spam_rates(table: np.ndarray, positive: int) -> dict[str, np.ndarray]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from featsieve.evaluation.metrics import overall_score
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
 
@@ -40,29 +41,11 @@ class Resampling:
         support = self._supports[outcome.split]
         codes = outcome.predicted + self._n_classes * (outcome.predicted == outcome.truth)
         wrong, right = np.split(self._totals(outcome.split, codes, 2 * self._n_classes), 2)
-        return _score(self._metric, right, support, right + wrong).reshape(2, DRAWS)
+        score = overall_score(self._metric, right, support, right + wrong)
+        return np.where(support.any(axis=0), score, np.nan).reshape(2, DRAWS)
 
     def _totals(self, split: int, codes: np.ndarray, n_codes: int) -> np.ndarray:
         """Codes x samples. The sums are whole numbers, so they are exact at any thread count."""
         blocks, place = self._blocks[split]
         counts = np.bincount(codes * len(blocks) + place, minlength=n_codes * len(blocks))
         return counts.reshape(n_codes, -1).astype(np.float32) @ self._weights[blocks]
-
-
-def _score(metric: str, right: np.ndarray, support: np.ndarray, called: np.ndarray) -> np.ndarray:
-    """A metric of `overall_scores` from the tables' margins, since whole tables cost the classes squared."""
-
-    def macro(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-        return (top / np.maximum(bottom, 1)).sum(axis=0) / (support + called > 0).sum(axis=0)
-
-    with np.errstate(invalid="ignore"):
-        if metric == "accuracy":
-            score = right.sum(axis=0) / support.sum(axis=0)
-        elif metric == "macro_f1":
-            score = macro(2 * right, support + called)
-        elif metric == "harmonic_macro_f1":
-            precision, recall = macro(right, called), macro(right, support)
-            score = 2 * precision * recall / np.maximum(precision + recall, 1e-30)
-        else:
-            score = macro(right, {"macro_precision": called, "macro_recall": support}[metric])
-    return np.where(support.any(axis=0), score, np.nan)

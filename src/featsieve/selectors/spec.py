@@ -122,7 +122,7 @@ def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[Any, dict[str, Any],
     if not (isinstance(name, str) or callable(name) or hasattr(name, "fit")):
         raise InputError(f"{given!r} is no selector. Write a method's name, or {{name: ..., method: ...}}.")
     if isinstance(name, str) and ":" not in name and name not in METHODS:
-        raise InputError(f"unknown method {name!r}. {suggest(name, [*METHODS, *named])}")
+        raise InputError(f"unknown method {name!r}. {suggest(name, {**METHODS, **named})}")
     return name, {key: value for key, value in entry.items() if key not in ("name", "method")}, named
 
 

@@ -90,6 +90,11 @@ class Paths:
         return self.data / "choice.json"
 
     @property
+    def export(self) -> Path:
+        """Empty, or why there is no model. Snakemake would delete the model's own files before the job."""
+        return self.data / "export.txt"
+
+    @property
     def model(self) -> Path:
         return self.root / "models" / self.dataset
 

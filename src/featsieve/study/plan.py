@@ -81,7 +81,9 @@ def _plan_dataset(name: str, given: Any, study: Study, folder: Path) -> DatasetP
         if not path.is_file():
             raise InputError(f"text.{key}: {path} does not exist. Paths are relative to the study file.")
 
-    sizes = Sizes(tuple(sorted(set(comparison.k or DEFAULT_SIZES[surveyed.kind]))), chosen=bool(comparison.k))
+    asked = (comparison.export.max_features, comparison.export.k) if comparison.export else ()
+    ks = comparison.k or [*DEFAULT_SIZES[surveyed.kind], *filter(None, asked)]
+    sizes = Sizes(tuple(sorted(set(ks))), chosen=bool(comparison.k))
     entries = _named(comparison.selectors or DEFAULT_SELECTORS[surveyed.kind], "selectors", folder)
     for baseline in BASELINES if comparison.baselines else ():
         entries.setdefault(baseline, {"method": baseline})

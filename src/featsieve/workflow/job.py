@@ -1,6 +1,6 @@
 """One run of one rule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -36,7 +36,6 @@ class Job:
     wildcards: Mapping[str, str]
     paths: Paths
     outputs: Sequence[Path]
-    """Files, or folders that the job fills."""
     needs: Sequence["Job"] = ()
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """The job's slice of the study, and no more of it: a change here reruns the job."""
@@ -47,6 +46,8 @@ class Job:
     fingerprints: Sequence[str] = ()
     """Of the user's files that it reads."""
     cost: Cost = Cost()
+    rest_is_whole: Callable[[], bool] | None = None
+    """A check of files that it writes but does not declare, so that Snakemake never deletes them."""
 
     @cached_property
     def key(self) -> str:

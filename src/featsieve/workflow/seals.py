@@ -15,7 +15,7 @@ from featsieve.workflow.job import Job
 
 def is_sealed(job: Job) -> bool:
     seal = _read(job)
-    return "sizes" in seal and seal["sizes"] == _sizes(job)
+    return "sizes" in seal and seal["sizes"] == _sizes(job) and (not job.rest_is_whole or job.rest_is_whole())
 
 
 def is_started(job: Job) -> bool:
@@ -51,11 +51,7 @@ def seal(job: Job, seconds: float) -> None:
 
 
 def _sizes(job: Job) -> list[int]:
-    sizes = []
-    for output in job.outputs:
-        files = sorted(output.rglob("[!.]*")) if output.is_dir() else [output]
-        sizes += [file.stat().st_size if file.exists() else -1 for file in files if not file.is_dir()]
-    return sizes
+    return [output.stat().st_size if output.exists() else -1 for output in job.outputs]
 
 
 def _path(job: Job) -> Path:

@@ -63,6 +63,10 @@ class Method:
     reconstructed: bool = False
     """The paper's formula is lost, and this is our reading of its prose."""
 
+    @property
+    def takes(self) -> str:
+        return ", ".join("text" if kind == "counts" else "tables" for kind in self.kinds)
+
     def sizing_for(self, options: Mapping[str, Any]) -> Sizing:
         for (key, value), sizing in self.sizing_if.items():
             if options.get(key) == value:

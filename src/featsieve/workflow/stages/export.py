@@ -1,15 +1,11 @@
 """Choosing each data set's model, and exporting it."""
 
-from pathlib import Path
-
 from featsieve.errors import InputError, suggest, within
 from featsieve.evaluation.candidates import Candidates
 from featsieve.model.folder import is_whole
 from featsieve.model.recipe import Recipe, reader_keys
 from featsieve.model.settings import ExportSettings
-from featsieve.study.paths import Paths
 from featsieve.study.plan import DatasetPlan
-from featsieve.workflow import seals
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs
 from featsieve.workflow.stages.select import THREADED_BYTES, code_of
 
@@ -49,23 +45,16 @@ def export(jobs: DatasetJobs) -> None:
         reader_keys(plan.source),
     )
     code = [code_of(spec, parts=True) for spec in recipe.selectors.values()]
-    job = jobs.add(
+    jobs.add(
         "export",
-        [receipt(paths)],
+        [paths.export],
         needs=jobs.of("read", "vectorize", "split", "choose"),
         arguments={"recipe": recipe},
-        unkeyed={"receipt": receipt(paths)},
         modules=[module for each in code for module in each["modules"]],
         fingerprints=[digest for each in code for digest in each["fingerprints"]],
         cost=jobs.cost(memory=5, minutes=700, threads=4 if plan.survey.size > THREADED_BYTES else 1),
+        rest_is_whole=lambda: is_whole(paths.model),
     )
-    if seals.is_sealed(job) and not is_whole(paths.model):  # the seal covers only the receipt
-        seals.mark_started(job)
-
-
-def receipt(paths: Paths) -> Path:
-    """Empty, or why there is no model. Snakemake would delete the model's own files before the job."""
-    return paths.data / "export.txt"
 
 
 def _candidates(plan: DatasetPlan, settings: ExportSettings) -> Candidates:

@@ -1,0 +1,149 @@
+"""Writes the reference pages and the study's JSON schema from the code: `python docs/generate.py`."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from featsieve.datasets.source import Source
+from featsieve.evaluation.settings import EvaluationSettings
+from featsieve.model.settings import ExportSettings
+from featsieve.reporting.settings import ReportSettings
+from featsieve.selectors.registry import METHODS
+from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.spec import COMMON_OPTIONS, options_of
+from featsieve.study.model import Comparison, Study
+from featsieve.text.settings import TextSettings
+
+CHECKOUT = Path(__file__).parents[1]
+NOTICE = "<!-- Written by docs/generate.py. Edit the code that it reads. -->"
+BLOCKS: dict[str, type[BaseModel]] = {
+    "The top of a study": Study,
+    "A data set": Source,
+    "`evaluation`": EvaluationSettings,
+    "`text`": TextSettings,
+    "`export`": ExportSettings,
+    "`report`": ReportSettings,
+}
+SIZES = {"all": "ranks", "prefix": "ranks", "per_k": "depends on k", "own": "picks its own"}
+
+
+def generated() -> dict[Path, str]:
+    return {
+        CHECKOUT / "docs" / "keys.md": keys_page(),
+        CHECKOUT / "docs" / "selectors.md": selectors_page(),
+        CHECKOUT / "config" / "schema.json": json.dumps(schema(), indent=1, ensure_ascii=False) + "\n",
+    }
+
+
+def keys_page() -> str:
+    parts = [NOTICE, "# Every key of a study", "[The study file](study.md) shows how they fit together."]
+    for title, model in BLOCKS.items():
+        rows = [
+            (
+                f"`{key}`",
+                _value(None if field.is_required() else field.default),
+                _help(field.description, field.annotation),
+            )
+            for key, field in model.model_fields.items()
+        ]
+        parts += [f"## {title}", _table(("key", "default", "meaning"), rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+def selectors_page() -> str:
+    parts = [
+        NOTICE,
+        "# Every selector and option",
+        "Formulas, sources and costs are in the pages under [methods](methods/). A method marked † is "
+        "reconstructed: its paper's formula is lost, and ours is a reading of the prose.",
+        "Every selector takes these options:",
+        _table(("option", "default", "meaning"), _option_rows(COMMON_OPTIONS)),
+    ]
+    for family in dict.fromkeys(method.family for method in METHODS.values()):
+        methods = [method for method in METHODS.values() if method.family == family]
+        parts += [
+            f"## {family.capitalize()}",
+            _table(("selector", "takes", "size", "what it is"), map(_method_row, methods)),
+        ]
+        users: dict[tuple[str, ...], list[str]] = {}
+        for method in methods:
+            for row in _option_rows({k: v for k, v in options_of(method).items() if k not in COMMON_OPTIONS}):
+                users.setdefault(row, []).append(f"`{method.name}`")
+        if users:
+            rows = [(" ".join(names), *row) for row, names in users.items()]
+            parts.append(_table(("of", "option", "default", "meaning"), rows))
+    return "\n\n".join(parts) + "\n"
+
+
+def schema() -> dict[str, Any]:
+    """For editors. It names the keys and their meanings; featsieve itself checks the values."""
+
+    def keys(*models: type[BaseModel]) -> dict[str, Any]:
+        fields = {key: field for model in models for key, field in model.model_fields.items()}
+        properties = {
+            key: {"description": _help(field.description, field.annotation)} for key, field in fields.items()
+        }
+        return {"properties": properties, "additionalProperties": False}
+
+    study = keys(Study)
+    study["properties"]["datasets"]["additionalProperties"] = keys(Comparison, Source)
+    for title, model in BLOCKS.items():
+        if title.strip("`") in study["properties"]:
+            study["properties"][title.strip("`")] |= keys(model)
+    return {"title": "A featsieve study", "type": "object", "required": ["datasets"], **study}
+
+
+def _method_row(method: Method) -> tuple[str, ...]:
+    sizes = {
+        SIZES[
+            method.sizing_for({key: option.default_for(kind) for key, option in method.options.items()})
+        ]: kind
+        for kind in method.kinds
+    }
+    size = "; ".join(f"{each} on {'text' if kind == 'counts' else 'tables'}" for each, kind in sizes.items())
+    size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
+    return f"`{method.name}`{' †' * method.reconstructed}", method.takes, size, method.summary
+
+
+def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for key, option in options.items():
+        on_text = "" if option.on_text is ... else f"; on text {_value(option.on_text) or 'none'}"
+        rows.append(
+            (f"`{key}`", (_value(option.default) or "none") + on_text, _help(option.help, option.type))
+        )
+    return rows
+
+
+def _help(text: str | None, annotation: Any) -> str:
+    unnamed = [choice for choice in _choices(annotation) if f"`{choice}`" not in (text or "")]
+    listed = f" Values: {', '.join(f'`{each}`' for each in _choices(annotation))}." if unnamed else ""
+    return " ".join((text or "").split()) + listed
+
+
+def _choices(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [choice for inner in get_args(annotation) for choice in _choices(inner)]
+
+
+def _value(default: Any) -> str:
+    if isinstance(default, ExportSettings):
+        return "`true`"
+    if isinstance(default, BaseModel) or default in (None, (), [], {}):
+        return ""
+    return "`" + json.dumps(to_jsonable_python(default)).replace('"', "") + "`"
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")
