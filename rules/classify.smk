@@ -23,6 +23,8 @@ rule measure:
         paths.measures,
     log:
         paths.log("measure", "{dataset}"),
+    group:
+        "summary"
     threads: flow.threads("measure")
     resources:
         **flow.resources("measure"),

@@ -55,6 +55,7 @@ rule split:
         flow.inputs("split"),
     output:
         paths.splits,
+        paths.groups,
     log:
         paths.log("split", "{dataset}"),
     group:

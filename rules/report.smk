@@ -13,6 +13,8 @@ rule summarise:
         contents.features_file(paths),
     log:
         paths.log("summarise", "{dataset}"),
+    group:
+        "summary"
     threads: flow.threads("summarise")
     resources:
         **flow.resources("summarise"),
@@ -31,6 +33,8 @@ rule tables:
         ],
     log:
         paths.log("tables"),
+    group:
+        "report"
     threads: flow.threads("tables")
     resources:
         **flow.resources("tables"),
@@ -56,6 +60,8 @@ rule figures:
         paths.log("figures", "{figure}"),
     wildcard_constraints:
         figure=f"(?:{NAME}/)?{NAME}",
+    group:
+        "report"
     threads: flow.threads("figures")
     resources:
         **flow.resources("figures"),
@@ -72,6 +78,8 @@ rule report:
         paths.provenance,
     log:
         paths.log("report"),
+    group:
+        "report"
     threads: flow.threads("report")
     resources:
         **flow.resources("report"),

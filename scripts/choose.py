@@ -1,14 +1,10 @@
 """Choose the data set's model, and estimate its score."""
 
-from featsieve.datasets.duplicates import near_duplicate_groups
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import Evidence, choose
-from featsieve.evaluation.usable_rows import joint_groups
-from featsieve.storage.content import read_reading, read_rows
-from featsieve.storage.counts import read_counts
 from featsieve.storage.files import write_text
 from featsieve.storage.predictions import read_outcomes
-from featsieve.storage.splits import read_labels, read_names, read_splits
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
 from featsieve.study.paths import Paths
 
 
@@ -19,14 +15,11 @@ def main(
     max_features: int | None,
     metric: str,
     seed: int,
-    group_near_duplicates: bool,
 ) -> None:
-    by_likeness = group_near_duplicates and read_reading(paths).kind == "text"
-    near = near_duplicate_groups(read_counts(paths.counted)) if by_likeness else None
     evidence = Evidence(
         outcomes=lambda selector, classifier: read_outcomes(paths.predictions(selector, classifier)),
         splits=read_splits(paths),
-        groups=joint_groups(read_rows(paths).group, near),
+        groups=read_groups(paths),
         n_classes=len(read_labels(paths)[1]),
         n_columns=len(read_names(paths)),
         metric=metric,

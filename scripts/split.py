@@ -21,5 +21,7 @@ def main(
         vocabulary(counts, min_df)  # one message now, not one from each selector
         near = near_duplicate_groups(counts) if group_near_duplicates else None
     usable = usable_rows(rows.id, rows.label, is_test, digests)
-    splits = make_splits(usable, rows.label, is_test, joint_groups(rows.group, near), splitting, inner_folds)
-    write_splits(paths, splits, rows.label)
+    groups = joint_groups(rows.group, near)
+    write_splits(
+        paths, make_splits(usable, rows.label, is_test, groups, splitting, inner_folds), rows.label, groups
+    )

@@ -94,7 +94,7 @@ def test_fudan_loses_its_metadata_and_keeps_titles_abstracts_and_keywords(real_d
     fields = re.compile(r"^\s*【([^】]+)】.*", re.MULTILINE)
     kept = {}
     for field in (field for text in data.texts for field in fields.finditer(text[:1500])):
-        kept.setdefault(field[1].replace(" ", ""), set()).add(bool(clean(field[0])))
+        kept.setdefault(field[1].replace(" ", ""), set()).add("value" in clean(f"{field[0]} value"))
     for name in (
         "分类号",
         "分类名",
@@ -109,3 +109,4 @@ def test_fudan_loses_its_metadata_and_keeps_titles_abstracts_and_keywords(real_d
         assert kept[name] == {False}, name
     for name in ("标题", "内容提要", "摘要", "关键词", "英文摘要"):
         assert kept[name] == {True}, name
+    assert clean("【 标  题 】经济转换") == "经济转换"

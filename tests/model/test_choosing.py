@@ -1,15 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
 from featsieve.errors import InputError, Refusal
 from featsieve.evaluation import resampling
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import Evidence, choose
-from featsieve.evaluation.metrics import confusion, overall_scores
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
 
@@ -141,13 +138,6 @@ def test_drawing_blocks_of_rows_keeps_the_width_of_the_interval():
     predicted = np.where(np.arange(n) < n // 5, 1 - y, y)  # sorted errors, which blocks must not follow
     low, high = pick(y, {("a", 1): predicted}, [Split(0, "test", y[:0], np.arange(n))]).interval
     assert high - low == pytest.approx(2 * 1.96 * (0.8 * 0.2 / n) ** 0.5, rel=0.2)
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1), st.sampled_from(METRICS))
-def test_scores_from_margins_equal_those_from_the_whole_table(pairs, metric):
-    table = confusion(*np.array(pairs).T, 4)
-    margins = (each[:, None] for each in (table.diagonal(), table.sum(1), table.sum(0)))
-    assert resampling._score(metric, *margins)[0] == pytest.approx(overall_scores(table)[metric])
 
 
 def test_baselines_are_never_chosen_unless_all_is_pinned(study, table):

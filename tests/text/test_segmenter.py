@@ -33,6 +33,7 @@ from featsieve.text.counting import count_terms, merge
         ({"pos": ["v", "eng"]}, "我喜欢小狗 dog", "喜欢 dog"),
         ({"pos": "n", "user_dict": ["特征选择器"]}, "这是特征选择器", "特征选择器"),
         ({"drop_lines": ["^作者："]}, "小狗\r\n作者：某人\r\n。猫", "小狗 猫"),
+        ({"drop_text": "^【.*?】"}, "【标题】小狗\n【正文】猫", "小狗 猫"),
         ({"simplify": True}, "經濟發展", "经济 发展"),
         ({"user_dict": ["C++", "K近邻 10 n"]}, "用c++写K近邻，bc++", "用 c++ 写 k近邻 bc"),
     ],

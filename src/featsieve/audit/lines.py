@@ -50,9 +50,9 @@ class LineSample:
                 if len(lots) > _TEXTS_PER_CLASS:
                     del lines[heapq.heappop(lots)]
 
-    def findings(self, drop_lines: Sequence[str], class_sizes: dict[str, int]) -> list[Finding]:
-        """Lines that `drop_lines` removes are not reported."""
-        dropped = [re.compile(pattern) for pattern in drop_lines]
+    def findings(self, patterns: Sequence[str], class_sizes: dict[str, int]) -> list[Finding]:
+        """Lines that the cleaning `patterns` already deal with are not reported."""
+        dropped = [re.compile(pattern) for pattern in patterns]
         seen: dict[tuple[str, bool], Seen] = defaultdict(list)
         for label, texts in self._lines.items():
             for lines in texts.values():

@@ -55,7 +55,7 @@ def audit_sampled(
     kept = np.flatnonzero(reasons == "")
     rows, counts = rows.iloc[kept], counted.counts[kept]
     audit.kept = len(kept)
-    leaks = sample.findings(settings.drop_lines, audit.classes)
+    leaks = sample.findings([*settings.drop_lines, *settings.drop_text], audit.classes)
     audit.findings[:0] = [*leaks, *islice(_leaking_terms(counts, counted.terms, rows["label"]), _MOST_TERMS)]
 
     groups = near_duplicate_groups(counts)

@@ -42,7 +42,7 @@ def showing_progress(jobs: Sequence[Job], paths: Paths) -> Iterator[None]:
         waiting, last_line = set(jobs), monotonic()
         while not over.wait(0.3 + len(waiting) / 1000):
             ready = [job for job in jobs if job in waiting and waiting.isdisjoint(job.needs)]
-            waiting -= set(filter(seals.is_sealed, ready))
+            waiting -= {job for job in ready if seals.is_sealed(job)}
             running = "; ".join(_doing(job) for job in ready if seals.is_started(job))
             bar.update(task, completed=len(jobs) - len(waiting), description=running)
             if bar.disable and monotonic() - last_line > _SECONDS_BETWEEN_LINES:

@@ -31,7 +31,7 @@ def run(
 
     extra = context.args
     if study and study.startswith("-"):  # no study, and the first of Snakemake's arguments in its place
-        study, extra = None, [study, *extra]
+        extra, study = [study, *extra], None
     target = find_target(study, label, text, encoding)
     if output:
         target = replace(target, config={**target.config, "output": str(output.absolute())})

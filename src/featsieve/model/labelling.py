@@ -16,7 +16,7 @@ from featsieve.errors import InputError
 from featsieve.model.folder import own_files
 from featsieve.model.loading import load_model
 from featsieve.model.predictor import Model
-from featsieve.reporting.formats.delimited import _field, write_csv
+from featsieve.reporting.formats.delimited import inert_field, write_csv
 from featsieve.storage.files import atomic
 
 REASONS = 5
@@ -79,7 +79,7 @@ def _rows(model: Model, batches: Iterator[Dataset], explain: bool) -> Iterator[S
 def _print(rows: Iterable[Sequence[object]]) -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_field, row) for row in rows)
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(inert_field, row) for row in rows)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as head, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits

@@ -125,7 +125,7 @@ def _code_name(method: str) -> str:
 
 def _preparation(plan: DatasetPlan, words: Words) -> Iterator[str]:
     text = plan.text
-    yield words("methods.drop_lines") * bool(text.drop_lines)
+    yield words("methods.drop_lines") * bool(text.drop_lines or text.drop_text)
     yield words("methods.simplify") * text.simplify
     yield words(f"tokens.{text.tokens}", low=text.ngrams[0], high=text.ngrams[1])
     yield words("methods.user_dict") * bool(text.user_dict)

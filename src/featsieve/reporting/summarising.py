@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from featsieve.datasets.duplicates import near_duplicate_groups
 from featsieve.evaluation.choice import Cell, Choice
 from featsieve.evaluation.comparisons import (
     Comparisons,
@@ -24,17 +23,16 @@ from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.resampling import Resampling
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, nogueira
-from featsieve.evaluation.usable_rows import joint_groups
 from featsieve.reporting.long_files import FEATURES
 from featsieve.reporting.scoring import Scores, contrasts, mark
 from featsieve.reporting.subsets import Tally, classes_of_terms, distinct_notes, subsets_at, vocabulary_size
 from featsieve.reporting.summary import Result, Selector, Summary, highest
-from featsieve.storage.content import read_reading, read_rows
+from featsieve.storage.content import read_reading
 from featsieve.storage.counts import read_counts
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_picks
-from featsieve.storage.splits import read_labels, read_names, read_splits
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
 from featsieve.study.model import BASELINES
 from featsieve.study.paths import Paths
 
@@ -50,7 +48,6 @@ class Summariser:
     metric: str
     seed: int
     min_df: int
-    group_near_duplicates: bool
 
     def __post_init__(self) -> None:
         splits = read_splits(self.paths)
@@ -97,9 +94,7 @@ class Summariser:
     def _paired_test(self, scores: Scores, summary: Summary) -> PairedTest:
         if len(self._reported) > 1:
             return across_splits(scores.by_split, self._reported)
-        by_likeness = self.group_near_duplicates and self._counts is not None
-        near = near_duplicate_groups(self._counts) if by_likeness else None
-        groups = joint_groups(read_rows(self.paths).group, near)
+        groups = read_groups(self.paths)
         if self.metric == "accuracy" and groups is None:  # McNemar's test needs independent rows
             return on_rows_right(self._tested(summary), summary.n_test)
         resampling = Resampling(self._reported, groups, len(summary.classes), self.metric, self.seed)

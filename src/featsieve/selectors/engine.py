@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
         with limit_threads(problem.threads):
             return run(problem, k, **spec.options, **({"parts": list(parts)} if spec.parts else {}))
     except Refusal as refusal:
-        raise Refusal(f"{spec.method}: {refusal}") from None
+        raise Refusal(f"{Path(spec.method).name}: {refusal}") from None
 
 
 def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Selection:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -52,7 +53,7 @@ def read_picks(files: Sequence[Path], without: Sequence[str] = ()) -> list[Pick]
         table = read_parquet(path, [name for name in _SCHEMA.names if name not in without])
         for row in range(len(table)):
             cells = {name: table[name][row] for name in table.column_names}
-            fields = {
+            fields: dict[str, Any] = {
                 name: np.asarray(cell.values) if name in _ARRAYS and cell.is_valid else cell.as_py()
                 for name, cell in cells.items()
             }

@@ -15,7 +15,8 @@ _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
 
 
-def write_splits(paths: Paths, splits: list[Split], labels: np.ndarray) -> None:
+def write_splits(paths: Paths, splits: list[Split], labels: np.ndarray, groups: np.ndarray | None) -> None:
+    write_parquet(paths.groups, pa.table({"group": np.empty(0, dtype=int) if groups is None else groups}))
     classes = sorted(set(labels[splits[0].train]))
     columns = zip(*((each.number, each.purpose, each.train, each.test) for each in splits), strict=True)
     write_parquet(paths.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), {"classes": classes})
@@ -27,6 +28,12 @@ def read_splits(paths: Paths) -> list[Split]:
         Split(number.as_py(), purpose.as_py(), train.values.to_numpy(), test.values.to_numpy())
         for number, purpose, train, test in zip(*columns, strict=True)
     ]
+
+
+def read_groups(paths: Paths) -> np.ndarray | None:
+    """For each row, the group that the splits keep whole. None if rows are independent."""
+    groups = read_parquet(paths.groups)["group"].to_numpy()
+    return groups if len(groups) else None
 
 
 def read_labels(paths: Paths) -> tuple[np.ndarray, list[str]]:

@@ -75,6 +75,10 @@ class Paths:
     def splits(self) -> Path:
         return self.data / "splits.parquet"
 
+    @property
+    def groups(self) -> Path:
+        return self.data / "groups.parquet"
+
     def selection(self, rule: str, selector: str = "{selector}", share: object = "{share}") -> Path:
         return self.root / "selections" / self.dataset / selector / f"{rule}-{share}.parquet"
 

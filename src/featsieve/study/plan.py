@@ -124,11 +124,12 @@ def _overlay(study: Study, own: Mapping[str, Any], text_defaults: Mapping[str, A
     merged["text"] = {**text_defaults, **merged.get("text", {})}
     comparison = Comparison.parse(merged)
     # A user's own patterns must not bring back the leaks that the catalog removes; an empty list does.
-    if comparison.text.drop_lines:
-        patterns = tuple(dict.fromkeys([*text_defaults.get("drop_lines", ()), *comparison.text.drop_lines]))
-        text = comparison.text.model_copy(update={"drop_lines": patterns})
-        return comparison.model_copy(update={"text": text})
-    return comparison
+    patterns = {
+        key: tuple(dict.fromkeys([*text_defaults.get(key, ()), *given]))
+        for key in ("drop_lines", "drop_text")
+        if (given := getattr(comparison.text, key))
+    }
+    return comparison.model_copy(update={"text": comparison.text.model_copy(update=patterns)})
 
 
 def _resolve_selectors(

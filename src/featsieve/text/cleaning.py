@@ -29,7 +29,8 @@ class Cleaner:
     """Drops lines, resolves HTML entities, folds widths and rejoins lines wrapped inside Chinese words."""
 
     def __init__(self, settings: TextSettings) -> None:
-        self._patterns = [re.compile(pattern) for pattern in settings.drop_lines]
+        self._line_patterns = [re.compile(pattern) for pattern in settings.drop_lines]
+        self._text_patterns = [re.compile(pattern, re.MULTILINE) for pattern in settings.drop_text]
         self._rejoin = settings.tokens != "segmented"
         self._simplifier = None
         if settings.simplify:
@@ -41,9 +42,12 @@ class Cleaner:
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
         lines = text.splitlines()
-        for pattern in self._patterns:  # before any folding, so a pattern matches what the user sees
+        for pattern in self._line_patterns:  # before any folding, so a pattern matches what the user sees
             lines = [line for line in lines if not pattern.search(line)]
-        text = unicodedata.normalize("NFC", fold_widths(html.unescape("\n".join(lines))))
+        text = "\n".join(lines)
+        for pattern in self._text_patterns:
+            text = pattern.sub(" ", text)
+        text = unicodedata.normalize("NFC", fold_widths(html.unescape(text)))
         if self._simplifier:
             text = self._simplifier.convert(text)
         return " ".join((_WRAP.sub("", text) if self._rejoin else text).split())

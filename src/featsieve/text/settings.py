@@ -29,6 +29,8 @@ class TextSettings(Settings):
     """Keep words whose jieba tag starts with one of these, such as `[n, v]`. Tagging is much slower."""
     drop_lines: tuple[str, ...] = ()
     """Regular expressions. A line that holds a match is removed."""
+    drop_text: tuple[str, ...] = ()
+    """Regular expressions. What they match is removed, and the rest of its line stays."""
     simplify: bool = False
     """Convert traditional characters to simplified ones."""
 
@@ -43,12 +45,12 @@ class TextSettings(Settings):
             raise ValueError(f"pos and user_dict have no effect with tokens: {self.tokens}. Remove them.")
         return self
 
-    @field_validator("pos", "drop_lines", mode="before")
+    @field_validator("pos", "drop_lines", "drop_text", mode="before")
     @classmethod
     def _one_is_a_list(cls, given: object) -> object:
         return [given] if isinstance(given, str) else given
 
-    @field_validator("drop_lines")
+    @field_validator("drop_lines", "drop_text")
     @classmethod
     def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
         for pattern in patterns:

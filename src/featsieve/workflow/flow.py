@@ -39,7 +39,7 @@ class Flow:
             self._jobs = {_identity(job.rule, job.wildcards): job for job in jobs_of(plan)}
             if workflow.is_main_process:
                 self._begin()
-            else:  # Snakemake does not hand this setting on, and would start a process for each job of a group
+            else:  # Snakemake does not hand this on, and would start a process for each job of a group
                 workflow.execution_settings.use_threads = True
         except (InputError, OSError) as error:
             sys.exit(f"featsieve: {describe(error)}")

@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """Without the byte-order mark, Excel reads UTF-8 in the system's own encoding."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(_field, row) for row in rows)
+        csv.writer(file).writerows(map(inert_field, row) for row in rows)
 
 
 def write_table(path: Path, table: Table) -> None:
@@ -26,7 +26,8 @@ def _plain(entry: Entry) -> str:
     return (entry.text if entry.value is None else entry.text.replace("−", "-")) + entry.marks
 
 
-def _field(value: object) -> object:
+def inert_field(value: object) -> object:
+    """A value that no spreadsheet takes for a formula."""
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
     return None if value != value else value  # NaN is an empty field

@@ -22,7 +22,6 @@ def choose(jobs: DatasetJobs) -> None:
             "max_features": settings.max_features,
             "metric": plan.evaluation.metric,
             "seed": plan.evaluation.seed,
-            "group_near_duplicates": plan.source.group_near_duplicates,
         },
         cost=jobs.cost(memory=1, minutes=10),
     )

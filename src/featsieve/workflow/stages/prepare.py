@@ -35,7 +35,7 @@ def prepare(jobs: DatasetJobs) -> None:
     single = len(plan.survey.paths) > 1 or (splitting.holds_out and splitting.repeats == 1)
     jobs.add(
         "split",
-        [paths.splits],
+        [paths.splits, paths.groups],
         needs=matrix,
         arguments={
             "splitting": splitting,

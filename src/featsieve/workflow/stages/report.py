@@ -54,7 +54,6 @@ def _summarise(jobs: DatasetJobs) -> Job:
             "metric": plan.evaluation.metric,
             "seed": plan.evaluation.seed,
             "min_df": plan.text.min_df,
-            "group_near_duplicates": plan.source.group_near_duplicates,
         },
         unkeyed={"selections": {name: files_of(each) for name, each in jobs.selections.items()}},
         cost=jobs.cost(memory=3, minutes=10),
