@@ -35,7 +35,7 @@ def make_texts(per_class=20, seed=0):
     rng = random.Random(seed)
     noise = (COMMON + " " + " ".join(TOPICS.values())).split()
     return [
-        (label, "，".join(rng.choices(words.split(), k=2) + rng.choices(noise, k=10)) + "。")
+        (label, "，".join(rng.choices(words.split(), k=4) + rng.choices(noise, k=10)) + "。")
         for label, words in TOPICS.items()
         for _ in range(per_class)
     ]

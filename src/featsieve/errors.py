@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+DISK_FULL = "the disk is full. Free some space and run again."
+
 
 class InputError(ValueError):
     """A mistake in a file, a setting or the data. The message names the cause and the remedy."""
@@ -37,5 +39,5 @@ def describe(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "the disk is full. Free some space and run again."
+        return DISK_FULL
     return f"{type(error).__name__}: {error}"

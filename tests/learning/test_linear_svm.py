@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
-from featsieve.learning import svm_descent
+from featsieve.learning import linear_svm
 from featsieve.learning.linear_svm import fit_linear_svm
 
 
@@ -68,7 +68,7 @@ def test_a_start_from_fewer_columns_reaches_the_same_optimum_and_is_left_intact(
 
 def test_newtons_method_finishes_what_descent_leaves(monkeypatch):
     counts, y = documents(3)
-    monkeypatch.setattr(svm_descent, "MAX_PASSES", 1)
+    monkeypatch.setattr(linear_svm, "MAX_PASSES", 1)
     assert_optimal(fit_linear_svm(tfidf(counts), y), tfidf(counts), y, atol=5e-3)
 
 

@@ -1,5 +1,6 @@
 """`featsieve run`."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -24,7 +25,7 @@ def run(
 ) -> None:
     """Run a study. What follows -- goes to Snakemake."""
     from featsieve.cli.progress import showing_progress
-    from featsieve.cli.summary import print_summary
+    from featsieve.cli.summary import describe_failures, print_summary
     from featsieve.workflow import seals
     from featsieve.workflow.launch import launch
     from featsieve.workflow.stages import jobs_of
@@ -38,23 +39,16 @@ def run(
     plan = target.plan()
     jobs = jobs_of(plan)
     waiting = [job for job in jobs if not seals.is_sealed(job)]
-    log, succeeded = plan.paths.log("snakemake"), True
-    if extra:
-        earlier = {job: seals.written(job) for job in waiting}
-        succeeded = launch(target.config, plan.paths, cores, extra, log=None)
-        waiting = [job for job in waiting if seals.written(job) != earlier[job]]
-    elif waiting:
-        with showing_progress(waiting, plan.paths):
+    before = {job: seals.written(job) for job in jobs}
+    log, succeeded = None if extra else plan.paths.log("snakemake"), True
+    if extra or waiting:
+        with nullcontext() if extra else showing_progress(waiting, plan.paths):
             succeeded = launch(target.config, plan.paths, cores, extra, log)
     else:
         print("Nothing to be done: every result is up to date.")
 
-    if all(seals.is_sealed(job) for job in jobs if job.rule == "report") and (waiting or not extra):
+    ran = [job for job in jobs if seals.written(job) != before[job]]
+    if (ran or not extra) and all(seals.is_sealed(job) for job in jobs if job.rule == "report"):
         print_summary(plan)
     if not succeeded:
-        failures = [
-            f"{job}: {cause}\n  log: {job.log}" for job in waiting if (cause := seals.failure_of(job))
-        ]
-        if len(failures) > 5:
-            failures[5:] = [f"and {len(failures) - 5} more; their logs are in {log.parent}"]
-        raise InputError("\n".join(failures) or f"Snakemake failed. See {'above' if extra else log}.")
+        raise InputError(describe_failures(ran, plan.paths, log))

@@ -1,7 +1,10 @@
-"""The short table that ends a run."""
+"""How a run ends: a short table of results, and what failed."""
 
 import csv
+import shutil
 from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean, stdev
 
 from rich import box
@@ -9,9 +12,14 @@ from rich.console import Console
 from rich.table import Table
 
 from featsieve.evaluation.choice import Choice
+from featsieve.errors import DISK_FULL
+from featsieve.study.paths import Paths
 from featsieve.study.plan import Plan
+from featsieve.workflow import seals
+from featsieve.workflow.job import Job
 
 _MOST_SELECTORS = 12
+_MOST_FAILURES = 5
 
 
 def print_summary(plan: Plan) -> None:
@@ -34,6 +42,23 @@ def print_summary(plan: Plan) -> None:
             obstacle = receipt.read_text(encoding="utf-8")
             console.out(f"No model: {obstacle}" if obstacle else f"Model: {plan.paths.of(name).model}")
     console.out(f"\nReport: {plan.paths.report}")
+
+
+def describe_failures(jobs: Sequence[Job], paths: Paths, log: Path | None) -> str:
+    """Each cause once, with the first job that it stopped."""
+    causes: dict[str, list[Job]] = defaultdict(list)
+    for job in jobs:
+        if cause := seals.failure_of(job):
+            causes[cause].append(job)
+    lines = [
+        f"{first}{f' (and {len(more)} more)' if more else ''}: {cause}\n  log: {first.log}"
+        for cause, (first, *more) in causes.items()
+    ]
+    if len(lines) > _MOST_FAILURES:
+        lines[_MOST_FAILURES:] = [f"and {len(lines) - _MOST_FAILURES} other failures."]
+    if not lines and shutil.disk_usage(paths.root).free < 100_000:  # too full even for a word on the cause
+        return DISK_FULL
+    return "\n".join(lines) or f"Snakemake failed. See {log or 'its messages above'}."
 
 
 def _best_cells(cells: list[list[dict[str, str]]], metric: str) -> Table:

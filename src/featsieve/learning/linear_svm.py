@@ -12,6 +12,7 @@ from scipy.sparse import issparse
 TOLERANCE = 1e-4
 MAX_STIFFNESS = 4.0
 """Coordinate descent needs passes in proportion to C·|x|². Above this, Newton's method is faster."""
+MAX_PASSES = 300
 MAX_NEWTON_STEPS = 1000
 
 
@@ -50,7 +51,7 @@ def fit_linear_svm(
     if issparse(x) and c * np.einsum("i,i", x.data, x.data) <= MAX_STIFFNESS * x.shape[0]:
         from featsieve.learning.svm_descent import descend
 
-        weights, solved = descend(x, y, signed_cost, duals, TOLERANCE)
+        weights, solved = descend(x, y, signed_cost, duals, TOLERANCE, MAX_PASSES)
     elif start is not None and start.coef.shape[1] == x.shape[1]:
         weights = np.column_stack([start.coef, start.intercept])
 

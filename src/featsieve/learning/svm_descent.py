@@ -14,7 +14,6 @@ from numba.extending import intrinsic, models, register_model
 from scipy.sparse import csr_array
 
 LANES = 8
-MAX_PASSES = 300
 OVERSHOOT = 1.25  # successive over-relaxation: any value below 2 converges to the same optimum
 INTERCEPT_PACE = 0.1
 
@@ -74,7 +73,7 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 def descend(
-    x: csr_array, y: np.ndarray, signed_cost: np.ndarray, duals: np.ndarray, tolerance: float
+    x: csr_array, y: np.ndarray, signed_cost: np.ndarray, duals: np.ndarray, tolerance: float, max_passes: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Improve `duals` (problems x rows, signed by side) in place.
 
@@ -93,7 +92,7 @@ def descend(
         dual[:, :width] = duals[block].T
         scratch = np.arange(n_rows), np.zeros(n_rows, np.float32), _aligned(1)[0], np.zeros(LANES)
         problems = y.astype(np.int32), side, ridge, width
-        solved[block] = _descend(*arrays, *problems, tolerance, MAX_PASSES, dual, weight, intercept, *scratch)
+        solved[block] = _descend(*arrays, *problems, tolerance, max_passes, dual, weight, intercept, *scratch)
         duals[block] = dual[:, :width].T
         weights[block, :-1], weights[block, -1] = weight[:, :width].T, intercept[:width]
     return weights, solved

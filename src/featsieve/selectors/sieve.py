@@ -19,8 +19,8 @@ from featsieve.selectors.spec import DEFAULT_POOL, resolve
 
 GROWTH = 0.3
 """The SVM is fitted again once the subset has grown by this share."""
-TOLERANCE = 0.1
-"""These fits only steer the search."""
+TOLERANCE, MAX_ROW_VISITS, FEWEST_PASSES = 0.1, 1_000_000, 3
+"""These fits only steer the search, and each starts from the last."""
 
 
 def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None) -> Selection:
@@ -53,13 +53,14 @@ def _grow(problem: Problem, k: int, c: float) -> np.ndarray:
         float(np.square(x.data).sum(dtype=np.float64) / max(x.nnz, 1)),
     )
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
+    max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows)
     work = np.empty((2, problem.n_classes), dtype=np.float32)
     order, merits = problem.keep, np.zeros(problem.n_features)
     merits[order] = -np.inf
     while len(order) < k:
         chosen = x[:, np.flatnonzero(np.isin(owner, order))].tocsr()
         squares = _normalise(chosen) if is_text else np.empty(0, dtype=np.float32)
-        weights = descend(chosen, y, signed_cost, duals, TOLERANCE)[0].astype(np.float32)
+        weights = descend(chosen, y, signed_cost, duals, TOLERANCE, max_passes)[0].astype(np.float32)
         score = np.ascontiguousarray(chosen @ weights[:, :-1].T + weights[:, -1])
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)
         picks = np.empty(min(k - len(order), max(1, int(GROWTH * len(order)))), dtype=np.intp)
