@@ -51,6 +51,13 @@ def test_counts_presence_bits_and_dense_tables_reach_the_optimum(view, balanced)
     assert_optimal(fit_linear_svm(x, y, balanced=balanced), x, y, balanced=balanced, atol=1e-2)
 
 
+def test_one_enormous_count_does_not_spoil_the_fit():
+    counts, y = documents(3, n_terms=30)
+    counts.data[0] = 100_000
+    exact = LinearSVC(dual=False, tol=1e-14, max_iter=10_000).fit(counts, y)
+    assert np.mean(fit_linear_svm(counts, y).decision(counts).argmax(axis=1) == exact.predict(counts)) > 0.99
+
+
 def test_two_mirrored_points_give_the_weight_found_by_hand():
     # w²/2 + 2(1 - w)² is least at w = 4/5.
     svm = fit_linear_svm(csr_array([[-1.0], [1.0]]), np.array([0, 1]))

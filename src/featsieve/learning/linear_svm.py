@@ -10,9 +10,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 TOLERANCE = 1e-4
-MAX_STIFFNESS = 4.0
-"""Coordinate descent needs passes in proportion to C·|x|². Above this, Newton's method is faster."""
 MAX_PASSES = 300
+"""Descent needs about 30 on TF-IDF, but thousands on raw counts. There it gives Newton's method a start."""
 MAX_NEWTON_STEPS = 1000
 
 
@@ -47,10 +46,9 @@ def fit_linear_svm(
     weights, solved = np.zeros((shape[0], x.shape[1] + 1)), np.zeros(shape[0], dtype=bool)
 
     if issparse(x):
-        x = x.tocsr().astype(np.float64, copy=False)
-    if issparse(x) and c * np.einsum("i,i", x.data, x.data) <= MAX_STIFFNESS * x.shape[0]:
         from featsieve.learning.svm_descent import descend
 
+        x = x.tocsr().astype(np.float64, copy=False)
         weights, solved = descend(x, y, signed_cost, duals, TOLERANCE, MAX_PASSES)
     elif start is not None and start.coef.shape[1] == x.shape[1]:
         weights = np.column_stack([start.coef, start.intercept])
