@@ -6,12 +6,13 @@ datasets:
       - ig
       - chi
       - mrmr
+      - sieve
       - {name: vote, method: fuse, parts: [ig, chi, mrmr], rule: rank_mean}
     k: [100, 200, 500, 1000]
   wine: {catalog: wine}
   breast_cancer: {catalog: breast_cancer}
 
-selectors: [fisher, relieff, mrmr]
+selectors: [fisher, relieff, mrmr, sieve]
 classifiers: [svm, nb]
 k: [2, 3, 5, 10]
 evaluation: {folds: 5, seed: 0}
