@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from featsieve.errors import InputError, suggest
+
+one_or_more = BeforeValidator(lambda given: [given] if isinstance(given, str | int | Mapping) else given)
+"""Lets a single value stand for a list of one."""
 
 
 class Settings(BaseModel):

@@ -1,6 +1,5 @@
 """The study file's keys and defaults."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,7 +8,7 @@ from pydantic import BeforeValidator, Field, PositiveInt
 from featsieve.evaluation.settings import EvaluationSettings
 from featsieve.model.settings import ExportSettings
 from featsieve.reporting.settings import ReportSettings
-from featsieve.settings import Settings
+from featsieve.settings import Settings, one_or_more
 from featsieve.text.settings import TextSettings
 
 DEFAULT_SELECTORS: dict[str, list[Any]] = {
@@ -20,16 +19,12 @@ DEFAULT_SIZES = {"text": (100, 200, 500, 1000, 2000), "table": (1, 2, 3, 5, 10, 
 BASELINES = ("all", "random")
 
 
-def _listed(given: Any) -> Any:
-    return [given] if isinstance(given, str | int | Mapping) else given
-
-
 def _switch(given: Any) -> Any:
     return {} if given is True else None if given is False else given
 
 
-Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
-Sizes = Annotated[list[PositiveInt], BeforeValidator(_listed), Field(min_length=1)]
+Entries = Annotated[list[Any], one_or_more, Field(min_length=1)]
+Sizes = Annotated[list[PositiveInt], one_or_more, Field(min_length=1)]
 
 
 class Comparison(Settings):

@@ -11,7 +11,7 @@ from featsieve.text.settings import TextSettings
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 _WRAP = re.compile(f"\n(?<=[{HAN}]\n)(?=[{HAN}])")
-_INVISIBLE = ("\0", "\ufeff", "\u200b", "\xad")
+INVISIBLE = ("\0", "\ufeff", "\u200b", "\xad")
 
 # A look-up by code point folds widths 30 times faster than NFKC does.
 _NARROW = np.arange(0x110000, dtype="<u4")
@@ -39,7 +39,7 @@ class Cleaner:
             self._simplifier = OpenCC("t2s")
 
     def __call__(self, text: str) -> str:
-        for mark in _INVISIBLE:
+        for mark in INVISIBLE:
             text = text.replace(mark, "")
         lines = text.splitlines()
         for pattern in self._line_patterns:  # before any folding, so a pattern matches what the user sees

@@ -2,11 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import PositiveInt, field_validator, model_validator
 
-from featsieve.settings import Settings
+from featsieve.settings import Settings, one_or_more
 
 
 class TextSettings(Settings):
@@ -25,11 +25,11 @@ class TextSettings(Settings):
     """`true` for the stopwords-iso Chinese and English lists, a file with a word a line, or a list."""
     user_dict: Path | tuple[str, ...] | None = None
     """Words to keep whole: a file in jieba's format (`word [frequency] [tag]`), or a list of such lines."""
-    pos: tuple[str, ...] = ()
+    pos: Annotated[tuple[str, ...], one_or_more] = ()
     """Keep words whose jieba tag starts with one of these, such as `[n, v]`. Tagging is much slower."""
-    drop_lines: tuple[str, ...] = ()
+    drop_lines: Annotated[tuple[str, ...], one_or_more] = ()
     """Regular expressions. A line that holds a match is removed."""
-    drop_text: tuple[str, ...] = ()
+    drop_text: Annotated[tuple[str, ...], one_or_more] = ()
     """Regular expressions. What they match is removed, and the rest of its line stays."""
     simplify: bool = False
     """Convert traditional characters to simplified ones."""
@@ -44,11 +44,6 @@ class TextSettings(Settings):
         if self.tokens in ("chars", "segmented") and (self.pos or self.user_dict):
             raise ValueError(f"pos and user_dict have no effect with tokens: {self.tokens}. Remove them.")
         return self
-
-    @field_validator("pos", "drop_lines", "drop_text", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, given: object) -> object:
-        return [given] if isinstance(given, str) else given
 
     @field_validator("drop_lines", "drop_text")
     @classmethod
