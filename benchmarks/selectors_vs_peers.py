@@ -26,7 +26,7 @@ from sklearn.metrics import mutual_info_score
 from benchmarks.corpora import count_matrix, data_folder
 from benchmarks.selector_peers import Timed, fast_select_relieff, praznik, timed, weka_cfs
 from featsieve import make_selector
-from featsieve.selectors.discretise import equal_width
+from featsieve.selectors.counting.discretise import equal_width
 from featsieve.selectors.threads import limit_threads
 
 REPEATS = 5

@@ -1,7 +1,7 @@
 """A whole study, from raw files to report, beside the script that a competent user would write.
 
-The script uses jieba, CountVectorizer and scikit-learn's classifiers on both cores. It is called as
-`SCRIPT CORPUS --out FILE`, and writes a CSV with the columns classifier and macro_f1.
+By default that is plain_script.py. Any script will do that is called as `SCRIPT CORPUS --out FILE`, and writes
+a CSV with the columns classifier and macro_f1.
 """
 
 import argparse
@@ -53,7 +53,7 @@ def compare(name: str, script: Path, folder: Path, warm_up: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("script", type=Path)
+    parser.add_argument("--script", type=Path, default=Path(__file__).with_name("plain_script.py"))
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
     arguments = parser.parse_args()
     for name in arguments.corpora:

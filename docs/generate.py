@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from featsieve.datasets.source import Source
-from featsieve.evaluation.settings import EvaluationSettings
+from featsieve.evaluation.settings import CLASSIFIERS, EvaluationSettings
 from featsieve.model.settings import ExportSettings
 from featsieve.reporting.settings import ReportSettings
 from featsieve.selectors.registry import METHODS
@@ -51,6 +51,14 @@ def keys_page() -> str:
             for key, field in model.model_fields.items()
         ]
         parts += [f"## {title}", _table(("key", "default", "meaning"), rows)]
+    options = [
+        (f"`{name}`", ", ".join(f"`{key}`" for key in keys.split())) for name, keys in CLASSIFIERS.items()
+    ]
+    parts += [
+        "## Classifiers",
+        "Each also takes `max_rows`.",
+        _table(("name", "scikit-learn's parameters"), options),
+    ]
     return "\n\n".join(parts) + "\n"
 
 
@@ -106,7 +114,9 @@ def _method_row(method: Method) -> tuple[str, ...]:
     }
     size = "; ".join(f"{each} on {'text' if kind == 'counts' else 'tables'}" for each, kind in sizes.items())
     size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
-    return f"`{method.name}`{' †' * method.reconstructed}", method.takes, size, method.summary
+    direct = method.target and not method.parts and method.family != "baselines"
+    takes = method.takes.replace("text", f"text ({method.view})") if direct else method.takes
+    return f"`{method.name}`{' †' * method.reconstructed}", takes, size, method.summary
 
 
 def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:

@@ -9,7 +9,7 @@ from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.trial import Trial
 from featsieve.learning.weighting import Scheme
 from featsieve.storage.predictions import write_outcomes
-from featsieve.storage.selections import read_picks
+from featsieve.storage.selections import stream_picks
 from featsieve.storage.splits import read_matrix, read_splits
 from featsieve.study.paths import Paths
 from featsieve.study.sizes import Sizes
@@ -29,7 +29,7 @@ def main(
     ks = sizes.within(matrix.x.shape[1]) if sizes else []
 
     def outcomes() -> Iterator[Outcome]:
-        for pick in read_picks(selection, without=["scores"]):
+        for pick in stream_picks(selection, without=["scores"]):
             yield from Trial(matrix, splits[pick.split], classifier, weighting, seed).outcomes(pick, ks)
 
     write_outcomes(output, outcomes(), matrix.classes)

@@ -16,12 +16,12 @@ class Refusal(InputError):
     """A method cannot take this input. The workflow records it as a result, and other cells go on."""
 
 
-def suggest(word: object, valid: Iterable[object]) -> str:
+def suggest(word: object, valid: Iterable[object], most: int = 50) -> str:
     """A sentence that offers the nearest valid word, or lists them when none is near."""
     words = [str(each) for each in valid]
     if near := get_close_matches(str(word).lower(), words, n=1):
         return f"Did you mean {near[0]!r}?"
-    shown = ", ".join(words[:50]) + (", ..." if len(words) > 50 else "")
+    shown = ", ".join(words[:most]) + (", ..." if len(words) > most else "")
     return f"Choose from: {shown}." if words else "There are none to choose from."
 
 

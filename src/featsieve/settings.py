@@ -21,7 +21,7 @@ class Settings(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
             cls.check_keys(given)
-        return given
+        return {} if given is None else given  # a block whose keys are all commented out
 
     @classmethod
     def check_keys(cls, given: Iterable[object], also: Iterable[str] = ()) -> None:

@@ -1,15 +1,19 @@
 """Finding and loading what a user names as `file.py:name` or `module:name`."""
 
+import re
 import sys
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from importlib import import_module
+from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from featsieve.errors import InputError, suggest
+
+_IMPORT = re.compile(r"^\s*(?:from|import) +([\w., ]+)", re.MULTILINE)
 
 
 def anchored(reference: str, folder: Path) -> str:
@@ -18,19 +22,36 @@ def anchored(reference: str, folder: Path) -> str:
     return f"{(folder / Path(home).expanduser()).absolute()}:{name}" if home.endswith(".py") else reference
 
 
-def source_file(reference: str) -> Path | None:
-    """The file that defines the object, found without running it. None if it has no Python source."""
+@cache
+def code_fingerprint(reference: str) -> str:
+    """A digest of the object's source, found without running it. Raises InputError if it is not there.
+
+    A file counts with the modules beside it that it imports; an installed module, with its package's version.
+    """
     home = reference.rpartition(":")[0]
-    if home.endswith(".py"):
-        if not Path(home).is_file():
-            raise InputError(f"{home} does not exist. Paths are relative to the study file.")
-        return Path(home)
-    top, *inner = home.split(".")
+    if not home.endswith(".py"):
+        return _installed_fingerprint(home)
+    if not Path(home).is_file():
+        raise InputError(f"{home} does not exist. Paths are relative to the study file.")
+    sources, waiting = {}, [Path(home)]
+    while waiting:
+        if (file := waiting.pop()) not in sources and file.is_file():
+            sources[file] = file.read_bytes()
+            for names in _IMPORT.findall(sources[file].decode(errors="replace")):
+                for beside in (Path(home).parent / name for name in re.findall(r"\w+", names)):
+                    waiting += [beside.with_suffix(".py"), *sorted(beside.glob("**/*.py"))]
+    return sha256(b"\0".join(sources.values())).hexdigest()
+
+
+def _installed_fingerprint(module: str) -> str:
+    top, *inner = module.split(".")
     if not top or not (found := find_spec(top)):
         raise InputError(f"no module {top!r} is installed. For a file of your own write {top}.py:name.")
     folders = [Path(folder, *inner) for folder in found.submodule_search_locations or ()]
     files = [path for folder in folders for path in (folder / "__init__.py", folder.with_suffix(".py"))]
-    return next((path for path in [*files, Path(found.origin or "")] if path.is_file()), None)
+    sources = [path.read_bytes() for path in [*files, Path(found.origin or "")] if path.is_file()]
+    versions = [version(package) for package in packages_distributions().get(top, [])]
+    return sha256(b"\0".join([*sources, *map(str.encode, versions)])).hexdigest()
 
 
 def load_object(reference: str) -> Any:
@@ -50,6 +71,8 @@ def _run_file(path: str, source: bytes) -> ModuleType:
     """Keyed on the content. Python's own import would miss an edit within a second of the last one."""
     module = ModuleType(f"featsieve_user_{sha256(source).hexdigest()[:16]}")
     module.__file__ = path
+    if (folder := str(Path(path).parent)) not in sys.path:  # for the modules beside it
+        sys.path.append(folder)
     # Dataclasses look their module up. Afterwards it must be absent, so that joblib pickles by value.
     sys.modules[module.__name__] = module
     try:

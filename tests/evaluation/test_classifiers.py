@@ -8,14 +8,15 @@ from sklearn.datasets import load_wine
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from featsieve import InputError
-from featsieve.evaluation.classifiers import training_sample
+from featsieve import InputError, load_dataset
+from featsieve.evaluation.classifiers import make_classifier, training_sample
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.settings import CLASSIFIERS, ClassifierSpec
@@ -106,10 +107,24 @@ def test_the_listed_options_are_scikit_learns(method):
     assert set(CLASSIFIERS[method].split()) <= known
 
 
+def test_nb_beats_guessing_on_a_table_of_categories(real_data):
+    data = load_dataset(real_data / "arff/breast-cancer.arff")
+    x = data.table.apply(lambda column: column.cat.codes).to_numpy(float)
+    x, y = TableEncoding.fit(x, np.ones(x.shape[1], bool)).apply(x), np.array(data.labels)
+    model = make_classifier(ClassifierSpec(method="nb"), None, len(y), 0)
+    assert cross_val_score(model, x, y, scoring="balanced_accuracy").mean() > 0.6
+
+
+def test_a_column_of_names_does_not_make_the_encoding_square():
+    column = np.append(np.arange(5000.0), [4999, 4999])[:, None]
+    encoded = TableEncoding.fit(column, np.array([True])).apply(column)
+    assert (encoded.shape[1], encoded[-1].sum()) == (100, 1)
+
+
 def test_a_sample_keeps_each_class():
     y = np.array([0] * 990 + [1] * 9 + [2])
     sample = training_sample(ClassifierSpec(method="knn", max_rows=100), y, seed=0)
-    assert list(np.bincount(y[sample])) == [99, 1, 1]
+    assert list(np.bincount(y[sample])) == [99, 2, 1]
 
 
 @given(st.integers(0, 10_000), st.integers(1, 70), st.integers(1, 6))

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from search_cases import awkward_codes, problem_of
 from sklearn.datasets import load_iris
 
-from featsieve.selectors.discretise import discrete_codes, equal_frequency, equal_width, mdl
-from featsieve.selectors.pair_counts import pair_counts
+from featsieve.selectors.counting.discretise import discrete_codes, equal_frequency, equal_width, mdl
+from featsieve.selectors.counting.pair_counts import pair_counts
 
 
 def test_mdl_finds_wekas_cuts_on_iris():

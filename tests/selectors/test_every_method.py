@@ -125,6 +125,12 @@ def test_no_compiled_function_uses_one_of_another_file():
     assert names
     for path, functions in compiled.items():
         foreign = names - {function.name for function in functions}
+        imports = [node for node in trees[path].body if isinstance(node, ast.ImportFrom)]
+        ours = {each.name for node in imports if node.module.startswith("featsieve") for each in node.names}
         for function in functions:
+            used = {
+                node.id for line in function.body for node in ast.walk(line) if isinstance(node, ast.Name)
+            }
+            assert not used & ours, path
             calls = {ast.unparse(node.func) for node in ast.walk(function) if isinstance(node, ast.Call)}
             assert not {call.split(".")[-1] for call in calls if not call.startswith("np.")} & foreign, path

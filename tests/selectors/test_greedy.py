@@ -8,7 +8,7 @@ from search_cases import awkward_codes, problem_of, topics
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 from featsieve import make_selector
-from featsieve.selectors.merit import Merit
+from featsieve.selectors.greedy.merit import Merit
 
 CRITERIA = ["mrmr", "mifs", "jmi", "cmim"]
 

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from featsieve import make_selector
-from featsieve.selectors import sieve
+from featsieve.selectors.model_based import sieve
 
 
 def order(x, y, k=None, **options):

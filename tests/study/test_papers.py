@@ -1,5 +1,6 @@
 """Each paper's study, cut down to two splits, two sizes, few rows and short searches."""
 
+import pandas as pd
 import pytest
 from studies import featsieve, scores, write_study
 
@@ -32,4 +33,7 @@ def test_every_selector_of_the_paper_gets_scores(name, tmp_path, real_data):
     table = scores(tmp_path)
     expected = {"all", "random", *(each["name"] for each in study["selectors"])}
     assert dict(table.groupby("dataset").selector.apply(set)) == dict.fromkeys(study["datasets"], expected)
-    assert table.query("selector == 'all'").accuracy.mean() > 0.15
+    n_classes = (
+        pd.read_csv(tmp_path / "results/tables/class_scores.csv").groupby("dataset")["class"].nunique()
+    )
+    assert (table.groupby("dataset").accuracy.max() > 1 / n_classes).all()

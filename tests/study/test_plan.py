@@ -69,6 +69,35 @@ def test_a_users_patterns_add_to_the_catalogs_and_an_empty_list_removes_them(pla
     assert patterns(drop_lines=[]) == ()
 
 
+def test_default_sizes_have_room_for_what_is_kept_and_for_what_export_asks(plan):
+    selectors = [{"method": "fisher", "keep": ["a", "b", "c", "d"]}]
+    wine = plan(datasets={"wine": {"catalog": "wine"}}, selectors=selectors, export={"k": 13}).datasets[
+        "wine"
+    ]
+    assert wine.sizes.within(13) == [4, 5, 10, 13]
+
+
+def test_an_empty_block_means_the_defaults(plan):
+    news = plan(export=None, text=None, evaluation=None, report=None).datasets["news"]
+    assert news.export and (news.text.min_df, news.evaluation.folds) == (2, 5)
+
+
+def test_values_are_typed_as_people_mean_them(tmp_path):
+    (tmp_path / "my.yaml").write_text("a: [no, on, 1e-3, 007, 2024-01-01, 12:30, true, -2, .5, ~]")
+    assert read_study(tmp_path / "my.yaml")["a"] == [
+        "no",
+        "on",
+        0.001,
+        "007",
+        "2024-01-01",
+        "12:30",
+        True,
+        -2,
+        0.5,
+        None,
+    ]
+
+
 def test_a_method_that_does_not_apply_is_left_out_with_its_reason(plan):
     wine = plan(datasets={"wine": {"catalog": "wine"}}, selectors=["df", "fisher"]).datasets["wine"]
     assert list(wine.selectors) == ["fisher", "all", "random"]

@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from studies import BIN, CHECKOUT, call, jobs_in, scores, write_corpus, write_study
+from studies import BIN, CHECKOUT, call, jobs_in, write_corpus, write_study
 
 pytestmark = pytest.mark.xdist_group("caching")
 
@@ -26,7 +26,8 @@ class Study:
             shutil.copytree(CHECKOUT / name, self.code / name)
         shutil.copy(CHECKOUT / "Snakefile", self.code)
         write_corpus(folder / "news")
-        (folder / "mine.py").write_text("def score(x, y):\n    return x.sum(axis=0)\n")
+        (folder / "mine.py").write_text("from beside import total\n\ndef score(x, y):\n    return total(x)\n")
+        (folder / "beside.py").write_text("def total(x):\n    return x.sum(axis=0)\n")
 
     def run(self, *arguments, **changes):
         write_study(self.folder, **STUDY | changes)
@@ -91,8 +92,9 @@ def test_an_edit_to_a_selectors_code_reruns_that_selector(study):
     assert planned == {"score/复旦_v2/mrmr/0", "classify/复旦_v2/mrmr/nb"} | SUMMING_UP
 
 
-def test_an_edit_to_a_users_function_reruns_only_its_cells(study):
-    planned = study.planned_with(study.folder / "mine.py", lambda code: code.replace(b"x.sum", b"-x.sum"))
+@pytest.mark.parametrize("file", ["mine.py", "beside.py"])
+def test_an_edit_to_a_users_function_reruns_only_its_cells(study, file):
+    planned = study.planned_with(study.folder / file, lambda code: code.replace(b"return ", b"return -"))
     assert planned == {"score/复旦_v2/score/0", "classify/复旦_v2/score/nb"} | SUMMING_UP
 
 
@@ -106,15 +108,31 @@ def test_a_result_without_its_seal_is_not_trusted(study):
     planned = study.planned_with(
         study.folder / "results/.state/seals/classify/复旦_v2/ig/nb.json", lambda _: b""
     )
-    assert planned == {"classify/复旦_v2/ig/nb"} | SUMMING_UP
+    assert planned == {"classify/复旦_v2/ig/nb"}
 
 
 @pytest.mark.parametrize("file", ["runs/复旦_v2/ig/nb/predictions.parquet", "tables/scores.csv"])
 def test_a_truncated_file_is_made_again(study, file):
-    before = scores(study.folder)
-    os.truncate(study.folder / "results" / file, 100)
-    assert jobs_in(study.run()) <= {"classify/复旦_v2/ig/nb"} | SUMMING_UP
-    assert scores(study.folder).equals(before)
+    path = study.folder / "results" / file
+    whole = path.read_bytes()
+    os.truncate(path, 100)
+    assert jobs_in(study.run()) <= {"classify/复旦_v2/ig/nb"}
+    assert path.read_bytes() == whole
+    assert "Nothing to be done" in study.run()
+
+
+def test_undoing_a_mistake_that_failed_the_reading_refits_nothing(study):
+    mistaken = STUDY["datasets"] | {"复旦_v2": {"path": "news", "positive": "体肓"}}
+    with pytest.raises(AssertionError, match="not a class"):
+        study.run(datasets=mistaken)
+    assert jobs_in(study.run()) == {"read/复旦_v2"}
+
+
+def test_a_selector_that_calls_another_reruns_when_that_one_is_edited():
+    from featsieve.workflow.fingerprints import modules_reached
+
+    reached = modules_reached(CHECKOUT / "scripts/score.py", ("featsieve.selectors.model_based.sieve",))
+    assert CHECKOUT / "src/featsieve/selectors/filters/presence.py" in reached
 
 
 def test_a_corpus_file_added_edited_or_removed_reruns_that_data_set_alone(study):

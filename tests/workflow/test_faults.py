@@ -122,7 +122,12 @@ def test_a_crash_gives_its_cause_and_log_and_spares_the_other_cells(tmp_path):
 
 
 def test_a_refusal_is_reported_and_fails_the_run_every_time(tmp_path):
-    empty_pool = {"name": "empty", "method": "chain", "pool": {"method": "fd", "min_count": 99}, "then": "mrmr"}
+    empty_pool = {
+        "name": "empty",
+        "method": "chain",
+        "pool": {"method": "fd", "min_count": 99},
+        "then": "mrmr",
+    }
     fused = {"name": "fused", "method": "fuse", "parts": ["ig", "empty"]}
     lay_out(tmp_path, selectors=["ig", empty_pool, fused])
     for done in (call(RUN, tmp_path, check=False), snakemake(tmp_path, check=False)):

@@ -10,7 +10,18 @@ from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.metrics import f1_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
-from studies import BIN, CHECKOUT, call, featsieve, jobs_in, scores, snakemake, write_corpus, write_study
+from studies import (
+    BIN,
+    CHECKOUT,
+    call,
+    featsieve,
+    jobs_in,
+    make_texts,
+    scores,
+    snakemake,
+    write_corpus,
+    write_study,
+)
 
 from featsieve import Segmenter, load_dataset, make_selector
 
@@ -35,6 +46,8 @@ def folder(tmp_path_factory):
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(60, 5000))).add_prefix("x").assign(label=["a", "b"] * 30)
     noise.to_csv(folder / "noise.csv", index=False)
+    rare = pd.DataFrame([*make_texts(), ("体育", "球队喝豆浆")], columns=["label", "text"])
+    rare.to_csv(folder / "rare.csv", index=False)
     (folder / "mine.py").write_text(
         "from sklearn.feature_selection import SelectKBest, chi2\nbest = SelectKBest(chi2)\n"
     )
@@ -42,6 +55,12 @@ def folder(tmp_path_factory):
         folder,
         datasets={
             "news": "news",
+            "rare": {
+                "path": "rare.csv",
+                "selectors": [
+                    {"method": "fuse", "parts": ["ig", "df"], "rule": "score_mean", "keep": ["豆浆"]}
+                ],
+            },
             "packed": {"path": "packed.zip", "selectors": ["ig"]},
             "noise": {"path": "noise.csv", "label": "label", "selectors": ["fisher"], "k": 20},
             "held": {
@@ -79,6 +98,12 @@ def test_the_workflow_equals_a_pipeline_of_the_library(folder, name):
             f1_score(labels[split.test], expected, average="macro"), abs=1e-6
         )
         assert row.n_features == selector.get_support().sum()
+
+
+def test_a_kept_term_is_chosen_however_rare_it_is(folder):
+    terms = pd.read_parquet(folder / "results/data/rare/terms.parquet").term
+    picks = pd.read_parquet(folder / "results/selections/rare/fuse/fuse-0.parquet")
+    assert [terms[order[0]] for order in picks.order] == ["豆浆"] * 5
 
 
 def test_selecting_from_noise_scores_at_chance(folder):

@@ -25,7 +25,7 @@ def run(
 ) -> None:
     """Run a study. What follows -- goes to Snakemake."""
     from featsieve.cli.progress import showing_progress
-    from featsieve.cli.summary import describe_failures, print_summary
+    from featsieve.cli.summary import describe_failures, print_summary, warn_of_replacing
     from featsieve.workflow import seals
     from featsieve.workflow.launch import launch
     from featsieve.workflow.stages import jobs_of
@@ -42,6 +42,7 @@ def run(
     before = {job: seals.written(job) for job in jobs}
     log, succeeded = None if extra else plan.paths.log("snakemake"), True
     if extra or waiting:
+        warn_of_replacing(plan)
         with nullcontext() if extra else showing_progress(waiting, plan.paths):
             succeeded = launch(target.config, plan.paths, cores, extra, log)
     else:

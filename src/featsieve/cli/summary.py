@@ -2,17 +2,19 @@
 
 import csv
 import shutil
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from statistics import fmean, stdev
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from featsieve.evaluation.choice import Choice
+from featsieve.datasets.dataset import Reading
 from featsieve.errors import DISK_FULL
+from featsieve.reporting.summary import Summary, read_summary
 from featsieve.study.paths import Paths
 from featsieve.study.plan import Plan
 from featsieve.workflow import seals
@@ -23,25 +25,39 @@ _MOST_FAILURES = 5
 
 
 def print_summary(plan: Plan) -> None:
-    cells: dict[str, dict[tuple[str, ...], list[dict[str, str]]]] = defaultdict(lambda: defaultdict(list))
-    with plan.paths.scores.open(encoding="utf-8-sig", newline="") as file:
-        for row in csv.DictReader(file):
-            cells[row["dataset"]][row["selector"], row["classifier"], row["k"]].append(row)
     console = Console(highlight=False, markup=False, emoji=False)
     for name, dataset in plan.datasets.items():
-        if cells[name]:
-            console.print(f"\n{name}: each selector at its best, which flatters it", style="bold")
-            console.print(_best_cells(list(cells[name].values()), dataset.evaluation.metric))
-        choice = Choice.model_validate_json(plan.paths.of(name).choice.read_bytes())
+        paths = plan.paths.of(name)
+        summary, reading = read_summary(paths), Reading.model_validate_json(paths.reading.read_bytes())
+        console.print(f"\n{name}: each selector at its best, which flatters it", style="bold")
+        if reading.label_column and not dataset.source.catalog:
+            texts = f", from the text in {', '.join(reading.text_columns)}" if reading.text_columns else ""
+            console.out(f"Predicting the column {reading.label_column}{texts}.")
+        if summary.selectors:
+            console.print(_best_cells(summary))
+        choice = summary.choice
         if choice.cell and choice.score is not None:
+            unit = "component" if summary.selectors[choice.cell.selector].components else "feature"
             console.out(
                 f"Use {choice.cell.selector} with {choice.cell.classifier} and {choice.n_features:,} "
-                f"features: {choice.metric} {100 * choice.score:.1f} ({choice.estimate.replace('_', ' ')})."
+                f"{unit}{'s' * (choice.n_features != 1)}: "
+                f"{choice.metric} {100 * choice.score:.1f} ({choice.estimate.replace('_', ' ')})."
             )
-        if dataset.export and (receipt := plan.paths.of(name).export).exists():
-            obstacle = receipt.read_text(encoding="utf-8")
-            console.out(f"No model: {obstacle}" if obstacle else f"Model: {plan.paths.of(name).model}")
+        if dataset.export and paths.export.exists():
+            obstacle = paths.export.read_text(encoding="utf-8")
+            console.out(f"No model: {obstacle}" if obstacle else f"Model: {paths.model}")
     console.out(f"\nReport: {plan.paths.report}")
+
+
+def warn_of_replacing(plan: Plan) -> None:
+    """A results folder holds one report."""
+    with suppress(OSError, csv.Error), plan.paths.scores.open(encoding="utf-8-sig", newline="") as file:
+        if others := sorted({row.get("dataset", "") for row in csv.DictReader(file)} - set(plan.datasets)):
+            print(
+                f"This replaces the report and tables of {', '.join(others)} in {plan.paths.root}. Their "
+                "fits and models stay, so a rerun is quick. To keep both reports, use --output.",
+                file=sys.stderr,
+            )
 
 
 def describe_failures(jobs: Sequence[Job], paths: Paths, log: Path | None) -> str:
@@ -61,16 +77,15 @@ def describe_failures(jobs: Sequence[Job], paths: Paths, log: Path | None) -> st
     return "\n".join(lines) or f"Snakemake failed. See {log or 'its messages above'}."
 
 
-def _best_cells(cells: list[list[dict[str, str]]], metric: str) -> Table:
-    table = Table("selector", "classifier", "features", metric, box=box.SIMPLE_HEAD, show_edge=False)
+def _best_cells(summary: Summary) -> Table:
+    table = Table("selector", "classifier", "features", summary.metric, box=box.SIMPLE_HEAD, show_edge=False)
     for column in table.columns[2:]:
         column.justify = "right"
-    best: dict[str, list[dict[str, str]]] = {}
-    for splits in sorted(cells, key=lambda splits: -fmean(float(row[metric]) for row in splits)):
-        best.setdefault(splits[0]["selector"], splits)
-    for selector, splits in list(best.items())[:_MOST_SELECTORS]:
-        scores = [100 * float(row[metric]) for row in splits]
-        spread = f" ± {stdev(scores):4.1f}" if len(scores) > 1 else ""
-        size = fmean(int(row["n_features"]) for row in splits)
-        table.add_row(selector, splits[0]["classifier"], f"{size:,.0f}", f"{fmean(scores):.1f}{spread}")
+    ranked = sorted(summary.selectors.values(), key=lambda selector: -selector.best.score)
+    shown = [each.best for place, each in enumerate(ranked) if place < _MOST_SELECTORS or each.is_baseline]
+    for best in shown:
+        score = f"{100 * best.score:.1f}" + (f" ± {100 * best.sd:4.1f}" if summary.n_splits > 1 else "")
+        table.add_row(best.cell.selector, best.cell.classifier, f"{best.n_features:,.0f}", score)
+    if len(shown) < len(ranked):
+        table.add_row(f"({len(ranked) - len(shown)} more)")
     return table

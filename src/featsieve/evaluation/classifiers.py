@@ -7,6 +7,7 @@ import numpy as np
 from featsieve.errors import InputError
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.term_classifiers import CosineKnn, TermSvm
+from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.weighting import Scheme
 from featsieve.user_code import load_object
 
@@ -34,10 +35,12 @@ def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int,
 
             return SVC(break_ties=True, **options)
         case "nb":
-            from sklearn.naive_bayes import GaussianNB, MultinomialNB
+            from sklearn.naive_bayes import MultinomialNB
+
+            from featsieve.evaluation.table_bayes import TableBayes
 
             if not weighting:
-                return GaussianNB(var_smoothing=options.get("var_smoothing", 1e-9))
+                return TableBayes(var_smoothing=options.get("var_smoothing", 1e-9))
             # TF-IDF weights are far below 1, so add-one smoothing would drown them.
             alpha = options.get("alpha", 0.01 if weighting == "tfidf" else 1.0)
             return MultinomialNB(alpha=alpha, fit_prior=options.get("fit_prior", True))
@@ -66,14 +69,7 @@ def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int,
 
 def training_sample(spec: ClassifierSpec, y: np.ndarray, seed: int) -> np.ndarray:
     """Positions of the rows to fit to: all, or about `max_rows` in which every class keeps its share."""
-    if spec.max_rows is None or len(y) <= spec.max_rows:
-        return np.arange(len(y))
-    random = np.random.default_rng(seed)
-    drawn = [
-        random.choice(np.flatnonzero(y == code), -(-size * spec.max_rows // len(y)), replace=False)
-        for code, size in enumerate(np.bincount(y))
-    ]
-    return np.sort(np.concatenate(drawn))
+    return stratified_sample(y, spec.max_rows, seed)
 
 
 def decide(spec: ClassifierSpec, model: Any, x: Any) -> Decisions:

@@ -1,5 +1,6 @@
 """A data set as arrays, and what one split's training rows make of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.selectors.problem import Problem
+from featsieve.selectors.problem import Problem, find_columns
+from featsieve.selectors.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Matrix:
         mask = np.zeros(self.x.shape[1], dtype=bool)
         mask[list(self.categories)] = True
         return mask
+
+    def kept_by(self, spec: Spec) -> list[int]:
+        """The columns that a selector, or any of its parts, names in `keep`."""
+        return find_columns([name for each in spec.walk() for name in each.keep], self.names, len(self.names))
 
     def with_columns(self, columns: np.ndarray) -> "Matrix":
         categories = {new: self.categories[old] for new, old in enumerate(columns) if old in self.categories}
@@ -68,12 +74,17 @@ class Fold:
             x = np.where(missing, self.fill, x)
         return x
 
-    def problem(self, min_df: int, seed: int, threads: int) -> tuple[Problem, np.ndarray]:
-        """What a selector sees, and the matrix's column behind each of its columns."""
+    def problem(
+        self, min_df: int, seed: int, threads: int, kept: Sequence[int] = ()
+    ) -> tuple[Problem, np.ndarray]:
+        """What a selector sees, and the matrix's column behind each of its columns.
+
+        `kept` terms are in the vocabulary however rare they are.
+        """
         matrix, x = self.matrix, self.rows(self.train)
         columns = np.arange(x.shape[1])
         if matrix.is_text:
-            columns = vocabulary(x, min_df)
+            columns = np.union1d(vocabulary(x, min_df), np.array(kept, dtype=np.intp))
             x = x[:, columns]
         names, categorical = matrix.names[columns], matrix.categorical[columns]
         return Problem(x, matrix.y[self.train], categorical, names, seed=seed, threads=threads), columns

@@ -10,6 +10,7 @@ from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.splits import Split
 from featsieve.selectors.engine import select, sizing_of
+from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.spec import Spec
 
@@ -27,12 +28,16 @@ def pick_features(
     """`parts` holds the picks of each of `spec.parts`. Each split adds its number to the seed."""
     sizing = sizing_of(spec)
     runs = ks if sizing == "per_k" else ks[-1:] if sizing == "prefix" else [None]
+    kept = matrix.kept_by(spec)
+    lacking = [np.setdiff1d(kept, matrix.kept_by(part.spec)) for part in spec.parts]
     for split in splits:
         logging.getLogger(__name__).info("split %d", split.number)
         fold = Fold(matrix, split.train)
-        problem, columns = fold.problem(min_df, seed + split.number, threads)
+        problem, columns = fold.problem(min_df, seed + split.number, threads, kept)
         read = [next(pick for pick in part if pick.split == split.number) for part in parts]
-        selections = [_in_vocabulary(pick, columns) for pick in read]
+        selections = [
+            _in_vocabulary(*each, columns, problem, min_df) for each in zip(read, lacking, strict=True)
+        ]
         for k in runs:
             start = perf_counter()
             selection = select(spec, problem, k, selections)
@@ -57,6 +62,13 @@ def pick_features(
             )
 
 
-def _in_vocabulary(pick: Pick, columns: np.ndarray) -> Selection:
-    order = np.searchsorted(columns, pick.order)
-    return Selection(order, pick.scores, pick.natural_size, notes=tuple(pick.notes))
+def _in_vocabulary(
+    pick: Pick, kept: np.ndarray, columns: np.ndarray, problem: Problem, min_df: int
+) -> Selection:
+    """`kept` are columns that others keep. Those too rare for the part to have seen get its lowest score."""
+    scores = pick.scores
+    if scores is not None and len(scores) < len(columns):
+        unseen = np.isin(columns, kept) & (np.bincount(problem.x.indices, minlength=len(columns)) < min_df)
+        scores = np.full(len(columns), scores.min())
+        scores[~unseen] = pick.scores
+    return Selection(np.searchsorted(columns, pick.order), scores, pick.natural_size, notes=tuple(pick.notes))

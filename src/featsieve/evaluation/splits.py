@@ -36,7 +36,9 @@ def make_splits(
     A single split is a test split. With `inner_folds`, validation folds of its training rows follow it.
     """
     check_classes(labels[rows], is_test[rows], settings)
-    if is_test[rows].any():
+    if is_test.any() and not is_test[rows].any():
+        raise InputError("every row of the test part is empty, or repeats a training row. Check `test`.")
+    if is_test.any():
         pairs = [(rows[~is_test[rows]], rows[is_test[rows]])]
     elif settings.holds_out:
         pairs = [

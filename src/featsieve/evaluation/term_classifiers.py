@@ -16,12 +16,12 @@ class TermSvm:
     balanced: bool
 
     def fit(self, x: csr_array, y: np.ndarray) -> Self:
-        svm = fit_linear_svm(x, y, c=self.c, balanced=self.balanced)
-        self.coef_, self.intercept_ = svm.coef, svm.intercept
+        self._svm = fit_linear_svm(x, y, c=self.c, balanced=self.balanced)
+        self.coef_, self.intercept_ = self._svm.coef, self._svm.intercept
         return self
 
     def decision_function(self, x: csr_array) -> np.ndarray:
-        return np.asarray(x @ self.coef_.T + self.intercept_)
+        return self._svm.decision(x)
 
 
 @dataclass

@@ -19,6 +19,7 @@ INTERCEPT_PACE = 0.1
 
 # numba does not vectorise across the body of a gathering loop, so the register is spelt out.
 _VECTOR, _INT = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+_instruction: Any = intrinsic  # callers leave out the first parameter, which numba's own types do not know
 
 
 class _Lanes(types.Type):
@@ -34,7 +35,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, item: A
     return builder.gep(builder.bitcast(array.data, item.as_pointer()), [arguments[1]])
 
 
-@intrinsic
+@_instruction
 def _load(_: Any, array: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
@@ -42,7 +43,7 @@ def _load(_: Any, array: Any, row: Any) -> Any:
     return _LANES(array, types.intp), emit
 
 
-@intrinsic
+@_instruction
 def _store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
@@ -50,7 +51,7 @@ def _store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), emit
 
 
-@intrinsic
+@_instruction
 def _add_scaled(_: Any, total: Any, factor: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), arguments[1], _INT(0))
@@ -60,7 +61,7 @@ def _add_scaled(_: Any, total: Any, factor: Any, lanes: Any) -> Any:
     return _LANES(total, types.float32, lanes), emit
 
 
-@intrinsic
+@_instruction
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments, context.get_data_type(array.dtype))
@@ -81,7 +82,11 @@ def descend(
     reached the tolerance.
     """
     n_rows, n_columns = x.shape
-    arrays = x.indptr.astype(np.int64), np.require(x.indices, np.int32, "CW"), x.data.astype(np.float32)
+    arrays: Any = (
+        x.indptr.astype(np.int64),
+        np.require(x.indices, np.int32, ["C", "W"]),
+        x.data.astype(np.float32),
+    )
     weights, solved = np.empty((len(duals), n_columns + 1)), np.empty(len(duals), dtype=bool)
     for first in range(0, len(duals), LANES):
         block = slice(first, first + LANES)
@@ -121,8 +126,8 @@ def _dot_row(indices: np.ndarray, values: np.ndarray, start: int, stop: int, zer
         b = _add_scaled(b, values[q], _load(weight, indices[q]))
         c = _add_scaled(c, values[r], _load(weight, indices[r]))
         d = _add_scaled(d, values[s], _load(weight, indices[s]))
-    for p in range(np.uint64(start + 4 * quarter), np.uint64(stop)):
-        a = _add_scaled(a, values[p], _load(weight, indices[p]))
+    for last in range(np.uint64(start + 4 * quarter), np.uint64(stop)):
+        a = _add_scaled(a, values[last], _load(weight, indices[last]))
     return _add_scaled(_add_scaled(a, 1, b), 1, _add_scaled(c, 1, d))
 
 

@@ -5,6 +5,9 @@ from typing import Self
 
 import numpy as np
 
+MAX_CATEGORIES = 100
+"""Rarer ones count as unseen. A column of names or dates would otherwise make the table square."""
+
 
 @dataclass(frozen=True)
 class TableEncoding:
@@ -19,7 +22,7 @@ class TableEncoding:
 
     @classmethod
     def fit(cls, table: np.ndarray, categorical: np.ndarray, standardise: bool = True) -> Self:
-        codes = {column: np.unique(table[:, column]) for column in np.flatnonzero(categorical)}
+        codes = {column: _commonest(table[:, column]) for column in np.flatnonzero(categorical)}
         widths = np.ones(table.shape[1], dtype=np.intp)
         widths[list(codes)] = [len(each) for each in codes.values()]
         owner = np.repeat(np.arange(table.shape[1]), widths)
@@ -35,3 +38,8 @@ class TableEncoding:
         nominal = ~np.isnan(self.category)
         encoded[:, nominal] = encoded[:, nominal] == self.category[nominal]
         return encoded
+
+
+def _commonest(codes: np.ndarray) -> np.ndarray:
+    seen, counts = np.unique(codes, return_counts=True)
+    return seen[np.sort(np.argsort(-counts, kind="stable")[:MAX_CATEGORIES])]

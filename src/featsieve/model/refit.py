@@ -36,7 +36,7 @@ def reselect(
     fold: Fold, spec: Spec, k: int | None, max_features: int | None, min_df: int, seed: int, threads: int
 ) -> Chosen:
     """Raises the selector's Refusal."""
-    problem, vocabulary = fold.problem(min_df, seed, threads)
+    problem, vocabulary = fold.problem(min_df, seed, threads, fold.matrix.kept_by(spec))
     selection = select(spec, problem, k if sizing_of(spec) in ("prefix", "per_k") else None)
     if projection := selection.projection:
         axes = np.ascontiguousarray(projection.axes[:, : len(selection.order[:k])])

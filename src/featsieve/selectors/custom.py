@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from featsieve.errors import InputError, Refusal
+from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.spec import Spec
-from featsieve.selectors.term_counts import constant_columns
 from featsieve.selectors.threads import limit_threads
 from featsieve.user_code import load_object
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from featsieve.errors import Refusal, suggest
-from featsieve.selectors.problem import Problem
+from featsieve.errors import Refusal
+from featsieve.selectors.problem import Problem, find_columns
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Selection
@@ -89,14 +89,7 @@ def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Sele
 
 
 def _find(spec: Spec, problem: Problem) -> list[int]:
-    """The columns that `keep` names. A number is a column index."""
-    if not spec.keep:
-        return []
-    names = [] if problem.names is None else list(problem.names)
-    columns: dict[str | int, int] = {index: index for index in range(problem.n_features)}
-    columns.update((name, index) for index, name in enumerate(names))
-    for name in spec.keep:
-        if name not in columns:
-            hint = suggest(name, names) if names else "Give column indices, or fit on a DataFrame."
-            raise Refusal(f"{spec.method}: keep names {name!r}, which the training rows lack. {hint}")
-    return [columns[name] for name in spec.keep]
+    try:
+        return find_columns(spec.keep, problem.names, problem.n_features)
+    except Refusal as refusal:
+        raise Refusal(f"{Path(spec.method).name}: {refusal}") from None

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from featsieve.errors import Refusal
+from featsieve.selectors.counting.term_counts import constant_columns, constant_presence, term_frequencies
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import significant, tie_groups
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns, constant_presence, term_frequencies
 
 G1_RATIO = 1.2
 """On the G1 scale, "slightly more important"."""

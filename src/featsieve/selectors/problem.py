@@ -1,6 +1,6 @@
 """The training data that a selector receives, with views of it that are computed once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from featsieve.errors import Refusal
+from featsieve.errors import Refusal, suggest
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.registry.method import Kind
@@ -69,6 +69,23 @@ class Problem:
             keep=np.searchsorted(columns, self.keep),
             _views={},
         )
+
+
+def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features: int) -> list[int]:
+    """The columns that `keep` names, in any letter case. A number is a column index."""
+    if not keep:
+        return []
+    known = [] if names is None else list(names)
+    columns: dict[str | int, int] = {name.casefold(): index for index, name in enumerate(known)}
+    columns.update((name, index) for index, name in enumerate(known))
+    columns.update((index, index) for index in range(n_features))
+    found = []
+    for name in keep:
+        if (index := columns.get(name, columns.get(str(name).casefold()))) is None:
+            hint = suggest(name, known, most=10) if known else "Give column indices, or fit on a DataFrame."
+            raise Refusal(f"keep names {name!r}, which is not among the features. {hint}")
+        found.append(index)
+    return found
 
 
 def whole_counts(problem: Problem) -> csr_array:

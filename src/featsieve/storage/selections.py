@@ -1,6 +1,6 @@
 """What a selector chose: a row for each split and run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from featsieve.errors import Refusal
 from featsieve.evaluation.picks import Pick
-from featsieve.storage.files import add_notes, parquet_writer, read_notes, read_parquet
+from featsieve.storage.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet
 
 _SCHEMA = pa.schema(
     {
@@ -45,19 +45,25 @@ def write_picks(path: Path, picks: Iterable[Pick]) -> None:
 
 
 def read_picks(files: Sequence[Path], without: Sequence[str] = ()) -> list[Pick]:
+    return list(stream_picks(files, without))
+
+
+def stream_picks(files: Sequence[Path], without: Sequence[str] = ()) -> Iterator[Pick]:
     """A selector's picks by split, leaving out large columns that are not needed. Raises its Refusal."""
-    picks = []
+    places = []
     for path in files:
         if refusal := read_notes(path)["refusal"]:
             raise Refusal(refusal)
-        table = read_parquet(path, [name for name in _SCHEMA.names if name not in without])
-        for row in range(len(table)):
-            cells = {name: table[name][row] for name in table.column_names}
-            fields: dict[str, Any] = {
-                name: np.asarray(cell.values) if name in _ARRAYS and cell.is_valid else cell.as_py()
-                for name, cell in cells.items()
-            }
-            if fields.get("components") is not None:
-                fields["components"] = fields["components"].reshape(-1, len(fields["order"]))
-            picks.append(Pick(**fields))
-    return sorted(picks, key=lambda pick: pick.split)
+        splits = read_parquet(path, ["split"])["split"].to_pylist()
+        places += [(split, row, path) for row, split in enumerate(splits)]
+    names = [name for name in _SCHEMA.names if name not in without]
+    for _, row, path in sorted(places):
+        with parquet_reader(path) as file:  # each row is a row group
+            cells = zip(names, file.read_row_group(row, names, use_threads=False).columns, strict=True)
+        fields: dict[str, Any] = {
+            name: np.asarray(cell.values) if name in _ARRAYS and cell.is_valid else cell.as_py()
+            for name, (cell,) in cells
+        }
+        if fields.get("components") is not None:
+            fields["components"] = fields["components"].reshape(-1, len(fields["order"]))
+        yield Pick(**fields)

@@ -1,1 +1,1 @@
-"""The study: its typed model, its plan, where results live, and how a job runs."""
+"""The study: its typed model, its plan, and where results live."""

@@ -20,7 +20,8 @@ BASELINES = ("all", "random")
 
 
 def _switch(given: Any) -> Any:
-    return {} if given is True else None if given is False else given
+    """An empty block, whose keys are all commented out, means the defaults."""
+    return {} if given in (True, None, "yes", "on") else None if given in (False, "no", "off") else given
 
 
 Entries = Annotated[list[Any], one_or_more, Field(min_length=1)]

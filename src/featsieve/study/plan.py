@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from featsieve.study.model import BASELINES, DEFAULT_SELECTORS, DEFAULT_SIZES, C
 from featsieve.study.paths import NAME, Paths
 from featsieve.study.sizes import Sizes
 from featsieve.text.settings import TextSettings
-from featsieve.user_code import anchored, source_file
+from featsieve.user_code import anchored, code_fingerprint
 
 DOWNLOADS = Path("data")
 
@@ -55,10 +55,10 @@ def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
     root = Path.cwd() / "results" if study.output is None else folder / study.output.expanduser()
     root = Path(os.path.normpath(root.absolute()))
     datasets = {}
-    for name in _checked_names(study.datasets, "datasets"):
+    shared = {key: value for key, value in config.items() if key in Comparison.model_fields}
+    for name, given in zip(_checked_names(study.datasets, "datasets"), study.datasets.values(), strict=True):
         with within(f"datasets.{name}"):
-            given = study.datasets[name if name in study.datasets else int(name)]
-            datasets[name] = _plan_dataset(name, given, study, folder)
+            datasets[name] = _plan_dataset(name, given, shared, study.encoding, folder)
             _check_apart(root, datasets[name].survey.paths)
     # Relative where possible, because that is how users name a single target.
     root = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
@@ -69,11 +69,13 @@ def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
     return Plan(study, Paths(root), datasets)
 
 
-def _plan_dataset(name: str, given: Any, study: Study, folder: Path) -> DatasetPlan:
+def _plan_dataset(
+    name: str, given: Any, shared: Mapping[str, Any], encoding: str | None, folder: Path
+) -> DatasetPlan:
     source_keys, own = _separate(given)
-    source = Source.parse({"encoding": study.encoding, **source_keys}).relative_to(folder)
+    source = Source.parse({"encoding": encoding, **source_keys}).relative_to(folder)
     surveyed = survey(source, DOWNLOADS)
-    comparison = _overlay(study, own, surveyed.text_defaults)
+    comparison = _overlay(shared, own, surveyed.text_defaults)
     text = comparison.text.model_copy(
         update={key: (folder / path.expanduser()).absolute() for key, path in comparison.text.files.items()}
     )
@@ -81,13 +83,11 @@ def _plan_dataset(name: str, given: Any, study: Study, folder: Path) -> DatasetP
         if not path.is_file():
             raise InputError(f"text.{key}: {path} does not exist. Paths are relative to the study file.")
 
-    asked = (comparison.export.max_features, comparison.export.k) if comparison.export else ()
-    ks = comparison.k or [*DEFAULT_SIZES[surveyed.kind], *filter(None, asked)]
-    sizes = Sizes(tuple(sorted(set(ks))), chosen=bool(comparison.k))
     entries = _named(comparison.selectors or DEFAULT_SELECTORS[surveyed.kind], "selectors", folder)
     for baseline in BASELINES if comparison.baselines else ():
         entries.setdefault(baseline, {"method": baseline})
-    selectors, not_applicable = _resolve_selectors(entries, surveyed.kind, sizes)
+    selectors, not_applicable = _resolve_selectors(entries, surveyed.kind)
+    sizes = _sizes(comparison, surveyed.kind, selectors.values())
     classifiers = {}
     for label, entry in _named(comparison.classifiers, "classifiers", folder).items():
         with within(f"classifiers.{label}"):
@@ -115,13 +115,15 @@ def _separate(given: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return keys | ({} if text is None else {"text": text}), own
 
 
-def _overlay(study: Study, own: Mapping[str, Any], text_defaults: Mapping[str, Any]) -> Comparison:
+def _overlay(
+    shared: Mapping[str, Any], own: Mapping[str, Any], text_defaults: Mapping[str, Any]
+) -> Comparison:
     """The catalog's text settings, then the study's keys, then the data set's. Blocks merge by key."""
-    merged = study.model_dump(include=set(Comparison.model_fields), exclude_unset=True)
+    merged = dict(shared)
     for key, value in own.items():
         both = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
         merged[key] = {**merged[key], **value} if both and key in ("text", "evaluation", "export") else value
-    merged["text"] = {**text_defaults, **merged.get("text", {})}
+    merged["text"] = {**text_defaults, **(merged.get("text") or {})}
     comparison = Comparison.parse(merged)
     # A user's own patterns must not bring back the leaks that the catalog removes; an empty list does.
     patterns = {
@@ -132,27 +134,34 @@ def _overlay(study: Study, own: Mapping[str, Any], text_defaults: Mapping[str, A
     return comparison.model_copy(update={"text": comparison.text.model_copy(update=patterns)})
 
 
-def _resolve_selectors(
-    entries: Mapping[str, Any], kind: str, sizes: Sizes
-) -> tuple[dict[str, Spec], dict[str, str]]:
+def _resolve_selectors(entries: Mapping[str, Any], kind: str) -> tuple[dict[str, Spec], dict[str, str]]:
     selectors, not_applicable = {}, {}
     for name in entries:
         with within(f"selectors.{name}"):
             try:
-                spec = selectors[name] = resolve(name, "counts" if kind == "text" else "table", entries)
+                selectors[name] = resolve(name, "counts" if kind == "text" else "table", entries)
             except NotApplicable as reason:
                 not_applicable[name] = str(reason)
-                continue
-            if spec.sizing != "own" and sizes.chosen and len(spec.keep) > sizes.k[0]:
-                raise InputError(
-                    f"keep names {len(spec.keep)} features, more than k = {sizes.k[0]}. Raise k."
-                )
     if not_applicable and set(selectors) <= set(BASELINES):
         raise InputError(
             f"none of the selectors applies to it: {next(iter(not_applicable.values()))} "
             "Give this data set selectors of its own."
         )
     return selectors, not_applicable
+
+
+def _sizes(comparison: Comparison, kind: str, specs: Collection[Spec]) -> Sizes:
+    export = comparison.export or ExportSettings()
+    asked = set(comparison.k or filter(None, (export.max_features, export.k)))
+    most_kept = 0
+    for spec in specs:
+        count = len({name for each in spec.walk(parts=False) for name in each.keep})
+        most_kept = max(most_kept, count)
+        limits = [] if spec.sizing == "own" else [*asked]
+        if count > (least := min([*limits, export.max_features or count])):
+            raise InputError(f"keep names {count} features, more than the {least} that k or export allows.")
+    defaults = set() if comparison.k else {max(k, most_kept) for k in DEFAULT_SIZES[kind]} - asked
+    return Sizes(tuple(sorted(asked | defaults)), tuple(sorted(defaults)))
 
 
 def _named(entries: list[Any], key: str, folder: Path) -> dict[str, dict[str, Any]]:
@@ -182,7 +191,7 @@ def _anchor(given: Any, folder: Path) -> Any:
     if isinstance(given, list):
         return [_anchor(each, folder) for each in given]
     if isinstance(given, str) and ":" in given:
-        source_file(given := anchored(given, folder))
+        code_fingerprint(given := anchored(given, folder))
     return given
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 class Sizes:
     k: tuple[int, ...]
     """In increasing order."""
-    chosen: bool
-    """The user gave them. Defaults that would keep every feature are dropped."""
+    defaults: tuple[int, ...] = ()
+    """Those that the user did not ask for. They are dropped where they would keep every feature."""
 
     def within(self, n_features: int) -> list[int]:
-        return [k for k in self.k if self.chosen or k < n_features] or [n_features]
+        return [k for k in self.k if k < n_features or k not in self.defaults] or [n_features]

@@ -8,21 +8,29 @@ from pathlib import Path
 
 from featsieve.workflow.home import PACKAGE
 
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "pyarrow", "jieba", "rjieba", "chardet")
+_LIBRARIES = (
+    "numpy scipy scikit-learn numba pandas pyarrow jieba rjieba opencc stopwordsiso "
+    "chardet selectolax python-calamine liac-arff pillow"
+)
 _IMPORT = re.compile(rb"^ *from (featsieve[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @cache
 def code_digest(script: Path, modules: tuple[str, ...] = ()) -> str:
     """Of the script, every featsieve module that it reaches, their data files and the libraries' versions."""
+    reached = modules_reached(script, modules)
+    digests = [*map(file_digest, reached), *map(_data_digest, {path.parent for path in reached - {script}})]
+    return sha256(" ".join([*sorted(digests), _versions()]).encode()).hexdigest()
+
+
+def modules_reached(script: Path, modules: tuple[str, ...]) -> set[Path]:
     reached: set[Path] = set()
     waiting = [script, *filter(None, map(_file_of, modules))]
     while waiting:
         if (path := waiting.pop()) not in reached:
             reached.add(path)
             waiting += _imports(path)
-    digests = [*map(file_digest, reached), *map(_data_digest, {path.parent for path in reached - {script}})]
-    return sha256(" ".join([*sorted(digests), _versions()]).encode()).hexdigest()
+    return reached
 
 
 @cache
@@ -60,4 +68,4 @@ def _data_digest(package: Path) -> str:
 
 @cache
 def _versions() -> str:
-    return " ".join(map(version, _LIBRARIES))
+    return " ".join(map(version, _LIBRARIES.split()))

@@ -3,18 +3,20 @@
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
+from snakemake.utils import update_config
 
 from featsieve.errors import InputError, describe, within
 from featsieve.storage.files import write_text
 from featsieve.study.loading import read_study
-from featsieve.study.plan import make_plan
+from featsieve.study.plan import Plan, make_plan
 from featsieve.workflow import seals
 from featsieve.workflow.home import EXAMPLE
 from featsieve.workflow.job import Job
@@ -28,19 +30,15 @@ _COMMON_IMPORTS = ("featsieve.storage.splits", "sklearn.model_selection", "numba
 class Flow:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self._workflow, self._workers, self._first_job = workflow, Workers(), Lock()
-        files = [Path(file) for file in workflow.overwrite_configfiles or ()]
-        if not files and "datasets" not in config:  # loaded as a default, it would merge into a user's study
-            files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
+        self._sealed = cache(seals.is_sealed)  # as things stood when the run was planned
+        self._missing = cache(self._missing_behind)
         try:
-            with within(files[-1] if files else "config"):
-                plan = make_plan(config, files[-1].absolute().parent if files else Path.cwd())
+            plan = _plan(workflow, config)
             self.paths = plan.paths
             self._stamp = self.paths.state / "started"
             self._jobs = {_identity(job.rule, job.wildcards): job for job in jobs_of(plan)}
             if workflow.is_main_process:
                 self._begin()
-            else:  # Snakemake does not hand this on, and would start a process for each job of a group
-                workflow.execution_settings.use_threads = True
         except (InputError, OSError) as error:
             sys.exit(f"featsieve: {describe(error)}")
 
@@ -49,12 +47,16 @@ class Flow:
         return [output for job in self._jobs.values() for output in job.outputs]
 
     def inputs(self, rule: str) -> Callable[[Any], list[Any]]:
-        """The outputs of the jobs that it needs, and the stamp, which counts only if its seal is broken."""
+        """The outputs of the jobs that it needs, and the stamp. They count only if its seal is broken."""
 
         def inputs(wildcards: Any) -> list[Any]:
+            if self._workflow.remote_exec:  # or each job of a group would get a process of its own
+                self._workflow.execution_settings.use_threads = True
             job = self._job(rule, wildcards)
-            stamp = ancient(str(self._stamp)) if seals.is_sealed(job) else str(self._stamp)
-            return [*(str(output) for need in job.needs for output in need.outputs), stamp]
+            if self._sealed(job):
+                return [ancient(str(file)) for file in self._files(filter(self._sealed, job.needs))]
+            behind = (each for need in filter(self._sealed, job.needs) for each in self._missing(need))
+            return list(map(str, self._files([*job.needs, *behind])))
 
         return inputs
 
@@ -87,8 +89,18 @@ class Flow:
         seals.mark_failed(job, failure)
         raise WorkflowError(f"{job}: {failure} (log: {job.log})")
 
+    def _files(self, jobs: Iterable[Job]) -> list[Path]:
+        return [*dict.fromkeys(output for job in jobs for output in job.outputs), self._stamp]
+
+    def _missing_behind(self, job: Job) -> list[Job]:
+        """Earlier jobs that run again although this one stands. Later jobs may read their files."""
+        found = (
+            each for need in job.needs for each in (self._missing(need) if self._sealed(need) else [need])
+        )
+        return list(dict.fromkeys(found))
+
     def _begin(self) -> None:
-        if not self._workflow.dryrun:
+        if not self._workflow.output_settings.dryrun:
             hold_lock(self.paths.state.absolute())
         # New in time and in content, so Snakemake reruns every job that has it as a plain input.
         write_text(self._stamp, f"{time.time_ns()}\n")
@@ -109,6 +121,17 @@ class Flow:
                 f"the study has no job {rule} {'/'.join(wildcards)}. Check the names in the path."
             )
         return job
+
+
+def _plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
+    files = [Path(file) for file in workflow.overwrite_configfiles or ()]
+    if not files and "datasets" not in config:  # loaded as a default, it would merge into a user's study
+        files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
+    with within(files[-1] if files else "config"):
+        if len(files) == 1 and files[0].suffix != ".json" and config == workflow.overwrite_config:
+            config = read_study(files[0])  # by our rules, which are stricter than Snakemake's
+            update_config(config, workflow.config_settings.config)
+        return make_plan(config, files[-1].absolute().parent if files else Path.cwd())
 
 
 def _identity(rule: str, wildcards: Any) -> tuple[str, frozenset[tuple[str, str]]]:

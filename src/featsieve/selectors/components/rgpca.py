@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from featsieve.selectors.components.pca import pca
-from featsieve.selectors.discretise import equal_frequency
-from featsieve.selectors.fisher import CEILING
+from featsieve.selectors.counting.discretise import equal_frequency
+from featsieve.selectors.filters.fisher import CEILING
 from featsieve.selectors.narrowing import sample_rows
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank

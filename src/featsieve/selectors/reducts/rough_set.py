@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.errors import Refusal
-from featsieve.selectors.discretise import discrete_codes
+from featsieve.selectors.counting.discretise import codes_of
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.reducts import discernibility, refinement
 from featsieve.selectors.reducts.row_keys import drop_redundant, multipliers
@@ -57,7 +57,7 @@ def rough_set(
 
 
 def _bins(problem: Problem, method: str | None, bins: int) -> tuple[csr_array, list[str]]:
-    codes = problem.view(discrete_codes, *(("mdl",) if method in ("mdl", None) else (method, bins)))
+    codes = codes_of(problem, method or "mdl", bins)
     if method is None and codes.constant.all():
         note = "MDL cut no column, so the bins are of equal frequency. The columns may well be noise."
         return _bins(problem, "equal_frequency", bins)[0], [note]

@@ -60,6 +60,8 @@ class Method:
     """It outputs components, not input columns."""
     slow: bool = False
     """The workflow gives each split a job of its own."""
+    threaded: bool = False
+    """On large data the workflow gives it several threads."""
     reconstructed: bool = False
     """The paper's formula is lost, and this is our reading of its prose."""
 

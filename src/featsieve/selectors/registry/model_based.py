@@ -12,7 +12,7 @@ METHODS: list[Method] = [
         "l1",
         "model-based",
         "The weights of an L1-penalised linear SVM, with the penalty weakened until k are not zero.",
-        target="l1:l1",
+        target="model_based.l1:l1",
         sizing="per_k",
         view="tfidf",
     ),
@@ -20,7 +20,7 @@ METHODS: list[Method] = [
         "rfe",
         "model-based",
         "Recursive elimination of the features with the smallest weights in a linear SVM.",
-        target="rfe:rfe",
+        target="model_based.rfe:rfe",
         view="tfidf",
         options={
             "step": Option(
@@ -35,7 +35,7 @@ METHODS: list[Method] = [
         "sieve",
         "model-based",
         "Adds the features that both mend a linear SVM's errors and mark a class on their own.",
-        target="sieve:sieve",
+        target="model_based.sieve:sieve",
         sizing="prefix",
         view="tfidf",
         options={

@@ -130,6 +130,7 @@ METHODS: list[Method] = [
         "reducts and components",
         "Principal components; on text, the truncated SVD of TF-IDF.",
         target="components.pca:pca",
+        threaded=True,
         view="tfidf",
         options={"minor": Option(bool, False, "Take the components of least variance first."), **COMPONENTS},
         components=True,
@@ -139,6 +140,7 @@ METHODS: list[Method] = [
         "reducts and components",
         "Principal components, major or minor, chosen by rough-set reduction and class separation.",
         target="components.rgpca:rgpca",
+        threaded=True,
         view="tfidf",
         options={
             "own_size": Option(bool, False, "Keep only the reduct."),
@@ -225,6 +227,7 @@ METHODS: list[Method] = [
         "the papers' combinations",
         "Fuses relieff, fisher and total_mi with G1 weights, and keeps the prefix that an SVM does best on.",
         target="wrapper.best_prefix:g1_fusion",
+        threaded=True,
         view="tfidf",
         options={
             "own_size": Option(bool, True, "Keep the best prefix; false gives the plain ranking."),

@@ -22,7 +22,6 @@ class Validation:
         encoded, owner = model_input(sample)
         self.on_text = problem.kind == "counts"
         self.n_features = problem.n_features
-        self.n_classes = problem.n_classes
         self.owner = columns[owner]
 
         shuffled = np.random.default_rng(problem.seed).permutation(sample.n_rows)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from featsieve.study.plan import Plan
-from featsieve.user_code import source_file
-from featsieve.workflow.fingerprints import file_digest
+from featsieve.user_code import code_fingerprint
 from featsieve.workflow.job import Job
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs, files_of
 
@@ -14,7 +13,6 @@ def classify(jobs: DatasetJobs) -> None:
     matrix = jobs.of("read", "vectorize", "split")
     n_fits = evaluation.repeats * evaluation.folds * len(plan.sizes.k)
     for classifier, spec in plan.classifiers.items():
-        code = source_file(spec.method) if spec.is_users else None
         for selector, picked in jobs.selections.items():
             output = jobs.paths.predictions(selector, classifier)
             jobs.add(
@@ -29,7 +27,7 @@ def classify(jobs: DatasetJobs) -> None:
                     "seed": evaluation.seed,
                 },
                 unkeyed={"selection": files_of(picked), "output": output},
-                fingerprints=[file_digest(code)] if code else [],
+                fingerprints=[code_fingerprint(spec.method)] if spec.is_users else [],
                 cost=jobs.cost(memory=4, minutes=n_fits * (2 if spec.method in ("svm", "nb") else 60)),
             )
 

@@ -7,7 +7,7 @@ from featsieve.model.recipe import Recipe, reader_keys
 from featsieve.model.settings import ExportSettings
 from featsieve.study.plan import DatasetPlan
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs
-from featsieve.workflow.stages.select import THREADED_BYTES, code_of
+from featsieve.workflow.stages.select import code_of, threads_for
 
 
 def choose(jobs: DatasetJobs) -> None:
@@ -51,7 +51,9 @@ def export(jobs: DatasetJobs) -> None:
         arguments={"recipe": recipe},
         modules=[module for each in code for module in each["modules"]],
         fingerprints=[digest for each in code for digest in each["fingerprints"]],
-        cost=jobs.cost(memory=5, minutes=700, threads=4 if plan.survey.size > THREADED_BYTES else 1),
+        cost=jobs.cost(
+            memory=5, minutes=700, threads=threads_for(recipe.selectors.values(), plan.survey.size)
+        ),
         rest_is_whole=lambda: is_whole(paths.model),
     )
 

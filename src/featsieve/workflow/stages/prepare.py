@@ -23,7 +23,7 @@ def prepare(jobs: DatasetJobs) -> None:
         [paths.rows, paths.content, paths.reading],
         needs=jobs.of("download"),
         arguments=location,
-        unkeyed={"splitting": splitting},
+        unkeyed={"splitting": splitting, "threshold": plan.export.threshold_goal if plan.export else ""},
         fingerprints=[plan.survey.fingerprint],
         cost=jobs.cost(memory=1 if plan.is_text else 8, minutes=10),
     )
@@ -42,7 +42,10 @@ def prepare(jobs: DatasetJobs) -> None:
             "inner_folds": plan.export is not None or not single,
             "group_near_duplicates": plan.source.group_near_duplicates,
         },
-        unkeyed={"min_df": plan.text.min_df},
+        unkeyed={
+            "min_df": plan.text.min_df,
+            "keep": [name for spec in plan.selectors.values() for each in spec.walk() for name in each.keep],
+        },
         cost=jobs.cost(memory=2, minutes=5),
     )
     jobs.add(

@@ -1,12 +1,12 @@
 """A job for each selector, and for each part that selectors are made of."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.spec import Spec
 from featsieve.study.sizes import Sizes
-from featsieve.user_code import source_file
-from featsieve.workflow.fingerprints import file_digest
+from featsieve.user_code import code_fingerprint
 from featsieve.workflow.job import Job
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs, files_of
 
@@ -26,9 +26,7 @@ def select(jobs: DatasetJobs) -> None:
         identity = _identity(spec, sizes)
         if identity not in added:
             parts = [
-                jobs_for(
-                    part.spec, None if part.depth is None else _sizes(part.spec, Sizes((part.depth,), True))
-                )
+                jobs_for(part.spec, None if part.depth is None else _sizes(part.spec, Sizes((part.depth,))))
                 for part in spec.parts
             ]
             name = names.get(identity, f"_{'user' if spec.is_users else spec.method}-{identity[:8]}")
@@ -42,18 +40,22 @@ def code_of(spec: Spec, parts: bool) -> dict[str, list[str]]:
     """The `modules` and `fingerprints` of a job that runs this selector, with or without its parts."""
     specs = list(spec.walk(parts))
     targets = [METHODS[each.method].target for each in specs if not each.is_users]
-    files = [source_file(each.method) for each in specs if each.is_users]
     return {
         "modules": [f"featsieve.selectors.{target.partition(':')[0]}" for target in targets if target],
-        "fingerprints": [file_digest(file) for file in files if file],
+        "fingerprints": [code_fingerprint(each.method) for each in specs if each.is_users],
     }
+
+
+def threads_for(specs: Iterable[Spec], size: int) -> int:
+    methods = [METHODS[each.method] for spec in specs for each in spec.walk(parts=False) if not each.is_users]
+    return 4 if size > THREADED_BYTES and any(method.threaded for method in methods) else 1
 
 
 def _sizes(spec: Spec, sizes: Sizes) -> Sizes | None:
     """As much of the k list as the result depends on."""
     if spec.sizing in ("all", "own"):
         return None
-    return Sizes(sizes.k[-1:], True) if spec.sizing == "prefix" and sizes.chosen else sizes
+    return Sizes(sizes.k[-1:]) if spec.sizing == "prefix" and not sizes.defaults else sizes
 
 
 def _identity(spec: Spec, sizes: Sizes | None) -> str:
@@ -66,7 +68,7 @@ def _add(jobs: DatasetJobs, name: str, spec: Spec, sizes: Sizes | None, parts: l
     slow = any(not each.is_users and METHODS[each.method].slow for each in spec.walk(parts=False))
     n_splits = evaluation.repeats * (1 if evaluation.holds_out else evaluation.folds)
     n_shares = min(n_splits, MAX_SHARES) if slow else 1
-    threads = 4 if plan.survey.size > THREADED_BYTES and spec.sizing != "all" else 1
+    threads = threads_for([spec], plan.survey.size)
     return [
         jobs.add(
             rule,

@@ -3,7 +3,10 @@
 import numpy as np
 from numba import njit
 
-from featsieve.selectors.information import NOISE, xlogx
+from featsieve.selectors.counting.information import xlogx
+
+_NOISE = 1e-12
+"""Rounding error, in bits. Defined here because numba's cache would miss an edit to another file."""
 
 
 def bin_columns(columns: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -42,7 +45,7 @@ def _is_worth_cutting(left: np.ndarray, whole: np.ndarray, candidates: int, f: n
     gain = e - (n1 * e1 + (n - n1) * e2) / n
     # log₂(3^q − 2), in a form that does not overflow with many classes.
     classes = q * np.log2(3.0) + np.log2(1 - 2 * 3.0 ** -float(q))
-    return gain > NOISE and gain * n > np.log2(float(candidates)) + classes - (q * e - q1 * e1 - q2 * e2)
+    return gain > _NOISE and gain * n > np.log2(float(candidates)) + classes - (q * e - q1 * e1 - q2 * e2)
 
 
 @njit(cache=True, nogil=True)
@@ -80,7 +83,7 @@ def _mark_cuts(
                 if value[row] < value[row + 1]:
                     candidates += 1
                     impurity = f[row + 1 - first] + f[last - row - 1] - cells
-                    if impurity < least - NOISE * n:
+                    if impurity < least - _NOISE * n:
                         least, cut = impurity, row + 1
             for row in range(first, cut):
                 best_left[label[row]] += 1

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from featsieve.selectors.mdl import presence_is_cut
-from featsieve.selectors.pair_counts import pair_counts
+from featsieve.selectors.counting.mdl import presence_is_cut
+from featsieve.selectors.counting.pair_counts import pair_counts
+from featsieve.selectors.counting.term_counts import document_counts
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.term_counts import document_counts
 
 INDEPENDENT = 1e-6
 """A symmetrical uncertainty below this counts as none."""

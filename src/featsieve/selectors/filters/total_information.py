@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.selectors.class_rules import ranked
-from featsieve.selectors.pair_counts import pair_counts
+from featsieve.selectors.counting.pair_counts import pair_counts
+from featsieve.selectors.filters.class_rules import ranked
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
 

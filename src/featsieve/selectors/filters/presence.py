@@ -8,12 +8,12 @@ from functools import partial
 
 import numpy as np
 
-from featsieve.selectors import table_filters
-from featsieve.selectors.class_rules import combined, ranked
-from featsieve.selectors.information import mutual_information, xlogx
+from featsieve.selectors.counting.information import mutual_information, xlogx
+from featsieve.selectors.counting.term_counts import TermClassTable, constant_presence
+from featsieve.selectors.filters import tables
+from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import TermClassTable, constant_presence
 
 Formula = Callable[[TermClassTable], np.ndarray]
 
@@ -131,13 +131,13 @@ gss = partial(_filter, gss_coefficient)
 
 def ig(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
     if problem.kind == "table":
-        return table_filters.ig(problem, k, combine)
+        return tables.ig(problem, k, combine)
     return _filter(class_information_gain if combine else information_gain, problem, k, combine)
 
 
 def chi(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
     if problem.kind == "table":
-        return table_filters.chi(problem, k, combine)
+        return tables.chi(problem, k, combine)
     return _filter(chi_square, problem, k, combine or "max")
 
 

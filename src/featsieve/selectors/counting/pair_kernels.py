@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 from numba import njit
 
-from featsieve.selectors.discretise import Codes
-from featsieve.selectors.information import xlogx
+from featsieve.selectors.counting.discretise import Codes
+from featsieve.selectors.counting.information import xlogx
+from featsieve.selectors.counting.term_counts import document_counts, document_frequency, postings
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.term_counts import document_counts, document_frequency, postings
 from featsieve.selectors.threads import thread_map
 
 COLUMNS_PER_BLOCK = 512

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.errors import Refusal
-from featsieve.selectors.class_rules import combined, ranked
+from featsieve.selectors.counting.term_counts import class_totals, constant_columns, term_frequencies
+from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.problem import Problem, whole_counts
 from featsieve.selectors.ranking import significant
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import class_totals, constant_columns, term_frequencies
 
 
 def wf(problem: Problem, k: int | None) -> Selection:
@@ -31,7 +31,7 @@ def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, thresho
     for label, own in enumerate(rates):
         terms = np.flatnonzero(own)
         scores[label, terms] = (np.maximum(own[terms] - rates[:, terms], 0) ** 2).sum(axis=0)
-    best = significant(scores.max(axis=0))
+    best = significant(combined(problem, scores, "max" if combine == "round_robin" else combine))
     passed = int((best >= threshold).sum())
     note = (
         f"{passed:,} terms reach the threshold ω = {threshold:g} with min_count n = {min_count}; "
@@ -39,7 +39,9 @@ def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, thresho
     )
     if not passed:
         note += " Lower threshold, set pool_size, or on short texts set min_count to 1."
-    return replace(_filter(problem, k, scores, combine), natural_size=passed, notes=(note,))
+    # By turns, the terms that pass are no prefix of the order.
+    size = None if combine == "round_robin" else passed
+    return replace(_filter(problem, k, scores, combine), natural_size=size, notes=(note,))
 
 
 def rdc(problem: Problem, k: int | None, *, combine: str) -> Selection:

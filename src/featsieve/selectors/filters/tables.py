@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from featsieve.selectors.class_rules import combined, ranked
-from featsieve.selectors.discretise import Codes, blocks, discrete_codes
-from featsieve.selectors.information import mutual_information, xlogx
+from featsieve.selectors.counting.discretise import Codes, blocks, discrete_codes
+from featsieve.selectors.counting.information import mutual_information, xlogx
+from featsieve.selectors.counting.term_counts import constant_columns
+from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns
 
 
 def ig(problem: Problem, k: int | None, combine: str | None) -> Selection:

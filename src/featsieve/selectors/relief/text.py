@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from featsieve.selectors.pair_kernels import unsigned
+from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.term_counts import document_counts, document_frequency
 from featsieve.selectors.problem import Problem, whole_counts
-from featsieve.selectors.term_counts import document_counts, document_frequency
 
 COMMON_SHARE = 1 / 32
 """For a term in more documents than this, adding a byte for every document beats walking its list."""

@@ -7,8 +7,8 @@ bounded, so only the rows that may be among the nearest are measured again in fu
 import numpy as np
 from numba import njit
 
-from featsieve.selectors.neighbours import nearest_by_class
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.relief.neighbours import nearest_by_class
 
 LEVELS = 8190
 """Eight values of this size add up within 16 bits."""

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featsieve.selectors.class_rules import combined
-from featsieve.selectors.conditional_bounds import ConditionalBounds
-from featsieve.selectors.count_filters import relative_discrimination
-from featsieve.selectors.information import NOISE
-from featsieve.selectors.merit import Merit
-from featsieve.selectors.pair_counts import PairCounts, pair_counts
-from featsieve.selectors.presence_filters import information_gain, term_scores
+from featsieve.selectors.counting.information import NOISE
+from featsieve.selectors.counting.pair_counts import PairCounts, pair_counts
+from featsieve.selectors.counting.term_counts import (
+    constant_columns,
+    constant_presence,
+    document_counts,
+    postings,
+)
+from featsieve.selectors.filters.class_rules import combined
+from featsieve.selectors.filters.counts import relative_discrimination
+from featsieve.selectors.filters.presence import information_gain, term_scores
+from featsieve.selectors.greedy.conditional_bounds import ConditionalBounds
+from featsieve.selectors.greedy.merit import Merit
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import round_robin
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns, constant_presence, document_counts, postings
 
 
 class Criterion:

@@ -4,13 +4,13 @@ from typing import Protocol
 
 import numpy as np
 
-from featsieve.selectors.neighbours import nearest_by_class
+from featsieve.selectors.counting.term_counts import constant_columns, constant_presence
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.relief_table import TableSpace
-from featsieve.selectors.relief_text import PresenceSpace, ProbabilitySpace
+from featsieve.selectors.relief.neighbours import nearest_by_class
+from featsieve.selectors.relief.table import TableSpace
+from featsieve.selectors.relief.text import PresenceSpace, ProbabilitySpace
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns, constant_presence
 from featsieve.selectors.threads import thread_map
 
 PAIRS = 20_000**2

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.learning.linear_svm import fit_linear_svm
+from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns
 
 
 def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from featsieve.selectors.discretise import discrete_codes
-from featsieve.selectors.information import mutual_information, xlogx
-from featsieve.selectors.pair_kernels import CodeSums, PresenceSums
+from featsieve.selectors.counting.discretise import codes_of
+from featsieve.selectors.counting.information import mutual_information, xlogx
+from featsieve.selectors.counting.pair_kernels import CodeSums, PresenceSums
 from featsieve.selectors.problem import Problem
 
 
@@ -50,5 +50,5 @@ def pair_counts(problem: Problem, method: str = "equal_width", bins: int = 10) -
     """A view. `method` and `bins` say how to discretise a table."""
     if problem.kind == "counts":
         return PairCounts(problem, PresenceSums(problem))
-    codes = problem.view(discrete_codes, *(("mdl",) if method == "mdl" else (method, bins)))
+    codes = codes_of(problem, method, bins)
     return PairCounts(problem, CodeSums(codes, problem.y, problem.threads))

@@ -7,10 +7,13 @@ newer picks only while its bound could still win, and most terms never are.
 import numpy as np
 from numba import njit
 
-from featsieve.selectors.information import NOISE, xlogx
-from featsieve.selectors.pair_kernels import unsigned
+from featsieve.selectors.counting.information import xlogx
+from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.term_counts import constant_presence, document_counts, document_frequency
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.term_counts import constant_presence, document_counts, document_frequency
+
+_NOISE = 1e-12
+"""Rounding error, in bits. Defined here because numba's cache would miss an edit to another file."""
 
 
 class ConditionalBounds:
@@ -115,7 +118,7 @@ def _tighten(
     # The best score only falls. Look just below the last one first, and further down if none is there.
     while best < bar and bar > 0:
         bar, drop = previous * (1 - drop), drop * 2
-        least = max(max(bar, best) - 16 * NOISE, NOISE)
+        least = max(max(bar, best) - 16 * _NOISE, _NOISE)
         for term in range(len(bounds)):
             if bounds[term] < least:
                 continue
@@ -130,9 +133,9 @@ def _tighten(
                         cells += _gain(inside, counts[label, term], held[pick, label], sizes[label], f)
                         df, shared, inside = df + counts[label, term], shared + inside, 0
                 bits = (cells - _gain(shared, df, held[pick, len(sizes)], n, f)) / n
-                bounds[term] = min(bounds[term], bits if bits > NOISE else 0.0)
+                bounds[term] = min(bounds[term], bits if bits > _NOISE else 0.0)
                 compared[term] += 1
             if bounds[term] >= least:
                 best = max(best, bounds[term])
-                least = max(least, best - 16 * NOISE)
+                least = max(least, best - 16 * _NOISE)
     return max(best, 0.0)

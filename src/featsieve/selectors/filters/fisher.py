@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from featsieve.selectors.class_rules import ranked
-from featsieve.selectors.discretise import discrete_codes
+from featsieve.selectors.counting.discretise import discrete_codes
+from featsieve.selectors.counting.term_counts import class_totals, constant_columns
+from featsieve.selectors.filters.class_rules import ranked
+from featsieve.selectors.filters.tables import by_column, class_counts
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.table_filters import by_column, class_counts
-from featsieve.selectors.term_counts import class_totals, constant_columns
 
 CEILING = 1e12
 """The score of a feature that varies between the classes only."""

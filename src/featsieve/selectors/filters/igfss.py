@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from featsieve.selectors.presence_filters import log_odds_ratio, term_scores
+from featsieve.selectors.counting.term_counts import constant_presence
+from featsieve.selectors.filters.presence import log_odds_ratio, term_scores
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import significant
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_presence
 
 
 def igfss(problem: Problem, k: int | None, *, parts: list[Selection], negative_share: float) -> Selection:

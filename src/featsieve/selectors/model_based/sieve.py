@@ -10,12 +10,11 @@ from scipy.sparse import csc_array, csr_array
 from featsieve.learning.linear_svm import signed_costs
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.engine import select
+from featsieve.selectors.filters.presence import ig
+from featsieve.selectors.model_based.sieve_steps import take_steps
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.sieve_steps import take_steps
-from featsieve.selectors.spec import DEFAULT_POOL, resolve
 
 GROWTH = 0.3
 """The SVM is fitted again once the subset has grown by this share."""
@@ -28,7 +27,7 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
     ranking = np.arange(problem.n_features)
     if max_columns is not None and max_columns < problem.n_features:
         depth = max(k, max_columns + len(problem.keep))
-        ranking = select(resolve(DEFAULT_POOL, problem.kind), problem, depth).order
+        ranking = ig(problem, min(depth, problem.n_features), combine="round_robin").order
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     pool = np.union1d(candidates, problem.keep)
     order = pool[_grow(problem.subset(pool), min(k, len(pool)), c)]

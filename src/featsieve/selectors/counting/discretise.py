@@ -49,6 +49,11 @@ def discrete_codes(problem: Problem, method: str = "mdl", bins: int = 10) -> Cod
     return Codes(values, values.max(axis=0).astype(np.intp) + 1)
 
 
+def codes_of(problem: Problem, method: str, bins: int) -> Codes:
+    """The shared view. MDL takes no number of bins, so all who ask for it get the same one."""
+    return problem.view(discrete_codes, *(("mdl",) if method == "mdl" else (method, bins)))
+
+
 def discretise(table: np.ndarray, y: np.ndarray, method: str, bins: int = 10) -> np.ndarray:
     """The bin of each value. Only "mdl" reads the labels, and it chooses its own number of bins."""
     if method == "mdl":
@@ -80,7 +85,7 @@ def equal_frequency(table: np.ndarray, bins: int) -> np.ndarray:
 
 def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Fayyad and Irani's supervised cuts. A column without one becomes constant."""
-    from featsieve.selectors.mdl import bin_columns
+    from featsieve.selectors.counting.mdl import bin_columns
 
     codes = np.empty(table.shape[::-1], dtype=np.uint32)
     for columns in blocks(len(codes), len(table)):

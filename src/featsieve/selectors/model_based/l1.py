@@ -9,10 +9,10 @@ from scipy.sparse import issparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.term_counts import constant_columns
 
 GROWTH = 2.0
 MAX_STEPS = 12

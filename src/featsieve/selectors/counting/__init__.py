@@ -1,0 +1,1 @@
+"""The counts, bins and information measures that the families share."""

@@ -1,0 +1,1 @@
+"""Methods that add one feature at a time, by information or correlation."""

@@ -1,0 +1,1 @@
+"""ReliefF, which weighs features by near rows of each class."""
