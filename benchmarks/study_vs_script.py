@@ -1,7 +1,7 @@
 """A whole study, from raw files to report, beside the script that a competent user would write.
 
-By default that is plain_script.py. Any script will do that is called as `SCRIPT CORPUS --out FILE`, and writes
-a CSV with the columns classifier and macro_f1.
+By default that is plain_script.py. Any script will do that is called as `SCRIPT CORPUS --out FILE`, and
+writes a CSV with the columns classifier and macro_f1.
 """
 
 import argparse

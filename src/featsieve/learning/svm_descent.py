@@ -96,8 +96,9 @@ def descend(
         dual, weight, intercept = _aligned(n_rows), _aligned(n_columns), np.zeros(LANES)
         dual[:, :width] = duals[block].T
         scratch = np.arange(n_rows), np.zeros(n_rows, np.float32), _aligned(1)[0], np.zeros(LANES)
-        problems = y.astype(np.int32), side, ridge, width
-        solved[block] = _descend(*arrays, *problems, tolerance, max_passes, dual, weight, intercept, *scratch)
+        problem = *arrays, y.astype(np.int32), side, ridge, width, tolerance, max_passes
+        arguments: Any = *problem, dual, weight, intercept, *scratch
+        solved[block] = _descend(*arguments)
         duals[block] = dual[:, :width].T
         weights[block, :-1], weights[block, -1] = weight[:, :width].T, intercept[:width]
     return weights, solved

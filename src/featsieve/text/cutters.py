@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from featsieve.text.cleaning import HAN
 from featsieve.text.word_lists import UserWord
@@ -21,7 +22,8 @@ def word_cutter(user_words: Sequence[UserWord]) -> Cutter:
     return private.cut
 
 
-def tag_cutter(user_words: Sequence[UserWord], tags: tuple[str, ...]) -> Cutter:
+@lru_cache(maxsize=1)  # a worker tags many shards, and loading takes seconds
+def tag_cutter(user_words: tuple[UserWord, ...], tags: tuple[str, ...]) -> Cutter:
     """Words with the given tags, by jieba itself: the port's tags differ from it."""
     from jieba import Tokenizer
     from jieba.posseg import POSTokenizer

@@ -9,7 +9,7 @@ from typing import Any
 from featsieve.text.cleaning import HAN, Cleaner
 from featsieve.text.cutters import Cutter, character_cutter, tag_cutter, word_cutter
 from featsieve.text.settings import TextSettings
-from featsieve.text.word_lists import UserWord, parse_user_words, with_lists_read
+from featsieve.text.word_lists import parse_user_words, with_lists_read
 
 _ALL_HAN = re.compile(f"[{HAN}]+")
 _LETTER = f"[^\\W_{HAN}]"
@@ -76,7 +76,7 @@ class Segmenter:
     def _cut(self) -> Cutter:
         if self.settings.tokens == "chars":
             return character_cutter(*self.settings.ngrams)
-        chinese: list[UserWord] = [each for each in self._user_words if each.word not in self._literals]
+        chinese = tuple(each for each in self._user_words if each.word not in self._literals)
         return tag_cutter(chinese, self.settings.pos) if self.settings.pos else word_cutter(chinese)
 
     def _tag(self, word: str) -> str:
