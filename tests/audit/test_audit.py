@@ -9,11 +9,10 @@ import yaml
 from rich.console import Console
 
 from featsieve import Segmenter, load_dataset
-from featsieve.audit import inspection
 from featsieve.audit.findings import Audit
 from featsieve.audit.inspection import inspect, show
 from featsieve.audit.texts import audit_texts
-from featsieve.datasets import batching
+from featsieve.datasets import batching, workers
 from featsieve.datasets.source import Source
 from featsieve.text.counting import count_terms
 from featsieve.text.settings import TextSettings
@@ -112,7 +111,7 @@ def test_workers_and_the_workflow_give_the_same_audit(saved, monkeypatch):
     counted, batches = count_terms(Segmenter(), data.texts), [data.texts[:7], data.texts[7:]]
     expected = audit_texts(Source(path=path), data.rows, data.reading, TextSettings(), batches, counted)
     monkeypatch.setattr(batching, "BATCH_CHARACTERS", 1000)
-    monkeypatch.setattr(inspection, "_MOST_WORKERS", 1)
+    monkeypatch.setattr(workers, "_worker_count", lambda: 2)
     assert audit_of(path) == expected and expected.findings
 
 

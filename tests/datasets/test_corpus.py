@@ -235,3 +235,20 @@ def test_images_become_a_table_of_pixels(write):
 def test_an_odd_image_is_named(write, other, message):
     with pytest.raises(InputError, match=f"s2/1.pgm.*{message}"):
         load_dataset(write("faces", {"s1/1.pgm": picture([[1, 2]]), "s2/1.pgm": other}))
+
+
+def test_one_damaged_utf8_document_is_not_garbled_unseen(write, news):
+    text = "今天的足球比赛非常精彩，观众都很高兴。"
+    files = {name: each * 500 for name, each in news.items()} | {"体育/0.txt": b"\xff" + text.encode()}
+    folder = write("news", files)
+    with pytest.raises(InputError, match=r"体育/0\.txt is garbled.*`encoding`"):
+        load_dataset(folder)
+    data = load_dataset(folder, encoding="utf-8")
+    assert (data.texts[0], data.reading.undecodable_bytes) == ("\ufffd" + text, 1)
+
+
+def test_gbk_with_a_stray_byte_or_cut_short_is_read(write):
+    gbk = "今天的足球比赛非常精彩，观众都很高兴。".encode("gbk")
+    data = load_dataset(write("news", {"a/1": gbk * 20 + b"\xff" + gbk, "b/1": gbk[:-1]}))
+    assert [text[:4] for text in data.texts] == ["今天的足"] * 2
+    assert data.reading.undecodable_bytes == 2

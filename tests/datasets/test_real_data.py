@@ -34,7 +34,7 @@ SETS = {
     "arff/credit-g.arff": ({}, 1000, 2, 20),
     "arff/ionosphere.arff": ({}, 351, 2, 34),
     "arff/iris.arff": ({}, 150, 3, 4),
-    "arff/sparse_australian_sample.arff": ({}, 85, 2, 14),
+    "arff/sparse_australian_sample.arff": ({"label": "Y"}, 85, 2, 14),
     "arff/vote.arff": ({}, 435, 2, 16),
     "arff/weather.nominal.arff": ({}, 14, 2, 4),
     "skfeature/colon.mat": ({}, 62, 2, 2000),

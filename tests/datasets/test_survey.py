@@ -74,15 +74,21 @@ def test_planning_and_predicting_from_text_import_nothing_heavy(write, news):
     code = """
 import sys
 from pathlib import Path
-from featsieve.datasets.loading import Reading, read_unlabelled
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.unlabelled import read_unlabelled
 from featsieve.datasets.source import Source
 from featsieve.datasets.survey import survey
 for keys in [{"path": path} for path in sys.argv[1:]] + [{"catalog": "wine"}, {"catalog": "fudan20"}]:
     survey(Source.parse(keys), Path("data"))
-print([len(next(read_unlabelled(x, Source(path="."), Reading(), "text"))) for x in ["-", *sys.argv[1:]]])
+print([len(next(read_unlabelled(x, {}, Reading()))) for x in ["-", *sys.argv[1:]]])
 print({"pandas", "numpy", "sklearn", "numba", "pooch"} & set(sys.modules))
 """
     done = subprocess.run(
         [sys.executable, "-c", code, *paths], input="a\nb\n", capture_output=True, text=True
     )
     assert done.stdout == "[2, 3, 3, 1]\nset()\n", done.stderr
+
+
+def test_the_look_at_a_json_list_does_not_reach_its_end(write):
+    path = write("t.json", "[" + '{"text": "good", "label": 1},' * 20_000 + "never parsed")
+    assert look(path, max_document_mb=0.2).kind == "text"

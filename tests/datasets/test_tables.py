@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from featsieve import InputError, load_dataset
+from featsieve.datasets import streams
 from featsieve.datasets.tables import delimited
 
 CLEAN = "size,price,city,label\n1,1200.5,北京,1\n2,,上海,NA\n3,7.25,NA,1\n4,0.5,北京,NA\n5,3,,1\n"
@@ -275,3 +276,28 @@ def test_any_texts_that_csv_writes_are_read_back(tmp_path, texts, delimiter):
     )
     (tmp_path / "t.csv").write_bytes(content.getvalue().encode())
     assert load_dataset(tmp_path / "t.csv", text="text", label="label").texts == texts
+
+
+@pytest.mark.parametrize("churn", [("0", "1"), ("no", "yes")])
+def test_a_name_that_features_have_too_is_the_label_only_without_a_rival(write, churn):
+    rows = "".join(f"{20 + i},{'abc'[i % 3]},{i}.5,{churn[i % 2]}\n" for i in range(40))
+    path = write("t.csv", "age,category,spend,churn\n" + rows)
+    with pytest.raises(InputError, match=r"category, churn.*`label`"):
+        load_dataset(path)
+    assert load_dataset(path, ignore="churn").reading.label_column == "category"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("block", [1, 7, 1000])
+def test_a_json_list_is_the_same_wherever_its_blocks_end(write, monkeypatch, indent, block):
+    monkeypatch.setattr(streams, "_BLOCK", block)
+    texts = ['a "}], {', "好😀", "\\"]
+    content = json.dumps([{"text": text, "label": i} for i, text in enumerate(texts)], indent=indent)
+    assert load_dataset(write("t.json", f"\n {content}\n")).texts == texts
+
+
+@pytest.mark.parametrize("end", ["", ",]", "] x", ' {"text": "c"}]', ', {"text": }]'])
+def test_a_fault_in_a_json_list_is_named_by_its_line(write, end):
+    content = '[\n{"text": "a", "label": 1},\n{"text": "b", "label": 2}' + end
+    with pytest.raises(InputError, match="line 3: not JSON"):
+        load_dataset(write("t.json", content))

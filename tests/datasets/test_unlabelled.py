@@ -5,8 +5,9 @@ import pytest
 from PIL import Image
 
 from featsieve import InputError, load_dataset
-from featsieve.datasets.loading import read_unlabelled
 from featsieve.datasets.source import Source
+from featsieve.datasets.unlabelled import read_unlabelled
+from featsieve.model.recipe import reader_keys
 
 REVIEWS = "id,review,label\n1,很好,a\n2,太差,b\n"
 
@@ -15,8 +16,8 @@ def reader_like(path, **keys):
     reading = load_dataset(path, **keys).reading
     before = reading.model_copy(deep=True)
 
-    def read(new):
-        (batch,) = read_unlabelled(new, Source.parse({"path": path, **keys}), reading, reading.kind)
+    def read(new, **given):
+        (batch,) = read_unlabelled(new, reader_keys(Source.parse({"path": path, **keys})) | given, reading)
         assert reading == before
         return batch
 
@@ -83,3 +84,30 @@ def test_an_image_gives_a_row_of_pixels(tmp_path):
         (tmp_path / label).mkdir()
         Image.new("L", (2, 1), ord(label)).save(tmp_path / label / "1.png")
     assert reader_like(tmp_path)(tmp_path / "b/1.png").table.to_numpy().tolist() == [[98, 98]]
+
+
+@pytest.mark.parametrize("rows", [1, 500])
+def test_garbled_input_is_refused_and_a_declared_encoding_mends_it(write, rows):
+    read = reader_like(write("t.csv", REVIEWS))
+    new = write(
+        "new.csv", ("id,review\n" + "1,这家酒店的服务很好，房间也干净。\n" * rows).encode() + b"2,\xff\n"
+    )
+    with pytest.raises(InputError, match=r"new\.csv is garbled.*--encoding"):
+        read(new)
+    assert read(new, encoding="utf-8").texts[-2:] == ["这家酒店的服务很好，房间也干净。", "\ufffd"]
+
+
+def test_input_in_another_encoding_than_declared_is_refused(write):
+    with pytest.raises(InputError, match=r"^standard input is garbled"):
+        reader_like(write("t.csv", REVIEWS))(io.BytesIO("服务很好\n".encode("gbk") * 40), encoding="utf-8")
+
+
+@pytest.mark.parametrize("content", ["id,review\n1,不错\n2,一般\n", "review\n不错\n一般\n", "不错\n一般\n"])
+def test_a_piped_table_is_told_by_its_header(write, news, content):
+    for trained in (write("t.csv", REVIEWS), write("news", news)):
+        assert reader_like(trained)(io.BytesIO(content.encode())).texts == ["不错", "一般"]
+
+
+def test_a_message_calls_a_pipe_standard_input(write):
+    with pytest.raises(InputError, match=r"^standard input lacks the column 'x'"):
+        reader_like(write("t.csv", "x,z,label\n1,2,p\n2,3,q\n"))(io.BytesIO(b"w,z\n1,2\n"))

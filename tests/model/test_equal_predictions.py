@@ -26,11 +26,20 @@ def entry(name, **options):
     return [{"name": name, **OPTIONS.get(name, {}), **options}]
 
 
+class PooledFlagsNB(GaussianNB):
+    def fit(self, x, y):
+        super().fit(x, y)
+        for i, column in enumerate(x.T):
+            if len(set(column)) <= 2:
+                self.var_[:, i] = column.var() + self.epsilon_
+        return self
+
+
 def reference(name, on_terms):
     return {
         "svm": LinearSVC(random_state=0),
         "svm_rbf": SVC(break_ties=True),
-        "nb": MultinomialNB(alpha=0.01) if on_terms else GaussianNB(),
+        "nb": MultinomialNB(alpha=0.01) if on_terms else PooledFlagsNB(),
         "knn": KNeighborsClassifier(10, metric="cosine" if on_terms else "euclidean"),
         "logistic": LogisticRegression(C=10 if on_terms else 1, max_iter=1000),
         "forest": RandomForestClassifier(10, random_state=0),

@@ -12,6 +12,7 @@ from studies import jobs_in, snakemake, write_study
 
 from featsieve import InputError, Segmenter, load_model
 from featsieve.model import exporting, selected_table
+from featsieve.model.folder import withdraw
 from featsieve.model.threshold import capped, cheapest
 
 FORMATS = ["parquet", "csv", "arff", "libsvm"]
@@ -80,7 +81,7 @@ def test_an_export_that_crashes_leaves_the_earlier_model_whole(study, table, mon
     ("keys", "message"),
     [
         ({"export": {"max_features": 1}}, "no result reads at most 1 features"),
-        ({"export": {"cost_ratio": 2}}, "needs two classes"),
+        ({"export": {"cost_ratio": 2}}, "two classes"),
         ({"selectors": ["picky.py:score"]}, "on all training rows: .*too many rows"),
     ],
 )
@@ -222,3 +223,13 @@ def test_the_cap_holds_on_new_rows_for_either_positive_class(study, table, posit
     assert called[new["label"] != positive].mean() == pytest.approx(0.05, abs=0.02)
     assert called[new["label"] == positive].mean() > 0.3
     assert json.loads((result.model / "model.json").read_bytes())["model"]["values"]["threshold"] > 0
+
+
+@pytest.mark.parametrize("exports", [True, False])
+def test_a_users_own_model_json_is_kept(study, table, tmp_path, exports):
+    (folder := tmp_path / "results/models/d").mkdir(parents=True)
+    (folder / "model.json").write_text("mine")
+    for _ in range(2):
+        study(table(60), k=[2]) if exports else withdraw(folder, "a reason")
+    assert {file.name: file.read_text() for file in folder.glob("*.old*")} == {"model.old.json": "mine"}
+    assert (folder / "model.json").exists() == exports

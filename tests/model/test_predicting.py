@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from studies import BIN
 
 from featsieve import InputError, Segmenter, load_model
-from featsieve.datasets import batching, streams
+from featsieve.datasets import batching, streams, workers
 from featsieve.model.labelling import label_input
 
 SPORT, MONEY = "足球，比赛，冠军", "银行，市场，价格"
@@ -182,3 +182,29 @@ def test_a_closed_pipe_ends_quietly(text_model, tmp_path):
         assert process.stdout.readline() == b"id,label,score\n"
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_workers_give_the_rows_of_one_process_in_order(text_model, tmp_path, capsys, monkeypatch):
+    (new := tmp_path / "new.txt").write_text(
+        "".join(f"{SPORT * (i % 3)}{MONEY}\n" for i in range(99)), "utf-8"
+    )
+    alone = labelled(text_model, new, capsys, explain=True)
+    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 300)
+    monkeypatch.setattr(workers, "_worker_count", lambda: 2)
+    pd.testing.assert_frame_equal(labelled(text_model, new, capsys, explain=True), alone)
+
+
+def test_undecodable_bytes_are_counted_on_standard_error(text_model, tmp_path, capsys):
+    (new := tmp_path / "new.txt").write_bytes(SPORT.encode() + b"\xff")
+    label_input(text_model, str(new), None, False, [], encoding="utf-8")
+    assert capsys.readouterr().err == "1 byte could not be decoded, as in 'new.txt'.\n"
+
+
+def test_the_training_decimal_comma_holds_and_signs_stay_labels(study, tmp_path, capsys):
+    rows = "".join(f"1.2{i:02},5;+\n{i},5;-\n" for i in range(30))
+    (tmp_path / "t.csv").write_text("price;label\n" + rows)
+    model = study({"path": "t.csv"}, k=[1], selectors=["fisher"]).model
+    for cells, labels in [("1.234\n2", ["+", "-"]), ("1.234\n1200.5", ["-", "+"])]:
+        (tmp_path / "new.csv").write_text(f"price\n{cells}\n")
+        assert labelled(model, tmp_path / "new.csv", capsys)["label"].tolist() == labels
+    assert load_model(model).predict([{"price": "1.234"}, {"price": 1.234}]).tolist() == ["+", "-"]

@@ -4,10 +4,11 @@ from string import Formatter
 import numpy as np
 import pytest
 
-from featsieve.audit.findings import WORDING
-from featsieve.datasets.dataset import SKIP_REASONS
+from featsieve.audit.findings import WORDING, Audit, Finding
+from featsieve.datasets.dataset import SKIP_REASONS, Reading
 from featsieve.evaluation.settings import CLASSIFIERS
-from featsieve.reporting.words import wording
+from featsieve.reporting import data_quality
+from featsieve.reporting.words import Words, wording
 
 QUIET = "gpu quic background-networking component-update sync"
 
@@ -144,3 +145,18 @@ def test_in_a_browser_it_loads_nothing_and_its_controls_work(study, program):
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
     assert (errors, requests) == ([], [address])
+
+
+@pytest.mark.parametrize(
+    ("rows", "start"), [(1, "1 text nearly repeats"), (2000, "2,000 texts nearly repeat")]
+)
+def test_a_finding_agrees_with_its_number(rows, start):
+    found = Finding(kind="near_duplicates", subject="a", figures={"rows": rows, "other": "b"})
+    assert data_quality.finding(found, Words("en")) == f"{start} another, such as a and b."
+
+
+def test_what_was_skipped_is_said_without_backticks():
+    reading = Reading()
+    reading.skip("over_cap", "a/1.txt")
+    audit = Audit(kind="text", rows=2, classes={"a": 1, "b": 1}, kept=2, reading=reading)
+    assert dict(data_quality.facts(audit, Words("en")))["Skipped"] == "beyond max_per_class (1)"

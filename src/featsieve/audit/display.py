@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from featsieve.audit.findings import Audit
+from featsieve.audit.plurals import fill
 from featsieve.datasets.dataset import SKIP_REASONS
 
 _MOST_LISTED = 40
@@ -42,7 +43,8 @@ def _facts(audit: Audit) -> Iterator[tuple[str, str]]:
     yield "Read", f"{audit.rows:,} {'texts' if audit.kind == 'text' else 'rows'}{parts}"
     yield "Files", _counts(reading.formats)
     if reading.encodings:
-        yield "Encoding", f"{_counts(reading.encodings)}; {reading.undecodable_bytes:,} undecodable bytes"
+        undecodable = fill("{n:,} undecodable byte{n:/s}", n=reading.undecodable_bytes)
+        yield "Encoding", f"{_counts(reading.encodings)}; {undecodable}"
     for reason, tally in reading.skipped.items():
         yield "Skipped", f"{tally.count:,}, {SKIP_REASONS[reason]}: {_some(tally.examples[:3], tally.count)}"
     if reading.label_column:
@@ -72,7 +74,7 @@ def _facts(audit: Audit) -> Iterator[tuple[str, str]]:
             yield name, "0"
     if audit.kind == "text":
         yield "Near-duplicates", f"{audit.near_duplicates:,}"
-        yield "Kept", f"{audit.kept:,} texts"
+        yield "Kept", fill("{n:,} text{n:/s}", n=audit.kept)
     if reading.credit:
         yield "Credit", f"{reading.credit}. {reading.terms}"
 

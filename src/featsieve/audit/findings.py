@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from featsieve.audit.plurals import fill
 from featsieve.datasets.dataset import Kind, Reading, Record
 
 FindingKind = Literal[
@@ -25,11 +26,15 @@ WORDING: dict[FindingKind, str] = {
     "leaking_term": "The term {subject} is in {share:.0%} of {label}, and hardly in any other class.",
     "leaking_column": "The column {subject} gives the class by itself, in about {accuracy:.0%} of rows.",
     "id_column": "The column {subject} looks like an identifier: {distinct:,} values in {rows:,} rows.",
-    "near_duplicates": "{rows:,} texts nearly repeat another, such as {subject} and {other}.",
-    "undecodable": "{bytes:,} bytes in {files:,} file(s), such as {subject}, could not be decoded.",
+    "near_duplicates": (
+        "{rows:,} text{rows:/s} nearly repeat{rows:s/} another, such as {subject} and {other}."
+    ),
+    "undecodable": (
+        "{bytes:,} byte{bytes:/s} in {files:,} file{files:/s}, such as {subject}, could not be decoded."
+    ),
     "mixed_encodings": "Most files were read as {subject}, but {files:,} as {other}, which may be mistaken.",
     "similar_labels": "The classes {subject} and {other} differ only in letter case or spacing.",
-    "unseen_class": "The class {subject} has {rows:,} test row(s) and none for training.",
+    "unseen_class": "The class {subject} has {rows:,} test row{rows:/s} and none for training.",
 }
 """Each kind in English. The fields beside `subject` are the keys of its `figures`."""
 
@@ -43,7 +48,7 @@ class Finding(Record):
     """What removes it, as a line of YAML for the study; empty where no setting does."""
 
     def __str__(self) -> str:
-        return WORDING[self.kind].format(subject=self.subject, **self.figures)
+        return fill(WORDING[self.kind], subject=self.subject, **self.figures)
 
 
 class Lengths(Record):

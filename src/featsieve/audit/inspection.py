@@ -2,11 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-import loky
 import pandas as pd
 
 from featsieve.audit.display import show
@@ -17,14 +16,12 @@ from featsieve.audit.texts import audit_sampled
 from featsieve.datasets.download import fetch
 from featsieve.datasets.loading import Dataset, Reading, read_batches
 from featsieve.datasets.source import Source
+from featsieve.datasets.workers import map_batches
 from featsieve.text.counting import Counted, count_terms, merge
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.settings import TextSettings
 
 __all__ = ["inspect", "show"]
-
-_MOST_WORKERS = 4  # with more, reading is the slower side
-_BATCHES_WORTH_WORKERS = 4
 
 
 def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:
@@ -44,19 +41,14 @@ def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:
 def _count(
     batches: Iterator[Dataset], settings: TextSettings, sample: LineSample
 ) -> tuple[pd.DataFrame, Counted]:
-    """Workers count a large corpus while it is read, a few batches behind at most."""
-    segmenter = Segmenter(**settings.model_dump())
-    start = list(islice(batches, _BATCHES_WORTH_WORKERS))
-    workers = min(_MOST_WORKERS, loky.cpu_count())
-    many = len(start) == _BATCHES_WORTH_WORKERS
     rows = []
-    shards: list[Future[Counted]] = []
-    with loky.ProcessPoolExecutor(workers) if many else ThreadPoolExecutor(1) as pool:
-        for batch in chain(start, batches):
+
+    def texts() -> Iterator[list[str]]:
+        for batch in batches:
             assert batch.texts is not None
-            shards.append(pool.submit(count_terms, segmenter, batch.texts))
             rows.append(batch.rows)
             sample.add(batch.labels, batch.texts)
-            if len(shards) > 2 * workers:
-                shards[-2 * workers - 1].result()
-    return pd.concat(rows, ignore_index=True), merge([shard.result() for shard in shards])
+            yield batch.texts
+
+    shards = list(map_batches(partial(count_terms, Segmenter(**settings.model_dump())), texts()))
+    return pd.concat(rows, ignore_index=True), merge(shards)

@@ -9,6 +9,7 @@ from statistics import median
 from zlib import crc32
 
 from featsieve.audit.findings import Finding, as_setting
+from featsieve.text.cleaning import INVISIBLE
 
 _TEXTS_PER_CLASS = 150
 _HEAD_LINES, _TAIL_LINES, _END_CHARACTERS = 50, 15, 4000
@@ -22,7 +23,7 @@ _DIGITS = re.compile(r"\d+")
 _NUMBER = "⟨n⟩"
 _LETTER = re.compile(r"[^\W\d_]")
 _HAN = re.compile("[\u4e00-\u9fff]")
-_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\xad"))
+_INVISIBLE = re.compile("|".join(INVISIBLE))
 
 Seen = list[tuple[str, str]]
 """For each text that has a line, its class and the rest of the line."""
@@ -80,7 +81,7 @@ def _end_lines(text: str) -> list[str]:
         lines = text.splitlines()
     lines = [line for line in lines if line.strip()]
     lines[_HEAD_LINES:-_TAIL_LINES] = []
-    return [line.translate(_INVISIBLE) if "\0" in line else line for line in lines]
+    return [_INVISIBLE.sub("", line) for line in lines]
 
 
 def _split(line: str) -> tuple[tuple[str, bool], str] | None:

@@ -1,1 +1,1 @@
-"""Reading labelled data as users have it, and auditing it."""
+"""Reading labelled data as users have it."""

@@ -70,6 +70,8 @@ class Reading(Record):
     group_column: str | None = None
     columns: dict[str, Literal["numeric", "categorical"]] = Field(default_factory=dict)
     """A table's features."""
+    decimal: str = "."
+    """The decimal mark of a table of features."""
     image_size: tuple[int, int] | None = None
     """Width and height."""
     digest: str = ""

@@ -7,6 +7,8 @@ from typing import NamedTuple
 CHINESE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 # Among documents, cp1252 takes one Chinese file in a hundred.
 IN_TABLES = (*CHINESE, "cp1252")
+UNRECOGNISED = "gb18030"
+"""For bytes that no encoding fits. In real corpora they are GBK with a little damage."""
 
 # Files that say GB2312 or Big5 hold characters of the later, larger sets.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ascii": "utf-8"}
@@ -34,7 +36,7 @@ def codec_name(encoding: str) -> str:
     return _SUPERSETS.get(name, name)
 
 
-def detect(data: bytes, among: Sequence[str] = CHINESE, default: str = "gb18030", limit: int = 0) -> str:
+def detect(data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED, limit: int = 0) -> str:
     import chardet  # a declared encoding saves its import
 
     found = chardet.detect(
@@ -51,7 +53,7 @@ def unmark(text: str) -> tuple[str, int]:
 
 
 def decode(
-    data: bytes, declared: str | None, among: Sequence[str] = CHINESE, default: str = "gb18030"
+    data: bytes, declared: str | None, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED
 ) -> Decoded:
     encoding = codec_name(declared or detect(data, among, default))
     text, undecodable = unmark(data.decode(encoding, MARK_ERRORS))

@@ -11,19 +11,16 @@ from featsieve.datasets.catalog.bundled import Bundled
 from featsieve.datasets.corpus.files import list_files
 from featsieve.datasets.corpus.reader import read_corpus
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
+from featsieve.datasets.garbling import check_decoding
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.source import Source
 from featsieve.datasets.survey import planned_kind
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.reader import read_tables
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.unlabelled import read_unlabelled
 from featsieve.errors import InputError, suggest
 
-__all__ = ["Dataset", "Reading", "load_dataset", "read_batches", "read_unlabelled"]
-
-# Real corpora have a stray byte in thousands of characters. A wrong encoding has far more.
-_GARBLED_SHARE, _GARBLED_BYTES = 0.005, 20
+__all__ = ["Dataset", "Reading", "load_dataset", "read_batches"]
 
 
 def load_dataset(path: str | Path | None = None, *, downloads: str | Path = "data", **keys: Any) -> Dataset:
@@ -69,7 +66,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     reading.rows, reading.classes = classes.total(), dict(sorted(classes.items()))
     reading.parts = {part: count for part, count in parts.items() if part}
     reading.digest = str(digest)
-    _check_decoding(location, reading)
+    check_decoding(location, reading)
     _check_classes(location, reading)
 
 
@@ -92,17 +89,6 @@ def _check_kind(location: Location, reading: Reading) -> None:
             raise InputError(f"{location} holds images. Set `format: images`.")
         raise InputError(
             f"{location} holds texts. Set `text: {reading.text_columns[0]}`, or `ignore` that column."
-        )
-
-
-def _check_decoding(location: Location, reading: Reading) -> None:
-    if reading.undecodable_bytes > max(_GARBLED_BYTES, _GARBLED_SHARE * reading.characters):
-        encoding = max(reading.encodings, key=reading.encodings.__getitem__)
-        raise InputError(
-            f"{location} is garbled when read as {encoding}: {reading.undecodable_bytes:,} bytes cannot be "
-            f"decoded, as in {reading.undecodable_files.examples[0]}. "
-            "Set `encoding` to the right one, such as utf-8, gbk or big5: "
-            "a few damaged bytes are enough to mislead its detection."
         )
 
 

@@ -3,14 +3,15 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from featsieve.datasets.tables.cells import as_label
-from featsieve.settings import Settings
+from featsieve.settings import Settings, one_or_more
 
 Column = int | str
+Columns = Annotated[tuple[Column, ...], one_or_more]
 Format = Literal[
     "text",
     "html",
@@ -62,13 +63,13 @@ class Source(Settings):
     """The sheet of a workbook that has several."""
     missing: tuple[str, ...] = ()
     """More spellings of a missing cell, such as `-999`."""
-    text: tuple[Column, ...] = ()
+    text: Columns = ()
     """The column of text, or several to be joined. A column is a name, or a number that counts from 1."""
     label: Column | None = None
     """The column of classes. It may be left out where only one column can be meant."""
-    ignore: tuple[Column, ...] = ()
+    ignore: Columns = ()
     """Columns that are not features."""
-    categorical: tuple[Column, ...] = ()
+    categorical: Columns = ()
     """Columns whose numbers are codes. Columns of words are categorical without this."""
     group: Column | None = None
     """A column, such as a patient, whose rows must stay together in one fold."""
@@ -105,8 +106,8 @@ class Source(Settings):
 
     @field_validator("text", "ignore", "categorical", mode="before")
     @classmethod
-    def _one_is_a_list(cls, given: Any) -> Any:
-        return () if given is None else [given] if isinstance(given, str | int) else given
+    def _null_is_no_column(cls, given: Any) -> Any:
+        return () if given is None else given
 
     # YAML reads the class 1 as a number, and labels are strings.
     @field_validator("classes", "missing", mode="before")

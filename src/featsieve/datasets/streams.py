@@ -16,6 +16,7 @@ from typing import IO, Any
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import MARK_ERRORS, codec_name, detect, unmark
 from featsieve.datasets.formats import suffix
+from featsieve.datasets.garbling import check_guess
 from featsieve.datasets.limits import check_document, check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.errors import InputError
@@ -62,8 +63,7 @@ class TextFile:
         with readable(path), self._open() as file:
             self.encoding = codec_name(source.encoding or detect(file.read(look + 1), among, limit=look))
 
-    def blocks(self) -> Iterator[str]:
-        """Runs of whole lines."""
+    def blocks(self, whole_lines: bool = True) -> Iterator[str]:
         self.characters = self.undecodable = 0
         longest = int(self._source.max_document_mb * 1e6)
         with (
@@ -71,11 +71,12 @@ class TextFile:
             io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS) as file,
         ):
             while block := file.read(_BLOCK):
-                rest = file.readline(longest + 1)
+                rest = file.readline(longest + 1) if whole_lines else ""
                 check_document(f"A line of {self.path}", len(rest), self._source)
                 block, undecodable = unmark(block + rest)
                 self.undecodable += undecodable
                 self.characters += len(block)
+                check_guess(self.path, self.encoding, self.undecodable, self.characters, self._source)
                 if suffix(self.path.name) in _OPENERS:
                     check_unpacked(self.path, self.characters, self._source)
                 yield block.replace("\ufeff", "")  # files that were joined have one in the middle

@@ -4,17 +4,16 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
 from featsieve.datasets.batching import TextRow, in_batches
-from featsieve.datasets.catalog import find_entry
 from featsieve.datasets.corpus.documents import extract_text, read_bytes
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import readable_files
-from featsieve.datasets.dataset import Dataset, Kind, Reading
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import CHINESE
 from featsieve.datasets.formats import (
     DOCUMENT_FORMATS,
@@ -24,64 +23,76 @@ from featsieve.datasets.formats import (
     suffix,
     table_format,
 )
-from featsieve.datasets.location import with_entry_keys
+from featsieve.datasets.garbling import check_decoding
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.cells import name_key
+from featsieve.datasets.tables.delimited import Delimited
+from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Grid, Sheet
 from featsieve.errors import InputError
 
-# What describes the content carries over. What described the files, such as their encoding, does not.
-_CARRIED_OVER = ("missing", "decimal", "title_weight", "max_unpacked_gb", "max_files", "max_document_mb")
+_PIPED = "standard input"
 
 
 def read_unlabelled(
-    input: str | Path | IO[bytes] | None,
-    like: Source,
-    reading: Reading,
-    kind: Kind,
-    **keys: Any,
+    input: str | Path | IO[bytes] | None, keys: Mapping[str, Any], trained: Reading
 ) -> Iterator[Dataset]:
     """A row for each text or table row of `input`, in order, with empty labels.
 
-    `input` is a path, a binary stream, or "-" or None for standard input; `keys`, such as `encoding` or
-    `sheet`, describe it. `like` and `reading` are those of the training data. Batches have a new Reading.
+    `input` is a path, a binary stream, or "-" or None for standard input, and `keys` describe it as in a
+    study. `trained` is how the training data was read. The batches share a new Reading.
     """
-    like = with_entry_keys(like, find_entry(like.catalog)) if like.catalog else like
-    carried = {key: getattr(like, key) for key in _CARRIED_OVER}
-    carried["format"] = like.format if like.format in ("text", "html", "mail") else None
-    now = Reading(kind=kind)
+    form = keys.get("format") if keys.get("format") in ("text", "html", "mail") else None
+    now = Reading(kind=trained.kind)
     with ExitStack() as stack:
         piped = not isinstance(input, str | Path) or str(input) == "-"
         path = _spool(input, stack) if piped else Path(str(input))
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a file, a folder, or - for standard input.")
-        source = Source.parse({"path": path, **carried, **keys})
-        many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
-        by_lines = reading.header is not None or "lines" in reading.formats
+        source = Source.parse({**keys, "path": path, "format": form})
+        try:
+            for batch in _batches(path, piped, source, trained, now, stack):
+                check_decoding(path, now)
+                yield batch
+            check_decoding(path, now)  # a file of lines is counted when it ends
+        except InputError as error:
+            if not piped:
+                raise
+            raise InputError(str(error).replace(str(path), _PIPED)) from None
 
-        if kind == "table" and (many or ending in IMAGES):
-            yield _images(path, many, source, reading, now, stack)
-        elif kind == "table":
-            yield _features(_open(path, source, reading), reading, now)
-        elif many:
-            files = readable_files(list_files(path, source, now, stack), False, source, now, path)
-            yield from in_batches(_documents(files, source, now), now)
-        elif table_format(path.name) and (ending in NOT_DOCUMENTS or _starts_like(reading, path, source)):
-            yield from in_batches(_cells(_open(path, source, reading), reading, now), now)
-        elif ending in IMAGES | NOT_DOCUMENTS:
-            raise InputError(f"{path} is not a text, a web page, a mail or a table. Save it as plain text.")
-        elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
-            yield from in_batches(_lines(path, source, now), now)
-        else:
-            yield from in_batches(_documents([_one_file(path)], source, now), now)
+
+def _batches(
+    path: Path, piped: bool, source: Source, trained: Reading, now: Reading, stack: ExitStack
+) -> Iterable[Dataset]:
+    many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
+    if trained.kind == "table" and (many or ending in IMAGES):
+        return [_images(path, many, source, trained, now, stack)]
+    if trained.kind == "table":
+        return [_features(_open(path, source, trained), trained, now)]
+
+    by_lines = trained.header is not None or "lines" in trained.formats
+    if many:
+        files = readable_files(list_files(path, source, now, stack), False, source, now, path)
+        rows = _documents(files, source, now)
+    elif (piped or table_format(path.name)) and (
+        ending in NOT_DOCUMENTS or _starts_like(trained, path, source, piped)
+    ):
+        rows = _cells(_open(path, source, trained), trained, now)
+    elif ending in IMAGES | NOT_DOCUMENTS:
+        raise InputError(f"{path} is not a text, a web page, a mail or a table. Save it as plain text.")
+    elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
+        rows = _lines(path, source, now)
+    else:
+        rows = _documents([_one_file(path)], source, now)
+    return in_batches(rows, now)
 
 
 def _spool(stream: object, stack: ExitStack) -> Path:
-    path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "standard input"
+    path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / _PIPED
     with path.open("wb") as file:
         shutil.copyfileobj(stream if hasattr(stream, "read") else sys.stdin.buffer, file)
     return path
@@ -103,14 +114,18 @@ def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
     file.note("lines", now)
 
 
-def _starts_like(trained: Reading, path: Path, source: Source) -> bool:
-    """Whether a .txt file is a table like the training one: it has that header, or as many tabs."""
-    if not trained.text_columns:
+def _starts_like(trained: Reading, path: Path, source: Source, piped: bool) -> bool:
+    """Whether a .txt file or a pipe is a table: it has a header for texts, or the training table's tabs."""
+    if not trained.text_columns and not piped:
         return False
-    line = next(TextFile(path, source, CHINESE).lines(), "")
+    lines = TextFile(path, source, CHINESE).lines()
+    line = next(lines, "")
+    if "tsv" in trained.formats and line.count("\t") + 1 == len(trained.file_columns):
+        return True
     names = {name_key(cell.strip('"\n')) for cell in re.split("[\t,;|]", line)}
-    as_many_tabs = "tsv" in trained.formats and line.count("\t") + 1 == len(trained.file_columns)
-    return as_many_tabs or (len(names) > 1 and names >= set(map(name_key, trained.text_columns)))
+    wanted = set(map(name_key, trained.text_columns))
+    named = names >= wanted if wanted else bool(names & TEXT_NAMES)
+    return named and (bool(next(lines, "")) if piped else len(names) > 1)
 
 
 def _open(path: Path, source: Source, trained: Reading) -> Sheet:
@@ -118,6 +133,8 @@ def _open(path: Path, source: Source, trained: Reading) -> Sheet:
     sheet = open_sheet(path, source.model_copy(update={"format": None}), known)
     if isinstance(sheet, Grid):
         sheet.keeps_every_row = True
+    if isinstance(sheet, Delimited) and trained.decimal == ",":  # a workbook's numbers have no spelling
+        sheet.expected_decimal = ","
     return sheet
 
 

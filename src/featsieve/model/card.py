@@ -1,16 +1,16 @@
 """model_card.md: what a model is, what to expect of it, and what it holds."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from featsieve.audit.plurals import fill
 from featsieve.evaluation.choice import Choice
 from featsieve.model.classifiers import KernelSvm, Neighbours
 from featsieve.model.inputs import Terms
 from featsieve.model.predictor import Model
+from featsieve.reporting.formats.markdown import escape, pipe_table
 from featsieve.selectors.selection import Projection
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 _SHOWN = 20
 _RULES = {
     "one_standard_error": "the smallest within one standard error of the best",
@@ -34,7 +34,7 @@ def model_card(model: Model, choice: Choice, ranked: Sequence[str]) -> str:
         "What it holds": _contents(model),
         "Use": _use(about["dataset"]),
     }
-    blocks = [f"# Model card: {_plain(about['dataset'])}"]
+    blocks = [f"# Model card: {escape(about['dataset'])}"]
     for title, paragraphs in sections.items():
         if body := list(paragraphs):
             blocks += [f"## {title}", *body]
@@ -43,9 +43,11 @@ def model_card(model: Model, choice: Choice, ranked: Sequence[str]) -> str:
 
 def _description(model: Model, ranked: Sequence[str]) -> Iterator[str]:
     about, transform = model.about, model.pipeline.transform
-    reads = f"{len(ranked):,} {'terms' if isinstance(model.inputs, Terms) else 'columns'}"
+    reads = fill(
+        "{n:,} {noun}{n:/s}", n=len(ranked), noun="term" if isinstance(model.inputs, Terms) else "column"
+    )
     if isinstance(transform, Projection):
-        reads += f", as {transform.axes.shape[1]:,} components"
+        reads += fill(", as {n:,} component{n:/s}", n=transform.axes.shape[1])
     options = [f"{key} = {value}" for key, value in about["classifier_options"].items()]
     yield _table(
         ("", ""),
@@ -58,7 +60,7 @@ def _description(model: Model, ranked: Sequence[str]) -> Iterator[str]:
             ("Made by", f"featsieve {about['featsieve']}"),
         ],
     )
-    yield from map(_plain, about["selector_notes"])
+    yield from map(escape, about["selector_notes"])
 
 
 def _named(name: str, method: str, options: list[str]) -> str:
@@ -73,10 +75,11 @@ def _expectation(choice: Choice) -> Iterator[str]:
         f"**{choice.metric} {choice.score:.3f}** (95% interval {low:.3f} to {high:.3f}) on new data like "
         f"the training data. {_ESTIMATES[choice.estimate]}"
     )
+    candidates = fill("{n:,} candidate{n:/s}", n=choice.n_candidates)
     yield (
-        f"Of {choice.n_candidates:,} candidate(s) it is {_RULES[choice.rule]}. Its mean on the splits that "
+        f"Of {candidates} it is {_RULES[choice.rule]}. Its mean on the splits that "
         f"chose it is {choice.validation_score:.3f}. The highest there is {choice.best_score:.3f}, by "
-        f"{_plain(choice.best.selector)} with {_plain(choice.best.classifier)}"
+        f"{escape(choice.best.selector)} with {escape(choice.best.classifier)}"
         + (f" at k = {choice.best.k:,}." if choice.best.k else ".")
     )
     if (unselected := choice.all_features_score) is not None:
@@ -90,7 +93,7 @@ def _threshold(model: Model) -> Iterator[str]:
         return
     facts = model.about["threshold"]
     yield (
-        f"A row is labelled {_plain(model.positive)} if its score is above {model.threshold:.6g}. "
+        f"A row is labelled {escape(model.positive)} if its score is above {model.threshold:.6g}. "
         f"That was set for `{facts['goal']}` on out-of-fold scores of the training rows. "
         "The score under “What to expect” is for the classifier's own threshold."
     )
@@ -104,7 +107,7 @@ def _training(about: dict[str, Any]) -> Iterator[str]:
         yield f"The classifier was fitted to a sample of about {about['max_rows']:,} of them (`max_rows`)."
     for key, title in (("credit", "Credit"), ("terms", "Terms of use")):
         if about[key]:
-            yield f"{title}: {_plain(about[key])}"
+            yield f"{title}: {escape(about[key])}"
 
 
 def _contents(model: Model) -> Iterator[str]:
@@ -127,10 +130,4 @@ def _use(dataset: str) -> Iterator[str]:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *(list(map(_plain, row)) for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _plain(text: object) -> str:
-    """A user's words, which Markdown must not read as markup."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))
+    return pipe_table([header, ["---"] * len(header), *(map(escape, row) for row in rows)])

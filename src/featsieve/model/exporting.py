@@ -27,7 +27,16 @@ from featsieve.model.threshold import capped, cheapest
 from featsieve.text.segmenter import Segmenter
 
 # The rest of a Reading names the user's files.
-_LAYOUT = {"kind", "formats", "header", "file_columns", "text_columns", "label_column", "image_size"}
+_LAYOUT = {
+    "kind",
+    "formats",
+    "header",
+    "file_columns",
+    "text_columns",
+    "label_column",
+    "decimal",
+    "image_size",
+}
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from featsieve.evaluation.folds import Fold
 from featsieve.model.refit import Chosen
 from featsieve.reporting.formats.delimited import write_csv
+from featsieve.reporting.subsets import classes_of_terms
 
 
 def write_features(path: Path, fold: Fold, chosen: Chosen) -> None:
@@ -24,11 +25,10 @@ def write_features(path: Path, fold: Fold, chosen: Chosen) -> None:
 
 
 def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
-    y = fold.matrix.y[fold.train]
-    shares = csr_array((1 / np.bincount(y)[y], (y, np.arange(len(y))))) @ counts.sign()
+    commonest = classes_of_terms(counts, fold.matrix.y[fold.train], np.arange(counts.shape[0]))
     return {
         "documents": np.bincount(counts.indices, minlength=counts.shape[1]).tolist(),
-        "commonest_in": [fold.matrix.classes[code] for code in shares.toarray().argmax(axis=0)],
+        "commonest_in": [fold.matrix.classes[code] for code in commonest],
     }
 
 

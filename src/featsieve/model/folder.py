@@ -24,13 +24,13 @@ def replacing(folder: Path) -> Iterator[Path]:
     try:
         yield staging
         old, new = _inventory(folder), {file.name: file.stat().st_size for file in sorted(staging.iterdir())}
-        for name in new.keys() - {MANIFEST, *old}:
+        for name in {MANIFEST, *new} - old.keys():
             _set_aside(folder / name, staging / name)
         # Listed first, so that after a kill the next export still knows them all for its own.
         write_text(folder / _INVENTORY, json.dumps(dict.fromkeys([*old, *new], -1)))
         for name in sorted(new, key=lambda name: name == MANIFEST):  # the manifest switches the model
             (staging / name).replace(folder / name)
-        for name in sorted({MANIFEST, *old} - new.keys(), key=lambda name: name != MANIFEST):
+        for name in sorted(old.keys() - new.keys(), key=lambda name: name != MANIFEST):
             (folder / name).unlink(missing_ok=True)
         write_text(folder / _INVENTORY, json.dumps(new))
     finally:
@@ -64,7 +64,7 @@ def _inventory(folder: Path) -> dict[str, int]:
 
 def _set_aside(file: Path, successor: Path) -> None:
     """A file that no export is known to have written, but whose name is needed, is kept under another."""
-    if file.exists() and not filecmp.cmp(file, successor, shallow=False):
+    if file.exists() and not (successor.exists() and filecmp.cmp(file, successor, shallow=False)):
         kept = file
         while kept.exists():
             kept = kept.with_stem(f"{kept.stem}.old")

@@ -94,7 +94,9 @@ class Columns:
             table[:, plain] = part.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
             for column in np.flatnonzero(~plain):
                 place, values = pd.factorize(part.iloc[:, column])
-                numbers = [self._number(self.names[column], as_text(value)) for value in values.tolist()]
+                numbers = [
+                    self._number(self.names[column], value, layout.decimal) for value in values.tolist()
+                ]
                 table[:, column] = np.array([*numbers, np.nan])[place]
             if np.isinf(table).any():
                 row, column = np.argwhere(np.isinf(table))[0]
@@ -104,13 +106,16 @@ class Columns:
                 )
             yield np.where(np.isnan(table) | (np.isin(table, codes) & numeric), self.fill, table)
 
-    def _number(self, name: str, cell: str) -> float:
+    def _number(self, name: str, value: object, decimal: str) -> float:
         """An unseen category gets the code -1, which is none of the known ones."""
+        cell = as_text(value)
         if name in self.categories:
             label = as_label(cell)
             return np.nan if label in (*MISSING, *self.missing) else self.categories[name].get(label, -1)
         if cell.strip() in (*MISSING_NUMBERS, *self.missing):
             return np.nan
+        if isinstance(value, str) and (number := as_number(cell, decimal)) is not None:
+            return number
         if (number := as_number(cell)) is None:
             raise InputError(f"column {name!r} holds numbers, but has {cell[:50]!r}. Correct or empty it.")
         return number

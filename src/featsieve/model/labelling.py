@@ -5,13 +5,18 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from featsieve.audit.plurals import fill
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.source import Source
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.unlabelled import read_unlabelled
+from featsieve.datasets.workers import map_batches
 from featsieve.errors import InputError
 from featsieve.model.folder import own_files
 from featsieve.model.loading import load_model
@@ -33,7 +38,7 @@ def label_input(
         keys["header"] = layout.header
     if input == "-" and sys.stdin.isatty():
         print("Type a text on each line, and end with Ctrl-D.", file=sys.stderr)
-    rows = _rows(model, read_unlabelled(input, model.source, layout, layout.kind, **keys), explain)
+    rows = _rows(model, read_unlabelled(input, model.reader_keys | keys, layout), explain)
     if out is None or str(out) == "-":
         _print(rows)
         return
@@ -43,11 +48,11 @@ def label_input(
         return
     with ExitStack() as stack:
         try:
-            partial = stack.enter_context(atomic(out.resolve()))
-            partial.touch()
+            draft = stack.enter_context(atomic(out.resolve()))
+            draft.touch()
         except OSError as error:
             raise InputError(f"--out: cannot write {out}: {error.strerror}. Choose another place.") from None
-        write_csv(partial, rows)
+        write_csv(draft, rows)
 
 
 def _own_layout(model: Model, path: Path, text: Sequence[str], keys: dict[str, Any]) -> Reading:
@@ -63,17 +68,30 @@ def _own_layout(model: Model, path: Path, text: Sequence[str], keys: dict[str, A
 
 
 def _rows(model: Model, batches: Iterator[Dataset], explain: bool) -> Iterator[Sequence[object]]:
-    batch = next(batches, None)  # before the header, so that unreadable input prints nothing
+    first = next(batches, None)  # before the header, so that unreadable input prints nothing
     yield ["id", "label", "score", *["reasons"] * explain]
-    while batch is not None:
-        found = model.decide(batch.table if batch.texts is None else batch.texts, REASONS * explain)
-        # A file's name may hold bytes that are no UTF-8.
-        ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
-        columns = [ids, found.labels.tolist(), found.scores.tolist()]
-        if explain:
-            columns.append(["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in found.reasons])
-        yield from zip(*columns, strict=True)
-        batch = next(batches, None)
+    if first is None:
+        return
+    for rows in map_batches(partial(_label, model, explain), _rows_only(chain([first], batches))):
+        yield from rows
+    if undecodable := first.reading.undecodable_bytes:
+        note = "{n:,} byte{n:/s} could not be decoded, as in {name!r}."
+        print(fill(note, n=undecodable, name=first.reading.undecodable_files.examples[0]), file=sys.stderr)
+
+
+def _rows_only(batches: Iterable[Dataset]) -> Iterator[Dataset]:
+    """Without their Reading, which changes while a batch is on its way to a worker."""
+    return (replace(batch, reading=Reading()) for batch in batches)
+
+
+def _label(model: Model, explain: bool, batch: Dataset) -> list[Sequence[object]]:
+    found = model.decide(batch.table if batch.texts is None else batch.texts, REASONS * explain)
+    # A file's name may hold bytes that are no UTF-8.
+    ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
+    columns = [ids, found.labels.tolist(), found.scores.tolist()]
+    if explain:
+        columns.append(["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in found.reasons])
+    return list(zip(*columns, strict=True))
 
 
 def _print(rows: Iterable[Sequence[object]]) -> None:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.source import Source
 from featsieve.evaluation.classifiers import decisions
 from featsieve.model.explanations import Reason, explain
 from featsieve.model.inputs import Columns, Terms
@@ -78,10 +77,6 @@ class Model:
     @cached_property
     def layout(self) -> Reading:
         return Reading.model_validate(self.reading)
-
-    @cached_property
-    def source(self) -> Source:
-        return Source.parse({"path": ".", **self.reader_keys})
 
     def __repr__(self) -> str:
         return f"<Model: {len(self.inputs.names):,} features, {len(self.classes)} classes>"

@@ -12,6 +12,7 @@ from featsieve.model.settings import ExportSettings
 from featsieve.selectors.spec import Spec
 from featsieve.text.settings import TextSettings
 
+# What describes the content carries over. What described the files, such as their encoding, does not.
 _OF_CONTENT = {
     "format",
     "missing",

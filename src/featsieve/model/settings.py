@@ -1,10 +1,10 @@
 """The `export:` block. Importing this loads no numeric library."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
-from featsieve.settings import Settings
+from featsieve.settings import Settings, one_or_more
 
 TableFormat = Literal["parquet", "csv", "arff", "libsvm"]
 
@@ -26,7 +26,7 @@ class ExportSettings(Settings):
     """With two classes, set the threshold for a false alarm that costs this many times a miss."""
     max_false_alarms: Annotated[float, Field(ge=0, lt=1)] | None = None
     """With two classes, set the threshold so that at most this share of negative rows is called positive."""
-    tables: tuple[TableFormat, ...] = ()
+    tables: Annotated[tuple[TableFormat, ...], one_or_more] = ()
     """Also write the data with the chosen features only, in these formats."""
 
     @property
@@ -34,11 +34,6 @@ class ExportSettings(Settings):
         """The key that asks for a threshold, with its value; empty if none does."""
         given = self.model_dump(include={"cost_ratio", "max_false_alarms"}, exclude_none=True)
         return "".join(f"{key}: {value:g}" for key, value in given.items())
-
-    @field_validator("tables", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given
 
     @model_validator(mode="after")
     def _one_threshold(self) -> Self:

@@ -45,7 +45,7 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
         yield words("audit.undecodable"), f"{reading.undecodable_bytes:,}"
     if reading.skipped:
         reasons = {
-            words.translated(f"skipped.{key}", SKIP_REASONS[key]): each.count
+            words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", "")): each.count
             for key, each in reading.skipped.items()
         }
         yield words("audit.skipped"), counted(reasons)

@@ -6,13 +6,12 @@ from itertools import repeat
 import numpy as np
 import pyarrow as pa
 
-from featsieve.evaluation.metrics import class_scores
+from featsieve.evaluation.metrics import OVERALL, class_scores
 from featsieve.storage.measures import Measures
 
 Rows = Iterator[Sequence[object]]
 
 _KEYS = ["selector", "classifier", "k", "split"]
-METRICS = ["accuracy", "macro_f1", "micro_f1", "macro_precision", "macro_recall", "harmonic_macro_f1"]
 TWO_CLASS_METRICS = ["roc_auc", "ks", "nmr", "far", "crr", "mr"]
 FEATURES = pa.schema(
     {
@@ -27,7 +26,7 @@ FEATURES = pa.schema(
 
 
 def score_rows(datasets: Mapping[str, Measures]) -> Rows:
-    columns = [*_KEYS, "n_features", *METRICS, *TWO_CLASS_METRICS, "empty_rows"]
+    columns = [*_KEYS, "n_features", *OVERALL, *TWO_CLASS_METRICS, "empty_rows"]
     yield ["dataset", *columns]
     for dataset, measures in datasets.items():
         for row in _rows(measures, columns):

@@ -6,6 +6,7 @@ from math import isnan
 import numpy as np
 
 from featsieve.evaluation.metrics import class_scores
+from featsieve.reporting.long_files import TWO_CLASS_METRICS
 from featsieve.reporting.summary import Contrast, Result, Summary, highest
 from featsieve.reporting.table import Entry, Table
 from featsieve.reporting.words import MISSING, Words, fixed, p_value, size
@@ -53,9 +54,7 @@ def scores(summary: Summary, words: Words, classifier: str) -> Table:
 def best(summary: Summary, words: Words) -> Table:
     """Each selector at its best, by the other metrics too."""
     two_classes = summary.positive is not None
-    others = (
-        ["roc_auc", "ks", "nmr", "far", "crr", "mr"] if two_classes else ["macro_precision", "macro_recall"]
-    )
+    others = TWO_CLASS_METRICS if two_classes else ["macro_precision", "macro_recall"]
     metrics = [name for name in ["accuracy", "macro_f1", *others] if name != summary.metric]
     results = [selector.best for selector in summary.selectors.values()]
     top = highest(results).score

@@ -8,8 +8,9 @@ import numpy as np
 
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.comparisons import Comparisons
+from featsieve.evaluation.metrics import OVERALL
 from featsieve.evaluation.statistics import ALPHA
-from featsieve.reporting.long_files import METRICS, TWO_CLASS_METRICS
+from featsieve.reporting.long_files import TWO_CLASS_METRICS
 from featsieve.reporting.summary import Contrast, Result, highest
 from featsieve.storage.measures import Measures
 
@@ -37,7 +38,7 @@ class Scores:
 
     def results(self, n_tested: int) -> list[Result]:
         """`n_tested` is the number of test rows in all the splits together."""
-        names = [*METRICS, *(TWO_CLASS_METRICS if self._measures.positive is not None else ())]
+        names = [*OVERALL, *(TWO_CLASS_METRICS if self._measures.positive is not None else ())]
         return [
             Result(
                 cell=cell,

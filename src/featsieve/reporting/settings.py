@@ -1,10 +1,10 @@
 """The `report:` block. Importing this loads no numeric library."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveInt
 
-from featsieve.settings import Settings
+from featsieve.settings import Settings, one_or_more
 
 TableFormat = Literal["tex", "docx", "md", "csv", "xlsx"]
 FigureFormat = Literal["pdf", "png", "svg"]
@@ -15,16 +15,11 @@ class ReportSettings(Settings):
 
     title: str | None = None
     """The report's heading."""
-    tables: tuple[TableFormat, ...] = ("tex", "docx", "md", "csv", "xlsx")
+    tables: Annotated[tuple[TableFormat, ...], one_or_more] = ("tex", "docx", "md", "csv", "xlsx")
     """The formats of the tables. `scores.csv` and the other long files are always written."""
-    figures: tuple[FigureFormat, ...] = ("pdf", "png")
+    figures: Annotated[tuple[FigureFormat, ...], one_or_more] = ("pdf", "png")
     """The formats of the figures. The page shows them whatever this says."""
     decimals: Annotated[int, Field(ge=0, le=6)] = 2
     """Decimal places of scores, which are shown as percentages."""
     curves: PositiveInt = 7
     """How many selectors, best first, a figure tells apart. The others are drawn in grey."""
-
-    @field_validator("tables", "figures", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given

@@ -8,6 +8,7 @@ from math import isnan
 from pathlib import Path
 from typing import Any
 
+from featsieve.audit.plurals import fill
 from featsieve.reporting.summary import Result
 
 LANGUAGES = ("en", "zh")
@@ -27,7 +28,7 @@ class Words:
     decimals: int = 2
 
     def __call__(self, key: str, /, **fields: Any) -> str:
-        return wording()[key][LANGUAGES.index(self.language)].format(**fields)
+        return fill(wording()[key][LANGUAGES.index(self.language)], **fields)
 
     def listed(self, items: Iterable[object]) -> str:
         return self("join.list").join(map(str, items))

@@ -14,7 +14,6 @@ from featsieve.errors import InputError, suggest
 class Entry:
     """The fields are described at the top of catalog.toml."""
 
-    title: str
     kind: Kind
     credit: str
     terms: str

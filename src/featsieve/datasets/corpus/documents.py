@@ -7,6 +7,7 @@ from featsieve.datasets.corpus.pages import looks_like_page, page_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
+from featsieve.datasets.garbling import check_guess
 from featsieve.datasets.limits import check_document
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import readable
@@ -35,6 +36,8 @@ def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> st
     else:
         with readable(name):
             decoded = decode(data, source.encoding)
+        cut_short = decoded.text.endswith("\ufffd")  # inside its last character, which says nothing
+        check_guess(name, decoded.encoding, decoded.undecodable - cut_short, len(decoded.text), source)
         form = form or ("html" if looks_like_page(decoded.text) else "text")
     reading.note_file(name, form, decoded.encoding, decoded.undecodable)
     reading.characters += len(decoded.text)

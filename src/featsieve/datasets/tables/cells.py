@@ -79,8 +79,11 @@ def is_number(cell: str) -> bool:
     return len(cell) < 40 and (as_number(cell) is not None or as_number(cell, ",") is not None)
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that the numbers use, or None if their commas may be either kind, as in 1,234."""
+def decimal_mark(cells: Iterable[str], expected: str | None = None) -> str | None:
+    """The mark that the numbers use, or None if their commas may be either kind, as in 1,234.
+
+    `expected` holds unless the numbers speak against it.
+    """
     votes = {".": 0, ",": 0}
     doubtful = False
     for cell in cells:
@@ -89,6 +92,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
             if len(fits) == 1:
                 votes[fits[0]] += 1
             doubtful |= len(fits) == 2 and "," in cell
+    if expected and not any(votes.values()):
+        return expected
     if doubtful and not any(votes.values()):
         return None
     return "," if votes[","] > votes["."] else "."

@@ -7,11 +7,9 @@ from featsieve.datasets.tables.cells import MISSING_NUMBERS, is_number, name_key
 
 Row = list[str]
 
-# The first kind of name wins over the second.
-LABEL_NAMES = (
-    {"label", "labels", "class", "target", "class label", "标签", "標籤", "类标"},
-    {"category", "y", "sentiment", "类别", "類別", "分类", "分類", "情感"},
-)
+LABEL_NAMES = {"label", "labels", "class", "target", "class label", "标签", "標籤", "类标"}
+# Features have these names too.
+LIKELY_LABEL_NAMES = {"category", "y", "sentiment", "类别", "類別", "分类", "分類", "情感"}
 TEXT_NAMES = {"text", "review", "content", "sentence", "comment", "message", "文本", "内容", "正文", "评论"}
 _TITLE_ROWS = 30
 _END_COLUMNS = 30  # of a wide table, the columns at each end tell enough
@@ -32,7 +30,7 @@ def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, 
 
     keys = (*source.text, source.label, source.group, *source.ignore, *source.categorical, *known)
     given = {name_key(key) for key in keys if isinstance(key, str) and not key.isdigit()}
-    usual = TEXT_NAMES.union(*LABEL_NAMES)
+    usual = TEXT_NAMES | LABEL_NAMES | LIKELY_LABEL_NAMES
     for i, row in enumerate(rows[:_TITLE_ROWS]):
         # Below a row that may be data, one usual name is too little: a text may be the word "text".
         whole_rows = sum(count == width for count in filled[:i])

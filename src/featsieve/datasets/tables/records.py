@@ -9,7 +9,7 @@ from typing import Any
 
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import CHINESE, IN_TABLES
-from featsieve.datasets.limits import check_unpacked
+from featsieve.datasets.limits import check_document, check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.datasets.streams import TextFile, readable
 from featsieve.datasets.tables.cells import as_text
@@ -20,6 +20,7 @@ from featsieve.errors import InputError
 _JSON = json.JSONDecoder(strict=False)
 # JSON can spell half a surrogate pair, as in a text cut inside an emoji, and nothing could store that.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*")
 
 
 class JsonLines(Sheet):
@@ -51,9 +52,9 @@ class JsonLines(Sheet):
         return [cell if type(cell) is str else as_text(cell) for cell in map(record.get, self._keys)]
 
     def _objects(self) -> Iterator[dict[str, Any]]:
-        start = next((line for line in self._file.lines() if line.strip()), "")
+        start = next((block for block in self._file.blocks(whole_lines=False) if block.strip()), "")
         if start.lstrip().startswith("["):
-            values = self._parse("".join(self._file.blocks()), 1)
+            values = self._listed()
         else:
             values = (self._parse(line, n) for n, line in enumerate(self._file.lines(), 1) if line.strip())
         for number, value in enumerate(values, 1):
@@ -62,6 +63,26 @@ class JsonLines(Sheet):
                     f'{self.path}, row {number}: expected an object, as in {{"text": "", "label": ""}}.'
                 )
             yield value
+
+    def _listed(self) -> Iterator[Any]:
+        """The items of one list, as they are read: a look at the first does not cost the whole file."""
+        blocks = self._file.blocks(whole_lines=False)
+        text, at, line, before = "", 0, 1, _LIST_START
+        while True:
+            try:
+                if not (gap := before.match(text, at)):
+                    raise ValueError
+                end = _JSON.raw_decode(text, gap.end())[1]
+            except (RecursionError, ValueError):  # the item is cut short, or the list is over, or at fault
+                line, text, at = line + text.count("\n", 0, at), text[at:], 0
+                check_document(f"The item at line {line} of {self.path}", len(text), self.source)
+                if more := "".join(islice(blocks, 1 + len(text) // 50_000)):
+                    text += more
+                    continue
+                self._parse(text if before is _LIST_START else f"[{{}}{text}", line)  # raises any fault
+                return
+            yield self._parse(text[gap.end() : end], line)
+            at, before = end, _NEXT_ITEM
 
     def _parse(self, text: str, line: int) -> Any:
         try:

@@ -1,13 +1,13 @@
 """Which column is the text and which the label, where the settings do not say."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.cells import as_label, is_number, name_key
-from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES
+from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES, TEXT_NAMES
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, Sheet
 from featsieve.errors import InputError
 
@@ -54,7 +54,7 @@ def text_candidates(sheet: Sheet) -> list[int]:
     others = len(columns.keys() - sheet.unnamed - {*named["ignore"], *named["group"]}) - 1
     found = []
     for i, cells in columns.items():
-        if i in taken or any(name_key(sheet.names[i]) in names for names in LABEL_NAMES):
+        if i in taken or name_key(sheet.names[i]) in LABEL_NAMES | LIKELY_LABEL_NAMES:
             continue
         words = fmean(len(_WORD.findall(cell[:200])) for cell in cells[:50])
         varied = 2 * len(set(cells)) > len(cells)
@@ -104,33 +104,38 @@ def label_beside_text(sheet: Sheet, free: list[int]) -> int:
 
 
 def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
-    keys = {i: name_key(sheet.names[i]) for i in free} if sheet.header else {}
-    for names in LABEL_NAMES:
-        found = [i for i, key in keys.items() if key in names]
-        if len(found) == 1 and not (keys[found[0]] == "y" and "x" in keys.values()):
-            return found[0]
-        if found:
-            return None
-    return sheet.usual_label if sheet.usual_label in free else None
+    if found := _called(sheet, free, LABEL_NAMES):
+        return found[0] if len(found) == 1 else None
+    rivals = set(_called(sheet, free, LIKELY_LABEL_NAMES)) - {sheet.usual_label}
+    return sheet.usual_label if sheet.usual_label in free and not rivals else None
 
 
 def label_by_values(sheet: Sheet, profiles: Mapping[int, Profile], rows: int) -> int:
     """The one column that can be the class. Where several can, the user must say."""
     most = max(2, min(rows / 2, 2 * rows**0.5))
-    likely = [i for i, each in profiles.items() if each.whole and 2 <= each.distinct <= most]
+    called = _called(sheet, profiles, LIKELY_LABEL_NAMES)
+    likely = [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
     words = [i for i, each in profiles.items() if not each.numeric]
     if len(likely) == 1:
         return likely[0]
-    if len(words) == 1 and words[0] == max(profiles) and words[0] in likely:
+    if len(words) == 1 and words[0] == max(profiles) and words[0] in likely and called in ([], words):
         return words[0]  # measurements, and then a name
     if len(sheet.names) == 1:
         raise InputError(f"{sheet.path} has one column, and a label needs another. Check `delimiter`.")
     shown = [_mention(sheet, i) for i in (likely if len(likely) <= 8 else [*likely[:4], *likely[-4:]])]
     cause = f"{len(likely)} columns could be, such as {', '.join(shown)}" if likely else "none looks like one"
+    example = (
+        _mention(sheet, ([i for i in called if i in likely] or likely)[-1]) if likely else len(sheet.names)
+    )
     raise InputError(
         f"{sheet.path}: which column is the label? {cause[0].upper()}{cause[1:]}. "
-        f"Name it with `label` (--label), as in `label: {shown[-1] if shown else len(sheet.names)}`."
+        f"Name it with `label` (--label), as in `label: {example}`."
     )
+
+
+def _called(sheet: Sheet, columns: Iterable[int], names: set[str]) -> list[int]:
+    keys = {i: name_key(sheet.names[i]) for i in columns} if sheet.header else {}
+    return [i for i, key in keys.items() if key in names and not (key == "y" and "x" in keys.values())]
 
 
 def _sampled(sheet: Sheet, i: int) -> list[str]:

@@ -104,6 +104,8 @@ class Grid(Sheet):
 
     keeps_every_row = False
     """Rows to be classified must stay in step with the file. In one column, a blank row is a text."""
+    expected_decimal: str | None = None
+    """The training table's mark, for numbers such as 1.234 that do not show their own."""
 
     @abstractmethod
     def cells(self) -> Iterator[tuple[int, Row]]:
@@ -167,7 +169,8 @@ class Grid(Sheet):
 
     def decimal(self) -> str:
         columns = telling_columns(len(self.names))
-        mark = self.source.decimal or decimal_mark(row[i] for row in self.sample[:200] for i in columns)
+        cells = (row[i] for row in self.sample[:200] for i in columns)
+        mark = self.source.decimal or decimal_mark(cells, self.expected_decimal)
         return mark or self.doubtful_decimal()
 
     def doubtful_decimal(self) -> str:

@@ -47,7 +47,7 @@ def read_features(
         features = _convert(free, columns, nominal, first, ids)
         label = roles.label_by_values(first, {i: profile(each) for i, each in features.items()}, len(ids))
         del features
-    reading.label_column = first.names[label]
+    reading.label_column, reading.decimal = first.names[label], first.decimal()
     labels = list(map(row_label, as_strings(columns[label])))
     groups = (
         list(map(as_label, as_strings(columns[named["group"][0]]))) if named["group"] else [""] * len(ids)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from featsieve.reporting.table import Entry, Table
 
-# A signed number, such as the label -1, is harmless, and must still match the data.
-_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
+# A sign or a signed number, such as the label -1, is harmless, and must still match the data.
+_FORMULA = re.compile(r"(?![+-](\d+(\.\d+)?)?\Z)\s*[=+\-@]")
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from featsieve.reporting.table import Entry, Table, printable
 from featsieve.reporting.words import Words
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]")
+# An underscore inside a word marks nothing.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def write_document(path: Path, tables: Iterable[Table], words: Words) -> None:
@@ -16,18 +17,23 @@ def write_document(path: Path, tables: Iterable[Table], words: Words) -> None:
 
 
 def _blocks(table: Table, number: int, words: Words) -> Iterator[str]:
-    yield f"**{words('label.table', n=number)}** {_escape(table.caption)}"
+    yield f"**{words('label.table', n=number)}** {escape(table.caption)}"
     rule = [":-:" if numeric else ":--" for numeric in table.numeric_columns()]
-    rows = [map(_escape, table.header), rule, *(map(_entry, row) for row in table.grid())]
-    yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    yield pipe_table([map(escape, table.header), rule, *(map(_entry, row) for row in table.grid())])
     if table.note:
-        yield words("label.note") + _escape(table.note)
+        yield words("label.note") + escape(table.note)
 
 
 def _entry(entry: Entry) -> str:
-    text = _escape(entry.text)
-    return (f"**{text}**" if entry.bold else text) + _escape(entry.marks)
+    text = escape(entry.text)
+    return (f"**{text}**" if entry.bold else text) + escape(entry.marks)
 
 
-def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text))
+def pipe_table(rows: Iterable[Iterable[str]]) -> str:
+    """From a header, a rule and rows, all escaped already."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def escape(text: object) -> str:
+    """A user's words, which Markdown must not read as markup."""
+    return _MARKUP.sub(r"\\\g<0>", printable(str(text)).strip())

@@ -1,0 +1,51 @@
+"""Working on batches in other processes while the next are read."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+Batch = TypeVar("Batch")
+Done = TypeVar("Done")
+
+_MOST_WORKERS = 4  # with more, reading is the slower side
+_BATCHES_WORTH_WORKERS = 4
+_IDLE_SECONDS = 30  # so that workers do not outlive a killed command
+
+_work: Callable[[Any], Any]
+
+
+def map_batches(work: Callable[[Batch], Done], batches: Iterable[Batch]) -> Iterator[Done]:
+    """In order, and a few batches behind at most. Processes, since decoding and cleaning hold the GIL."""
+    batches = iter(batches)
+    start = list(islice(batches, _BATCHES_WORTH_WORKERS))
+    workers = _worker_count() if len(start) == _BATCHES_WORTH_WORKERS else 1
+    batches = chain(start, batches)
+    if workers == 1:
+        yield from map(work, batches)
+        return
+    from loky import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, initializer=_install, initargs=(work,)) as pool:
+        pending = deque(pool.submit(_run, batch) for batch in islice(batches, 2 * workers))
+        for batch in batches:
+            pending.append(pool.submit(_run, batch))
+            yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _worker_count() -> int:
+    from loky import cpu_count
+
+    return min(_MOST_WORKERS, cpu_count())
+
+
+def _install(work: Callable[[Any], Any]) -> None:
+    """Sent once, so that a worker keeps its dictionary between batches."""
+    global _work
+    _work = work
+
+
+def _run(batch: Any) -> Any:
+    return _work(batch)
