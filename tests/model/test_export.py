@@ -81,7 +81,6 @@ def test_an_export_that_crashes_leaves_the_earlier_model_whole(study, table, mon
     ("keys", "message"),
     [
         ({"export": {"max_features": 1}}, "no result reads at most 1 features"),
-        ({"export": {"cost_ratio": 2}}, "two classes"),
         ({"selectors": ["picky.py:score"]}, "on all training rows: .*too many rows"),
     ],
 )
@@ -98,6 +97,11 @@ def test_a_failed_export_says_why_and_withdraws_the_earlier_model(study, table, 
         study(table(60), k=[2], **keys)
     with pytest.raises(InputError, match=f"No model was exported: .*{message}"):
         load_model(folder)
+
+
+def test_a_threshold_needs_two_classes(study, table):
+    with pytest.raises(InputError, match="two classes, and there are 3"):
+        study(table(60), k=[2], export={"cost_ratio": 2})
 
 
 def test_a_users_classifier_is_compared_only(study, table):

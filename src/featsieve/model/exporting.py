@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.datasets.dataset import Reading
-from featsieve.errors import InputError, within
+from featsieve.errors import within
 from featsieve.evaluation.choice import Choice
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.metrics import confusion, spam_rates
@@ -63,11 +63,6 @@ def write_model(
     assert choice.cell
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     positive = positive_class(matrix.classes, recipe.positive)
-    if settings.threshold_goal and positive is None:
-        raise InputError(
-            f"export: {settings.threshold_goal} needs two classes, and this data set has "
-            f"{len(matrix.classes)}. Put the key inside the data sets that have two."
-        )
     fold, min_df = Fold(matrix, parts["train"]), recipe.text.min_df if matrix.is_text else 1
     with within(f"the selector {cell.selector}, on all training rows"):
         spec = recipe.selectors[cell.selector]
