@@ -5,7 +5,7 @@ datasets:
 text: {tokens: han_words}
 selectors: [fd_rough_set, fd, ig, chi, mi]
 classifiers: [svm]
-k: [50, 100, 200, 1000]
+k: [25, 50, 100, 200, 1000]
 evaluation: {folds: 5}
 export: false
 output: ../../results/papers/fd_rough_set

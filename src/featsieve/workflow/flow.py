@@ -128,7 +128,11 @@ def _plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
     if not files and "datasets" not in config:  # loaded as a default, it would merge into a user's study
         files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
     with within(files[-1] if files else "config"):
-        if len(files) == 1 and files[0].suffix != ".json" and config == workflow.overwrite_config:
+        if (
+            len(files) == 1
+            and files[0].suffix != ".json"
+            and config == workflow.config_settings.overwrite_config
+        ):
             config = read_study(files[0])  # by our rules, which are stricter than Snakemake's
             update_config(config, workflow.config_settings.config)
         return make_plan(config, files[-1].absolute().parent if files else Path.cwd())
