@@ -6,6 +6,7 @@ rule classify:
         paths.predictions(),
     log:
         paths.log("classify", "{dataset}", "{selector}", "{classifier}"),
+    priority: flow.priority("classify")
     group:
         "classify"
     threads: flow.threads("classify")

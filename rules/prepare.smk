@@ -58,6 +58,7 @@ rule split:
         paths.groups,
     log:
         paths.log("split", "{dataset}"),
+    priority: 1
     group:
         "matrix"
     threads: flow.threads("split")

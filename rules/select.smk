@@ -6,6 +6,7 @@ rule score:
         paths.selection("score"),
     log:
         paths.log("score", "{dataset}", "{selector}", "{share}"),
+    priority: 10**6  # before any classifier, since each unblocks several
     group:
         "score"
     threads: flow.threads("score")

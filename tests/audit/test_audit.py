@@ -182,3 +182,24 @@ def test_the_clean_uci_tables_raise_no_alarm(real_data, name, label):
 def test_raw_fudan_points_at_its_classification_lines(real_data):
     audit = audit_of(real_data / "fudan20/fudan20_answer.tar.xz", encoding="gbk", max_per_class=40)
     assert {"【分 类 号】", "【分 类 名】"} <= {finding.subject for finding in audit.findings}
+
+
+def test_a_missing_marker_among_numeric_labels_is_found_but_a_class_named_na_is_not(saved):
+    def kinds(labels):
+        table = {"x": np.random.default_rng(0).random(30), "label": labels * 10}
+        return [(each.kind, each.subject) for each in audit_of(saved(table)).findings]
+
+    assert kinds(["0", "1", "#N/A"]) == [("missing_label", "#N/A")]
+    assert kinds(["EU", "AS", "NA"]) == []
+
+
+def test_groups_on_both_sides_of_a_given_split_are_found(saved):
+    def part(patients, name):
+        return saved(
+            {"patient": patients, "x": np.random.default_rng(len(name)).random(4), "label": list("abab")},
+            name,
+        )
+
+    parts = {"train": part(list("pqrs"), "train.csv"), "test": part(list("sstu"), "test.csv")}
+    [finding] = audit_of(None, **parts, group="patient").findings
+    assert (finding.kind, finding.subject, finding.figures) == ("shared_groups", "s", {"rows": 2})

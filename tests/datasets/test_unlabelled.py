@@ -111,3 +111,17 @@ def test_a_piped_table_is_told_by_its_header(write, news, content):
 def test_a_message_calls_a_pipe_standard_input(write):
     with pytest.raises(InputError, match=r"^standard input lacks the column 'x'"):
         reader_like(write("t.csv", "x,z,label\n1,2,p\n2,3,q\n"))(io.BytesIO(b"w,z\n1,2\n"))
+
+
+@pytest.mark.parametrize(
+    "content", ["id,date,title\n1,2024-01-02,今天的比赛非常精彩好看\n", "今天的比赛非常精彩好看,0,1\n"]
+)
+def test_a_column_that_is_no_text_is_not_classified_for_its_position(write, content):
+    read = reader_like(write("train.csv", "1,很好,a\n2,太差,b\n"), text=2, label=3)
+    with pytest.raises(InputError, match=r"column 2, but here column [13] holds the text.*--text"):
+        read(write("new.csv", content))
+
+
+def test_a_header_that_training_lacked_is_no_text(write):
+    read = reader_like(write("train.csv", "很好,a\n太差,b\n"), text=1, label=2)
+    assert read(write("new.csv", "title\n很好\n太差\n")).texts == ["很好", "太差"]

@@ -18,6 +18,8 @@ FindingKind = Literal[
     "mixed_encodings",
     "similar_labels",
     "unseen_class",
+    "missing_label",
+    "shared_groups",
 ]
 
 WORDING: dict[FindingKind, str] = {
@@ -35,6 +37,10 @@ WORDING: dict[FindingKind, str] = {
     "mixed_encodings": "Most files were read as {subject}, but {files:,} as {other}, which may be mistaken.",
     "similar_labels": "The classes {subject} and {other} differ only in letter case or spacing.",
     "unseen_class": "The class {subject} has {rows:,} test row{rows:/s} and none for training.",
+    "missing_label": "The class {subject}, of {rows:,} row{rows:/s}, looks like a missing label.",
+    "shared_groups": (
+        "{rows:,} test row{rows:/s}, as in {subject}, share{rows:s/} a group with training rows."
+    ),
 }
 """Each kind in English. The fields beside `subject` are the keys of its `figures`."""
 

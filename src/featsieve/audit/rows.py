@@ -9,7 +9,7 @@ import pandas as pd
 from featsieve.audit.findings import Audit, Finding, as_setting
 from featsieve.datasets.dataset import EXAMPLES, Reading
 from featsieve.datasets.source import Source
-from featsieve.datasets.tables.cells import name_key
+from featsieve.datasets.tables.cells import MISSING_NUMBERS, is_number, name_key
 
 _COUNTS = {"empty": "empty", "duplicate": "duplicates", "conflict": "conflicts", "in_training": "overlap"}
 
@@ -23,7 +23,7 @@ def audit_rows(source: Source, rows: pd.DataFrame, reading: Reading, reasons: np
         setattr(audit, name, len(found))
         if len(found):
             audit.examples[name] = rows["id"].iloc[found[:EXAMPLES]].tolist()
-    audit.findings = [*_decoding(source, reading), *_labels(rows, classes)]
+    audit.findings = [*_decoding(source, reading), *_labels(rows, classes), *_shared_groups(rows)]
     return audit
 
 
@@ -56,3 +56,18 @@ def _labels(rows: pd.DataFrame, classes: dict[str, int]) -> Iterator[Finding]:
             yield Finding(kind="similar_labels", subject=label, figures={"other": usual}, setting=setting)
     for label in sorted(classes.keys() - set(rows["label"][rows["part"] != "test"].unique())):
         yield Finding(kind="unseen_class", subject=label, figures={"rows": classes[label]})
+    numbers = [label for label in classes if label not in MISSING_NUMBERS and is_number(label)]
+    if len(numbers) > 1 and classes.keys() <= {*numbers, *MISSING_NUMBERS}:
+        for label in sorted(classes.keys() - set(numbers)):
+            setting = as_setting("classes", numbers)
+            yield Finding(
+                kind="missing_label", subject=label, figures={"rows": classes[label]}, setting=setting
+            )
+
+
+def _shared_groups(rows: pd.DataFrame) -> Iterator[Finding]:
+    """A given split is used as it is, so nothing else keeps a group on one side of it."""
+    groups, tested = rows["group"], rows["part"] == "test"
+    shared = groups[tested & (groups != "") & groups.isin(groups[~tested])]
+    if len(shared):
+        yield Finding(kind="shared_groups", subject=shared.iloc[0], figures={"rows": len(shared)})

@@ -78,7 +78,8 @@ def _leaking_terms(counts: csr_array, terms: list[str], labels: pd.Series) -> It
     codes, classes = pd.factorize(labels, sort=True)
     sizes = np.bincount(codes)
     members = csr_array(
-        (np.ones(len(codes), np.int32), (codes, np.arange(len(codes)))), shape=(len(sizes), len(codes))
+        (np.ones(len(codes), np.int32), (codes.astype(np.int32), np.arange(len(codes), dtype=np.int32))),
+        shape=(len(sizes), len(codes)),
     )
     present = csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), shape=counts.shape)
     table = (members @ present).tocoo()

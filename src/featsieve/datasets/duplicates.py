@@ -13,7 +13,7 @@ NEAR_SIMILARITY = 0.8
 _FEWEST_TERMS = 5  # shorter texts are alike by chance
 # A pair at 0.8 shares one of 12 bands of 4 hashes with probability 0.998.
 _BANDS, _BAND_HASHES = 12, 4
-_BLOCK_TERMS = 1_000_000
+_BLOCK_TERMS = 100_000
 
 
 def drop_reasons(digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike) -> np.ndarray:
@@ -39,39 +39,42 @@ def near_duplicate_groups(counts: "csr_matrix") -> np.ndarray:
 
     MinHash proposes pairs and their exact similarity decides, so the time is linear in the non-zero counts.
     """
-    from scipy.sparse import coo_matrix, csr_matrix
+    from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components
 
-    present = csr_matrix(counts, dtype=bool)
-    sizes = np.diff(present.indptr)
+    sizes = np.diff(counts.indptr)
     rows = np.flatnonzero(sizes >= _FEWEST_TERMS)
-    pairs = _candidates(present[rows]) if len(rows) > 1 else np.empty((2, 0), dtype=np.intp)
+    pairs = _candidates(counts, rows, sizes[rows]) if len(rows) > 1 else np.empty((2, 0), dtype=np.intp)
     a, b = rows[pairs]
     possible = np.minimum(sizes[a], sizes[b]) >= NEAR_SIMILARITY * np.maximum(sizes[a], sizes[b])
     a, b = a[possible], b[possible]
     shared = np.zeros(len(a), dtype=np.int64)
     for block in _blocks(sizes[a]):
-        shared[block] = np.diff(present[a[block]].multiply(present[b[block]]).indptr)
+        shared[block] = np.diff(counts[a[block]].sign().multiply(counts[b[block]]).indptr)
     near = shared >= NEAR_SIMILARITY * (sizes[a] + sizes[b] - shared)
     links = coo_matrix((np.ones(near.sum(), dtype=bool), (a[near], b[near])), shape=(len(sizes),) * 2)
     return connected_components(links, directed=False)[1]
 
 
-def _candidates(present: "csr_matrix") -> np.ndarray:
-    """Pairs of rows that agree on a band. A bucket gives a chain of pairs, never all of them."""
-    n_rows, n_terms = present.shape
+def _candidates(counts: "csr_matrix", rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Pairs of places in `rows` that agree on a band. A bucket gives a chain of pairs, never all of them."""
     random = np.random.default_rng(0)
-    terms, starts = present.indices.astype(np.intp), present.indptr[:-1]
+    scrambled = random.integers(2**32, size=counts.shape[1], dtype=np.uint32)
+    multipliers = random.integers(2**32, size=(_BANDS, _BAND_HASHES), dtype=np.uint32) | 1
+    keys = np.zeros((_BANDS, len(rows)), dtype=np.uint64)
+    for block in _blocks(sizes):
+        some = counts[rows[block]]
+        terms = scrambled.take(some.indices)
+        for key, band in zip(keys, multipliers, strict=True):
+            for multiplier in band:
+                least = np.minimum.reduceat(terms * multiplier, some.indptr[:-1])
+                key[block] = key[block] * np.uint64(0x9E3779B97F4A7C15) + least
     found = []
-    for _ in range(_BANDS):
-        key = np.zeros(n_rows, dtype=np.uint64)
-        for _ in range(_BAND_HASHES):
-            hashes = random.integers(2**32, size=n_terms, dtype=np.uint32)
-            key = key * np.uint64(0x9E3779B97F4A7C15) + np.minimum.reduceat(hashes.take(terms), starts)
-        order = np.lexsort((np.diff(present.indptr), key))
+    for key in keys:
+        order = np.lexsort((sizes, key))
         same = key[order[1:]] == key[order[:-1]]
-        found.append(order[:-1][same] * n_rows + order[1:][same])
-    return np.array(np.divmod(np.unique(np.concatenate(found)), n_rows))
+        found.append(order[:-1][same] * len(rows) + order[1:][same])
+    return np.array(np.divmod(np.unique(np.concatenate(found)), len(rows)))
 
 
 def _blocks(sizes: np.ndarray) -> list[np.ndarray]:

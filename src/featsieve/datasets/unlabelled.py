@@ -36,6 +36,7 @@ from featsieve.datasets.tables.sheet import Grid, Sheet
 from featsieve.errors import InputError
 
 _PIPED = "standard input"
+_OTHER_TEXT_NAMES = ["title", "headline", "abstract", "标题", "摘要"]
 
 
 def read_unlabelled(
@@ -129,7 +130,7 @@ def _starts_like(trained: Reading, path: Path, source: Source, piped: bool) -> b
 
 
 def _open(path: Path, source: Source, trained: Reading) -> Sheet:
-    known = trained.text_columns + list(trained.columns)[:100]
+    known = trained.text_columns + list(trained.columns)[:100] + _OTHER_TEXT_NAMES * (trained.kind == "text")
     sheet = open_sheet(path, source.model_copy(update={"format": None}), known)
     if isinstance(sheet, Grid):
         sheet.keeps_every_row = True
@@ -143,6 +144,13 @@ def _cells(sheet: Sheet, trained: Reading, now: Reading) -> Iterator[TextRow]:
         columns = [0]
     elif trained.text_columns:
         columns = match_columns(sheet, trained.text_columns, trained)
+        # A layout without a label is the user's own, from --text.
+        by_position = trained.label_column and not (sheet.header and trained.header)
+        if by_position and (texts := text_candidates(sheet)) and not set(texts) & set(columns):
+            raise InputError(
+                f"{sheet.path}: the training texts were in column {columns[0] + 1}, but here column "
+                f"{texts[0] + 1} holds the text. Name the column to classify with --text."
+            )
     elif len(columns := text_candidates(sheet)) != 1:
         raise InputError(f"{sheet.path}: which column is the text? Keep only one, and name it `text`.")
     for number, row in enumerate(sheet.rows(now), 1):

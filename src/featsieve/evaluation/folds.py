@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.errors import InputError
+from featsieve.learning.weighting import document_counts
 from featsieve.selectors.problem import Problem, find_columns
 from featsieve.selectors.spec import Spec
 
@@ -92,7 +93,7 @@ class Fold:
 
 def vocabulary(counts: Any, min_df: int) -> np.ndarray:
     """The columns that occur in at least `min_df` rows."""
-    columns = np.flatnonzero(np.bincount(counts.indices) >= min_df)
+    columns = np.flatnonzero(document_counts(counts) >= min_df)
     if not len(columns):
         raise InputError(
             f"no terms are left: none is in {min_df} or more training documents. "

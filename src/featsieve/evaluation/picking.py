@@ -9,6 +9,7 @@ import numpy as np
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.splits import Split
+from featsieve.learning.weighting import document_counts
 from featsieve.selectors.engine import select, sizing_of
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
@@ -60,6 +61,7 @@ def pick_features(
                 selection.notes,
                 selection.history,
             )
+        del problem  # before the next split's is made
 
 
 def _in_vocabulary(
@@ -68,7 +70,7 @@ def _in_vocabulary(
     """`kept` are columns that others keep. Those too rare for the part to have seen get its lowest score."""
     scores = pick.scores
     if scores is not None and len(scores) < len(columns):
-        unseen = np.isin(columns, kept) & (np.bincount(problem.x.indices, minlength=len(columns)) < min_df)
+        unseen = np.isin(columns, kept) & (document_counts(problem.x) < min_df)
         scores = np.full(len(columns), scores.min())
         scores[~unseen] = pick.scores
     return Selection(np.searchsorted(columns, pick.order), scores, pick.natural_size, notes=tuple(pick.notes))

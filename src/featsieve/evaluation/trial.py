@@ -44,25 +44,27 @@ class Trial:
         if pick.components is not None:
             found = self._on_components(pick.components, sizes)
         elif self.matrix.is_text:
-            # Columns in the order of their rank make each smaller size a prefix of every row.
-            counts = self.matrix.x.tocsc()[:, order].tocsr()
-            train, test = counts[self.split.train], counts[rows]
-            del counts
-            best_term = np.where(
-                np.diff(test.indptr), np.append(test.indices, 0)[test.indptr[:-1]], len(order)
-            )
-            found = self._on_terms(train, test, order, sizes)
+            weighting, train, test = self._scaled_terms(order)
+            firsts = np.append(test.indices, 0)[test.indptr[:-1]]
+            best_term = np.where(np.diff(test.indptr), firsts, len(order))
+            found = self._on_terms(weighting, train, test, order, sizes)
         else:
             found = self._on_table(order, sizes)
         for k, size in served.items():
             empty = int((best_term >= size).sum())
             yield Outcome(self.split.number, k, size, empty, rows, self.matrix.y[rows], *found[size])
 
-    def _on_terms(
-        self, train: Any, test: Any, order: np.ndarray, sizes: Sequence[int]
-    ) -> dict[int, Decisions]:
+    def _scaled_terms(self, order: np.ndarray) -> tuple[TermWeighting, Any, Any]:
+        """Columns in the order of their rank make each smaller size a prefix of every row."""
+        counts = self.matrix.x.tocsc()[:, order].tocsr()
+        train, test = counts[self.split.train], counts[self.split.test]
+        del counts
         weighting = TermWeighting.fit(train, self.weighting)
-        train, test = weighting.scale(train), weighting.scale(test)
+        return weighting, weighting.scale(train), weighting.scale(test)
+
+    def _on_terms(
+        self, weighting: TermWeighting, train: Any, test: Any, order: np.ndarray, sizes: Sequence[int]
+    ) -> dict[int, Decisions]:
         model = make_classifier(self.classifier, self.weighting, train.shape[0], self.seed)
         if isinstance(model, CosineKnn):  # cosines build up across sizes
             shares = model.fit(*self._sample(train)).vote_shares(test, sizes)
@@ -102,6 +104,7 @@ class Trial:
             model = make_classifier(self.classifier, weighting, len(y), self.seed)
             fit(self.classifier, model, train, y)
             found[size] = decide(self.classifier, model, test)
+            del train, test, model  # before the next, larger ones are made
         return found
 
     def _sample(self, train: Any) -> tuple[Any, np.ndarray]:

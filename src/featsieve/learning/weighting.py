@@ -1,5 +1,6 @@
 """Term counts to classifier input."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -18,8 +19,7 @@ class TermWeighting:
 
     @classmethod
     def fit(cls, counts: csr_array, scheme: Scheme = "tfidf") -> Self:
-        df = np.bincount(counts.indices, minlength=counts.shape[1])
-        return cls(scheme, 1 + np.log((1 + counts.shape[0]) / (1 + df)))
+        return cls(scheme, 1 + np.log((1 + counts.shape[0]) / (1 + document_counts(counts))))
 
     def apply(self, counts: csr_array) -> csr_array:
         """Weight a matrix that stores no zeros. The result shares its index arrays."""
@@ -28,8 +28,11 @@ class TermWeighting:
     def scale(self, counts: csr_array) -> csr_array:
         """The step that treats each column alone, so columns can still be dropped after it."""
         if self.scheme == "tfidf":
-            values = _sublinear(counts.data)
-            values *= self.idf.take(counts.indices)
+            values = np.empty(counts.nnz)
+            for block in _blocks(counts.nnz):
+                np.multiply(
+                    _sublinear(counts.data[block]), self.idf.take(counts.indices[block]), out=values[block]
+                )
         else:
             values = counts.data.astype(np.float64) if self.scheme == "count" else np.ones(counts.nnz)
         return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
@@ -43,6 +46,19 @@ class TermWeighting:
         values = np.repeat(1 / norms, lengths[filled])
         values *= scaled.data
         return csr_array((values, scaled.indices, scaled.indptr), shape=scaled.shape)
+
+
+def document_counts(counts: csr_array) -> np.ndarray:
+    """The number of rows that hold each column."""
+    width = counts.shape[1]
+    parts = (np.bincount(counts.indices[block], minlength=width) for block in _blocks(counts.nnz, width))
+    return sum(parts, np.zeros(width, dtype=np.intp))
+
+
+def _blocks(n_values: int, least: int = 0) -> Iterator[slice]:
+    """NumPy copies 32-bit indices to 64 bits. In blocks, those copies stay in the cache."""
+    step = max(1 << 16, least)
+    return (slice(start, min(start + step, n_values)) for start in range(0, n_values, step))
 
 
 def _sublinear(tf: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from featsieve.audit.plurals import fill
-from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.dataset import SKIP_REASONS, Dataset, Reading
 from featsieve.datasets.source import Source
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.unlabelled import read_unlabelled
@@ -74,6 +74,11 @@ def _rows(model: Model, batches: Iterator[Dataset], explain: bool) -> Iterator[S
         return
     for rows in map_batches(partial(_label, model, explain), _rows_only(chain([first], batches))):
         yield from rows
+    for reason, tally in first.reading.skipped.items():
+        print(
+            f"Skipped {tally.count:,}, {SKIP_REASONS[reason]}: {', '.join(map(repr, tally.examples))}",
+            file=sys.stderr,
+        )
     if undecodable := first.reading.undecodable_bytes:
         note = "{n:,} byte{n:/s} could not be decoded, as in {name!r}."
         print(fill(note, n=undecodable, name=first.reading.undecodable_files.examples[0]), file=sys.stderr)

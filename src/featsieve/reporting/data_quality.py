@@ -23,6 +23,14 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     reading = audit.reading
     yield words("audit.read"), f"{audit.rows:,}"
     yield words("audit.kept"), f"{audit.kept:,}"
+    unused = reading.skipped.get("unused_column")
+    roles = {
+        "label_column": reading.label_column,
+        "text_columns": words.listed(reading.text_columns),
+        "group_column": reading.group_column,
+        "unused_columns": unused and words.listed(unused.examples),
+    }
+    yield from ((words(f"audit.{role}"), names) for role, names in roles.items() if names)
     yield words("audit.classes", n=len(audit.classes)), counted(audit.classes)
     for key in ("empty", "duplicates", "conflicts", "overlap"):
         if count := getattr(audit, key):

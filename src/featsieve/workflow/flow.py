@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
@@ -22,14 +21,12 @@ from featsieve.workflow.home import EXAMPLE
 from featsieve.workflow.job import Job
 from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.stages import jobs_of
-from featsieve.workflow.workers import Workers
-
-_COMMON_IMPORTS = ("featsieve.storage.splits", "sklearn.model_selection", "numba", "rjieba")
+from featsieve.workflow.workers import WORKERS
 
 
 class Flow:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        self._workflow, self._workers, self._first_job = workflow, Workers(), Lock()
+        self._workflow = workflow
         self._sealed = cache(seals.is_sealed)  # as things stood when the run was planned
         self._missing = cache(self._missing_behind)
         try:
@@ -63,6 +60,10 @@ class Flow:
     def threads(self, rule: str) -> Callable[[Any], int]:
         return lambda wildcards: self._job(rule, wildcards).cost.threads
 
+    def priority(self, rule: str) -> Callable[[Any], int]:
+        """Long jobs first, so that none is left to run alone at the end."""
+        return lambda wildcards: self._job(rule, wildcards).cost.minutes
+
     def resources(self, rule: str) -> dict[str, Callable[[Any, int], int]]:
         """Each retry doubles the memory and the time."""
         return {
@@ -76,12 +77,13 @@ class Flow:
 
     def run(self, rule: str, wildcards: Any, threads: int) -> None:
         job = self._job(rule, wildcards)
-        if self._first_job.acquire(blocking=False) and job.rule in ("download", "read"):
-            self._warm_up()
+        cores = (self._workflow.resource_settings.cores or 1) if self._workflow.is_main_process else 1
         start = time.perf_counter()
         try:
             seals.mark_started(job)
-            failure = _unsealed_input(job) or self._workers.run(job, threads)
+            failure = _unsealed_input(job) or WORKERS.run(job, threads, cores)
+            if rule == "verdict":  # the last job
+                WORKERS.stop()
             if not failure:
                 return seals.seal(job, time.perf_counter() - start)
         except OSError as error:
@@ -102,18 +104,16 @@ class Flow:
     def _begin(self) -> None:
         if not self._workflow.output_settings.dryrun:
             hold_lock(self.paths.state.absolute())
+            if not all(map(self._sealed, self._jobs.values())):
+                WORKERS.start_first()
         # New in time and in content, so Snakemake reruns every job that has it as a plain input.
         write_text(self._stamp, f"{time.time_ns()}\n")
 
         def interrupt(*_: object) -> None:
-            self._workers.stop()  # or Snakemake would wait for the running jobs
+            WORKERS.stop()  # or Snakemake would wait for the running jobs
             raise KeyboardInterrupt
 
         signal.signal(signal.SIGINT, interrupt)
-
-    def _warm_up(self) -> None:
-        if self._workflow.is_main_process:
-            self._workers.warm_up(min(self._workflow.resource_settings.cores or 1, 8) - 1, _COMMON_IMPORTS)
 
     def _job(self, rule: str, wildcards: Any) -> Job:
         if not (job := self._jobs.get(_identity(rule, wildcards))):

@@ -12,12 +12,15 @@ from featsieve.errors import InputError
 from featsieve.storage.files import write_text
 from featsieve.study.paths import Paths
 from featsieve.workflow.home import HOME
+from featsieve.workflow.workers import WORKERS
 
 
 def launch(
     config: Mapping[str, Any], paths: Paths, cores: int | None, extra: Sequence[str], log: Path | None
 ) -> bool:
     """Whether it succeeded. With a `log`, Snakemake's own output goes there."""
+    if not extra:
+        WORKERS.start_first()
     from snakemake import cli
 
     # Named by its content: jobs that wait in a cluster's queue read it when they start.

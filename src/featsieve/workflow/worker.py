@@ -1,5 +1,7 @@
 """What happens inside a worker process."""
 
+import ctypes
+import gc
 import inspect
 import logging
 import os
@@ -21,6 +23,7 @@ from featsieve.errors import InputError, describe
 def start(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once, even inside compiled code
     threading.Thread(target=_die_with, args=[parent], daemon=True).start()
+    gc.set_threshold(50_000)  # jobs make many objects and few cycles
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("featsieve").setLevel(logging.INFO)
 
@@ -46,7 +49,15 @@ def run_script(script: Path, arguments: Mapping[str, Any], threads: int, log: Pa
                 raise
     except BaseException as error:  # a user's code may call sys.exit
         return describe(error)
+    finally:
+        _give_memory_back()
     return None
+
+
+def _give_memory_back() -> None:
+    """Or a worker would hold the peak of its largest job for the rest of the run."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _die_with(parent: int) -> None:

@@ -10,6 +10,16 @@ from featsieve.workflow import worker
 from featsieve.workflow.job import Job
 
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
+_ENVIRONMENT = {
+    # Arrow's own allocator keeps what one job freed from the next job's NumPy.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    # glibc then reuses arrays of a few MB, and returns larger ones at once.
+    "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
+_FOR_READING = ("featsieve.storage.content", "featsieve.datasets.loading", "pandas", "rjieba")
+_FOR_THE_REST = ("featsieve.storage.splits", "sklearn.model_selection", "numba")
+_MOST_SPARES = 7
 
 
 class Workers:
@@ -20,42 +30,53 @@ class Workers:
         self._idle: list[tuple[int, ProcessPoolExecutor]] = []
         self._all: list[ProcessPoolExecutor] = []
 
-    def warm_up(self, count: int, modules: Sequence[str]) -> None:
-        """Let spare workers do their imports while the first jobs, which cannot fill the cores, run."""
-        for _ in range(count):
-            executor = self._start(1)
-            executor.submit(worker.preload, modules)
-            self._release(1, executor)
+    def start_first(self) -> None:
+        """So that it does its imports while Snakemake starts."""
+        if not self._all:
+            self._add_idle(_FOR_READING)
 
-    def run(self, job: Job, threads: int) -> str | None:
+    def run(self, job: Job, threads: int, cores: int) -> str | None:
         """Why the job failed, if it did."""
-        executor = self._take(threads) or self._start(threads)
+        with self._lock:
+            executor = self._take(threads) or self._start(threads)
+            if job.rule == "read":  # it cannot fill the cores, so spare workers do their imports meanwhile
+                for _ in range(min(cores - len(self._all), _MOST_SPARES)):
+                    self._add_idle((*_FOR_READING, *_FOR_THE_REST))
         arguments = {"paths": job.paths, **job.arguments, **job.unkeyed}
         try:
             failure = executor.submit(worker.run_script, job.script, arguments, threads, job.log).result()
         except (BrokenProcessPool, RuntimeError):
             return "its process was killed, perhaps for lack of memory. Run again, with fewer cores if so."
-        self._release(threads, executor)
+        with self._lock:
+            self._idle.append((threads, executor))
         return failure
 
     def stop(self) -> None:
-        for executor in self._all:
+        """Kill them, busy or not. It is also quicker than letting their libraries unload."""
+        executors, self._all, self._idle = self._all, [], []
+        for executor in executors:
             executor.shutdown(wait=False, kill_workers=True)
 
-    def _take(self, threads: int) -> ProcessPoolExecutor | None:
-        with self._lock:
-            for place in reversed(range(len(self._idle))):
-                if self._idle[place][0] == threads:
-                    return self._idle.pop(place)[1]
-        return None
+    def _add_idle(self, modules: Sequence[str]) -> None:
+        executor = self._start(1)
+        executor.submit(worker.preload, modules)
+        self._idle.insert(0, (1, executor))
 
-    def _release(self, threads: int, executor: ProcessPoolExecutor) -> None:
-        with self._lock:
-            self._idle.append((threads, executor))
+    def _take(self, threads: int) -> ProcessPoolExecutor | None:
+        for place in reversed(range(len(self._idle))):
+            if self._idle[place][0] == threads:
+                return self._idle.pop(place)[1]
+        return None
 
     def _start(self, threads: int) -> ProcessPoolExecutor:
         # Libraries size their thread pools as they load, so the limit must be there from the start.
         limits = {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_VARIABLES}
-        executor = ProcessPoolExecutor(1, initializer=worker.start, initargs=(os.getpid(),), env=limits)
+        executor = ProcessPoolExecutor(
+            1, initializer=worker.start, initargs=(os.getpid(),), env=_ENVIRONMENT | limits
+        )
         self._all.append(executor)
         return executor
+
+
+WORKERS = Workers()
+"""Those of this process, which the command line and the Snakefile share."""

@@ -7,6 +7,9 @@ from featsieve.user_code import code_fingerprint
 from featsieve.workflow.job import Job
 from featsieve.workflow.stages.dataset_jobs import DatasetJobs, files_of
 
+MINUTES_PER_GB = {"nb": 1, "knn": 5, "svm": 6}
+"""Of one fit, generously. Other classifiers get an hour."""
+
 
 def classify(jobs: DatasetJobs) -> None:
     plan, evaluation = jobs.plan, jobs.plan.evaluation
@@ -28,7 +31,7 @@ def classify(jobs: DatasetJobs) -> None:
                 },
                 unkeyed={"selection": files_of(picked), "output": output},
                 fingerprints=[code_fingerprint(spec.method)] if spec.is_users else [],
-                cost=jobs.cost(memory=4, minutes=n_fits * (2 if spec.method in ("svm", "nb") else 60)),
+                cost=jobs.cost(memory=4, minutes=n_fits * MINUTES_PER_GB.get(spec.method, 60)),
             )
 
 
