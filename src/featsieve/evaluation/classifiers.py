@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.errors import InputError
+from featsieve.evaluation.fast_classifiers import CosineKnn, FastSvm
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.evaluation.term_classifiers import CosineKnn, TermSvm
 from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.weighting import Scheme
 from featsieve.user_code import load_object
+
+MANY_ROWS = 10_000
+"""Above this, Newton steps through BLAS beat liblinear on a table too."""
 
 
 class Decisions(NamedTuple):
@@ -25,8 +28,8 @@ def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int,
         case "svm":
             c, weights = options.get("C", 1.0), options.get("class_weight")
             plain = set(options) <= {"C", "class_weight"} and weights in (None, "balanced")
-            if weighting and plain and isinstance(c, int | float) and c > 0:
-                return TermSvm(c, balanced=bool(weights))
+            if (weighting or n_rows > MANY_ROWS) and plain and isinstance(c, int | float) and c > 0:
+                return FastSvm(c, balanced=bool(weights))
             from sklearn.svm import LinearSVC
 
             return LinearSVC(random_state=seed, **options)

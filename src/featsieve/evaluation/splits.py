@@ -36,6 +36,7 @@ def make_splits(
     A single split is a test split. With `inner_folds`, validation folds of its training rows follow it.
     """
     check_classes(labels[rows], is_test[rows], settings)
+    classes, labels = _coded(labels)
     if is_test.any() and not is_test[rows].any():
         raise InputError("every row of the test part is empty, or repeats a training row. Check `test`.")
     if is_test.any():
@@ -52,12 +53,12 @@ def make_splits(
     else:
         splits = [Split(0, "test", *pairs[0])]
         if inner_folds:
-            inner = _inner_folds(pairs[0][0], labels, groups, settings)
+            inner = _inner_folds(pairs[0][0], labels, classes, groups, settings)
             splits += [Split(number, "validation", *pair) for number, pair in enumerate(inner, 1)]
     for split in splits:
-        if len(lost := np.setdiff1d(labels[rows], labels[split.train])):
+        if len(lost := np.setdiff1d(labels[split.test], labels[split.train])):
             raise InputError(
-                f"class {str(lost[0])!r} has no training row in split {split.number}: its rows are too few, "
+                f"class {classes[lost[0]]!r} has no training row in split {split.number}: its rows are too few, "
                 "or all in one group. Leave it out with classes:, or add rows."
             )
     return splits
@@ -65,12 +66,13 @@ def make_splits(
 
 def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> None:
     """Refuse classes that cannot be split as asked."""
-    classes, sizes = np.unique(labels[~is_test], return_counts=True)
+    classes, codes = _coded(labels[~is_test])
+    sizes = np.bincount(codes)
     if len(classes) < 2:
-        found = f"only the class {str(classes[0])!r}" if len(classes) else "no training row"
+        found = f"only the class {classes[0]!r}" if len(classes) else "no training row"
         raise InputError(f"{found} is left to learn from. Two classes or more are needed; check the labels.")
     if is_test.any():
-        if len(unseen := np.setdiff1d(labels[is_test], classes)):
+        if unseen := sorted(set(labels[is_test]) - set(classes)):
             raise InputError(
                 f"class {str(unseen[0])!r} is in the test part only. Name the classes to keep with classes:."
             )
@@ -81,9 +83,16 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
         needed, key = settings.folds, f"evaluation.folds: {settings.folds}"
     if sizes.min() < needed:
         raise InputError(
-            f"class {str(classes[sizes.argmin()])!r} has {sizes.min()} usable row(s), and {key} needs "
+            f"class {classes[sizes.argmin()]!r} has {sizes.min()} usable row(s), and {key} needs "
             f"{needed}. Ask for fewer, leave the class out with classes:, or add rows."
         )
+
+
+def _coded(labels: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The sorted classes, and each row's. By hashing: NumPy sorts a million strings in seconds."""
+    classes = sorted(set(labels.tolist()))
+    code_of = {label: code for code, label in enumerate(classes)}
+    return classes, np.fromiter(map(code_of.__getitem__, labels.tolist()), np.intp, len(labels))
 
 
 def _folds(
@@ -143,12 +152,16 @@ def _hold_out(
 
 
 def _inner_folds(
-    train: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: SplitSettings
+    train: np.ndarray,
+    labels: np.ndarray,
+    classes: list[str],
+    groups: np.ndarray | None,
+    settings: SplitSettings,
 ) -> Iterator[Pair]:
-    classes, sizes = np.unique(labels[train], return_counts=True)
+    present, sizes = np.unique(labels[train], return_counts=True)
     if sizes.min() < 2:
         raise InputError(
-            f"class {str(classes[sizes.argmin()])!r} has one training row, too few to choose a model by "
+            f"class {classes[present[sizes.argmin()]]!r} has one training row, too few to choose a model by "
             "inner folds. Set export: false, or leave the class out with classes:."
         )
     return _folds(train, labels, groups, min(settings.folds, int(sizes.min())), settings.seed)

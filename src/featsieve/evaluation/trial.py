@@ -14,12 +14,12 @@ from featsieve.evaluation.classifiers import (
     make_classifier,
     training_sample,
 )
+from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.splits import Split
-from featsieve.evaluation.term_classifiers import CosineKnn
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import Scheme, TermWeighting
 

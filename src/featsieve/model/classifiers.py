@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from featsieve.evaluation.classifiers import make_classifier
+from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.evaluation.term_classifiers import CosineKnn
 from featsieve.learning.weighting import Scheme
 
 MAX_CELLS = 4_000_000

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from featsieve.evaluation.classifiers import make_classifier, training_sample
+from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.folds import Fold
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.evaluation.term_classifiers import CosineKnn
 from featsieve.evaluation.trial import fit
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import Scheme, TermWeighting

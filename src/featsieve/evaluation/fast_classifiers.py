@@ -1,4 +1,4 @@
-"""Faster forms of LinearSVC and KNeighborsClassifier for sparse term matrices."""
+"""Faster forms of LinearSVC, and of KNeighborsClassifier on term matrices."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from featsieve.learning.linear_svm import fit_linear_svm
 
 
 @dataclass
-class TermSvm:
+class FastSvm:
     c: float
     balanced: bool
 
