@@ -22,7 +22,8 @@ def drop_reasons(digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike) -> n
     Copies are compared within a part, and the first stays. A test row goes if any training row has its text.
     """
     digests, test = np.asarray(digests, dtype=np.uint64), np.asarray(is_test, dtype=bool)
-    classes = np.unique(np.asarray(labels, dtype=str), return_inverse=True)[1]
+    code_of: dict[str, int] = {}
+    classes = np.array([code_of.setdefault(label, len(code_of)) for label in np.asarray(labels).tolist()])
     reasons = np.full(len(digests), "", dtype="U11")
     for rows in (np.flatnonzero(~test), np.flatnonzero(test)):
         _, first, text = np.unique(digests[rows], return_index=True, return_inverse=True)

@@ -58,8 +58,8 @@ def make_splits(
     for split in splits:
         if len(lost := np.setdiff1d(labels[split.test], labels[split.train])):
             raise InputError(
-                f"class {classes[lost[0]]!r} has no training row in split {split.number}: its rows are too few, "
-                "or all in one group. Leave it out with classes:, or add rows."
+                f"class {classes[lost[0]]!r} has no training row in split {split.number}: its rows are too "
+                "few, or all in one group. Leave it out with classes:, or add rows."
             )
     return splits
 
