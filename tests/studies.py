@@ -33,7 +33,7 @@ COMMON = "今天 我们 认为 问题 发展 情况 重要 时间 工作 中国 
 def make_texts(per_class=20, seed=0):
     """(label, text) pairs that a classifier gets mostly, but not always, right."""
     rng = random.Random(seed)
-    noise = (COMMON + " " + " ".join(TOPICS.values())).split()
+    noise = 4 * COMMON.split() + " ".join(TOPICS.values()).split()
     return [
         (label, "，".join(rng.choices(words.split(), k=4) + rng.choices(noise, k=10)) + "。")
         for label, words in TOPICS.items()
