@@ -72,10 +72,11 @@ def _columns(problem: Problem) -> tuple[csc_array, np.ndarray]:
     """TF-IDF before its rows are scaled, or the encoded table; and the feature behind each column."""
     if problem.kind == "counts":
         x, owner = TermWeighting.fit(problem.x).scale(problem.x), np.arange(problem.n_features)
+        x.data = x.data.astype(np.float32)  # or both precisions and both layouts would be held at once
     else:
         x, owner = model_input(problem)
         x[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
-    return csc_array(x.astype(np.float32)), owner
+    return csc_array(x.astype(np.float32, copy=False)), owner
 
 
 def _damping(x: csc_array) -> float:
