@@ -7,8 +7,6 @@ rule classify:
     log:
         paths.log("classify", "{dataset}", "{selector}", "{classifier}"),
     priority: flow.priority("classify")
-    group:
-        "classify"
     threads: flow.threads("classify")
     resources:
         **flow.resources("classify"),
@@ -24,8 +22,6 @@ rule measure:
         paths.measures,
     log:
         paths.log("measure", "{dataset}"),
-    group:
-        "summary"
     threads: flow.threads("measure")
     resources:
         **flow.resources("measure"),

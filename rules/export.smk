@@ -6,8 +6,6 @@ rule choose:
         paths.choice,
     log:
         paths.log("choose", "{dataset}"),
-    group:
-        "summary"
     threads: flow.threads("choose")
     resources:
         **flow.resources("choose"),

@@ -23,8 +23,6 @@ rule segment:
         *paths.shard(),
     log:
         paths.log("segment", "{dataset}", "{shard}"),
-    group:
-        "segment"
     threads: flow.threads("segment")
     resources:
         **flow.resources("segment"),
@@ -40,8 +38,6 @@ rule vectorize:
         *paths.counted,
     log:
         paths.log("vectorize", "{dataset}"),
-    group:
-        "matrix"
     threads: flow.threads("vectorize")
     resources:
         **flow.resources("vectorize"),
@@ -59,8 +55,6 @@ rule split:
     log:
         paths.log("split", "{dataset}"),
     priority: 1
-    group:
-        "matrix"
     threads: flow.threads("split")
     resources:
         **flow.resources("split"),
@@ -76,8 +70,6 @@ rule audit:
         paths.audit,
     log:
         paths.log("audit", "{dataset}"),
-    group:
-        "matrix"
     threads: flow.threads("audit")
     resources:
         **flow.resources("audit"),

@@ -13,8 +13,6 @@ rule summarise:
         contents.features_file(paths),
     log:
         paths.log("summarise", "{dataset}"),
-    group:
-        "summary"
     threads: flow.threads("summarise")
     resources:
         **flow.resources("summarise"),
@@ -33,8 +31,6 @@ rule tables:
         ],
     log:
         paths.log("tables"),
-    group:
-        "report"
     threads: flow.threads("tables")
     resources:
         **flow.resources("tables"),
@@ -60,8 +56,6 @@ rule figures:
         paths.log("figures", "{figure}"),
     wildcard_constraints:
         figure=f"(?:{NAME}/)?{NAME}",
-    group:
-        "report"
     threads: flow.threads("figures")
     resources:
         **flow.resources("figures"),
@@ -78,8 +72,6 @@ rule report:
         paths.provenance,
     log:
         paths.log("report"),
-    group:
-        "report"
     threads: flow.threads("report")
     resources:
         **flow.resources("report"),

@@ -7,8 +7,6 @@ rule score:
     log:
         paths.log("score", "{dataset}", "{selector}", "{share}"),
     priority: 10**6  # before any classifier, since each unblocks several
-    group:
-        "score"
     threads: flow.threads("score")
     resources:
         **flow.resources("score"),
@@ -24,8 +22,6 @@ rule fuse:
         paths.selection("fuse"),
     log:
         paths.log("fuse", "{dataset}", "{selector}", "{share}"),
-    group:
-        "fuse"
     threads: flow.threads("fuse")
     resources:
         **flow.resources("fuse"),
