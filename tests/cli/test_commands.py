@@ -84,7 +84,7 @@ def test_a_url_is_downloaded_once_and_an_empty_or_damaged_file_does_not_stop_the
             "checksum": checksum,
             "encoding": "utf-8",
         }
-        write_study(tmp_path, datasets={"news": news})
+        write_study(tmp_path, datasets={"news": news}, k=[30])
         featsieve(tmp_path, "run", "study.yaml", no_proxy="127.0.0.1")
         server.shutdown()
     audit = json.loads((tmp_path / "results/data/news/audit.json").read_bytes())

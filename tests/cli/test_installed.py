@@ -27,7 +27,7 @@ def test_it_runs_a_study_in_any_folder(tmp_path, origin):
 
     folder = tmp_path / "我的 研究 (1)"
     write_corpus(folder / "新闻 语料")
-    write_study(folder, datasets={"新闻": "新闻 语料"}, language="zh")
+    write_study(folder, datasets={"新闻": "新闻 语料"}, k=[30], language="zh")
     where = call([home / "bin/python", "-c", "import featsieve; print(featsieve.__file__)"], folder).stdout
     assert where.startswith(str(home))
     assert "report.html" in call([home / "bin/featsieve", "run", "study.yaml"], folder).stdout
