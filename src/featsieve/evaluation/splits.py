@@ -112,7 +112,7 @@ def _folds(
 def _deal_groups(labels: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
     """Each row's part: whole groups, largest first, go to the part that most lacks their classes.
 
-    scikit-learn's StratifiedGroupKFold makes equal parts only, and takes minutes on 100,000 groups.
+    scikit-learn's StratifiedGroupKFold makes equal parts only, so it cannot serve a hold-out split.
     """
     group = np.unique(groups, return_inverse=True)[1]
     label = np.unique(labels, return_inverse=True)[1]
