@@ -247,6 +247,20 @@ def test_one_damaged_utf8_document_is_not_garbled_unseen(write, news):
     assert (data.texts[0], data.reading.undecodable_bytes) == ("\ufffd" + text, 1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
+def test_damage_after_the_start_of_a_document_is_counted(write, encoding):
+    text = "今天的足球比賽非常精彩，觀眾都很高興。" * 20
+    data = load_dataset(write("news", {"a/1": text.encode(encoding) + b"\xff end", "b/1": "x"}))
+    assert (data.texts[0], data.reading.undecodable_bytes) == (f"{text}\ufffd end", 1)
+
+
+def test_a_document_that_changes_its_encoding_is_refused(write, news):
+    text = "今天的足球比赛非常精彩，观众都很高兴。" * 10
+    files = {name: each * 5000 for name, each in news.items()}
+    with pytest.raises(InputError, match=r"0\.txt is garbled when read as utf-8"):
+        load_dataset(write("news", files | {"体育/0.txt": text.encode() + text.encode("gbk")}))
+
+
 def test_gbk_with_a_stray_byte_or_cut_short_is_read(write):
     gbk = "今天的足球比赛非常精彩，观众都很高兴。".encode("gbk")
     data = load_dataset(write("news", {"a/1": gbk * 20 + b"\xff" + gbk, "b/1": gbk[:-1]}))

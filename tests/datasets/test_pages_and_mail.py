@@ -50,6 +50,11 @@ def test_a_mail_gives_subject_and_body_whatever_it_declares(text_of, headers):
     assert text_of(HEAD + subject + headers + b"\n" + BODY.encode("gbk")) == f"Re: 镕\n\n{BODY}"
 
 
+def test_a_damaged_mail_that_declares_utf8_is_read_as_that(text_of):
+    mail = HEAD + b"Content-Type: text/plain; charset=UTF-8\n\n\xff" + BODY.encode()
+    assert text_of(mail) == f"\ufffd{BODY}"
+
+
 def test_a_raw_subject_and_a_foreign_charset_are_read(text_of):
     assert text_of(HEAD + f"Subject: {BODY}\n\nhi".encode("gbk")) == f"{BODY}\n\nhi"
     russian = "Привет, как дела? Сегодня хорошая погода."

@@ -301,3 +301,22 @@ def test_a_fault_in_a_json_list_is_named_by_its_line(write, end):
     content = '[\n{"text": "a", "label": 1},\n{"text": "b", "label": 2}' + end
     with pytest.raises(InputError, match="line 3: not JSON"):
         load_dataset(write("t.json", content))
+
+
+def test_a_stray_byte_deep_in_a_utf8_table_is_counted(write):
+    rows = "review,label\n" + "这家酒店的服务很好，房间也干净。,好\n" * 200
+    data = load_dataset(write("t.csv", rows.encode() + b"\xff," + "差\n".encode()))
+    assert (data.reading.classes, data.reading.undecodable_bytes) == ({"好": 200, "差": 1}, 1)
+
+
+def test_monotonous_gbk_is_not_taken_for_western_text(write):
+    table = write("t.csv", ("age,label\n" + "31,男\n42,女\n" * 20).encode("gbk"))
+    with pytest.raises(InputError, match=r"t\.csv has too few different characters.*gbk or cp1252"):
+        load_dataset(table)
+    assert load_dataset(table, encoding="gbk").labels[:2] == ["男", "女"]
+
+
+def test_a_western_table_keeps_its_accents(write):
+    table = write("t.csv", ("Größe,label\n" + "31,Müller\n42,Conceição\n" * 20).encode("cp1252"))
+    data = load_dataset(table)
+    assert (list(data.table), data.labels[:2]) == (["Größe"], ["Müller", "Conceição"])

@@ -8,7 +8,7 @@ from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.settings import SplitSettings
 from featsieve.evaluation.splits import make_splits
 from featsieve.evaluation.usable_rows import joint_groups, usable_rows
-from featsieve.text.counting import sparse_rows
+from featsieve.text.count_matrix import sparse_rows
 
 LABELS = np.array(["a"] * 30 + ["b"] * 10, dtype=object)
 

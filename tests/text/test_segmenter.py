@@ -91,7 +91,7 @@ def test_counts_in_shards_equal_count_vectorizers(texts, cut):
     counted = merge([count_terms(segmenter, texts[:cut]), count_terms(segmenter, texts[cut:])])
     vectorizer = CountVectorizer(analyzer=segmenter)
     np.testing.assert_array_equal(counted.counts.toarray(), vectorizer.fit_transform(texts).toarray())
-    assert counted.terms == list(vectorizer.get_feature_names_out())
+    assert counted.terms.to_pylist() == list(vectorizer.get_feature_names_out())
     assert counted.counts.has_canonical_format
 
 

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from featsieve.audit.findings import Audit, Finding, Lengths, as_setting
@@ -74,7 +75,7 @@ def audit_sampled(
     return audit
 
 
-def _leaking_terms(counts: csr_array, terms: list[str], labels: pd.Series) -> Iterator[Finding]:
+def _leaking_terms(counts: csr_array, terms: pa.Array, labels: pd.Series) -> Iterator[Finding]:
     codes, classes = pd.factorize(labels, sort=True)
     sizes = np.bincount(codes)
     members = csr_array(
@@ -89,7 +90,7 @@ def _leaking_terms(counts: csr_array, terms: list[str], labels: pd.Series) -> It
         (share >= _TERM_SHARE) & (precision >= _TERM_PRECISION) & (table.data >= _FEWEST_TEXTS)
     )
     for i in found[np.lexsort((table.col[found], -share[found] * precision[found]))]:
-        term = terms[table.col[i]]
+        term = terms[table.col[i]].as_py()
         figures = {"label": classes[table.row[i]], "share": share[i]}
         yield Finding(
             kind="leaking_term",

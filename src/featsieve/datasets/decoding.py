@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,12 +37,18 @@ def codec_name(encoding: str) -> str:
     return _SUPERSETS.get(name, name)
 
 
-def detect(data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED, limit: int = 0) -> str:
+def detect(
+    data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED, evidence: int = 256
+) -> str:
+    """From the start of the data, up to `evidence` bytes that are not ASCII.
+
+    More would only cost time, and one damaged byte among them would rule the right encoding out.
+    """
     import chardet  # a declared encoding saves its import
 
-    found = chardet.detect(
-        data, max_bytes=limit or len(data) or 1, include_encodings=among, no_match_encoding=default
-    )
+    start = re.match(rb"(?:[\0-\x7f]*+[\x80-\xff]){%d}" % evidence, data)
+    size = start.end() if start else len(data) or 1
+    found = chardet.detect(data, max_bytes=size, include_encodings=among, no_match_encoding=default)
     return found["encoding"] or default  # None is "binary", said of real texts that hold a NUL
 
 

@@ -1,5 +1,7 @@
 """Refusing text that was read in the wrong encoding."""
 
+import re
+
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import UNRECOGNISED
 from featsieve.datasets.source import Source
@@ -9,14 +11,25 @@ from featsieve.errors import InputError
 _GARBLED_SHARE, _GARBLED_BYTES = 0.005, 20
 _REMEDY = (
     "Set `encoding` (--encoding) to the right one, such as utf-8, gbk or big5: "
-    "one damaged byte is enough to mislead its detection."
+    "one damaged byte near the start is enough to mislead its detection."
 )
+_COMMON_GBK = re.compile(rb"(?:[\0-\x7f]++|[\xa1-\xd7][\xa1-\xfe])*+")
 
 
 def check_guess(name: object, encoding: str, undecodable: int, characters: int, source: Source) -> None:
-    """Damaged UTF-8 is not recognised. One such file would pass unseen in the totals of a folder."""
-    if not source.encoding and encoding == UNRECOGNISED and undecodable > _GARBLED_SHARE * characters:
+    """One file that detection got wrong would pass unseen in the totals of a folder."""
+    few = 0 if encoding == UNRECOGNISED else _GARBLED_BYTES  # any other was recognised from evidence
+    if not source.encoding and undecodable > max(few, _GARBLED_SHARE * characters):
         raise InputError(f"{name} is garbled when read as {encoding}. {_REMEDY}")
+
+
+def check_western(name: object, encoding: str, start: bytes) -> None:
+    """Windows-1252 fits any bytes, and wins where the Chinese is as monotonous as 男 and 女."""
+    if encoding == "cp1252" and not start.isascii() and _COMMON_GBK.fullmatch(start):
+        raise InputError(
+            f"{name} has too few different characters to tell Chinese from Western text. "
+            "Set `encoding` (--encoding) to gbk or cp1252."
+        )
 
 
 def check_decoding(name: object, reading: Reading) -> None:

@@ -16,12 +16,13 @@ from typing import IO, Any
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import MARK_ERRORS, codec_name, detect, unmark
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.garbling import check_guess
+from featsieve.datasets.garbling import check_guess, check_western
 from featsieve.datasets.limits import check_document, check_unpacked
 from featsieve.datasets.source import Source
 from featsieve.errors import InputError
 
 ENCODING_SAMPLE = 16_000_000
+_EVIDENCE = 4096  # more than for a document, since a table may repeat a few values for long
 _DAMAGE = (
     *(OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
     RuntimeError,  # zipfile's word for a password, and for a method that it lacks
@@ -61,7 +62,9 @@ class TextFile:
         self._open = opener or partial(_OPENERS.get(suffix(path.name), open), path, "rb")
         self.characters = self.undecodable = 0
         with readable(path), self._open() as file:
-            self.encoding = codec_name(source.encoding or detect(file.read(look + 1), among, limit=look))
+            start = b"" if source.encoding else file.read(look)
+        self.encoding = codec_name(source.encoding or detect(start, among, evidence=_EVIDENCE))
+        check_western(path, self.encoding, start)
 
     def blocks(self, whole_lines: bool = True) -> Iterator[str]:
         self.characters = self.undecodable = 0

@@ -17,7 +17,7 @@ from featsieve.datasets.tables.cells import MISSING, MISSING_NUMBERS, as_label, 
 from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.errors import InputError
 from featsieve.model.classifiers import MAX_CELLS
-from featsieve.text.counting import sparse_rows
+from featsieve.text.count_matrix import count_columns
 from featsieve.text.segmenter import Segmenter
 
 
@@ -44,9 +44,7 @@ class Terms:
         for text in texts:
             found.extend(filter(None, map(number_of, segmenter.pieces(segmenter.clean(text)))))
             ends.append(len(found))
-        width, starts = len(self.names), np.arange(len(ends)) * len(self.names)
-        cells, counts = np.unique(np.repeat(starts[:-1], np.diff(ends)) + found - 1, return_counts=True)
-        return sparse_rows(counts, cells % width, np.searchsorted(cells, starts), width)
+        return count_columns(np.asarray(found) - 1, ends, len(self.names))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

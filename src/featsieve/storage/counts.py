@@ -6,7 +6,8 @@ from scipy.sparse import csr_array
 
 from featsieve.storage.files import parquet_reader, read_parquet, write_parquet
 from featsieve.study.paths import CountFiles
-from featsieve.text.counting import Counted, sparse_rows
+from featsieve.text.count_matrix import sparse_rows
+from featsieve.text.counting import Counted
 
 _COUNTS = pa.schema([pa.field(name, pa.int32(), nullable=False) for name in ("row", "term", "count")])
 
@@ -19,7 +20,7 @@ def write_counted(files: CountFiles, counted: Counted) -> None:
         pa.table([rows, counts.indices, counts.data], schema=_COUNTS),
         compression={"row": "lz4", "term": "none", "count": "none"},  # every later job reads these two
     )
-    write_parquet(files.terms, pa.table({"term": pa.array(counted.terms, pa.string())}))
+    write_parquet(files.terms, pa.table({"term": counted.terms}))
     documents = {"digest": counted.digests, "characters": counted.lengths, "terms": n_terms}
     write_parquet(files.documents, pa.table(documents))
 
@@ -37,8 +38,8 @@ def read_counts(files: CountFiles) -> csr_array:
     return sparse_rows(values, terms, ends, width)
 
 
-def read_terms(files: CountFiles) -> np.ndarray:
-    return read_parquet(files.terms)["term"].to_numpy()
+def read_terms(files: CountFiles) -> pa.Array:
+    return read_parquet(files.terms)["term"].combine_chunks()
 
 
 def read_digests(files: CountFiles) -> np.ndarray:
@@ -47,4 +48,4 @@ def read_digests(files: CountFiles) -> np.ndarray:
 
 def read_counted(files: CountFiles) -> Counted:
     lengths = read_parquet(files.documents, ["characters"])["characters"].to_numpy()
-    return Counted(read_counts(files), read_terms(files).tolist(), read_digests(files), lengths)
+    return Counted(read_counts(files), read_terms(files), read_digests(files), lengths)

@@ -46,7 +46,7 @@ def read_labels(paths: Paths) -> tuple[np.ndarray, list[str]]:
 def read_names(paths: Paths) -> np.ndarray:
     """The terms, or the table's column names."""
     if read_reading(paths).kind == "text":
-        return read_terms(paths.counted)
+        return read_terms(paths.counted).to_numpy(zero_copy_only=False)
     return np.array(read_notes(paths.content)["names"], dtype=object)
 
 

@@ -12,7 +12,7 @@ from featsieve.text.settings import TextSettings
 from featsieve.text.word_lists import parse_user_words, with_lists_read
 
 _ALL_HAN = re.compile(f"[{HAN}]+")
-_LETTER = f"[^\\W_{HAN}]"
+_LETTER = f"[^{HAN}\\W_]"
 _OTHER_WORD = f"{_LETTER}+(?:'{_LETTER}+)*"
 
 

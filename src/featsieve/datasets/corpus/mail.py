@@ -9,7 +9,7 @@ from email.message import Message
 from chardet.registry import lookup_encoding
 
 from featsieve.datasets.corpus.pages import looks_like_page, page_text
-from featsieve.datasets.decoding import CHINESE, Decoded, codec_name, decode
+from featsieve.datasets.decoding import CHINESE, UNRECOGNISED, Decoded, codec_name, decode
 
 _BASE64 = re.compile(r"\s*[A-Za-z0-9+/]+={0,2}[ \t]*(\r?\n|$)")
 _LABELS = {"x-gbk": "gbk", "gb_2312-80": "gbk", "cn-gb": "gbk", "x-euc-cn": "gbk"}
@@ -63,5 +63,5 @@ def _decode(data: bytes, label: str | None, encoding: str | None) -> Decoded:
     """A part's charset is often wrong, so it is a candidate and no more."""
     named = codec_name(lookup_encoding(_LABELS.get(label, label)) or "utf-8") if label else "utf-8"
     if named in _DEFAULT_LABELS:
-        return decode(data, encoding, (*CHINESE, named))
+        return decode(data, encoding, (*CHINESE, named), "utf-8" if label == "utf-8" else UNRECOGNISED)
     return decode(data, encoding, ("utf-8", "gb18030", named), default=named)
