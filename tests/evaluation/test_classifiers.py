@@ -16,13 +16,15 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 from featsieve import InputError, load_dataset
-from featsieve.evaluation.classifiers import make_classifier, training_sample
+from featsieve.evaluation.classifiers import make_classifier
+from featsieve.evaluation.fast_classifiers import FastRbf
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.settings import CLASSIFIERS, ClassifierSpec
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.trial import Trial
 from featsieve.learning.cosine_neighbours import nearest_rows
+from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 
@@ -83,6 +85,18 @@ def test_documents_without_a_chosen_term_are_counted_and_still_classified(method
     assert all(np.isfinite(each.score).all() for each in found)
 
 
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("sparse", [True, False])
+@pytest.mark.parametrize("options", [{}, {"C": 5, "gamma": 0.7, "class_weight": "balanced"}])
+def test_the_rbf_svm_on_many_rows_finds_scikit_learns_margins(n_classes, sparse, options):
+    x, y = counts(n_classes + 1, rows=1300)
+    x, y = TermWeighting.fit(x).apply(x), y % n_classes  # the first class is twice as large
+    x = x if sparse else x.toarray()
+    ours = FastRbf(options).fit(x[:1100], y[:1100]).decision_function(x[1100:])
+    theirs = SVC(shrinking=False, **options).fit(x[:1100], y[:1100]).decision_function(x[1100:])
+    np.testing.assert_allclose(ours.reshape(theirs.shape), theirs, atol=2e-3)
+
+
 def test_a_users_class_is_seeded_and_needs_no_scores(tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Echo:\n"
@@ -123,7 +137,7 @@ def test_a_column_of_names_does_not_make_the_encoding_square():
 
 def test_a_sample_keeps_each_class():
     y = np.array([0] * 990 + [1] * 9 + [2])
-    sample = training_sample(ClassifierSpec(method="knn", max_rows=100), y, seed=0)
+    sample = stratified_sample(y, 100, seed=0)
     assert list(np.bincount(y[sample])) == [99, 2, 1]
 
 

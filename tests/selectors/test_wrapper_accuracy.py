@@ -11,8 +11,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
+from featsieve.learning import kernel_smo
 from featsieve.selectors.narrowing import candidate_columns, sample_rows
-from featsieve.selectors.wrapper import kernel_svm
 from featsieve.selectors.wrapper.validation import Validation
 
 LOGISTIC = OneVsRestClassifier(LogisticRegression(solver="newton-cholesky", tol=1e-10))
@@ -64,7 +64,7 @@ def test_the_svm_predicts_as_scikit_learns_on_awkward_rows(as_text, data):
     x, y = data
     validation = validation_of(problem_of(csr_array(x) if as_text else x, y))
     rows, y, fold = validation.encoded(np.arange(x.shape[1])), validation.y, validation.fold
-    ours = kernel_svm.predict_held_out(rows, y, fold, 3.0, None if as_text else 0.3)
+    ours = kernel_smo.predict_held_out(rows, y, fold, 3.0, None if as_text else 0.3)
     model = SVC(C=3, kernel="linear" if as_text else "rbf", gamma=0.3, decision_function_shape="ovo")
     for train, test in PredefinedSplit(fold).split():
         model.fit(rows[train], y[train])
@@ -90,7 +90,7 @@ def test_every_prediction_on_sonar_equals_scikit_learns(real_data):
     for mask in np.random.default_rng(0).random((20, 60)) < 0.4:
         x = validation.encoded(np.flatnonzero(mask))
         expected = cross_val_predict(model, x, y, cv=PredefinedSplit(fold))
-        assert (kernel_svm.predict_held_out(x, y, fold, 13.7, 0.00445) == expected).all()
+        assert (kernel_smo.predict_held_out(x, y, fold, 13.7, 0.00445) == expected).all()
 
 
 def test_folds_are_stratified_and_a_class_of_one_row_always_trains():

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.evaluation.fast_classifiers import CosineKnn, FastSvm
+from featsieve.evaluation.fast_classifiers import CosineKnn, FastRbf, FastSvm, is_plain
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.weighting import Scheme
 from featsieve.user_code import load_object
 
@@ -26,17 +25,13 @@ def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int,
     options = dict(spec.options)
     match spec.method:
         case "svm":
-            c, weights = options.get("C", 1.0), options.get("class_weight")
-            plain = set(options) <= {"C", "class_weight"} and weights in (None, "balanced")
-            if (weighting or n_rows > MANY_ROWS) and plain and isinstance(c, int | float) and c > 0:
-                return FastSvm(c, balanced=bool(weights))
+            if (weighting or n_rows > MANY_ROWS) and is_plain(options):
+                return FastSvm(options.get("C", 1.0), balanced=bool(options.get("class_weight")))
             from sklearn.svm import LinearSVC
 
             return LinearSVC(random_state=seed, **options)
         case "svm_rbf":
-            from sklearn.svm import SVC
-
-            return SVC(break_ties=True, **options)
+            return FastRbf(options)
         case "nb":
             from sklearn.naive_bayes import MultinomialNB
 
@@ -68,11 +63,6 @@ def make_classifier(spec: ClassifierSpec, weighting: Scheme | None, n_rows: int,
 
             return RandomForestClassifier(random_state=seed, **options)
     return _users_classifier(spec, seed)
-
-
-def training_sample(spec: ClassifierSpec, y: np.ndarray, seed: int) -> np.ndarray:
-    """Positions of the rows to fit to: all, or about `max_rows` in which every class keeps its share."""
-    return stratified_sample(y, spec.max_rows, seed)
 
 
 def decide(spec: ClassifierSpec, model: Any, x: Any) -> Decisions:

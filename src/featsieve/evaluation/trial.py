@@ -12,7 +12,6 @@ from featsieve.evaluation.classifiers import (
     decide,
     decisions,
     make_classifier,
-    training_sample,
 )
 from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.folds import Fold, Matrix
@@ -20,6 +19,7 @@ from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.splits import Split
+from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import Scheme, TermWeighting
 
@@ -109,7 +109,7 @@ class Trial:
 
     def _sample(self, train: Any) -> tuple[Any, np.ndarray]:
         y = self.matrix.y[self.split.train]
-        sample = training_sample(self.classifier, y, self.seed)
+        sample = stratified_sample(y, self.classifier.max_rows, self.seed)
         return (train, y) if len(sample) == len(y) else (train[sample], y[sample])
 
 

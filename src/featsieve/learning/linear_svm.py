@@ -62,6 +62,10 @@ def fit_linear_svm(
     return LinearSvm(np.ascontiguousarray(weights[:, :-1]), weights[:, -1].copy(), duals)
 
 
+def class_costs(sizes: np.ndarray, c: float, balanced: bool) -> np.ndarray:
+    return c * (sizes.sum() / (len(sizes) * sizes) if balanced else np.ones(len(sizes)))
+
+
 def signed_costs(y: np.ndarray, c: float, balanced: bool) -> np.ndarray:
     """Problems x classes: the cost of a row's error, negative where the class is on the negative side.
 
@@ -70,7 +74,7 @@ def signed_costs(y: np.ndarray, c: float, balanced: bool) -> np.ndarray:
     sizes = np.bincount(y)
     if len(sizes) < 2 or not sizes.all() or not c > 0:
         raise ValueError("an SVM needs a positive C and two classes or more, coded from 0 without gaps.")
-    costs = c * (len(y) / (len(sizes) * sizes) if balanced else np.ones(len(sizes)))
+    costs = class_costs(sizes, c, balanced)
     if len(sizes) == 2:
         return np.array([[-costs[0], costs[1]]])
     return np.where(np.eye(len(sizes), dtype=bool), costs, -c)

@@ -5,7 +5,8 @@ from typing import Any
 
 from featsieve.audit.plurals import fill
 from featsieve.evaluation.choice import Choice
-from featsieve.model.classifiers import KernelSvm, Neighbours
+from featsieve.learning.rbf_svm import RbfSvm
+from featsieve.model.classifiers import Neighbours
 from featsieve.model.inputs import Terms
 from featsieve.model.predictor import Model
 from featsieve.reporting.formats.markdown import escape, pipe_table
@@ -112,7 +113,7 @@ def _training(about: dict[str, Any]) -> Iterator[str]:
 
 def _contents(model: Model) -> Iterator[str]:
     classifier = model.pipeline.classifier
-    if isinstance(classifier, Neighbours | KernelSvm):
+    if isinstance(classifier, Neighbours | RbfSvm):
         rows = classifier.rows if isinstance(classifier, Neighbours) else classifier.vectors
         yield (
             f"**This model holds {rows.shape[0]:,} training rows**, as the values of its features, "

@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from featsieve.evaluation.classifiers import make_classifier
 from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.settings import ClassifierSpec
+from featsieve.learning.rbf_svm import RbfSvm
+from featsieve.learning.row_batches import dense, row_batches
 from featsieve.learning.weighting import Scheme
-
-MAX_CELLS = 4_000_000
-"""The size of the largest array that is made for one batch of rows."""
 
 
 @dataclass(frozen=True)
@@ -47,41 +44,6 @@ class GaussianBayes:
             for mean, spread, prior in zip(self.mean, self.variance, self.prior, strict=True)
         ]
         return np.nan_to_num(_log_shares(np.column_stack(joint)))
-
-
-@dataclass(frozen=True)
-class KernelSvm:
-    """An RBF machine for each pair of classes, in the layout of scikit-learn's SVC."""
-
-    vectors: Any
-    class_sizes: np.ndarray
-    dual_coef: np.ndarray
-    intercept: np.ndarray
-    gamma: float
-
-    def decision_function(self, x: Any) -> np.ndarray:
-        width = max(self.vectors.shape[0], len(self.class_sizes) ** 2)
-        return np.concatenate([self._margins(rows) for rows in _in_batches(x, width)])
-
-    def _margins(self, x: Any) -> np.ndarray:
-        distances = _squares(x)[:, None] + self._vector_squares - 2 * dense(x @ self.vectors.T)
-        kernel = np.exp(-self.gamma * np.maximum(distances, 0))
-        ends = np.append(0, self.class_sizes.cumsum())
-        pulls = [kernel[:, a:b] @ self.dual_coef[:, a:b].T for a, b in pairwise(ends)]
-        if len(pulls) == 2:
-            return pulls[0] + pulls[1] + self.intercept
-        votes, confidence = np.zeros((2, x.shape[0], len(pulls)))
-        for (i, j), intercept in zip(combinations(range(len(pulls)), 2), self.intercept, strict=True):
-            margin = pulls[i][:, j - 1] + pulls[j][:, i] + intercept
-            votes[:, i] += margin >= 0
-            votes[:, j] += margin < 0
-            confidence[:, i] += margin
-            confidence[:, j] -= margin
-        return votes + confidence / (3 * (np.abs(confidence) + 1))  # too little to overturn a vote
-
-    @cached_property
-    def _vector_squares(self) -> np.ndarray:
-        return _squares(self.vectors)
 
 
 @dataclass(frozen=True)
@@ -125,8 +87,8 @@ class Forest:
             raise ValueError("a tree has a cycle.")
 
     def predict_proba(self, x: Any) -> np.ndarray:
-        batches = _in_batches(x, max(x.shape[1], 10 * len(self.roots)))
-        return np.concatenate([self._mean_shares(dense(rows).astype(np.float32)) for rows in batches])
+        batches = row_batches(x.shape[0], max(x.shape[1], 10 * len(self.roots)))
+        return np.concatenate([self._mean_shares(dense(x[rows]).astype(np.float32)) for rows in batches])
 
     def _mean_shares(self, x: np.ndarray) -> np.ndarray:
         nodes = np.repeat(self.roots, len(x))
@@ -143,23 +105,10 @@ class Forest:
         return total / len(self.roots)
 
 
-Classifier = Linear | GaussianBayes | KernelSvm | Neighbours | Forest
-
-
-def dense(x: Any) -> np.ndarray:
-    return x.toarray() if issparse(x) else x
+Classifier = Linear | GaussianBayes | RbfSvm | Neighbours | Forest
 
 
 def _log_shares(joint: np.ndarray) -> np.ndarray:
     shifted = joint - joint.max(axis=1, keepdims=True)
     ordered = np.sort(shifted, axis=1)
     return shifted - np.log1p(np.exp(ordered[:, :-1]).sum(axis=1, keepdims=True))
-
-
-def _squares(x: Any) -> np.ndarray:
-    return np.asarray((x * x).sum(axis=1))
-
-
-def _in_batches(x: Any, width: int) -> list[Any]:
-    step = max(MAX_CELLS // width, 1)
-    return [x[start : start + step] for start in range(0, x.shape[0], step)]

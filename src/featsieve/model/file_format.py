@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
+from featsieve.learning.rbf_svm import RbfSvm
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model import classifiers
@@ -33,7 +34,7 @@ _PARTS: dict[str, type] = {
     "linear": classifiers.Linear,
     "multinomial_bayes": classifiers.MultinomialBayes,
     "gaussian_bayes": classifiers.GaussianBayes,
-    "kernel_svm": classifiers.KernelSvm,
+    "kernel_svm": RbfSvm,
     "neighbours": classifiers.Neighbours,
     "forest": classifiers.Forest,
 }

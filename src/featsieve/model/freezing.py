@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.learning.weighting import Scheme
@@ -11,11 +10,9 @@ from featsieve.model.classifiers import (
     Classifier,
     Forest,
     GaussianBayes,
-    KernelSvm,
     Linear,
     MultinomialBayes,
     Neighbours,
-    dense,
 )
 
 
@@ -29,10 +26,7 @@ def freeze(spec: ClassifierSpec, fitted: Any, x: Any, y: np.ndarray, weighting: 
         case "nb":
             return GaussianBayes(fitted.theta_, fitted.var_, fitted.class_prior_)
         case "svm_rbf":
-            vectors = csr_array(fitted.support_vectors_) if issparse(x) else fitted.support_vectors_
-            # scikit-learn keeps the value that gamma="scale" came to in no public attribute.
-            gamma = float(fitted._gamma)
-            return KernelSvm(vectors, fitted.n_support_, dense(fitted.dual_coef_), fitted.intercept_, gamma)
+            return fitted.machine_
         case "knn":
             return Neighbours(x, y, spec.options, weighting)
         case "forest":

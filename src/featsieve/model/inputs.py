@@ -16,7 +16,7 @@ from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.cells import MISSING, MISSING_NUMBERS, as_label, as_number, as_text
 from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.errors import InputError
-from featsieve.model.classifiers import MAX_CELLS
+from featsieve.learning.row_batches import row_batches
 from featsieve.text.count_matrix import count_columns
 from featsieve.text.segmenter import Segmenter
 
@@ -85,9 +85,9 @@ class Columns:
         plain &= [name not in self.categories for name in self.names]
         codes = [number for each in self.missing if (number := as_number(each)) is not None]
         numeric = np.array([name not in self.categories for name in self.names])
-        step = max(MAX_CELLS // (len(self.names) + sum(map(len, self.categories.values())) + 100), 1)
-        for start in range(0, len(frame), step):
-            part = frame.iloc[start : start + step]
+        width = len(self.names) + sum(map(len, self.categories.values())) + 100
+        for rows in row_batches(len(frame), width):
+            part = frame.iloc[rows]
             table = np.empty(part.shape)
             table[:, plain] = part.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
             for column in np.flatnonzero(~plain):
@@ -99,7 +99,7 @@ class Columns:
             if np.isinf(table).any():
                 row, column = np.argwhere(np.isinf(table))[0]
                 raise InputError(
-                    f"column {self.names[column]!r} is infinite in row {start + row + 1}. "
+                    f"column {self.names[column]!r} is infinite in row {rows.start + row + 1}. "
                     "Correct or empty it."
                 )
             yield np.where(np.isnan(table) | (np.isin(table, codes) & numeric), self.fill, table)

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.evaluation.classifiers import make_classifier, training_sample
+from featsieve.evaluation.classifiers import make_classifier
 from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.folds import Fold
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.trial import fit
+from featsieve.learning.sampling import stratified_sample
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import Scheme, TermWeighting
 from featsieve.model.freezing import freeze
@@ -60,7 +61,7 @@ def fit_pipeline(
     """The pipeline, and the matrix's column behind each of its input columns."""
     scheme = weighting if fold.matrix.is_text and not chosen.projection else None
     y = fold.matrix.y[fold.train]
-    sample = training_sample(spec, y, seed)
+    sample = stratified_sample(y, spec.max_rows, seed)
     classifier = make_classifier(spec, scheme, len(sample), seed)
     cosine = isinstance(classifier, CosineKnn)
     # In the order that Trial gives them, which decides rounding, ties and a forest's draws.

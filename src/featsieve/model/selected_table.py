@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Fold
-from featsieve.model.classifiers import MAX_CELLS, dense
+from featsieve.learning.row_batches import dense, row_batches
 from featsieve.model.refit import Chosen, take
 from featsieve.model.settings import TableFormat
 from featsieve.reporting.formats.delimited import write_csv
@@ -53,9 +53,8 @@ class SelectedTable:
         return name
 
     def batches(self) -> Iterator[tuple[Any, list[str]]]:
-        step = max(MAX_CELLS // len(self.names), 1)
-        for start in range(0, len(self.y), step):
-            yield self.x[start : start + step], [self.classes[code] for code in self.y[start : start + step]]
+        for rows in row_batches(len(self.y), len(self.names)):
+            yield self.x[rows], [self.classes[code] for code in self.y[rows]]
 
     def cells(self, table: np.ndarray) -> np.ndarray:
         """Python objects: categories by name, and None for a missing cell."""

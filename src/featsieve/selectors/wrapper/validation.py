@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from featsieve.learning import kernel_smo
 from featsieve.selectors.narrowing import sample_rows
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.threads import thread_map
-from featsieve.selectors.wrapper import kernel_svm, logistic
+from featsieve.selectors.wrapper import logistic
 
 Score = Callable[[np.ndarray], float]
 """Column indices to a number; higher is better."""
@@ -47,7 +48,7 @@ class Validation:
         """The kernel is Gaussian on a table. On text it is linear, and gamma is unused."""
         width = None if self.on_text else gamma
         return self._accuracy(
-            lambda: kernel_svm.predict_held_out(self.encoded(columns), self.y, self.fold, c, width)
+            lambda: kernel_smo.predict_held_out(self.encoded(columns), self.y, self.fold, c, width)
         )
 
     def logistic(self, columns: np.ndarray) -> float:

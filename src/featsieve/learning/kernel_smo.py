@@ -1,4 +1,4 @@
-"""Cross-validates a kernel SVM, with one kernel matrix for all folds.
+"""Solves kernel SVMs on a stored kernel matrix, alone or for all folds of a cross-validation.
 
 The solver is sequential minimal optimisation with the second-order working set of Fan, Chen and Lin
 (2005). It takes the steps of scikit-learn's SVC(shrinking=False), with the same tolerance, precision and
@@ -75,7 +75,7 @@ def _votes(
             for held_out in range(len(fold_starts) - 1):
                 for i in range(n):
                     penalty[i] = 0.0 if fold[rows[i]] == held_out else c
-                weights, bias = _solve(pair, n_a, penalty)
+                weights, bias = solve(pair, n_a, penalty)
                 first = fold_starts[held_out]
                 decision = np.zeros(fold_starts[held_out + 1] - first)
                 for i in range(n):
@@ -89,7 +89,7 @@ def _votes(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.ndarray, float]:
+def solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.ndarray, float]:
     """Signed dual weights and the bias. Positive rows come first; a row whose penalty is 0 is left out."""
     n = len(penalty)
     work = np.zeros((8, n))
