@@ -13,7 +13,7 @@ from featsieve.text.word_lists import parse_user_words, with_lists_read
 
 _ALL_HAN = re.compile(f"[{HAN}]+")
 _LETTER = f"[^{HAN}\\W_]"
-_OTHER_WORD = f"{_LETTER}+(?:'{_LETTER}+)*"
+_OTHER_WORD = f"{_LETTER}{_LETTER}*(?:'{_LETTER}+)*"  # `re` finds a single first letter faster
 
 
 class Segmenter:
@@ -70,7 +70,7 @@ class Segmenter:
             return True
         if self.settings.tokens == "han_words":
             return bool(_ALL_HAN.fullmatch(piece))
-        return any(map(str.isalpha, piece))
+        return piece.isalpha() or any(map(str.isalpha, piece))
 
     @cached_property
     def _cut(self) -> Cutter:
