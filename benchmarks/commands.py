@@ -71,3 +71,8 @@ def measure(command: Sequence[Any], folder: Path) -> Usage:
             output.seek(0)
             raise SystemExit(f"{command} failed:\n{output.read()[-3000:]}")
     return Usage(seconds, sum(cpu.values()), peak / 1e6)
+
+
+def own_peak_mb() -> float:
+    """From Linux's own record: getrusage would report the parent's peak too."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3

@@ -1,9 +1,9 @@
-"""What the workflow itself costs: planning, each job, a rerun, and the report of a large study."""
+"""What the workflow itself costs: planning, each job, a rerun, a large report, and cluster submissions."""
 
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import INTERFACES, measure, write_study
+from benchmarks.commands import BIN, INTERFACES, measure, write_study
 
 SNAKEMAKE = INTERFACES["snakemake"]
 
@@ -21,6 +21,15 @@ def lay_out(folder: Path, n_selectors: int, n_classifiers: int, **keys: object) 
     )
 
 
+def count_submissions(folder: Path) -> int:
+    """Under the generic cluster profile, with a scheduler that runs each submission at once."""
+    (folder / "submit").write_text('echo >> submitted\nsh "$1" >> jobs.log 2>&1\necho $$\n')
+    cluster = ["--profile", "cluster", "--cluster-generic-submit-cmd", "sh submit"]
+    command = [BIN / "featsieve", "run", "study.yaml", "--", *cluster, "--seconds-between-status-checks", "1"]
+    measure(command, folder)
+    return len((folder / "submitted").read_text())
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -36,6 +45,8 @@ def main() -> None:
             print(f"nothing to do in 500 combinations, {interface}: {measure(command, folder).seconds:.1f} s")
         lay_out(folder, 50, 10, output="many", language="zh")
         print(f"reporting 500 combinations in another language: {measure(SNAKEMAKE, folder).seconds:.1f} s")
+        lay_out(folder, 50, 10, output="cluster")
+        print(f"submissions of 500 combinations: {count_submissions(folder)}")
 
 
 if __name__ == "__main__":

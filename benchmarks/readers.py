@@ -16,6 +16,7 @@ import pyarrow.csv
 from PIL import Image
 from scipy.io import savemat
 
+from benchmarks.commands import own_peak_mb
 from featsieve.datasets.loading import Reading, read_batches
 from featsieve.datasets.source import Source
 from featsieve.datasets.survey import survey
@@ -85,7 +86,7 @@ def measure(path: Path, keys: dict[str, str]) -> str:
     surveyed = time.process_time()
     for _ in read_batches(source, path.parent, reading):
         pass
-    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
+    peak = own_peak_mb()
     return (
         f"{path.name:14} {keys.get('encoding', ''):4}{size / 1e6:7.1f} MB {reading.rows:9,} rows  "
         f"survey {surveyed - start:5.2f} s  read {time.process_time() - surveyed:5.2f} s  peak {peak:5.0f} MB"
@@ -96,7 +97,9 @@ def main() -> None:
     for scale in (10, 1000):
         with tempfile.TemporaryDirectory() as folder:
             for path, keys in write_inputs(Path(folder), scale):
-                subprocess.run([sys.executable, __file__, path, json.dumps(keys)], check=True)
+                subprocess.run(
+                    [sys.executable, "-m", "benchmarks.readers", path, json.dumps(keys)], check=True
+                )
 
 
 if __name__ == "__main__":

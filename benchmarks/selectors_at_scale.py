@@ -16,6 +16,7 @@ import joblib
 import numpy as np
 from scipy.sparse import csr_array
 
+from benchmarks.commands import own_peak_mb
 from benchmarks.corpora import count_matrix
 from benchmarks.selector_peers import timed
 from featsieve import make_selector
@@ -57,13 +58,8 @@ def measure(method: str, path: Path, threads: int) -> str:
         few = np.random.default_rng(0).permutation(len(y))[:200]
         make_selector(method, 2).fit(x[few][:, :2000], y[few])  # compiles it
         run = timed(lambda: make_selector(method, 1000, n_jobs=threads).fit(x, y), 1)
-        return f"{run.wall:.2f} | {run.cpu:.2f} | {_peak_megabytes():,} | {len(run.result.order_):,}"
+        return f"{run.wall:.2f} | {run.cpu:.2f} | {own_peak_mb():,.0f} | {len(run.result.order_):,}"
     return "for text only | | |"
-
-
-def _peak_megabytes() -> int:
-    """From Linux's own record: getrusage would report the parent's peak too."""
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.evaluation.trial import Trial
-from featsieve.learning.weighting import Scheme
+from featsieve.evaluation.trial import Trial, by_term
+from featsieve.learning.schemes import Scheme
 from featsieve.storage.predictions import write_outcomes
 from featsieve.storage.selections import stream_picks
 from featsieve.storage.splits import read_matrix, read_splits
@@ -25,7 +25,8 @@ def main(
     output: Path,
 ) -> None:
     matrix, splits = read_matrix(paths), read_splits(paths)
-    matrix = replace(matrix, x=matrix.x.tocsc()) if matrix.is_text else matrix
+    if matrix.is_text:
+        matrix = replace(matrix, x=by_term(matrix.x))
     ks = sizes.within(matrix.x.shape[1]) if sizes else []
 
     def outcomes() -> Iterator[Outcome]:

@@ -10,8 +10,9 @@ from rich.console import Console
 
 from featsieve import Segmenter, load_dataset
 from featsieve.audit.findings import Audit
-from featsieve.audit.inspection import inspect, show
+from featsieve.audit.inspection import inspect
 from featsieve.audit.texts import audit_texts
+from featsieve.cli.audit_view import show
 from featsieve.datasets import batching, workers
 from featsieve.datasets.source import Source
 from featsieve.text.counting import count_terms
@@ -161,7 +162,7 @@ def test_users_text_is_shown_as_text(saved):
         audit_of(saved([(text, f"[red]{label}\x1b[2J") for text, label in rows])),
         Console(file=output, width=200),
     )
-    assert "[red]a [2J: 40" in output.getvalue()
+    assert "[red]a [2J (40)" in output.getvalue()
     assert "The line [/bold] is in 50%" in output.getvalue()
 
 

@@ -159,4 +159,6 @@ def test_what_was_skipped_is_said_without_backticks():
     reading = Reading()
     reading.skip("over_cap", "a/1.txt")
     audit = Audit(kind="text", rows=2, classes={"a": 1, "b": 1}, kept=2, reading=reading)
-    assert dict(data_quality.facts(audit, Words("en")))["Skipped"] == "beyond max_per_class (1)"
+    assert (
+        dict(data_quality.facts(audit, Words("en")))["Skipped"] == "1, beyond max_per_class, such as a/1.txt"
+    )

@@ -1,4 +1,4 @@
-"""`featsieve inspect`: read a data set, audit it, and show the result."""
+"""`featsieve inspect`: read a data set and audit it, with nothing stored."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from featsieve.audit.display import show
 from featsieve.audit.findings import Audit
 from featsieve.audit.lines import LineSample
 from featsieve.audit.tables import audit_table
@@ -20,8 +19,6 @@ from featsieve.datasets.workers import map_batches
 from featsieve.text.counting import Counted, count_terms, merge
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.settings import TextSettings
-
-__all__ = ["inspect", "show"]
 
 
 def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:

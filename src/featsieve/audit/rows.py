@@ -68,6 +68,6 @@ def _labels(rows: pd.DataFrame, classes: dict[str, int]) -> Iterator[Finding]:
 def _shared_groups(rows: pd.DataFrame) -> Iterator[Finding]:
     """A given split is used as it is, so nothing else keeps a group on one side of it."""
     groups, tested = rows["group"], rows["part"] == "test"
-    shared = groups[tested & (groups != "") & groups.isin(groups[~tested])]
+    shared = groups[tested & (groups != "") & groups.isin(groups[~tested].unique())]
     if len(shared):
         yield Finding(kind="shared_groups", subject=shared.iloc[0], figures={"rows": len(shared)})

@@ -19,6 +19,7 @@ def inspect(
     from rich.console import Console
 
     from featsieve.audit import inspection
+    from featsieve.cli.audit_view import show
     from featsieve.study.plan import DOWNLOADS
 
     target = find_target(data, label, text, encoding)
@@ -34,4 +35,4 @@ def inspect(
     for name, audit in audits.items():
         if target.file:
             console.rule(name)
-        inspection.show(audit, console)
+        show(audit, console)

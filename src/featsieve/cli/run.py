@@ -44,7 +44,7 @@ def run(
     if extra or waiting:
         warn_of_replacing(plan)
         with nullcontext() if extra else showing_progress(waiting, plan.paths):
-            succeeded = launch(target.config, plan.paths, cores, extra, log)
+            succeeded = launch(target.config, plan, cores, extra, log)
     else:
         print("Nothing to be done: every result is up to date.")
 

@@ -1,19 +1,18 @@
 """Texts that would let a classifier see its test rows in training."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import coo_array, csr_array
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_matrix
+from featsieve.datasets.labels import coded
+from featsieve.learning.row_batches import row_blocks
 
 NEAR_SIMILARITY = 0.8
 """The least Jaccard similarity of two near-duplicates' sets of terms."""
 _FEWEST_TERMS = 5  # shorter texts are alike by chance
 # A pair at 0.8 shares one of 12 bands of 4 hashes with probability 0.998.
 _BANDS, _BAND_HASHES = 12, 4
-_BLOCK_TERMS = 100_000
+_FEWEST_EQUAL_HASHES = 24  # of those 48. Such a pair has fewer once in a million times
 
 
 def drop_reasons(digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike) -> np.ndarray:
@@ -22,8 +21,7 @@ def drop_reasons(digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike) -> n
     Copies are compared within a part, and the first stays. A test row goes if any training row has its text.
     """
     digests, test = np.asarray(digests, dtype=np.uint64), np.asarray(is_test, dtype=bool)
-    code_of: dict[str, int] = {}
-    classes = np.array([code_of.setdefault(label, len(code_of)) for label in np.asarray(labels).tolist()])
+    classes = coded(labels)[1]
     reasons = np.full(len(digests), "", dtype="U11")
     for rows in (np.flatnonzero(~test), np.flatnonzero(test)):
         _, first, text = np.unique(digests[rows], return_index=True, return_inverse=True)
@@ -35,12 +33,11 @@ def drop_reasons(digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike) -> n
     return reasons
 
 
-def near_duplicate_groups(counts: "csr_matrix") -> np.ndarray:
+def near_duplicate_groups(counts: csr_array) -> np.ndarray:
     """A group number for each row, from 0 in order of appearance. Near-duplicates share one.
 
     MinHash proposes pairs and their exact similarity decides, so the time is linear in the non-zero counts.
     """
-    from scipy.sparse import coo_matrix
     from scipy.sparse.csgraph import connected_components
 
     sizes = np.diff(counts.indptr)
@@ -50,34 +47,36 @@ def near_duplicate_groups(counts: "csr_matrix") -> np.ndarray:
     possible = np.minimum(sizes[a], sizes[b]) >= NEAR_SIMILARITY * np.maximum(sizes[a], sizes[b])
     a, b = a[possible], b[possible]
     shared = np.zeros(len(a), dtype=np.int64)
-    for block in _blocks(sizes[a]):
+    for block in row_blocks(np.append(0, sizes[a].cumsum())):
         shared[block] = np.diff(counts[a[block]].sign().multiply(counts[b[block]]).indptr)
     near = shared >= NEAR_SIMILARITY * (sizes[a] + sizes[b] - shared)
-    links = coo_matrix((np.ones(near.sum(), dtype=bool), (a[near], b[near])), shape=(len(sizes),) * 2)
+    links = coo_array((np.ones(near.sum(), dtype=bool), (a[near], b[near])), shape=(len(sizes),) * 2)
     return connected_components(links, directed=False)[1]
 
 
-def _candidates(counts: "csr_matrix", rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def _candidates(counts: csr_array, rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Pairs of places in `rows` that agree on a band. A bucket gives a chain of pairs, never all of them."""
-    random = np.random.default_rng(0)
-    scrambled = random.integers(2**32, size=counts.shape[1], dtype=np.uint32)
-    multipliers = random.integers(2**32, size=(_BANDS, _BAND_HASHES), dtype=np.uint32) | 1
-    keys = np.zeros((_BANDS, len(rows)), dtype=np.uint64)
-    for block in _blocks(sizes):
-        some = counts[rows[block]]
-        terms = scrambled.take(some.indices)
-        for key, band in zip(keys, multipliers, strict=True):
-            for multiplier in band:
-                least = np.minimum.reduceat(terms * multiplier, some.indptr[:-1])
-                key[block] = key[block] * np.uint64(0x9E3779B97F4A7C15) + least
-    found = []
-    for key in keys:
-        order = np.lexsort((sizes, key))
-        same = key[order[1:]] == key[order[:-1]]
-        found.append(order[:-1][same] * len(rows) + order[1:][same])
+    hashes, found = _min_hashes(counts, rows, sizes), []
+    by_size = np.argsort(sizes, kind="stable")
+    for band in range(0, hashes.shape[1], _BAND_HASHES):
+        key = np.zeros(len(rows), dtype=np.uint64)
+        for least in hashes[:, band : band + _BAND_HASHES].T.copy():
+            key = key * np.uint64(0x9E3779B97F4A7C15) + least
+        order = by_size[np.argsort(key[by_size], kind="stable")]
+        same = np.flatnonzero(key[order[1:]] == key[order[:-1]])
+        a, b = order[same], order[same + 1]
+        # In a large corpus nearly every text shares some band with another, by its common words.
+        found.append((a * len(rows) + b)[(hashes[a] == hashes[b]).sum(axis=1) >= _FEWEST_EQUAL_HASHES])
     return np.array(np.divmod(np.unique(np.concatenate(found)), len(rows)))
 
 
-def _blocks(sizes: np.ndarray) -> list[np.ndarray]:
-    edges = np.flatnonzero(np.diff(np.cumsum(sizes) // _BLOCK_TERMS)) + 1
-    return np.split(np.arange(len(sizes)), edges)
+def _min_hashes(counts: csr_array, rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    random = np.random.default_rng(0)
+    scrambled = random.integers(2**32, size=counts.shape[1], dtype=np.uint32)
+    multipliers = random.integers(2**32, size=_BANDS * _BAND_HASHES, dtype=np.uint32) | 1
+    hashes = np.empty((len(rows), len(multipliers)), dtype=np.uint32)
+    for block in row_blocks(np.append(0, sizes.cumsum())):
+        some = counts[rows[block]]
+        terms, starts = scrambled.take(some.indices), some.indptr[:-1].astype(np.intp)
+        hashes[block] = np.transpose([np.minimum.reduceat(terms * each, starts) for each in multipliers])
+    return hashes

@@ -7,7 +7,7 @@ import numpy as np
 from featsieve.errors import InputError
 from featsieve.evaluation.fast_classifiers import CosineKnn, FastRbf, FastSvm, is_plain
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.learning.weighting import Scheme
+from featsieve.learning.schemes import Scheme
 from featsieve.user_code import load_object
 
 MANY_ROWS = 10_000

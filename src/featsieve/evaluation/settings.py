@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, model_validator
 
 from featsieve.errors import InputError, suggest
+from featsieve.learning.schemes import Scheme
 from featsieve.settings import Settings
 
 CLASSIFIERS = {
@@ -53,7 +54,7 @@ class SplitSettings(Settings):
 class EvaluationSettings(SplitSettings):
     """The `evaluation:` block. A data set with a training and a test part uses that split."""
 
-    weighting: Literal["tfidf", "count", "binary"] = "tfidf"
+    weighting: Scheme = "tfidf"
     """What classifiers see of the chosen terms. It is fitted after selection."""
     metric: Literal["macro_f1", "accuracy", "harmonic_macro_f1", "macro_precision", "macro_recall"] = (
         "macro_f1"
@@ -76,6 +77,11 @@ class ClassifierSpec(BaseModel, frozen=True):
     @property
     def is_users(self) -> bool:
         return ":" in self.method
+
+    @property
+    def draws_columns(self) -> bool:
+        """It may draw columns by position, so it gets terms in the matrix's order, not by rank."""
+        return self.method == "forest" or self.is_users
 
     @classmethod
     def resolve(cls, given: Mapping[str, Any]) -> Self:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from featsieve.datasets.labels import coded
 from featsieve.errors import InputError
 from featsieve.evaluation.settings import SplitSettings
 
@@ -36,7 +37,7 @@ def make_splits(
     A single split is a test split. With `inner_folds`, validation folds of its training rows follow it.
     """
     check_classes(labels[rows], is_test[rows], settings)
-    classes, labels = _coded(labels)
+    classes, labels = coded(labels)
     if is_test.any() and not is_test[rows].any():
         raise InputError("every row of the test part is empty, or repeats a training row. Check `test`.")
     if is_test.any():
@@ -66,7 +67,7 @@ def make_splits(
 
 def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> None:
     """Refuse classes that cannot be split as asked."""
-    classes, codes = _coded(labels[~is_test])
+    classes, codes = coded(labels[~is_test])
     sizes = np.bincount(codes)
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if len(classes) else "no training row"
@@ -86,13 +87,6 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
             f"class {classes[sizes.argmin()]!r} has {sizes.min()} usable row(s), and {key} needs "
             f"{needed}. Ask for fewer, leave the class out with classes:, or add rows."
         )
-
-
-def _coded(labels: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """The sorted classes, and each row's. By hashing: NumPy sorts a million strings in seconds."""
-    classes = sorted(set(labels.tolist()))
-    code_of = {label: code for code, label in enumerate(classes)}
-    return classes, np.fromiter(map(code_of.__getitem__, labels.tolist()), np.intp, len(labels))
 
 
 def _folds(

@@ -20,8 +20,9 @@ from featsieve.evaluation.picks import Pick
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.splits import Split
 from featsieve.learning.sampling import stratified_sample
+from featsieve.learning.schemes import Scheme
 from featsieve.learning.table_encoding import TableEncoding
-from featsieve.learning.weighting import Scheme, TermWeighting
+from featsieve.learning.weighting import TermWeighting
 
 Inputs = Iterator[tuple[int, Any, Any]]
 """For each size, what the classifier is fitted to and what it is asked about."""
@@ -30,7 +31,7 @@ Inputs = Iterator[tuple[int, Any, Any]]
 @dataclass(frozen=True)
 class Trial:
     matrix: Matrix
-    """Term counts are cut by column, so they are best given as CSC."""
+    """Term counts are cut by column, so they are best given `by_term`."""
     split: Split
     classifier: ClassifierSpec
     weighting: Scheme
@@ -71,8 +72,8 @@ class Trial:
             return dict(zip(sizes, map(decisions, shares), strict=True))
 
         def cut(x: Any, size: int) -> Any:
-            x = x if size == x.shape[1] else x[:, :size]
-            if self.classifier.method == "forest" or self.classifier.is_users:  # their draws go by position
+            x = x if size == x.shape[1] else x[:, :size]  # the largest size is the last, and needs no copy
+            if self.classifier.draws_columns:
                 x = x[:, np.argsort(order[:size])].sorted_indices()
             return weighting.normalise(x)
 
@@ -111,6 +112,12 @@ class Trial:
         y = self.matrix.y[self.split.train]
         sample = stratified_sample(y, self.classifier.max_rows, self.seed)
         return (train, y) if len(sample) == len(y) else (train[sample], y[sample])
+
+
+def by_term(counts: Any) -> Any:
+    """As CSC, in the narrowest type that holds the counts: a trial makes several copies."""
+    narrow = counts.data.astype(np.min_scalar_type(counts.data.max(initial=0)))
+    return type(counts)((narrow, counts.indices, counts.indptr), shape=counts.shape).tocsc()
 
 
 def fit(spec: ClassifierSpec, model: Any, x: Any, y: np.ndarray) -> None:

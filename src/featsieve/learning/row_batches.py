@@ -1,5 +1,6 @@
 """Working through a matrix, sparse or dense, a bounded number of cells at a time."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,20 @@ from scipy.sparse import issparse
 
 MAX_CELLS = 4_000_000
 """The size of the largest array that is made for one batch of rows."""
+ENTRIES_PER_BLOCK = 1 << 17
+"""Temporaries of this size stay in the processor's cache."""
 
 
 def row_batches(n_rows: int, width: int) -> list[slice]:
     """For work that makes `width` cells for each row."""
     step = max(MAX_CELLS // width, 1)
     return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def row_blocks(starts: np.ndarray) -> list[slice]:
+    """The rows of a sparse matrix, from its `indptr`, in runs of about ENTRIES_PER_BLOCK entries."""
+    cuts = np.searchsorted(starts, np.arange(ENTRIES_PER_BLOCK, starts[-1], ENTRIES_PER_BLOCK))
+    return [slice(*run) for run in pairwise(np.unique([0, *cuts, len(starts) - 1]).tolist())]
 
 
 def dense(x: Any) -> np.ndarray:

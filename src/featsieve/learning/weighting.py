@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-Scheme = Literal["tfidf", "count", "binary"]
+from featsieve.learning.row_batches import row_blocks
+from featsieve.learning.schemes import Scheme
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,14 @@ class TermWeighting:
         return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
     def normalise(self, scaled: csr_array) -> csr_array:
-        if self.scheme != "tfidf":
-            return scaled
-        lengths = np.diff(scaled.indptr)
-        filled = lengths > 0
-        norms = np.sqrt(np.add.reduceat(scaled.data * scaled.data, scaled.indptr[:-1][filled]))
-        values = np.repeat(1 / norms, lengths[filled])
-        values *= scaled.data
-        return csr_array((values, scaled.indices, scaled.indptr), shape=scaled.shape)
+        """The other step, in place."""
+        for rows in row_blocks(scaled.indptr) if self.scheme == "tfidf" else ():
+            starts = scaled.indptr[rows.start : rows.stop + 1]
+            values, lengths = scaled.data[starts[0] : starts[-1]], np.diff(starts)
+            filled = lengths > 0
+            norms = np.sqrt(np.add.reduceat(values * values, starts[:-1][filled] - starts[0]))
+            values *= np.repeat(1 / norms, lengths[filled])
+        return scaled
 
 
 def document_counts(counts: csr_array) -> np.ndarray:

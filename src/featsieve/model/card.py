@@ -53,6 +53,7 @@ def _description(model: Model, ranked: Sequence[str]) -> Iterator[str]:
     yield _table(
         ("", ""),
         [
+            *([("Predicts", label)] if (label := model.layout.label_column) else []),
             ("Selector", _named(about["selector"], about["selector_method"], [])),
             ("Reads", reads),
             ("First features", ", ".join(ranked[:_SHOWN]) + (", ..." if len(ranked) > _SHOWN else "")),

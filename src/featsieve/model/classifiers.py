@@ -11,7 +11,7 @@ from featsieve.evaluation.fast_classifiers import CosineKnn
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.learning.rbf_svm import RbfSvm
 from featsieve.learning.row_batches import dense, row_batches
-from featsieve.learning.weighting import Scheme
+from featsieve.learning.schemes import Scheme
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.evaluation.settings import ClassifierSpec
-from featsieve.learning.weighting import Scheme
+from featsieve.learning.schemes import Scheme
 from featsieve.model.classifiers import (
     Classifier,
     Forest,

@@ -1,13 +1,14 @@
 """The part of a study that an export needs. Importing this loads no numeric library."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from featsieve.datasets.catalog import find_entry
 from featsieve.datasets.location import with_entry_keys
 from featsieve.datasets.source import Source
 from featsieve.evaluation.choice import Choice
 from featsieve.evaluation.settings import ClassifierSpec
+from featsieve.learning.schemes import Scheme
 from featsieve.model.settings import ExportSettings
 from featsieve.selectors.spec import Spec
 from featsieve.text.settings import TextSettings
@@ -31,7 +32,7 @@ class Recipe:
     selectors: dict[str, Spec]
     classifiers: dict[str, ClassifierSpec]
     text: TextSettings
-    weighting: Literal["tfidf", "count", "binary"]
+    weighting: Scheme
     seed: int
     positive: str | None
     reader_keys: dict[str, Any]

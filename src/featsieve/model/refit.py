@@ -11,8 +11,9 @@ from featsieve.evaluation.folds import Fold
 from featsieve.evaluation.settings import ClassifierSpec
 from featsieve.evaluation.trial import fit
 from featsieve.learning.sampling import stratified_sample
+from featsieve.learning.schemes import Scheme
 from featsieve.learning.table_encoding import TableEncoding
-from featsieve.learning.weighting import Scheme, TermWeighting
+from featsieve.learning.weighting import TermWeighting
 from featsieve.model.freezing import freeze
 from featsieve.model.pipeline import Pipeline, Transform, encode
 from featsieve.selectors.engine import select, sizing_of
@@ -65,7 +66,7 @@ def fit_pipeline(
     classifier = make_classifier(spec, scheme, len(sample), seed)
     cosine = isinstance(classifier, CosineKnn)
     # In the order that Trial gives them, which decides rounding, ties and a forest's draws.
-    columns = chosen.ranked if scheme and spec.method != "forest" else np.sort(chosen.ranked)
+    columns = chosen.ranked if scheme and not spec.draws_columns else np.sort(chosen.ranked)
     x = take(fold, fold.train, columns)
     transform: Transform
     if chosen.projection:

@@ -1,13 +1,12 @@
-"""The audit in the report's language."""
+"""The audit in words, for the report and the console."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from featsieve.audit.findings import Audit, Finding
 from featsieve.datasets.dataset import SKIP_REASONS
 from featsieve.reporting.words import Words
 
-_LISTED = 40
+_LISTED, _NAMED = 40, 12
 
 
 def finding(found: Finding, words: Words) -> str:
@@ -16,46 +15,59 @@ def finding(found: Finding, words: Words) -> str:
 
 def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     """Each with its heading."""
-
-    def counted(counts: Mapping[str, int]) -> str:
-        return words.some([f"{name} ({count:,})" for name, count in counts.items()], _LISTED)
-
-    reading = audit.reading
-    yield words("audit.read"), f"{audit.rows:,}"
-    yield words("audit.kept"), f"{audit.kept:,}"
-    unused = reading.skipped.get("unused_column")
-    roles = {
-        "label_column": reading.label_column,
-        "text_columns": words.listed(reading.text_columns),
-        "group_column": reading.group_column,
-        "unused_columns": unused and words.listed(unused.examples),
-    }
-    yield from ((words(f"audit.{role}"), names) for role, names in roles.items() if names)
-    yield words("audit.classes", n=len(audit.classes)), counted(audit.classes)
+    yield from _reading(audit, words)
+    yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
+    if lengths := audit.lengths:
+        yield words("audit.length"), words("audit.lengths", **dict(lengths))
+        yield words("audit.terms"), f"{audit.terms:,}"
+    else:
+        yield from _columns(audit, words)
     for key in ("empty", "duplicates", "conflicts", "overlap"):
         if count := getattr(audit, key):
-            examples = words.listed(audit.examples.get(key, [])[:3])
+            examples = _examples(audit.examples.get(key, []), words)
             yield words(f"audit.{key}"), words(f"audit.of_{audit.kind}", n=count, examples=examples)
         elif key in ("duplicates", "conflicts"):
             yield words(f"audit.{key}"), "0"
-    if lengths := audit.lengths:
+    if audit.kind == "text":
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
-        yield words("audit.length"), words("audit.lengths", **dict(lengths))
-        yield words("audit.terms"), f"{audit.terms:,}"
-    if audit.kind == "table":
-        kinds = Counter(words(f"audit.{kind}") for kind in audit.columns.values())
-        yield words("audit.columns"), counted(kinds)
-        yield words("audit.missing"), counted(audit.missing) or "0"
-    if audit.constant_columns:
-        yield words("audit.constant"), words.some(audit.constant_columns, _LISTED)
+    yield words("audit.kept"), f"{audit.kept:,}"
+    if audit.reading.credit:
+        yield words("audit.credit"), f"{audit.reading.credit}. {audit.reading.terms}"
+
+
+def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
+    reading = audit.reading
+    yield words("audit.read"), f"{audit.rows:,}"
+    for key in ("parts", "formats", "encodings"):
+        if counts := getattr(reading, key):
+            yield words(f"audit.{key}"), _counted(counts, words)
     if reading.encodings:
-        yield words("audit.encodings"), counted(reading.encodings)
         yield words("audit.undecodable"), f"{reading.undecodable_bytes:,}"
-    if reading.skipped:
-        reasons = {
-            words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", "")): each.count
-            for key, each in reading.skipped.items()
-        }
-        yield words("audit.skipped"), counted(reasons)
-    if reading.credit:
-        yield words("audit.credit"), f"{reading.credit}. {reading.terms}"
+    for key, tally in reading.skipped.items():
+        reason = words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", ""))
+        examples = _examples(tally.examples, words)
+        yield words("audit.skipped"), words("audit.skip", n=tally.count, reason=reason, examples=examples)
+    label = reading.label_column
+    roles = {
+        "label_column": label if reading.header or not label else words("audit.no_header", column=label),
+        "text_columns": words.listed(reading.text_columns),
+        "group_column": reading.group_column,
+    }
+    yield from ((words(f"audit.{role}"), names) for role, names in roles.items() if names)
+
+
+def _columns(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
+    for kind in ("numeric", "categorical"):
+        if names := [name for name, each in audit.columns.items() if each == kind]:
+            yield words(f"audit.{kind}", n=len(names)), words.some(names, _NAMED)
+    yield words("audit.missing"), _counted(audit.missing, words) or "0"
+    if audit.constant_columns:
+        yield words("audit.constant"), words.some(audit.constant_columns, _NAMED)
+
+
+def _counted(counts: Mapping[str, int], words: Words) -> str:
+    return words.some([f"{name} ({count:,})" for name, count in counts.items()], _LISTED)
+
+
+def _examples(examples: Sequence[str], words: Words) -> str:
+    return words.listed(examples[:3])

@@ -23,6 +23,9 @@ from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.stages import jobs_of
 from featsieve.workflow.workers import WORKERS
 
+PLANNED: dict[Path, Plan] = {}
+"""By study file, the plans that this process has made already. Planning lists every file of a corpus."""
+
 
 class Flow:
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
@@ -47,8 +50,7 @@ class Flow:
         """The outputs of the jobs that it needs, and the stamp. They count only if its seal is broken."""
 
         def inputs(wildcards: Any) -> list[Any]:
-            if self._workflow.remote_exec:  # or each job of a group would get a process of its own
-                self._workflow.execution_settings.use_threads = True
+            self._keep_groups_in_process()
             job = self._job(rule, wildcards)
             if self._sealed(job):
                 return [ancient(str(file)) for file in self._files(filter(self._sealed, job.needs))]
@@ -82,7 +84,7 @@ class Flow:
         try:
             seals.mark_started(job)
             failure = _unsealed_input(job) or WORKERS.run(job, threads, cores)
-            if rule == "verdict":  # the last job
+            if job.is_last:
                 WORKERS.stop()
             if not failure:
                 return seals.seal(job, time.perf_counter() - start)
@@ -90,6 +92,11 @@ class Flow:
             failure = describe(error)
         seals.mark_failed(job, failure)
         raise WorkflowError(f"{job}: {failure} (log: {job.log})")
+
+    def _keep_groups_in_process(self) -> None:
+        """On a cluster's node. Snakemake has these settings only once it builds the graph."""
+        if self._workflow.remote_exec:
+            self._workflow.execution_settings.use_threads = True
 
     def _files(self, jobs: Iterable[Job]) -> list[Path]:
         return [*dict.fromkeys(output for job in jobs for output in job.outputs), self._stamp]
@@ -125,6 +132,8 @@ class Flow:
 
 def _plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
     files = [Path(file) for file in workflow.overwrite_configfiles or ()]
+    if files and (plan := PLANNED.get(files[-1].resolve())):
+        return plan
     if not files and "datasets" not in config:  # loaded as a default, it would merge into a user's study
         files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
     with within(files[-1] if files else "config"):

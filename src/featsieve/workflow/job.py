@@ -46,6 +46,9 @@ class Job:
     fingerprints: Sequence[str] = ()
     """Of the user's files that it reads."""
     cost: Cost = Cost()
+    leaves_cores_idle: bool = False
+    """Little can run beside it, so spare workers do their imports meanwhile."""
+    is_last: bool = False
     rest_is_whole: Callable[[], bool] | None = None
     """A check of files that it writes but does not declare, so that Snakemake never deletes them."""
 

@@ -10,23 +10,27 @@ from typing import Any
 
 from featsieve.errors import InputError
 from featsieve.storage.files import write_text
-from featsieve.study.paths import Paths
+from featsieve.study.plan import Plan
 from featsieve.workflow.home import HOME
 from featsieve.workflow.workers import WORKERS
 
 
 def launch(
-    config: Mapping[str, Any], paths: Paths, cores: int | None, extra: Sequence[str], log: Path | None
+    config: Mapping[str, Any], plan: Plan, cores: int | None, extra: Sequence[str], log: Path | None
 ) -> bool:
     """Whether it succeeded. With a `log`, Snakemake's own output goes there."""
     if not extra:
         WORKERS.start_first()
     from snakemake import cli
 
+    from featsieve.workflow.flow import PLANNED
+
     # Named by its content: jobs that wait in a cluster's queue read it when they start.
     study = json.dumps({"folder": str(Path.cwd()), **config}, default=str, indent=1)
-    file = paths.state / f"study-{sha256(study.encode()).hexdigest()[:12]}.json"
+    file = plan.paths.state / f"study-{sha256(study.encode()).hexdigest()[:12]}.json"
     write_text(file, study)
+    if not extra:  # which might change the study
+        PLANNED[file.resolve()] = plan
     arguments = list(map(_profile_by_name, ["", *extra], extra))
     arguments += ["--snakefile", str(HOME / "Snakefile"), "--configfile", str(file)]
     if "--workflow-profile" not in extra:  # or a profiles/ folder of the user's would take its place

@@ -39,7 +39,7 @@ class Workers:
         """Why the job failed, if it did."""
         with self._lock:
             executor = self._take(threads) or self._start(threads)
-            if job.rule == "read":  # it cannot fill the cores, so spare workers do their imports meanwhile
+            if job.leaves_cores_idle:
                 for _ in range(min(cores - len(self._all), _MOST_SPARES)):
                     self._add_idle((*_FOR_READING, *_FOR_THE_REST))
         arguments = {"paths": job.paths, **job.arguments, **job.unkeyed}
@@ -66,6 +66,9 @@ class Workers:
         for place in reversed(range(len(self._idle))):
             if self._idle[place][0] == threads:
                 return self._idle.pop(place)[1]
+        if self._idle:  # the new one takes the place of another, whose libraries would go on holding memory
+            self._all.remove(unwanted := self._idle.pop(0)[1])
+            unwanted.shutdown(wait=False, kill_workers=True)
         return None
 
     def _start(self, threads: int) -> ProcessPoolExecutor:

@@ -2,25 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csc_array
 
+from featsieve.learning.row_batches import row_blocks
 from featsieve.selectors.problem import Problem, whole_counts
-
-ENTRIES_PER_BLOCK = 1 << 17
-"""Temporaries of this size stay in the processor's cache."""
 
 
 def class_totals(problem: Problem, values: np.ndarray | None = None) -> np.ndarray:
     """Classes x terms: the sum of `values`, one for each stored entry, or else the number of entries."""
     x, width = problem.x, problem.n_features
     totals = np.zeros(problem.n_classes * width, dtype=np.int32 if values is None else np.float64)
-    cuts = np.searchsorted(x.indptr, np.arange(ENTRIES_PER_BLOCK, x.nnz, ENTRIES_PER_BLOCK))
-    for first, last in pairwise([0, *cuts, problem.n_rows]):
-        entries = slice(x.indptr[first], x.indptr[last])
-        cells = np.repeat(problem.y[first:last].astype(np.intp) * width, np.diff(x.indptr[first : last + 1]))
+    for rows in row_blocks(x.indptr):
+        starts = x.indptr[rows.start : rows.stop + 1]
+        entries = slice(starts[0], starts[-1])
+        cells = np.repeat(problem.y[rows].astype(np.intp) * width, np.diff(starts))
         cells += x.indices[entries]
         np.add.at(totals, cells, np.int32(1) if values is None else values[entries].astype(np.float64))
     return totals.reshape(-1, width)

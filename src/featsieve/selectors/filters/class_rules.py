@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank, round_robin
 from featsieve.selectors.selection import Selection
@@ -23,3 +24,9 @@ def ranked(scores: np.ndarray, constant: np.ndarray, k: int | None) -> Selection
     if scores.ndim == 1:
         return Selection(rank(scores, constant), scores)
     return Selection(round_robin((rank(row, constant, k) for row in scores), k))
+
+
+def ranked_by_rule(problem: Problem, k: int | None, scores: np.ndarray, combine: str | None) -> Selection:
+    """For a filter that reads a column's values. Without a rule, `scores` holds one for each feature."""
+    scores = combined(problem, scores, combine) if combine else scores
+    return ranked(scores, problem.view(constant_columns), k)

@@ -6,7 +6,7 @@ import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import class_totals, constant_columns, term_frequencies
-from featsieve.selectors.filters.class_rules import combined, ranked
+from featsieve.selectors.filters.class_rules import combined, ranked, ranked_by_rule
 from featsieve.selectors.problem import Problem, whole_counts
 from featsieve.selectors.ranking import significant
 from featsieve.selectors.selection import Selection
@@ -21,7 +21,7 @@ def cmfs(problem: Problem, k: int | None, *, combine: str) -> Selection:
     """P(t|c)·P(c|t), from smoothed counts."""
     tf = problem.view(term_frequencies)
     by_term, by_class = tf.sum(axis=0) + problem.n_classes, tf.sum(axis=1, keepdims=True) + problem.n_features
-    return _filter(problem, k, (tf + 1) ** 2 / (by_term * by_class), combine)
+    return ranked_by_rule(problem, k, (tf + 1) ** 2 / (by_term * by_class), combine)
 
 
 def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, threshold: float) -> Selection:
@@ -41,11 +41,11 @@ def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, thresho
         note += " Lower threshold, set pool_size, or on short texts set min_count to 1."
     # By turns, the terms that pass are no prefix of the order.
     size = None if combine == "round_robin" else passed
-    return replace(_filter(problem, k, scores, combine), natural_size=size, notes=(note,))
+    return replace(ranked_by_rule(problem, k, scores, combine), natural_size=size, notes=(note,))
 
 
 def rdc(problem: Problem, k: int | None, *, combine: str) -> Selection:
-    return _filter(problem, k, problem.view(relative_discrimination), combine)
+    return ranked_by_rule(problem, k, problem.view(relative_discrimination), combine)
 
 
 def relative_discrimination(problem: Problem) -> np.ndarray:
@@ -75,7 +75,3 @@ def _count_levels(problem: Problem) -> tuple[np.ndarray, ...]:
     cells, documents = np.unique(keys, return_counts=True)
     pairs, level = np.unique(cells // m, return_inverse=True)
     return pairs // span, pairs % span, level, cells % m, documents
-
-
-def _filter(problem: Problem, k: int | None, scores: np.ndarray, combine: str) -> Selection:
-    return ranked(combined(problem, scores, combine), problem.view(constant_columns), k)

@@ -4,8 +4,7 @@ import numpy as np
 
 from featsieve.selectors.counting.discretise import Codes, blocks, discrete_codes
 from featsieve.selectors.counting.information import mutual_information, xlogx
-from featsieve.selectors.counting.term_counts import constant_columns
-from featsieve.selectors.filters.class_rules import combined, ranked
+from featsieve.selectors.filters.class_rules import ranked_by_rule
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
 
@@ -19,7 +18,7 @@ def ig(problem: Problem, k: int | None, combine: str | None) -> Selection:
     else:
         cells, classes = f[counts].sum(axis=0), f[sizes].sum()
     scores = mutual_information(by_column(cells, codes), by_column(f[totals], codes), classes, n)
-    return _filter(problem, k, scores, combine)
+    return ranked_by_rule(problem, k, scores, combine)
 
 
 def chi(problem: Problem, k: int | None, combine: str | None) -> Selection:
@@ -29,7 +28,7 @@ def chi(problem: Problem, k: int | None, combine: str | None) -> Selection:
     scores = by_column((counts - expected) ** 2 / expected, codes)
     # Against the rest, the second row of the table has the same deviations as the first.
     scores = scores * problem.n_rows / (problem.n_rows - sizes) if combine else scores.sum(axis=0)
-    return _filter(problem, k, scores, combine)
+    return ranked_by_rule(problem, k, scores, combine)
 
 
 def class_counts(codes: Codes, y: np.ndarray) -> np.ndarray:
@@ -44,8 +43,3 @@ def class_counts(codes: Codes, y: np.ndarray) -> np.ndarray:
 def by_column(values: np.ndarray, codes: Codes) -> np.ndarray:
     """Sum over the levels of each column."""
     return np.add.reduceat(values, codes.offsets[:-1], axis=-1)
-
-
-def _filter(problem: Problem, k: int | None, scores: np.ndarray, combine: str | None) -> Selection:
-    scores = combined(problem, scores, combine) if combine else scores
-    return ranked(scores, problem.view(constant_columns), k)

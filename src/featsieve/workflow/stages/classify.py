@@ -53,4 +53,12 @@ def measure(jobs: DatasetJobs) -> None:
 def verdict(plan: Plan, every: Sequence[Job]) -> Job:
     """It runs last, and fails for as long as a selector has refused its data."""
     last = [job for job in every if job.rule in ("measure", "export", "report")]
-    return Job("verdict", {}, plan.paths, [plan.paths.complete], last, {"datasets": list(plan.datasets)})
+    return Job(
+        "verdict",
+        {},
+        plan.paths,
+        [plan.paths.complete],
+        last,
+        {"datasets": list(plan.datasets)},
+        is_last=True,
+    )

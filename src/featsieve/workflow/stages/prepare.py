@@ -25,6 +25,7 @@ def prepare(jobs: DatasetJobs) -> None:
         arguments=location,
         unkeyed={"splitting": splitting, "threshold": plan.export.threshold_goal if plan.export else ""},
         fingerprints=[plan.survey.fingerprint],
+        leaves_cores_idle=True,
         cost=jobs.cost(memory=1 if plan.is_text else 8, minutes=10),
     )
     segmenting = plan.text.model_dump(exclude={"min_df"})

@@ -1,0 +1,5 @@
+"""The names of the term weightings. Importing this loads no numeric library."""
+
+from typing import Literal
+
+Scheme = Literal["tfidf", "count", "binary"]
