@@ -31,7 +31,8 @@ class Counted:
 
 def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
     """Clean, cut and count. A repeated text is cut once."""
-    digests, lengths, cut = [], [], []
+    digests, lengths = [], []
+    cut: list[bytes] = []
     values: list[int] = []
     place_of: dict[int, int] = {}
     for text in texts:
