@@ -41,6 +41,13 @@ def test_init_writes_a_study_that_runs_to_a_summary_and_a_model(tmp_path, review
     assert "Nothing to be done" in featsieve(tmp_path, "run", "my.yaml").stdout
 
 
+def test_a_console_without_chinese_gets_escapes_and_json_stays_utf8(tmp_path, reviews, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    inspect = ["inspect", reviews, "--label", "1", "--text", "2"]
+    assert r"\u4f53\u80b2 (20)" in featsieve(tmp_path, *inspect).stdout
+    assert json.loads(featsieve(tmp_path, *inspect, "--json").stdout)["classes"]["体育"] == 20
+
+
 def test_inspect_prints_json(tmp_path, reviews):
     audit = json.loads(
         featsieve(tmp_path, "inspect", reviews, "--label", "1", "--text", "2", "--json").stdout

@@ -24,6 +24,8 @@ for command in (init, inspect, methods, predict):
 
 
 def main() -> None:
+    # A console, or a file that Windows redirects to, may lack a character.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (InputError, OSError) as error:

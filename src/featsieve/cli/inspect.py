@@ -1,6 +1,7 @@
 """`featsieve inspect`."""
 
 import json
+import sys
 from typing import Annotated
 
 import typer
@@ -29,7 +30,8 @@ def inspect(
     }
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
-        print(json.dumps(dumps if target.file else dumps.popitem()[1], ensure_ascii=False, indent=1))
+        document = json.dumps(dumps if target.file else dumps.popitem()[1], ensure_ascii=False, indent=1)
+        sys.stdout.buffer.write(f"{document}\n".encode())  # JSON is UTF-8, whatever the console's encoding
         return
     console = Console(highlight=False)
     for name, audit in audits.items():

@@ -17,7 +17,7 @@ from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Sheet, take_sample
 from featsieve.errors import InputError
 
-_JSON = json.JSONDecoder(strict=False)
+_JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # numbers are typed by column
 # JSON can spell half a surrogate pair, as in a text cut inside an emoji, and nothing could store that.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*")
