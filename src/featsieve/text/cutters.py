@@ -35,6 +35,9 @@ def tag_cutter(user_words: tuple[UserWord, ...], tags: tuple[str, ...]) -> Cutte
     for word, frequency, tag in user_words:
         tokenizer.add_word(word, frequency, tag)
     tagger = POSTokenizer(tokenizer)
+    # Most of its time goes to runs of single characters, which recur.
+    tag_run = tagger._POSTokenizer__cut
+    tagger._POSTokenizer__cut = lru_cache(maxsize=200_000)(lambda run: tuple(tag_run(run)))
     for word, _, _ in user_words:
         tagger.word_tag_tab.setdefault(word, "n")
     return lambda text: [word for word, tag in tagger.cut(text) if tag.startswith(tags)]
