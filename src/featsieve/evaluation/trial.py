@@ -81,14 +81,19 @@ class Trial:
 
     def _on_table(self, order: np.ndarray, sizes: Sequence[int]) -> dict[int, Decisions]:
         columns, rank = np.sort(order), np.argsort(order)
+        encoding, train, test = self._encoded_table(columns)
+
+        def cut(x: np.ndarray, size: int) -> np.ndarray:
+            return x if size == len(order) else x.compress(rank[encoding.owner] < size, axis=1)
+
+        return self._fit_each(((size, cut(train, size), cut(test, size)) for size in sizes), None)
+
+    def _encoded_table(self, columns: np.ndarray) -> tuple[TableEncoding, np.ndarray, np.ndarray]:
         fold = Fold(self.matrix.with_columns(columns), self.split.train)
         train, test = fold.rows(self.split.train), fold.rows(self.split.test)
         encoding = TableEncoding.fit(train, fold.matrix.categorical)
-        train, test = encoding.apply(train), encoding.apply(test)
-        chosen = ((size, rank[encoding.owner] < size) for size in sizes)
-        return self._fit_each(
-            ((n, train.compress(kept, 1), test.compress(kept, 1)) for n, kept in chosen), None
-        )
+        del fold
+        return encoding, encoding.apply(train), encoding.apply(test)
 
     def _on_components(self, values: np.ndarray, sizes: Sequence[int]) -> dict[int, Decisions]:
         """`values` are those of the training rows and then of the test rows.

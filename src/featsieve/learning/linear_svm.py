@@ -88,11 +88,12 @@ def _newton(x: Any, signed_cost: np.ndarray, weights: np.ndarray) -> tuple[np.nd
     slack = 1 - side * _score(x, weights)
     for _ in range(MAX_NEWTON_STEPS):
         active = np.flatnonzero(slack > 0)
-        rows = x[active]
+        rows = x[active] if len(active) < len(slack) else x
         gradient = weights - _combine(rows, (side * cost * slack)[active])
         if np.linalg.norm(gradient) <= enough:
             break
         direction = _newton_direction(rows, cost[active], gradient)
+        del rows  # before the next are taken
         gain = side * _score(x, direction)
         length = _step_length(weights, direction, slack, gain, cost)
         weights, slack = weights + length * direction, slack - length * gain
@@ -105,7 +106,8 @@ def _newton_direction(rows: Any, cost: np.ndarray, gradient: np.ndarray) -> np.n
     shape = len(gradient), len(gradient)
     hessian = LinearOperator(shape, lambda v: v + _combine(rows, cost * _score(rows, v)), dtype=float)
     # Only a little of the diagonal, as Hsia, Chiang and Lin (ACML 2018) advise: all of it can do harm.
-    diagonal = 1 + 0.01 * _combine(rows.power(2) if issparse(rows) else rows**2, cost)
+    squares = cost @ rows.power(2) if issparse(rows) else np.einsum("i,ij,ij->j", cost, rows, rows)
+    diagonal = 1 + 0.01 * np.append(squares, cost.sum())
     scaling = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
     return np.asarray(cg(hessian, -gradient, rtol=0.1, maxiter=250, M=scaling)[0])
 

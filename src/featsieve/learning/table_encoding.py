@@ -34,7 +34,9 @@ class TableEncoding:
         return cls(owner, category, mean[owner], scale[owner])
 
     def apply(self, table: np.ndarray) -> np.ndarray:
-        encoded = np.ascontiguousarray((table[:, self.owner] - self.mean) / self.scale)
+        encoded = np.asarray(table, dtype=np.float64).take(self.owner, axis=1)
+        encoded -= self.mean
+        encoded /= self.scale
         nominal = ~np.isnan(self.category)
         encoded[:, nominal] = encoded[:, nominal] == self.category[nominal]
         return encoded

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _TEXTS = pa.schema({"text": pa.large_string()})
 _GROUP_BYTES = 1_000_000  # shards are made of row groups, so small ones keep them even
+_BATCH_CELLS = 1 << 17
 
 
 class Rows(NamedTuple):
@@ -86,9 +87,13 @@ def read_texts(paths: Paths, shard: int = 0, n_shards: int = 1) -> Iterator[list
 
 def read_cells(paths: Paths) -> Cells:
     notes = read_notes(paths.content)
-    flat = read_parquet(paths.content)["cells"].combine_chunks().flatten().to_numpy()
+    with parquet_reader(paths.content) as file:
+        values, at = np.empty((file.metadata.num_rows, len(notes["names"]))), 0
+        for batch in file.iter_batches(max(1, _BATCH_CELLS // values.shape[1]), use_threads=False):
+            values[at : at + len(batch)] = batch["cells"].flatten().to_numpy().reshape(len(batch), -1)
+            at += len(batch)
     categories = {int(column): labels for column, labels in notes["categories"].items()}
-    return Cells(flat.reshape(-1, len(notes["names"])), notes["names"], categories)
+    return Cells(values, notes["names"], categories)
 
 
 def _write_table(path: Path, table: "pd.DataFrame") -> None:

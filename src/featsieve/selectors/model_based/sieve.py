@@ -73,10 +73,14 @@ def _columns(problem: Problem) -> tuple[csc_array, np.ndarray]:
     if problem.kind == "counts":
         x, owner = TermWeighting.fit(problem.x).scale(problem.x), np.arange(problem.n_features)
         x.data = x.data.astype(np.float32)  # or both precisions and both layouts would be held at once
-    else:
-        x, owner = model_input(problem)
-        x[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
-    return csc_array(x.astype(np.float32, copy=False)), owner
+        return csc_array(x), owner
+    table, owner = model_input(problem)
+    table[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
+    columns = np.ascontiguousarray(table.T, dtype=np.float32)
+    stored = columns != 0  # SciPy's own conversion would list every cell's place in 16 bytes
+    rows = np.broadcast_to(np.arange(problem.n_rows, dtype=np.int32), stored.shape)[stored]
+    starts = np.append(0, stored.sum(axis=1).cumsum()).astype(np.int32)
+    return csc_array((columns[stored], rows, starts), shape=table.shape), owner
 
 
 def _damping(x: csc_array) -> float:
