@@ -304,19 +304,26 @@ def test_a_fault_in_a_json_list_is_named_by_its_line(write, end):
 
 
 def test_a_stray_byte_deep_in_a_utf8_table_is_counted(write):
-    rows = "review,label\n" + "这家酒店的服务很好，房间也干净。,好\n" * 200
+    review = "这家酒店的服务很好，房间也干净。早餐品种丰富，离地铁站只有五分钟路程，晚上比较安静。"
+    review += "停车免费，下次出差还会选择。"
+    rows = "review,label\n" + f"{review},好\n" * 200
     data = load_dataset(write("t.csv", rows.encode() + b"\xff," + "差\n".encode()))
     assert (data.reading.classes, data.reading.undecodable_bytes) == ({"好": 200, "差": 1}, 1)
 
 
 def test_monotonous_gbk_is_not_taken_for_western_text(write):
-    table = write("t.csv", ("age,label\n" + "31,男\n42,女\n" * 20).encode("gbk"))
+    table = write("t.csv", ("age,label\n" + "31,男\n42,女\n" * 20 + "50,鑫\n").encode("gbk"))
     with pytest.raises(InputError, match=r"t\.csv has too few different characters.*gbk or cp1252"):
         load_dataset(table)
     assert load_dataset(table, encoding="gbk").labels[:2] == ["男", "女"]
 
 
 def test_a_western_table_keeps_its_accents(write):
-    table = write("t.csv", ("Größe,label\n" + "31,Müller\n42,Conceição\n" * 20).encode("cp1252"))
+    table = write("t.csv", ("Größe,label\n" + "31,Müller\n42,PROMOÇÃO\n" * 20).encode("cp1252"))
     data = load_dataset(table)
-    assert (list(data.table), data.labels[:2]) == (["Größe"], ["Müller", "Conceição"])
+    assert (list(data.table), data.labels[:2]) == (["Größe"], ["Müller", "PROMOÇÃO"])
+
+
+def test_a_table_is_judged_by_more_than_a_monotonous_start(write):
+    rows = "age,sex,label\n" + "31,男,a\n42,女,b\n" * 3000 + "50,今天的足球比赛非常精彩,b\n" * 300
+    assert load_dataset(write("t.csv", rows.encode("gbk"))).table["sex"][:2].tolist() == ["男", "女"]

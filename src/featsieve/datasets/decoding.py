@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import codecs
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ IN_TABLES = (*CHINESE, "cp1252")
 UNRECOGNISED = "gb18030"
 """For bytes that no encoding fits. In real corpora they are GBK with a little damage."""
 
+_ASCII, _VARIETY = bytes(range(128)), 48
 # Files that say GB2312 or Big5 hold characters of the later, larger sets.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ascii": "utf-8"}
 
@@ -37,17 +37,16 @@ def codec_name(encoding: str) -> str:
     return _SUPERSETS.get(name, name)
 
 
-def detect(
-    data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED, evidence: int = 256
-) -> str:
-    """From the start of the data, up to `evidence` bytes that are not ASCII.
+def detect(data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNISED) -> str:
+    """From as much of the start as shows a script's variety.
 
-    More would only cost time, and one damaged byte among them would rule the right encoding out.
+    More would only cost time, and one damaged byte in it would rule the right encoding out.
     """
     import chardet  # a declared encoding saves its import
 
-    start = re.match(rb"(?:[\0-\x7f]*+[\x80-\xff]){%d}" % evidence, data)
-    size = start.end() if start else len(data) or 1
+    size = 256
+    while size < len(data) and len(set(data[:size].translate(None, _ASCII))) < _VARIETY:
+        size *= 2
     found = chardet.detect(data, max_bytes=size, include_encodings=among, no_match_encoding=default)
     return found["encoding"] or default  # None is "binary", said of real texts that hold a NUL
 

@@ -13,7 +13,8 @@ _REMEDY = (
     "Set `encoding` (--encoding) to the right one, such as utf-8, gbk or big5: "
     "one damaged byte near the start is enough to mislead its detection."
 )
-_COMMON_GBK = re.compile(rb"(?:[\0-\x7f]++|[\xa1-\xd7][\xa1-\xfe])*+")
+_NOT_ASCII = re.compile(rb"([A-Za-z]?)([\x80-\xff]+)(?=([A-Za-z]?))")
+_JUDGED_BYTES = 1_000_000
 
 
 def check_guess(name: object, encoding: str, undecodable: int, characters: int, source: Source) -> None:
@@ -24,8 +25,13 @@ def check_guess(name: object, encoding: str, undecodable: int, characters: int, 
 
 
 def check_western(name: object, encoding: str, start: bytes) -> None:
-    """Windows-1252 fits any bytes, and wins where the Chinese is as monotonous as 男 and 女."""
-    if encoding == "cp1252" and not start.isascii() and _COMMON_GBK.fullmatch(start):
+    """Windows-1252 fits any bytes, and wins where the Chinese is as monotonous as 男 and 女.
+
+    GBK comes in pairs of bytes. Accents come alone, or inside a word.
+    """
+    runs = _NOT_ASCII.findall(start, 0, _JUDGED_BYTES) if encoding == "cp1252" else []
+    paired = sum(len(run) for before, run, after in runs if len(run) % 2 == 0 and not (before and after))
+    if 2 * paired > sum(len(run) for _, run, _ in runs):
         raise InputError(
             f"{name} has too few different characters to tell Chinese from Western text. "
             "Set `encoding` (--encoding) to gbk or cp1252."

@@ -22,7 +22,6 @@ from featsieve.datasets.source import Source
 from featsieve.errors import InputError
 
 ENCODING_SAMPLE = 16_000_000
-_EVIDENCE = 4096  # more than for a document, since a table may repeat a few values for long
 _DAMAGE = (
     *(OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
     RuntimeError,  # zipfile's word for a password, and for a method that it lacks
@@ -63,7 +62,7 @@ class TextFile:
         self.characters = self.undecodable = 0
         with readable(path), self._open() as file:
             start = b"" if source.encoding else file.read(look)
-        self.encoding = codec_name(source.encoding or detect(start, among, evidence=_EVIDENCE))
+        self.encoding = codec_name(source.encoding or detect(start, among))
         check_western(path, self.encoding, start)
 
     def blocks(self, whole_lines: bool = True) -> Iterator[str]:
