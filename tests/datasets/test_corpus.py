@@ -254,18 +254,18 @@ def test_one_damaged_utf8_document_is_not_garbled_unseen(write, news):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
 def test_damage_after_the_start_of_a_document_is_counted(write, encoding):
-    text = VARIED * 5
+    text = VARIED * 10
     data = load_dataset(write("news", {"a/1": text.encode(encoding) + b"\xff end", "b/1": "x"}))
     assert (data.texts[0], data.reading.undecodable_bytes) == (f"{text}\ufffd end", 1)
 
 
 def test_a_banner_does_not_hide_big5(write):
-    text = "＝" * 300 + VARIED * 5
+    text = "＝" * 600 + VARIED * 10
     assert load_dataset(write("news", {"a/1": text.encode("big5"), "b/1": "x"})).texts[0] == text
 
 
 def test_a_document_that_changes_its_encoding_is_refused(write, news):
-    text = VARIED * 5
+    text = VARIED * 10
     files = {name: each * 5000 for name, each in news.items()}
     with pytest.raises(InputError, match=r"0\.txt is garbled when read as utf-8"):
         load_dataset(write("news", files | {"体育/0.txt": text.encode() + text.encode("gbk")}))

@@ -44,7 +44,7 @@ def detect(data: bytes, among: Sequence[str] = CHINESE, default: str = UNRECOGNI
     """
     import chardet  # a declared encoding saves its import
 
-    size = 256
+    size = 1024  # in less, GBK may pass for Big5
     while size < len(data) and len(set(data[:size].translate(None, _ASCII))) < _VARIETY:
         size *= 2
     found = chardet.detect(data, max_bytes=size, include_encodings=among, no_match_encoding=default)

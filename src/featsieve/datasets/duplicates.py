@@ -57,13 +57,14 @@ def near_duplicate_groups(counts: csr_array) -> np.ndarray:
 def _candidates(counts: csr_array, rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Pairs of places in `rows` that agree on a band. A bucket gives a chain of pairs, never all of them."""
     hashes, found = _min_hashes(counts, rows, sizes), []
-    by_size = np.argsort(sizes, kind="stable")
+    by_size, shift = np.argsort(sizes, kind="stable"), len(rows).bit_length()
     for band in range(0, hashes.shape[1], _BAND_HASHES):
         key = np.zeros(len(rows), dtype=np.uint64)
         for least in hashes[:, band : band + _BAND_HASHES].T.copy():
-            key = key * np.uint64(0x9E3779B97F4A7C15) + least
-        order = by_size[np.argsort(key[by_size], kind="stable")]
-        same = np.flatnonzero(key[order[1:]] == key[order[:-1]])
+            key = (key + least) * np.uint64(0x9E3779B97F4A7C15)
+        # Each row's place rides in its key's last bits, since sorting is far faster than argsort.
+        keys = np.sort(key[by_size] >> shift << shift | np.arange(len(rows), dtype=np.uint64))
+        order, same = by_size[keys & (1 << shift) - 1], np.flatnonzero(np.diff(keys >> shift) == 0)
         a, b = order[same], order[same + 1]
         # In a large corpus nearly every text shares some band with another, by its common words.
         found.append((a * len(rows) + b)[(hashes[a] == hashes[b]).sum(axis=1) >= _FEWEST_EQUAL_HASHES])
