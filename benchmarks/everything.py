@@ -21,6 +21,7 @@ from featsieve.evaluation.folds import Fold
 from featsieve.evaluation.settings import CLASSIFIERS, ClassifierSpec
 from featsieve.evaluation.trial import Trial
 from featsieve.selectors.registry import METHODS
+from featsieve.selectors.spec import resolve
 from featsieve.storage.selections import read_picks
 from featsieve.storage.splits import read_matrix, read_splits
 from featsieve.study.paths import Paths
@@ -75,8 +76,9 @@ def through_library(name: str, results: Path) -> pd.Series:
     problem, _ = Fold(matrix, split.train).problem(min_df=2, seed=0, threads=1)
     columns = {} if matrix.is_text else {"categorical": problem.categorical}
     for key, options in selectors_for(name).items():
+        own_size = resolve({"method": key, **options}, problem.kind).sizing == "own"  # k would cap it
         start = perf_counter()
-        make_selector(key, k, **options, **columns).fit(problem.x, problem.y)
+        make_selector(key, None if own_size else k, **options, **columns).fit(problem.x, problem.y)
         seconds[f"selector {key}"] = perf_counter() - start
     pick = read_picks([paths.selection("score", "ig", 0)])[0]
     for key in CLASSIFIERS:

@@ -55,6 +55,7 @@ def test_another_scheduler_gets_few_submissions_with_their_resources(tmp_path, l
     (lay_out(tmp_path) / "submit").write_text(
         'echo "$1 $2 $3" >> submitted\nsh "$4" >> jobs.log 2>&1\necho $$\n'
     )
+    (tmp_path / "cluster").mkdir()  # a folder of the user's that is no profile
     submit = "sh submit {threads} {resources.mem_mb} {resources.runtime}"
     extra = [
         "--profile",

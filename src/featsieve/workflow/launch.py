@@ -54,8 +54,8 @@ def launch(
 
 
 def _profile_by_name(previous: str, argument: str) -> str:
-    """`--profile slurm` means ours, unless there is such a folder here."""
+    """`--profile slurm` means ours, unless there is such a profile here."""
     ours = HOME / "profiles" / argument
-    return (
-        str(ours) if previous == "--profile" and not Path(argument).exists() and ours.is_dir() else argument
-    )
+    if previous == "--profile" and ours.is_dir() and not any(Path(argument).glob("*.yaml")):
+        return str(ours)
+    return argument
