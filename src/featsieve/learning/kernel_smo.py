@@ -25,6 +25,7 @@ def predict_held_out(
     """
     products = x @ x.T
     kernel = products.astype(np.float32) if gamma is None else _gaussian(products, float(gamma))
+    del products  # its memory serves the next array, or each call would fetch fresh pages
     by_fold = np.argsort(fold, kind="stable")
     class_starts = np.searchsorted(y, np.arange(y[-1] + 2))
     fold_starts = np.searchsorted(fold[by_fold], np.arange(fold.max() + 2))
