@@ -14,6 +14,7 @@ from featsieve.datasets.survey import survey
 from featsieve.evaluation.usable_rows import usable_rows
 from featsieve.text.counting import count_terms
 
+ARCHIVES = {"fudan10": "fudan10/fudan10_gbk.tar.xz", "fudan20": "fudan20/fudan20_answer.tar.xz"}
 _NOT_IN_CATALOG: dict[str, dict[str, Any]] = {
     "waimai": {"path": "short_zh/waimai_10k.csv", "text": "review", "label": "label"},
     "20news": {"path": "english/20news-bydate.tar.xz", "format": "mail"},

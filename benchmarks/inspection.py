@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.commands import BIN, measure
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import ARCHIVES, data_folder
 
-FUDAN = "fudan20/fudan20_answer.tar.xz"
+FUDAN = ARCHIVES["fudan20"]
 
 
 def write_copies(path: Path, copies: int) -> None:

@@ -14,9 +14,8 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.commands import INTERFACES, measure, write_study
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import ARCHIVES, data_folder
 
-CORPORA = {"fudan10": "fudan10/fudan10_gbk.tar.xz", "fudan20": "fudan20/fudan20_answer.tar.xz"}
 STUDY = {
     "selectors": ["df", "chi", "ig"],
     "classifiers": ["svm", {"name": "nb", "alpha": 1.0}, {"name": "knn", "n_neighbors": 10}],
@@ -28,7 +27,7 @@ STUDY = {
 
 
 def compare(name: str, script: Path, folder: Path, warm_up: bool) -> None:
-    with tarfile.open(data_folder() / CORPORA[name]) as archive:
+    with tarfile.open(data_folder() / ARCHIVES[name]) as archive:
         archive.extractall(folder / "corpus", filter="data")
     corpus = next((folder / "corpus").iterdir())
     write_study(folder, datasets={name: {"path": corpus, "encoding": "gb18030"}}, **STUDY)
@@ -54,7 +53,7 @@ def compare(name: str, script: Path, folder: Path, warm_up: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--script", type=Path, default=Path(__file__).with_name("plain_script.py"))
-    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
+    parser.add_argument("--corpora", nargs="+", choices=ARCHIVES, default=list(ARCHIVES))
     arguments = parser.parse_args()
     for name in arguments.corpora:
         with tempfile.TemporaryDirectory() as folder:

@@ -86,9 +86,12 @@ def test_an_image_gives_a_row_of_pixels(tmp_path):
     assert reader_like(tmp_path)(tmp_path / "b/1.png").table.to_numpy().tolist() == [[98, 98]]
 
 
-def test_garbled_input_is_refused_and_a_declared_encoding_mends_it(write):
+@pytest.mark.parametrize("rows", [1, 500])
+def test_garbled_input_is_refused_and_a_declared_encoding_mends_it(write, rows):
     read = reader_like(write("t.csv", REVIEWS))
-    new = write("new.csv", "id,review\n1,这家酒店的服务很好，房间也干净。\n".encode() + b"2,\xff\n")
+    new = write(
+        "new.csv", ("id,review\n" + "1,这家酒店的服务很好，房间也干净。\n" * rows).encode() + b"2,\xff\n"
+    )
     with pytest.raises(InputError, match=r"new\.csv is garbled.*--encoding"):
         read(new)
     assert read(new, encoding="utf-8").texts[-2:] == ["这家酒店的服务很好，房间也干净。", "\ufffd"]

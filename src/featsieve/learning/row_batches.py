@@ -12,10 +12,10 @@ ENTRIES_PER_BLOCK = 1 << 17
 """Temporaries of this size stay in the processor's cache."""
 
 
-def row_batches(n_rows: int, width: int) -> list[slice]:
-    """For work that makes `width` cells for each row."""
-    step = max(MAX_CELLS // width, 1)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]
+def row_batches(n_rows: int, width: int, cells: int = MAX_CELLS) -> list[slice]:
+    """For work that makes `width` cells for each row, and may hold `cells` at once."""
+    step = max(cells // max(width, 1), 1)
+    return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
 
 
 def row_blocks(starts: np.ndarray) -> list[slice]:

@@ -40,7 +40,9 @@ class TermWeighting:
 
     def normalise(self, scaled: csr_array) -> csr_array:
         """The other step, in place."""
-        for rows in row_blocks(scaled.indptr) if self.scheme == "tfidf" else ():
+        if self.scheme != "tfidf":
+            return scaled
+        for rows in row_blocks(scaled.indptr):
             starts = scaled.indptr[rows.start : rows.stop + 1]
             values, lengths = scaled.data[starts[0] : starts[-1]], np.diff(starts)
             filled = lengths > 0

@@ -6,11 +6,11 @@ from scipy.sparse import csr_array
 
 
 def count_columns(columns: np.ndarray, ends: ArrayLike, width: int) -> csr_array:
-    """How often each row names each column. Row i names `columns[ends[i]:ends[i + 1]]`; -1 is none."""
+    """How often each row names each column. Row i names `columns[ends[i]:ends[i + 1]]`."""
     starts = np.arange(np.size(ends)) * width
     cells = np.repeat(starts[:-1], np.diff(ends))
     cells += columns
-    cells, counts = np.unique(cells[columns >= 0], return_counts=True)
+    cells, counts = np.unique(cells, return_counts=True)
     firsts = np.searchsorted(cells, starts)
     return sparse_rows(counts, cells - np.repeat(starts[:-1], np.diff(firsts)), firsts, width)
 

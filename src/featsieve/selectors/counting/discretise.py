@@ -1,14 +1,12 @@
 """Numeric columns to bins: by MDL, equal width or equal frequency."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from featsieve.learning.row_batches import ENTRIES_PER_BLOCK, row_batches
 from featsieve.selectors.problem import Problem
-
-CELLS_PER_BLOCK = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
     span = table.max(axis=0) - low
     span[span == 0] = 1
     codes: np.ndarray = np.empty(table.shape, dtype=_code_type(bins - 1))
-    for rows in blocks(*table.shape):
+    for rows in row_batches(len(table), table.shape[1], ENTRIES_PER_BLOCK):
         scaled = table[rows] - low
         scaled *= bins
         scaled /= span
@@ -88,15 +86,9 @@ def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
     from featsieve.selectors.counting.mdl import bin_columns
 
     codes = np.empty(table.shape[::-1], dtype=np.uint32)
-    for columns in blocks(len(codes), len(table)):
+    for columns in row_batches(len(codes), len(table), ENTRIES_PER_BLOCK):
         codes[columns] = bin_columns(np.ascontiguousarray(table[:, columns].T, dtype=np.float64), y)
     return _narrow(codes.T)
-
-
-def blocks(count: int, width: int) -> Iterator[slice]:
-    """Slices of `count` lines of `width` cells, small enough for the processor's cache."""
-    step = max(1, CELLS_PER_BLOCK // max(width, 1))
-    return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
 def _code_type(largest: int) -> type:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from featsieve.selectors.counting.discretise import Codes, blocks, discrete_codes
+from featsieve.learning.row_batches import ENTRIES_PER_BLOCK, row_batches
+from featsieve.selectors.counting.discretise import Codes, discrete_codes
 from featsieve.selectors.counting.information import mutual_information, xlogx
 from featsieve.selectors.filters.class_rules import ranked_by_rule
 from featsieve.selectors.problem import Problem
@@ -35,7 +36,7 @@ def class_counts(codes: Codes, y: np.ndarray) -> np.ndarray:
     """Classes x the levels of every column: the number of rows."""
     width = codes.offsets[-1]
     counts = np.zeros((y.max() + 1) * width, dtype=np.intp)
-    for rows in blocks(*codes.values.shape):
+    for rows in row_batches(len(y), len(codes.levels), ENTRIES_PER_BLOCK):
         np.add.at(counts, (codes.values[rows] + codes.offsets[:-1] + y[rows, None] * width).ravel(), 1)
     return counts.reshape(-1, width)
 
