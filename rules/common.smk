@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from featsieve.workflow.fingerprints import classifier_code, selector_code
 from featsieve.workflow.selection_plan import SelectionPlan
 
 selections = {name: SelectionPlan(plan, paths.of(name)) for name, plan in datasets.items()}
@@ -53,3 +54,11 @@ def minutes(per_gb):
 def doubling(first):
     """A resource that does not depend on the data. Each retry doubles it."""
     return lambda wildcards, attempt: first * 2 ** (attempt - 1)
+
+
+def recipe_selector_code(w):
+    return selector_code(each for spec in recipe(w).selectors.values() for each in spec.walk())
+
+
+def recipe_classifier_code(w):
+    return classifier_code(recipe(w).classifiers.values())

@@ -84,7 +84,7 @@ rule export:
         classifiers=lambda w: list(datasets[w.dataset].classifiers),
         shares=selection_shares,
         recipe=recipe,
-        code=lambda w: selector_code(each for spec in recipe(w).selectors.values() for each in spec.walk()),
-        classifier_code=lambda w: classifier_code(recipe(w).classifiers.values()),
+        code=recipe_selector_code,
+        classifier_code=recipe_classifier_code,
     run:
         flow.run(input, output, params, threads)

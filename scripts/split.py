@@ -9,11 +9,10 @@ from featsieve.audit.screening import (
     for_splits_by_time,
     screen_table,
     screen_texts,
-    untrained,
     with_untested,
 )
 from featsieve.evaluation.folds import vocabulary
-from featsieve.evaluation.splits import make_splits
+from featsieve.evaluation.splits import make_splits, untrained
 from featsieve.storage import Named
 from featsieve.storage.content import read_times
 from featsieve.storage.counts import read_counts, read_digests, read_signatures

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from featsieve.datasets.duplicates import drop_reasons
+from featsieve.learning.row_batches import row_batches
 
 _DRAWS = 8
 _TIMES_CHANCE = 1.5
@@ -24,14 +25,14 @@ def row_digests(values: np.ndarray, columns: np.ndarray | None = None) -> np.nda
     """A hash of each row: the sum of its cells' hashes, so that columns can be taken out by subtraction."""
     salts: np.ndarray = np.random.default_rng(0).integers(2**64, size=(values.shape[1],), dtype=np.uint64)
     wanted = slice(None) if columns is None else columns
-    digests, step = np.empty(len(values), dtype=np.uint64), max(1, _BLOCK_CELLS // values.shape[1])
-    for start in range(0, len(values), step):
-        block = values[start : start + step, wanted]
+    digests = np.empty(len(values), dtype=np.uint64)
+    for rows in row_batches(len(values), values.shape[1], _BLOCK_CELLS):
+        block = values[rows, wanted]
         bits = np.where(np.isnan(block), np.inf, block + 0.0).view(np.uint64) + salts[wanted]  # -0 is 0
         for _ in range(3):  # a small whole number sets only a float's top bits, so they are spread
             bits ^= bits >> np.uint64(32)
             bits *= np.uint64(0x9E3779B97F4A7C15)
-        digests[start : start + step] = bits.sum(axis=1)
+        digests[rows] = bits.sum(axis=1)
     return digests
 
 

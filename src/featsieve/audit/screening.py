@@ -95,11 +95,6 @@ def check_test_rows(rows: Rows, screening: Screening) -> None:
         )
 
 
-def untrained(test: np.ndarray, train: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The test rows whose group has no training row."""
-    return test[~np.isin(groups[test], groups[train])]
-
-
 def for_splits_by_time(rows: Rows, screening: Screening) -> Screening:
     """Where a subject's class varies, as with a customer's orders, it is fair to test on its later rows."""
     named = screening.usable[rows.group[screening.usable] != ""]

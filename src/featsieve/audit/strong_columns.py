@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.special import log_ndtr
 
 from featsieve.audit.arrays import Cells
+from featsieve.learning.row_batches import row_batches
 
 _LEAK_ERROR = 0.03
 _FLAG_RECALL, _FLAG_FALSE_ALARMS = 0.7, 0.02  # a flag that is set for most of a class, and hardly otherwise
@@ -94,9 +95,9 @@ def _measure_blocks(
     cells: Cells, rows: np.ndarray, members: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """For each column and class the AUC, and whether it is a flag of that class; and if it has few values."""
-    step, width = max(1, _BLOCK_CELLS // len(rows)), len(cells.names)
-    for start in range(0, width, step):
-        block = cells.values[rows, start : start + step]
+    width = len(cells.names)
+    for columns in row_batches(width, len(rows), _BLOCK_CELLS):
+        block = cells.values[rows, columns]
         missing = np.isnan(block)
         ranks = _ranks(np.where(missing, -np.inf, block))
         auc = np.abs(_auc(ranks, members) - 0.5) + 0.5
@@ -110,7 +111,7 @@ def _measure_blocks(
         is_flag |= _is_flag(ranks == ordered[0], members) | _is_flag(ranks == ordered[-1], members)
         for i in range(block.shape[1]):
             # A few numbers may be codes in no order. A wide table holds measurements, and trying is slow.
-            if start + i in cells.categories or (few_values[i] and width <= 1000):
+            if columns.start + i in cells.categories or (few_values[i] and width <= 1000):
                 shares = _class_shares(np.unique(ranks[:, i], return_inverse=True)[1], members)
                 by_value = _auc(_ranks(shares), members).diagonal()
                 auc[i] = np.maximum(auc[i], by_value)

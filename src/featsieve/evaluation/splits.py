@@ -1,6 +1,6 @@
 """The splits that every method of a study shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +26,20 @@ class Split:
     purpose: Purpose
     train: np.ndarray
     test: np.ndarray
+
+
+def final_parts(splits: Sequence[Split]) -> dict[str, np.ndarray]:
+    """The rows that the exported model is fitted to, and any that were held out for the test."""
+    for split in splits:
+        if split.purpose == "test":
+            return {"train": split.train, "test": split.test}
+    every = [rows for split in splits for rows in (split.train, split.test)]
+    return {"train": np.unique(np.concatenate(every))}
+
+
+def untrained(test: np.ndarray, train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The test rows whose group has no training row."""
+    return test[~np.isin(groups[test], groups[train])]
 
 
 def make_splits(
@@ -144,7 +158,7 @@ def _by_time(
         )
     for start, end in zip(starts, [*starts[1:], np.inf], strict=True):
         train, test = rows[when < start], rows[(when >= start) & (when < end)]
-        if groups is not None and not len(test := test[~np.isin(groups[test], groups[train])]):
+        if groups is not None and not len(test := untrained(test, train, groups)):
             raise InputError(
                 "every row of one period is of a subject that earlier rows have too, with the same class, so "
                 "none is left to test. Remove `time`, to test on other subjects instead."

@@ -17,7 +17,7 @@ from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection
-from featsieve.evaluation.splits import Split
+from featsieve.evaluation.splits import Split, final_parts
 from featsieve.evaluation.threshold import fit_threshold, measured, pooled
 from featsieve.export.card import model_card
 from featsieve.export.errors import TextReader, cells_as_texts, write_errors
@@ -56,12 +56,7 @@ class Data:
 
     @property
     def parts(self) -> Mapping[str, np.ndarray]:
-        """The rows to train on, and any that were held out for the test."""
-        for split in self.splits:
-            if split.purpose == "test":
-                return {"train": split.train, "test": split.test}
-        every = [rows for split in self.splits for rows in (split.train, split.test)]
-        return {"train": np.unique(np.concatenate(every))}
+        return final_parts(self.splits)
 
 
 def write_model(

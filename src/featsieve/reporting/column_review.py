@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from featsieve.datasets.dataset import Reading
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.evaluation.folds import Matrix
-from featsieve.evaluation.splits import Split
+from featsieve.evaluation.splits import Split, final_parts
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, WoeBin
 from featsieve.reporting.column_statistics import Strength, closest_kept, psi, strength
 from featsieve.selectors.filters.evidence import WoeBins
@@ -83,13 +83,7 @@ class ColumnReview:
 
     @cached_property
     def _train(self) -> np.ndarray:
-        """The rows that the exported model is fitted to."""
-        held_out = [split.train for split in self.splits if split.purpose == "test"]
-        return (
-            held_out[0]
-            if held_out
-            else np.unique(np.concatenate([r for s in self.splits for r in (s.train, s.test)]))
-        )
+        return final_parts(self.splits)["train"]
 
     @cached_property
     def _x(self) -> np.ndarray:

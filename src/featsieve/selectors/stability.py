@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.selectors.narrowing import candidate_columns, places_in_class
+from featsieve.selectors.narrowing import candidate_columns, in_order_of, places_in_class
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen, Selection
@@ -56,9 +56,7 @@ def stability(
         f"则其中误选个数的期望不超过 {bound:.2f}。",
     )
     if not own_size:
-        order = np.concatenate(
-            [order, np.setdiff1d(np.arange(problem.n_features), order, assume_unique=True)]
-        )
+        order = in_order_of(order, np.arange(problem.n_features))
     return Selection(order[:n_stable] if own_size else order, shares, n_stable, notes=(note,))
 
 

@@ -59,8 +59,8 @@ def read_beside(
                 for column, place in zip(columns, places, strict=True):
                     column.append(row[place])
 
-    reading.decimal, features = first.decimal(), {}
-    typer = Typer(first.path, ids, reading.decimal, first.source.missing, first.source.date_order)
+    typer, features = Typer.of(first, ids), {}
+    reading.decimal = typer.decimal
     for i, name, cells in zip(wanted, names, map(Coded.of, columns), strict=True):
         try:
             typed = typer.categories(cells) if i in nominal else typer.infer(name, cells)

@@ -10,8 +10,8 @@ from featsieve.errors import InputError
 
 def row_times(sheet: Sheet, column: Untyped, ids: list[str], reading: Reading) -> list[float]:
     """Days since 1970 for dates; numbers, such as years or weeks, stay as they are."""
-    source, name = sheet.source, reading.time_column or ""
-    times = Typer(sheet.path, ids, sheet.decimal(), source.missing, source.date_order).infer(name, column)
+    name = reading.time_column or ""
+    times = Typer.of(sheet, ids).infer(name, column)
     if times.kind == "categorical":
         raise InputError(
             f"{sheet.path}: `time` names the column {name!r}, which has values such as "

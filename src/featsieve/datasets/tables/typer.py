@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from featsieve.datasets.cells import (
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
 from featsieve.errors import InputError
+
+if TYPE_CHECKING:
+    from featsieve.datasets.tables.sheet import Sheet
 
 LARGEST = float(np.finfo(np.float32).max)
 """Trees compare cells as 32-bit floats, and the square of a far larger one overflows."""
@@ -71,6 +74,10 @@ class Typer:
     missing: Sequence[str] = ()
     """The data set's own spellings of a missing cell."""
     date_order: str | None = None
+
+    @classmethod
+    def of(cls, sheet: "Sheet", ids: Sequence[object]) -> "Typer":
+        return cls(sheet.path, ids, sheet.decimal(), sheet.source.missing, sheet.source.date_order)
 
     def infer(self, name: str, column: Untyped) -> Typed:
         """A training column: numbers or dates if its cells are, and otherwise categories."""

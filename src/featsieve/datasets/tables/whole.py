@@ -67,7 +67,7 @@ def read_features(
 def _typed(
     wanted: Iterable[int], columns: dict[int, Any], nominal: set[int], sheet: Sheet, ids: list[str]
 ) -> dict[int, Typed]:
-    typer = Typer(sheet.path, ids, sheet.decimal(), sheet.source.missing, sheet.source.date_order)
+    typer = Typer.of(sheet, ids)
     features = {}
     for i in wanted:
         column = untyped(columns[i])

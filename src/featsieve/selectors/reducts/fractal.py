@@ -56,8 +56,7 @@ def fractal(
     size = min(len(order), max(int(round(dimension, 9)) + 1, len(problem.keep)))
     if own_size:
         return Selection(order[:size], notes=notes)
-    unranked = np.setdiff1d(np.arange(problem.n_features), order, assume_unique=True)
-    return Selection(np.concatenate([order, unranked]), natural_size=size, notes=notes)
+    return Selection(in_order_of(order, np.arange(problem.n_features)), natural_size=size, notes=notes)
 
 
 def _eliminate(grids: Grids, remaining: np.ndarray) -> list[int]:
