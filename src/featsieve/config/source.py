@@ -33,7 +33,7 @@ Format = Literal[
 ]
 
 
-def _spelled(value: object) -> str:
+def spelled(value: object) -> str:
     """A class as a setting gives it. A quoted code such as "250.0" stays as it is."""
     return value.strip() if isinstance(value, str) else as_label(str(value))
 
@@ -134,18 +134,18 @@ class Source(Settings):
     @field_validator("classes", "missing", mode="before")
     @classmethod
     def _values_are_labels(cls, given: Any) -> Any:
-        return [_spelled(each) for each in (given if isinstance(given, list | tuple) else [given])]
+        return [spelled(each) for each in (given if isinstance(given, list | tuple) else [given])]
 
     @field_validator("positive", "sheet", mode="before")
     @classmethod
     def _value_is_a_label(cls, given: Any) -> Any:
-        return _spelled(given) if isinstance(given, str | int | float) else given
+        return spelled(given) if isinstance(given, str | int | float) else given
 
     @field_validator("class_names", mode="before")
     @classmethod
     def _names_are_labels(cls, given: Any) -> Any:
         if isinstance(given, dict):
-            return {_spelled(old): _spelled(new) for old, new in given.items()}
+            return {spelled(old): spelled(new) for old, new in given.items()}
         return given
 
     @field_validator("encoding")

@@ -13,6 +13,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from featsieve.config.plan import Plan
+from featsieve.config.source import spelled
 from featsieve.errors import InputError
 from featsieve.files import write_text
 from featsieve.workflow.answer import print_answer
@@ -59,7 +60,7 @@ def _run_snakemake(
     from snakemake import cli
 
     # Named by its content: jobs that wait in a cluster's queue read it when they start.
-    study = json.dumps({"folder": str(Path.cwd()), **config}, default=str, indent=1)
+    study = json.dumps({"folder": str(Path.cwd()), **_with_classes_spelled(config)}, default=str, indent=1)
     file = Path(".snakemake", "studies", f"{sha256(study.encode()).hexdigest()[:12]}.json")
     if not file.exists():
         write_text(file, study)
@@ -86,6 +87,15 @@ def _run_snakemake(
     finally:
         release_locks()
         WORKERS.release()
+
+
+def _with_classes_spelled(config: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON's keys are text, and it would spell the classes True and 1.0 otherwise than a setting does."""
+    datasets = dict(config["datasets"])
+    for name, keys in datasets.items():
+        if isinstance(keys, Mapping) and (names := keys.get("class_names")):
+            datasets[name] = {**keys, "class_names": {spelled(old): new for old, new in names.items()}}
+    return {**config, "datasets": datasets}
 
 
 def _provide_cache_folder() -> None:
