@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import located
 from featsieve import Segmenter, load_dataset
 from featsieve.classifiers.base import margins_as_preferences
 from featsieve.classifiers.registry import CLASSIFIERS
@@ -71,7 +71,7 @@ class OursAsProbabilities(Ours):
 
 def load(name: str) -> tuple[Any, np.ndarray, np.ndarray | None]:
     """The features, the class codes, and which columns of a table are categorical."""
-    data = load_dataset(**DATA[name] | {"path": data_folder() / DATA[name]["path"]})
+    data = load_dataset(**located(DATA[name]))
     rows = np.random.default_rng(0).permutation(len(data))[:MOST_ROWS]
     y = coded(data.labels)[1][rows]
     if data.table is None:

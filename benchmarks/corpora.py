@@ -28,10 +28,15 @@ def data_folder() -> Path:
     return Path(os.environ["FEATSIEVE_DATA"]).absolute()
 
 
+def located(keys: dict[str, Any]) -> dict[str, Any]:
+    """A data set's keys, with its `path` found in the data folder."""
+    return keys | {"path": str(data_folder() / keys["path"])}
+
+
 def source_keys(name: str) -> dict[str, Any]:
     """A corpus's keys in a study."""
     keys = _NOT_IN_CATALOG.get(name)
-    return {**keys, "path": str(data_folder() / keys["path"])} if keys else {"catalog": name}
+    return located(keys) if keys else {"catalog": name}
 
 
 @cache

@@ -20,7 +20,7 @@ from typing import Any
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import located
 from benchmarks.unseen_rows import Row, macro_f1, remembered, run_study, split, sum_up
 from featsieve import load_dataset
 
@@ -64,7 +64,7 @@ print(json.dumps(list(map(str, auto.predict(test.drop(columns="label"))))))
 
 
 def read(keys: dict[str, Any]) -> pd.DataFrame:
-    data = load_dataset(**keys | {"path": data_folder() / keys["path"]})
+    data = load_dataset(**located(keys))
     return data.table.add_prefix("x").assign(label=data.labels)
 
 

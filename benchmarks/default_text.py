@@ -18,7 +18,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import located
 from benchmarks.unseen_rows import Row, macro_f1, remembered, run_study, split, sum_up
 from featsieve import Segmenter, load_dataset
 
@@ -46,7 +46,7 @@ MOST_TOKENS = 1_500_000
 
 
 def read(keys: dict[str, Any]) -> pd.DataFrame:
-    data, clean = load_dataset(**keys | {"path": data_folder() / keys["path"]}), Segmenter().clean
+    data, clean = load_dataset(**located(keys)), Segmenter().clean
     frame = pd.DataFrame({"text": data.texts, "label": data.labels})
     cleaned = frame["text"].map(clean)
     return frame[(cleaned != "") & ~cleaned.duplicated()]

@@ -17,17 +17,20 @@ from benchmarks.commands import INTERFACES, measure, write_study
 from benchmarks.corpora import data_folder, source_keys
 from benchmarks.stages import job_seconds
 from featsieve import make_selector
-from featsieve.config.evaluation import CLASSIFIERS, ClassifierSpec
+from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.paths import Paths
 from featsieve.evaluation.folds import Fold
 from featsieve.evaluation.trial import Trial
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.spec import resolve
+from featsieve.storage import Named
 from featsieve.storage.selections import read_selections
 from featsieve.storage.splits import read_matrix, read_splits
 
 INPUTS = {"sms": 500, "20news": 1000, "credit": 10, "madelon": 20}
 """Small and large text, then a small and a large table, each with its k."""
+TEXTS = ("sms", "20news")
 
 
 def keys_of(name: str) -> dict[str, Any]:
@@ -37,7 +40,7 @@ def keys_of(name: str) -> dict[str, Any]:
 
 def selectors_for(name: str) -> dict[str, dict[str, Any]]:
     short = {"min_count": 1, "threshold": 0.001}  # the paper's threshold leaves these corpora next to no pool
-    kind = "counts" if name in ("sms", "20news") else "table"
+    kind = "counts" if name in TEXTS else "table"
     return {
         key: short if key.startswith("fd_") else {} for key, method in METHODS.items() if kind in method.kinds
     }
@@ -72,7 +75,15 @@ def through_workflow(name: str, interface: str, folder: Path) -> pd.Series:
 
 def through_library(name: str, results: Path) -> pd.Series:
     paths, k, seconds = Paths(results, "classifiers"), INPUTS[name], {}
-    matrix, split = read_matrix(paths), read_splits(paths)[0]
+    counts = list(paths.counted) if name in TEXTS else []
+    files = Named(
+        rows=paths.rows,
+        content=paths.content,
+        safeguards=paths.safeguards,
+        counts=counts,
+        splits=paths.splits,
+    )
+    matrix, split = read_matrix(files), read_splits(paths.splits)[0]
     problem, _ = Fold(matrix, split.train).problem(min_df=2, seed=0, threads=1)
     columns = {} if matrix.is_text else {"categorical": problem.categorical}
     for key, options in selectors_for(name).items():
@@ -83,7 +94,7 @@ def through_library(name: str, results: Path) -> pd.Series:
     pick = read_selections([paths.selection("score", "ig", 0)])[0]
     for key in CLASSIFIERS:
         start = perf_counter()
-        list(Trial(matrix, split, ClassifierSpec.resolve({"method": key}), "tfidf", 0).outcomes(pick, [k]))
+        list(Trial(matrix, split, ClassifierSpec.resolve({"method": key}), 0).outcomes(pick, [k]))
         seconds[f"classifier {key}"] = perf_counter() - start
     return pd.Series(seconds)
 

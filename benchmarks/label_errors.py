@@ -18,7 +18,7 @@ import pandas as pd
 from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import located
 from featsieve import load_dataset, load_model
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.paths import Paths
@@ -39,7 +39,7 @@ CORPORA: dict[str, dict[str, Any]] = {
 
 def run_spoilt(name: str, folder: Path) -> tuple[Paths, np.ndarray]:
     """The results of a study on spoilt labels, and which rows were spoilt."""
-    data = load_dataset(**CORPORA[name] | {"path": data_folder() / CORPORA[name]["path"]})
+    data = load_dataset(**located(CORPORA[name]))
     (classes, y), random = coded(data.labels), np.random.default_rng(0)
     is_flipped = random.permutation(len(y)) < FLIPPED * len(y)
     y = (y + is_flipped * random.integers(1, len(classes), len(y))) % len(classes)

@@ -25,7 +25,7 @@ import fasttext
 import yaml
 from threadpoolctl import threadpool_limits
 
-from benchmarks.corpora import data_folder
+from benchmarks.corpora import located
 from featsieve import load_dataset, load_model
 
 TARGET, ROUNDS = 2, 5
@@ -81,7 +81,7 @@ def wall_seconds(work: Callable[[], object], times: int) -> float:
 
 
 def compare(name: str, models: Path, scratch: Path) -> None:
-    keys = CORPORA[name] | {"path": str(data_folder() / CORPORA[name]["path"])}
+    keys = located(CORPORA[name])
     data, path = load_dataset(**keys), export_model(name, keys, models)
     texts, model = data.texts or [], load_model(path)
     sides: dict[str, Callable[[], object]] = {"featsieve": lambda: model.predict(texts)}
