@@ -148,6 +148,7 @@ def test_a_png_has_300_dots_an_inch(study):
         assert (round(image.info["dpi"][0]), image.width) == (300, 1050)
 
 
+@pytest.mark.slow
 def test_a_pdf_holds_labels_as_they_are_with_its_fonts_embedded(chinese, awkward, program):
     pdf = chinese.results / "figures/表_1/confusion.pdf"
     text = subprocess.check_output([program("pdftotext"), "-raw", pdf, "-"], text=True)

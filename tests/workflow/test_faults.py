@@ -170,6 +170,15 @@ def test_bad_input_gets_one_message_and_earlier_results_stay_whole(tmp_path):
         assert [path.read_bytes() for path in kept] == before
 
 
+@pytest.mark.slow
+def test_a_job_that_refuses_its_input_prints_no_traceback(tmp_path):
+    lay_out(tmp_path, selectors=["ig"], text={"min_df": 999})
+    done = featsieve(tmp_path, "run", "study.yaml", check=False)
+    assert done.returncode
+    assert "no terms are left" in done.stdout
+    assert "Traceback" not in done.stdout
+
+
 def test_a_flipped_byte_in_a_cached_file_stops_the_run_with_its_name(tmp_path):
     run_study(lay_out(tmp_path, selectors=["ig"]))
     counts = tmp_path / "results/data/news/counts.parquet"
