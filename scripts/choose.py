@@ -33,16 +33,16 @@ def main(input: Named, output: Named, params: Named) -> None:
     if not input.counts:  # a table's list of columns is read by people, so a steady one is worth more
         ks = [*params.sizes.within(n_columns), None]
         for name, files in zip(params.selectors, by_selector(input.selections, params.shares), strict=True):
+            if name in params.candidates.components:
+                continue
             with suppress(Refusal):
                 selections = read_selections(files, without=["scores", "components"])
                 selections = [
                     selection for selection in selections if splits[selection.split].purpose == "validation"
                 ]
-                if name not in params.candidates.components:
-                    stability |= {
-                        (name, k): each.value
-                        for k, each in stability_by_size(selections, ks, n_columns).items()
-                    }
+                stability |= {
+                    (name, k): each.value for k, each in stability_by_size(selections, ks, n_columns).items()
+                }
 
     results = StoredResults(
         outcomes,

@@ -129,15 +129,14 @@ def _identifiers(
     trusted: Collection[str],
 ) -> dict[str, Identifier]:
     found, width = {}, len(cells.names)
+    classes, is_test = classes[rows], is_test[rows]
     for i, name in enumerate(cells.names):
         inside_wide = (
             width > _WIDE and _EDGE_COLUMNS <= i < width - _EDGE_COLUMNS and i not in cells.categories
         )
         if name in trusted or reading.columns[name] == "date" or (inside_wide and not is_id_name(name)):
             continue
-        if each := identify(
-            name, cells.values[rows, i], cells.categories.get(i), classes[rows], is_test[rows]
-        ):
+        if each := identify(name, cells.values[rows, i], cells.categories.get(i), classes, is_test):
             found[name] = each
     return found
 

@@ -86,13 +86,12 @@ def _indicators(beside: Cells | None, rows: Rows, left_out: Collection[str]) -> 
     """A given test part has no say in them."""
     if beside is None:
         return []
+    is_training = rows.part != "test"
     return [
         indicator
         for at, name in enumerate(beside.names)
         if name not in left_out
-        for indicator in indicators_of(
-            name, beside.values[rows.part != "test", at], beside.categories.get(at)
-        )
+        for indicator in indicators_of(name, beside.values[is_training, at], beside.categories.get(at))
     ]
 
 

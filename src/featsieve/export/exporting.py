@@ -73,7 +73,8 @@ def write_model(
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     fold = Fold(matrix, parts["train"])
     refitter = Refitter(fold, _selecting(data, fold), recipe, threads)
-    model, selection = _refit(refitter, cell, choice, data)
+    model, selection = _refit(refitter, cell, data)
+    model = replace(model, about=_about(fold, recipe, choice, selection, data.reading))
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
@@ -95,7 +96,7 @@ def write_model(
     }
     for other in choice.alternatives:  # each is fitted only to be weighed
         if other.cell not in n_bytes:
-            n_bytes[other.cell] = _bytes_of(other.cell, model, refitter, choice, data)
+            n_bytes[other.cell] = _bytes_of(other.cell, model, refitter, data)
     names = matrix.names[selection.ranked].tolist()
     scores = [None] * len(names) if selection.scores is None else selection.scores.tolist()
     exported = Exported(
@@ -111,10 +112,10 @@ def write_model(
     return exported
 
 
-def _bytes_of(cell: Cell, chosen: Model, refitter: Refitter, choice: Choice, data: Data) -> int:
+def _bytes_of(cell: Cell, chosen: Model, refitter: Refitter, data: Data) -> int:
     """The size that another cell's model would have; 0 if its selector refuses the rows."""
     try:
-        other = _refit(refitter, cell, choice, data)[0]
+        other = _refit(refitter, cell, data)[0]
     except InputError:
         return 0
     like = replace(chosen, inputs=other.inputs, pipeline=other.pipeline, reading=other.reading)
@@ -130,7 +131,7 @@ def _selecting(data: Data, fold: Fold) -> Fold:
     return Fold(data.matrix, data.splits[-1].train) if by_time else fold
 
 
-def _refit(refitter: Refitter, cell: Cell, choice: Choice, data: Data) -> tuple[Model, FinalSelection]:
+def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSelection]:
     fold, recipe, classes = refitter.fold, refitter.recipe, refitter.fold.matrix.classes
     with within(f"the selector {cell.selector}, on all training rows"):
         selection = refitter.select(cell)
@@ -140,8 +141,7 @@ def _refit(refitter: Refitter, cell: Cell, choice: Choice, data: Data) -> tuple[
         positive_class(classes, recipe.positive),
     )
     layout = data.reading.for_prediction(inputs.column_names)
-    about = _about(fold, recipe, choice, selection, data.reading)
-    return Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, about), selection
+    return Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, {}), selection
 
 
 def _inputs(

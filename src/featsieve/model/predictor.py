@@ -197,7 +197,7 @@ class Model:
         """
         return self.decide(data, top).reasons
 
-    def decide(self, data: Any, explain_top: int = 0, evidence: Evidence | None = None) -> Predictions:
+    def decide(self, data: Any, explain_top: int = 0) -> Predictions:
         """Label texts or rows, and give the scores and reasons too.
 
         Parameters
@@ -205,8 +205,6 @@ class Model:
         data : as for `predict`
         explain_top : int, default=0
             The most reasons to give for a row.
-        evidence : Evidence, optional
-            Receives the counts of rows without evidence, which then cause no warning or error.
 
         Returns
         -------
@@ -214,7 +212,7 @@ class Model:
             Its `labels`, `scores` and `reasons` each have an entry for each row.
         """
         codes, scores, reasons = [np.zeros(0, dtype=np.intp)], [np.zeros(0)], []
-        for batch in self.answers(data, evidence):
+        for batch in self.answers(data):
             codes.append(batch.codes)
             scores.append(batch.scores)
             reasons += batch.reasons(explain_top) if explain_top > 0 else []

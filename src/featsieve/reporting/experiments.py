@@ -53,9 +53,7 @@ class Experiments:
         runs = plan.runs_named(name, role)
         partners = plan.main("classifier") if role == "selector" else [self.partner(role)]
         gains = [found for partner in partners if (found := self._gains(role, runs, partner))]
-        titles = [sweep.title for sweep in plan.sweeps if (sweep.name, sweep.role) == (name, role)]
-        title = titles[0] if titles else getattr(plan.titles, role)(name)
-        return Focus(title=title, role=role, runs=runs, gains=gains) if gains else None
+        return Focus(role=role, runs=runs, gains=gains) if gains else None
 
     def partner(self, role: Role) -> str:
         """The focus, or else the study's first. It is fixed beforehand, so no score is picked with it."""

@@ -28,21 +28,19 @@ def features(summary: Summary, words: Words) -> Table:
     return Table(words("table.features", dataset=summary.title), header, rows, note, by_selector=True)
 
 
-def term_tables(summary: Summary, words: Words) -> dict[str, list[Table]]:
+def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
     """For each selector, the table of its leading terms in each class."""
     words = words.about(summary.titles)
     return {
-        name: [
-            Table(
-                words("table.terms", selector=words.selector(name), n=size(leading.n_features)),
-                [words("column.class"), words("column.terms")],
-                [
-                    [TableCell(label), TableCell(words.features(terms))]
-                    for label, terms in leading.by_class.items()
-                ],
-                words("note.terms"),
-            )
-        ]
+        name: Table(
+            words("table.terms", selector=words.selector(name), n=size(leading.n_features)),
+            [words("column.class"), words("column.terms")],
+            [
+                [TableCell(label), TableCell(words.features(terms))]
+                for label, terms in leading.by_class.items()
+            ],
+            words("note.terms"),
+        )
         for name, selector in summary.selectors.items()
         if (leading := selector.leading) and leading.by_class
     }

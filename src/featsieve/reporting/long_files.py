@@ -48,7 +48,7 @@ def class_score_rows(datasets: Mapping[str, Measures]) -> Rows:
 
 
 def write_features(path: Path, datasets: Mapping[str, pa.Table]) -> None:
-    """features.csv, in the form that `write_csv` gives. Arrow writes it, since it can have a million rows."""
+    """features.csv, with the cells of `write_csv`. Arrow writes it, since it can have a million rows."""
     with path.open("wb") as file:
         file.write(",".join(["dataset", *FEATURES.names]).encode("utf-8-sig") + b"\n")
         for dataset, features in datasets.items():

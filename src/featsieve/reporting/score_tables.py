@@ -20,14 +20,14 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
     at = {(result.cell.selector, result.cell.k): result for result in results}
     sizes = sorted({k for _, k in at if k})
     several, span = len(summary.shown_selectors) > 1, len(sizes) or 1
+    tops = {k: highest(each for each in results if k in (None, each.cell.k)).score for k in (*sizes, None)}
 
     def cell(result: Result | None, k: int | None) -> TableCell:
         if not result:
             return cells.EMPTY
-        top = highest(each for each in results if k in (None, each.cell.k)).score
         marks = ("*" if result.below_best else "") + {1: "↑", 0: "", -1: "↓"}[result.against_all]
         return cells.score(
-            result, words, several and result.score >= top - cells.TIE, marks, 1 if k else span
+            result, words, several and result.score >= tops[k] - cells.TIE, marks, 1 if k else span
         )
 
     rows = []

@@ -132,7 +132,6 @@ class Gains(Numbers):
 class Focus(Numbers):
     """The method that `report.focus` names."""
 
-    title: str
     role: Role
     runs: list[str]
     """Itself, or the runs of its sweep."""

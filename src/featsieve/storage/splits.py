@@ -65,4 +65,4 @@ def read_matrix(files: Named) -> Matrix:
     if files.counts:
         return Matrix(read_counts(files.counts), read_names(files), y, classes)
     cells = read_features(files)
-    return Matrix(cells.values, read_names(files), y, classes, cells.categories)
+    return Matrix(cells.values, np.array(cells.names, dtype=object), y, classes, cells.categories)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha1
 
 import numpy as np
@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from featsieve.learning.plain_rows import for_scipy
-from featsieve.text import SIGNATURE_WIDTH
 from featsieve.text.code_points import as_text, chunks, split
 from featsieve.text.count_matrix import count_cells, sparse_rows, stack_rows
 from featsieve.text.pruning import wanted_terms
@@ -33,7 +32,7 @@ class Counted:
     """Equal for texts that are equal after cleaning, and 0 for an empty one."""
     lengths: np.ndarray
     """Characters after cleaning."""
-    signatures: np.ndarray = field(default_factory=lambda: np.empty((0, SIGNATURE_WIDTH), np.uint16))
+    signatures: np.ndarray
     """By which near-duplicates are found."""
 
 

@@ -43,7 +43,7 @@ class Trie:
             going, nodes = going[~done], nodes[~done]
 
     def find(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
-        """The place where each occurrence starts, and the index of its term. TermPlaces may overlap."""
+        """The place where each occurrence starts, and the index of its term. Occurrences may overlap."""
         numbers = self._numbers(units)
         ending = self._terms[0].take(numbers)
         places = [(ending >= 0).nonzero()[0]]

@@ -111,7 +111,9 @@ def _told_by_content(file: TextFile, head: list[str], may_have_label: bool) -> s
     for form, fits in (("arff", is_arff), ("fasttext", is_fasttext), ("libsvm", is_libsvm)):
         if fits(head):
             return form
+    if not may_have_label:
+        return None
     delimiter, regularity = find_delimiter(head)
-    if may_have_label and delimiter != " " and regularity < 0.8:
+    if delimiter != " " and regularity < 0.8:
         return find_label_end(file)
     return None

@@ -118,7 +118,7 @@ class Section:
         return class_tables.confusion(self.summary, self.words)
 
     @property
-    def term_tables(self) -> dict[str, list[Table]]:
+    def term_tables(self) -> dict[str, Table]:
         return feature_tables.term_tables(self.summary, self.words)
 
     @property
