@@ -121,6 +121,17 @@ def test_a_search_gets_a_job_for_each_split(plan):
     assert len(runs["ga"].files) == 5
 
 
+@pytest.mark.parametrize(
+    ("rows", "evaluation", "threads"),
+    [(20_000, {"test_size": 0.2}, 4), (20_000, {}, 1), (100, {"test_size": 0.2}, 1)],
+)
+def test_only_a_long_search_with_one_job_gets_several_threads(plan, tmp_path, rows, evaluation, threads):
+    (tmp_path / "t.csv").write_text("a,b,label\n" + "1.5,2.5,yes\n3.5,4.5,no\n" * (rows // 2))
+    datasets = {"t": {"path": str(tmp_path / "t.csv")}}
+    runs = selector_runs(plan(datasets=datasets, selectors=["ga", "relieff"], evaluation=evaluation))
+    assert (runs["ga"].threads, runs["relieff"].threads) == (threads, 1)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 def test_a_study_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "my.yaml").write_bytes("datasets:\r\n  新闻: {path: 语料/新闻}\r\n".encode(encoding))

@@ -82,15 +82,17 @@ def test_logistic_accuracy_equals_scikit_learns_on_awkward_rows(data):
     assert validation.logistic(np.arange(x.shape[1])) == reference(LOGISTIC, scale(x), validation)
 
 
-def test_every_prediction_on_sonar_equals_scikit_learns(real_data):
+@pytest.mark.parametrize(("c", "gamma"), [(13.7, 0.00445), (1, 0.1), (1000, 0.001)])
+def test_predictions_on_sonar_differ_from_scikit_learns_only_at_the_boundary(real_data, c, gamma):
     cells = np.loadtxt(real_data / "uci" / "sonar.all-data", dtype=str, delimiter=",")
     validation = validation_of(problem_of(cells[:, :-1], cells[:, -1]))
     y, fold = validation.y, validation.fold
-    model = SVC(C=13.7, gamma=0.00445, shrinking=False)  # shrinking stops elsewhere within the tolerance
+    model = SVC(C=c, gamma=gamma, tol=1e-6)
     for mask in np.random.default_rng(0).random((20, 60)) < 0.4:
         x = validation.encoded(np.flatnonzero(mask))
-        expected = cross_val_predict(model, x, y, cv=PredefinedSplit(fold))
-        assert (kernel_smo.predict_held_out(x, y, fold, 13.7, 0.00445) == expected).all()
+        margins = cross_val_predict(model, x, y, cv=PredefinedSplit(fold), method="decision_function")
+        differs = kernel_smo.predict_held_out(x, y, fold, c, gamma) != (margins > 0)
+        assert (np.abs(margins[differs]) < 2 * kernel_smo.TOLERANCE).all()
 
 
 def test_folds_are_stratified_and_a_class_of_one_row_always_trains():

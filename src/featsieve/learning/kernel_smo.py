@@ -1,14 +1,14 @@
 """Solves kernel SVMs on a stored kernel matrix, alone or for all folds of a cross-validation.
 
 The solver is sequential minimal optimisation with the second-order working set of Fan, Chen and Lin
-(2005). It takes the steps of scikit-learn's SVC(shrinking=False), with the same tolerance, precision and
-tie rule, so it predicts the same classes. Its loops have no branches, so that they compile to SIMD.
+(2005). By default it takes the steps of scikit-learn's SVC(shrinking=False), with the same tolerance,
+precision and tie rule. A cross-validation reaches the same tolerance sooner, by longer steps in single
+precision. The loops have no branches, so that they compile to SIMD.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import float64
 from numba.extending import intrinsic
 
 from featsieve.compiled import njit
@@ -16,6 +16,11 @@ from featsieve.compiled import njit
 TOLERANCE = 1e-3
 MIN_CURVATURE = 1e-12
 MAX_STEPS_PER_ROW = 1000
+OVER_RELAXATION = 1.5
+"""Any factor below 2 converges.
+
+This one about halves the steps when most weights lie between their bounds.
+"""
 
 
 def predict_held_out(
@@ -25,42 +30,33 @@ def predict_held_out(
 
     The kernel is Gaussian, or linear where gamma is None.
     """
-    products = x @ x.T
-    kernel = products.astype(np.float32) if gamma is None else _gaussian(products, float(gamma))
-    del products  # its memory serves the next array, or each call would fetch fresh pages
-    by_fold = np.argsort(fold, kind="stable")
+    x = x.astype(np.float32, copy=False)
+    kernel = x @ x.T
+    if gamma is not None:
+        _products_to_exponents(kernel, float(gamma))
+        np.exp(kernel, out=kernel)
+        kernel -= 1  # a constant changes no SVM, and without it the sums of a wide kernel keep their digits
     class_starts = np.searchsorted(y, np.arange(y[-1] + 2))
-    fold_starts = np.searchsorted(fold[by_fold], np.arange(fold.max() + 2))
-    votes = _votes(kernel, kernel.take(by_fold, axis=1), class_starts, fold, fold_starts, float(c))
-    predicted = np.empty_like(y)
-    predicted[by_fold] = votes.argmax(axis=1)
-    return predicted
+    return _votes(kernel, class_starts, fold, float(c)).argmax(axis=1)
 
 
 @njit(cache=True, nogil=True)
-def _gaussian(products: np.ndarray, gamma: float) -> np.ndarray:
-    n = len(products)
-    squares = np.empty(n)
-    kernel = np.empty((n, n), np.float32)
-    for i in range(n):
-        squares[i] = products[i, i]
-        for j in range(i + 1):
-            kernel[i, j] = kernel[j, i] = np.exp(-gamma * (squares[i] + squares[j] - 2 * products[i, j]))
-    return kernel
+def _products_to_exponents(products: np.ndarray, gamma: float) -> None:
+    """In place, to -gamma times the squared distance."""
+    squares = np.diag(products).copy()
+    for i, square in enumerate(squares):
+        row = products[i]
+        for j in range(len(row)):
+            row[j] = -gamma * _larger(square + squares[j] - (row[j] + row[j]), np.float32(0))
 
 
 @njit(cache=True, nogil=True)
-def _votes(
-    kernel: np.ndarray,
-    kernel_by_fold: np.ndarray,
-    starts: np.ndarray,
-    fold: np.ndarray,
-    fold_starts: np.ndarray,
-    c: float,
-) -> np.ndarray:
-    """Rows in order of fold x classes: the contests won. `starts` holds each class's first row."""
+def _votes(kernel: np.ndarray, starts: np.ndarray, fold: np.ndarray, c: float) -> np.ndarray:
+    """Rows x classes: the contests won. `starts` holds each class's first row."""
     n_classes = len(starts) - 1
     votes = np.zeros((len(fold), n_classes), np.int32)
+    tested = [np.flatnonzero(fold == held_out) for held_out in range(fold.max() + 1)]
+    decision = np.empty(len(fold), np.float32)
     for a in range(n_classes):
         for b in range(a + 1, n_classes):
             n_a = starts[a + 1] - starts[a]
@@ -74,28 +70,34 @@ def _votes(
                 for i in range(n):
                     for j in range(n):
                         pair[i, j] = kernel[rows[i], rows[j]]
-            penalty = np.empty(n)
-            for held_out in range(len(fold_starts) - 1):
+            penalty = np.empty(n, np.float32)
+            for held_out, test_rows in enumerate(tested):
                 for i in range(n):
                     penalty[i] = 0.0 if fold[rows[i]] == held_out else c
-                weights, bias = solve(pair, n_a, penalty)
-                first = fold_starts[held_out]
-                decision = np.zeros(fold_starts[held_out + 1] - first)
+                weights, bias = solve(pair, n_a, penalty, OVER_RELAXATION)
+                decision[:] = bias
                 for i in range(n):
-                    weight, similarity = weights[i], kernel_by_fold[rows[i], first:]
+                    weight, similarity = weights[i], kernel[rows[i]]
                     if weight != 0:
                         for row in range(len(decision)):
                             decision[row] += weight * similarity[row]
-                for row in range(len(decision)):
-                    votes[first + row, a if decision[row] + bias > 0 else b] += 1
+                for row in test_rows:
+                    votes[row, a if decision[row] > 0 else b] += 1
     return votes
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.ndarray, float]:
-    """Signed dual weights and the bias. Positive rows come first; a row whose penalty is 0 is left out."""
+def solve(
+    kernel: np.ndarray, n_positive: int, penalty: np.ndarray, relaxation: float = 1.0
+) -> tuple[np.ndarray, float]:
+    """Signed dual weights and the bias. Positive rows come first; a row whose penalty is 0 is left out.
+
+    It computes in the precision of `penalty`. Each step is `relaxation` times the best for its two rows.
+    """
     n = len(penalty)
-    work = np.zeros((8, n))
+    real = penalty.dtype.type
+    zero, least = real(0), real(MIN_CURVATURE)
+    work = np.zeros((8, n), penalty.dtype)
     weights, residual, diagonal, gain = work[0], work[1], work[2], work[3]
     # A barrier is 0 where the weight may still move that way, and infinite where it is at its bound.
     lower, upper, rise_barrier, fall_barrier = work[4], work[5], work[6], work[7]
@@ -107,10 +109,10 @@ def solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.
         fall_barrier[t] = 0.0 if lower[t] < 0 else np.inf
 
     i = j = 0
-    step_i = step_j = highest = deepest = 0.0
+    step_i = step_j = highest = deepest = zero
     for _ in range(MAX_STEPS_PER_ROW * n):
         row_i, row_j = kernel[i], kernel[j]
-        highest = deepest = -np.inf
+        highest = deepest = real(-np.inf)
         for t in range(n):
             value = residual[t] - (row_i[t] * step_i + row_j[t] * step_j)
             residual[t] = value
@@ -121,16 +123,16 @@ def solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.
             break
         i = _last_position(gain, highest)
 
-        row_i, diagonal_i, best = kernel[i], diagonal[i], 0.0
+        row_i, diagonal_i, best = kernel[i], diagonal[i], zero
         for t in range(n):
-            slope = _larger(highest - residual[t] - fall_barrier[t], 0.0)
-            curvature = diagonal_i + diagonal[t] - 2.0 * row_i[t]
-            gain[t] = value = slope * slope / (curvature if curvature > 0 else MIN_CURVATURE)
+            slope = _larger(highest - residual[t] - fall_barrier[t], zero)
+            curvature = diagonal_i + diagonal[t] - real(2) * row_i[t]
+            gain[t] = value = slope * slope / (curvature if curvature > 0 else least)
             best = _larger(best, value)
         j = _last_position(gain, best)
 
-        curvature = diagonal_i + diagonal[j] - 2.0 * row_i[j]
-        step = (highest - residual[j]) / (curvature if curvature > 0 else MIN_CURVATURE)
+        curvature = diagonal_i + diagonal[j] - real(2) * row_i[j]
+        step = real(relaxation) * (highest - residual[j]) / (curvature if curvature > 0 else least)
         total = weights[i] + weights[j]
         new_i, new_j = weights[i] + step, weights[j] - step
         if new_i > upper[i]:
@@ -153,9 +155,9 @@ def solve(kernel: np.ndarray, n_positive: int, penalty: np.ndarray) -> tuple[np.
 
 @njit(cache=True, nogil=True)
 def _last_position(values: np.ndarray, wanted: float) -> int:
-    position = 0
+    position = np.int32(0)
     for t in range(len(values)):
-        position = max(position, t if values[t] == wanted else 0)
+        position = max(position, np.int32(t) if values[t] == wanted else np.int32(0))
     return position
 
 
@@ -166,7 +168,7 @@ def _vectorisable_max(_: Any, a: Any, b: Any) -> Any:
         is_larger = builder.fcmp_ordered(">", *arguments, flags=("nnan", "nsz"))
         return builder.select(is_larger, *arguments, flags=("nnan", "nsz"))
 
-    return float64(float64, float64), emit
+    return a(a, a), emit
 
 
 _larger: Any = intrinsic(_vectorisable_max)

@@ -14,6 +14,8 @@ from featsieve.selectors.spec import Spec
 MAX_SHARES = 20
 THREADED_BYTES = 200_000_000
 """On smaller data, jobs side by side use the cores better than threads do."""
+LONE_SEARCH_BYTES = 100_000
+"""On smaller data, threads save a search less time than a worker with more of them takes to start."""
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,17 @@ class SelectionPlan:
             shares = range(min(n_splits, MAX_SHARES) if slow else 1)
             files = [self._paths.selection("fuse" if parts else "score", name, share) for share in shares]
             minutes = n_splits / len(shares) * (600 if slow else 20)
-            threads = threads_for([spec], self._plan.survey.size)
+            threads = threads_for([spec], self._plan.survey.size, len(shares))
             self.runs[name] = SelectorRun(spec, sizes, parts, files, threads, minutes)
         return self.runs[name]
 
 
-def threads_for(specs: Iterable[Spec], size: int) -> int:
-    """The threads of a job that runs these selectors on `size` bytes of raw data."""
+def threads_for(specs: Iterable[Spec], size: int, n_jobs: int = 1) -> int:
+    """The threads of each of `n_jobs` jobs that run these selectors on `size` bytes of raw data."""
     methods = [METHODS[each.method] for spec in specs for each in spec.walk(parts=False) if not each.is_users]
-    return 4 if size > THREADED_BYTES and any(method.threaded for method in methods) else 1
+    threaded = [method for method in methods if method.threaded]
+    is_lone_search = n_jobs == 1 and any(method.slow for method in threaded)
+    return 4 if threaded and size > (LONE_SEARCH_BYTES if is_lone_search else THREADED_BYTES) else 1
 
 
 def _sizes(spec: Spec, sizes: Sizes) -> Sizes | None:

@@ -63,7 +63,7 @@ class Method:
     slow: bool = False
     """The workflow gives each split a job of its own."""
     threaded: bool = False
-    """On large data the workflow gives it several threads."""
+    """The workflow gives it several threads on large data, or if it is `slow` and has just one job."""
     reconstructed: bool = False
     """The paper's formula is lost, and this is our reading of its prose."""
 

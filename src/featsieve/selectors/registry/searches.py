@@ -173,6 +173,7 @@ METHODS: list[Method] = [
         "genetic",
         "The simple genetic search for the subset on which an SVM is most accurate.",
         target="genetic.simple:ga",
+        threaded=True,
         sizing="own",
         view="tfidf",
         options={
@@ -189,6 +190,7 @@ METHODS: list[Method] = [
         "genetic",
         "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
         target="genetic.sensitivity:ga_sensitivity",
+        threaded=True,
         sizing="own",
         view="tfidf",
         options={
@@ -211,6 +213,7 @@ METHODS: list[Method] = [
         "genetic",
         "Clusters the variables, then a genetic search within each cluster and among the winners.",
         target="genetic.clustered:varclus_ga",
+        threaded=True,
         sizing="own",
         view="tfidf",
         options={
