@@ -7,10 +7,11 @@ from featsieve.audit.findings import Audit
 from featsieve.errors import InputError
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.export.exporting import Data, write_model
+from featsieve.export.row_ids import RowIds
 from featsieve.files import write_text
 from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.storage import Named
-from featsieve.storage.content import read_reading, read_rows, read_texts_at
+from featsieve.storage.content import read_own_ids, read_reading, read_rows, read_texts_at
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.safeguards import read_safeguards
 from featsieve.storage.selections import by_selector, stream_selections
@@ -29,7 +30,7 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
     if reason:
         withdraw(reason)
     elif cell:
-        ids, reading = read_rows(input.rows).id, read_reading(input.reading)
+        ids, reading = RowIds(read_rows(input.rows).id, read_own_ids(input.rows)), read_reading(input.reading)
         findings = Audit.model_validate_json(input.audit.read_bytes()).findings
         texts_of = partial(read_texts_at, input.content) if input.counts else None
         safeguards = read_safeguards(input.safeguards)

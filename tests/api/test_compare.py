@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from sklearn.datasets import load_iris
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
@@ -93,6 +93,23 @@ def test_a_matrix_with_groups_gives_a_model_that_reads_the_same_matrix(here):
     assert (result.model.predict(csr_array(x)) == y).mean() > 0.9
 
 
+def test_a_model_makes_dense_only_the_columns_that_it_reads(here, monkeypatch):
+    x, y = load_iris(return_X_y=True)
+    model, widths = compare(x, y, **QUICK).model, []
+    for kind in csr_array, csc_array:
+        dense = kind.toarray
+        monkeypatch.setattr(kind, "toarray", lambda x, dense=dense: widths.append(x.shape[1]) or dense(x))
+    assert model.predict(csr_array(x)).tolist() == model.predict(x).tolist()
+    assert sum(widths) == len(model.features)
+
+
+def test_errors_have_the_frames_index_even_if_it_has_a_column_of_ids(here, iris):
+    iris["id"] = range(1000, 850, -1)
+    errors = compare(iris, "target", **QUICK).errors
+    assert len(errors)
+    assert errors["label"].tolist() == iris.loc[errors.index, "target"].tolist()
+
+
 def test_a_safeguards_question_names_keywords(here, iris):
     with pytest.raises(InputError) as asked:
         compare(iris.assign(**{"filed as": iris["target"].map("kind {}".format)}), "target", **QUICK)
@@ -114,7 +131,8 @@ def test_a_safeguards_question_names_keywords(here, iris):
         ((np.zeros((2, 2, 2)), [0, 1]), {}, "3 dimensions"),
         ((np.zeros((2, 2)), np.eye(2)), {}, "one value for each row"),
         ((np.zeros((2, 2)), [0, 1]), {"categorical": [1]}, "name, such as 'x0', not a number"),
-        ((csr_array((10**6, 10**6)), [0]), {}, "more than 10 GB"),
+        ((csr_array((10**6, 10**6)), [0]), {}, "1,000,000 x 1,000,000.*pass the texts"),
+        ((csr_array((20_000, 50_000)), [0]), {}, "at most 50,000,000 cells"),
         ((pd.DataFrame({"a": [1, 2]}), pd.Series([0, 1], index=[1, 0])), {}, "index differs"),
         ((pd.DataFrame([[1, 2]], columns=["a", "a"]),), {}, "two columns called 'a'"),
         ((pd.DataFrame({"a": [1], "kind": [2]}), "knd"), {}, "^the data has no column 'knd'.*'kind'"),

@@ -61,6 +61,15 @@ def test_a_model_may_keep_no_term_of_the_text(here):
     assert model.predict({"text": "", "channel": ["web", "phone"]}).tolist() == [True, False]
 
 
+def test_a_phrase_of_the_text_is_not_taken_for_a_columns_term(here):
+    table = tickets()
+    table.loc[::4, "amount"] = None
+    table.loc[::3, "text"] += " amount is missing"
+    keys = {"text": {"column": "text", "tokens": "words", "ngrams": [1, 3], "stop_words": []}}
+    result = compare(table, selectors="all", classifiers="svm", baselines=False, **keys)
+    assert result.features.query("feature == 'amount is missing'")["documents"].tolist() == [100]
+
+
 def test_ids_constants_dates_and_titles_are_no_features_and_raise_no_question(tmp_path):
     table = tickets().sort_values("label")
     table = table.assign(

@@ -197,8 +197,10 @@ def test_one_of_several_indexes_is_named(write, name):
         'file,label\r\n"docs/a b.txt",1\r\n\r\ndocs\\2.txt,0\r\n./docs/3.txt,0\r\ndocs/3.txt,0\r\n',
         "1\tdocs/a b.txt\n0\tdocs/2.txt\n0\tdocs/3.txt\n".encode("utf-16"),
         "List of files;\ndocs/a b.txt;1;\n;;\ndocs/2.txt;0;\ndocs/3.txt;0;\n",
+        "id,file,label\nA7,docs/a b.txt,1\nA8,docs/2.txt,0\nA9,docs/3.txt,0\n",
+        ",label,file\n0,1,docs/a b.txt\n1,0,docs/2.txt\n2,0,docs/3.txt\n",
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_an_index_may_have_either_order_and_a_header(write, index):
     folder = write(
@@ -206,6 +208,19 @@ def test_an_index_may_have_either_order_and_a_header(write, index):
     )
     data = load(folder / "all.txt")
     assert (data.texts, data.labels) == (["one", "two", "three"], ["1", "0", "0"])
+
+
+def test_an_index_with_two_columns_of_classes_is_not_studied_by_its_file_names(write):
+    rows = [f"docs/{label} news {n}.txt,{label},{part}" for n in range(3) for label, part in ("ax", "by")]
+    files = {row.split(",")[0]: "a text" for row in rows} | {"all.csv": lines(["file,label,part", *rows])}
+    path = write("set", files) / "all.csv"
+    assert list(load(path, **advised(path, "ignore")).table) == ["part"]
+
+
+def test_a_table_of_texts_may_name_files(write):
+    rows = [f"{n}.png,{text},{n % 2}" for n, text in enumerate(TITLES)]
+    files = {f"{n}.png": "" for n in range(4)} | {"all.csv": lines(["file,text,label", *rows])}
+    assert load(write("set", files) / "all.csv").texts == TITLES
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,14 @@ def test_a_whole_number_to_predict_is_refused(load):
         load(load_diabetes().target.astype(int))
 
 
+def test_names_are_no_classes_unless_their_own_column_is_vouched_for(write):
+    path = write("t.csv", "age,ward,label\n" + "".join(f"{20 + i},{i % 3},person {i}\n" for i in range(30)))
+    for keys in ({}, {"categorical": "ward"}):
+        with pytest.raises(InputError, match=r"30 different labels in 30 rows.*`categorical: \[label\]`"):
+            load_dataset(path, **keys)
+    assert len(load_dataset(path, categorical="label").reading.classes) == 30
+
+
 def jsonl(write, labels, key="label"):
     return write("t.jsonl", "\n".join(json.dumps({"text": "a text", key: each}) for each in labels))
 

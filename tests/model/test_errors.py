@@ -41,3 +41,18 @@ def test_with_a_test_part_and_a_threshold_its_errors_are_the_models_own(study, t
     assert f"height = {row['height'].item():g}" in errors["text"].iloc[0]
     own = model.predict_proba(row)[0, model.classes.index(row["label"].item())]
     assert errors["label_probability"].iloc[0] == pytest.approx(own, rel=0.01)
+
+
+@pytest.mark.parametrize("kind", ["texts", "table"])
+def test_rows_are_named_by_the_datas_own_ids(study, request, kind):
+    data = request.getfixturevalue(kind)(90)
+    data.loc[[0, 30], "label"] = data.loc[1, "label"]
+    data.insert(0, "ID", [f"{900 - 7 * row:04}" for row in data.index])
+    data.loc[5, "label"] = None
+    result = study(data, k=[3], export={"tables": "csv"})
+    for name in "errors.csv", "selected_ids.csv":
+        rows = pd.read_csv(result.model / name, dtype={"id": str})
+        assert len(rows)
+        assert rows["id"].tolist() == data["ID"][rows["row"] - 1].tolist()
+    shown = Exported.model_validate_json(result.paths.export.read_bytes()).errors
+    assert {each.id for each in shown} <= set(data["ID"])

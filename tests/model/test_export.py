@@ -1,16 +1,18 @@
 import json
+import re
 import shutil
 
 import arff
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_svmlight_file
 from studies import jobs_in, last_log, snakemake, write_study
 
-from featsieve import InputError, Segmenter, load_model
+from featsieve import InputError, Segmenter, load_dataset, load_model
 from featsieve.evaluation.threshold import capped, cheapest
 from featsieve.export import exporting, selected_table
 
@@ -248,3 +250,35 @@ def test_the_model_leaves_out_the_header_lines_that_training_did(study, texts):
     model = load_model(study(data, k=[18]).model)
     body = "银行，市场，足球\n今天"
     assert len(set(model.decide([body, f"Topic: 足球\n{body}"]).scores)) == 1
+
+
+def test_the_line_that_exports_a_smaller_model_keeps_the_threshold_and_the_tables(study, table):
+    asked = {"rule": "best", "cost_ratio": 1.5, "tables": ["csv"]}
+    data = table(300, 2)
+    offered = re.search(r"export: \{.*\}", card(study(data, k=[1, 2, 3, 4], selectors=["ig"], export=asked)))
+    pasted = yaml.safe_load(offered[0].replace("\\", ""))["export"]
+    assert pasted == {"selector": "ig", "classifier": "svm", "k": pasted["k"], **asked}
+
+
+def test_dates_are_exported_as_dates(study, table):
+    data = table(60)
+    data["born"] = pd.Timestamp("2001-02-03") + pd.to_timedelta([None, *range(59)], "D")
+    data["seen"] = pd.Timestamp("2024-01-31 08:00:01") + pd.to_timedelta(np.arange(60) // 20 * 7, "h")
+    folder = study(data, selectors=["all"], export={"tables": FORMATS, "rule": "best"}).model
+    listed = pd.read_csv(folder / "features.csv", index_col="feature")
+    assert listed.loc[["born", "seen"], ["type", "filled_with"]].to_numpy().tolist() == [
+        ["date", "2001-03-04"],
+        ["date", "2024-01-31 15:00:01"],
+    ]
+    assert pd.read_csv(folder / "selected.csv")["born"][1] == "2001-02-03"
+    for read in pd.read_csv(folder / "selected.csv"), pd.read_parquet(folder / "selected.parquet"):
+        for name in "born", "seen":
+            assert pd.to_datetime(read[name]).tolist() == data[name].tolist()
+    again = load_dataset(folder / "selected.arff")
+    assert again.reading.columns["born"] == "date"
+    assert again.table["seen"][0] == pytest.approx(19753 + 28801 / 86400, abs=1e-9)
+    assert "@attribute 'seen' date" in (folder / "selected.arff").read_text("utf-8")
+
+
+def test_the_cards_commands_hold_wherever_the_model_is(study, table):
+    assert "results/" not in card(study(table(60), k=[2]))

@@ -159,3 +159,7 @@ def test_labels_that_were_spelt_another_way_are_among_the_facts():
     audit = Audit(kind="table", rows=9, classes={"yes": 5, "no": 4}, kept=9, reading=reading)
     facts = dict(data_quality.facts(audit, Words("en")))
     assert facts["Labels spelt another way"] == "“Yes”, “YES” in 3 rows, read as yes"
+
+
+def test_the_terms_of_a_selector_are_under_its_title(paper):
+    assert "CHI+词频" in [each.text() for each in paper.page().css("details[data-selector] > summary")]

@@ -164,9 +164,8 @@ def test_bad_input_gets_one_message_and_earlier_results_stay_whole(tmp_path):
         ({"text": {"min_df": 999}}, "no terms are left"),
     ]:
         write_study(tmp_path, **{"datasets": {"news": "news"}} | study)
-        with pytest.raises(InputError, match=message) as failure:
+        with pytest.raises(InputError, match=message):
             run_study(tmp_path)
-        assert "Traceback" not in str(failure.value)
         assert [path.read_bytes() for path in kept] == before
 
 

@@ -12,15 +12,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.sparse import issparse
 
-from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.errors import InputError
 
 _ROLES = ("label", "group", "time")
 """The keys that name one column. Each may instead be given that column's values."""
 _OF_COLUMNS = (*_ROLES, "text", "ignore", "trust", "categorical")
+_MOST_SPARSE_CELLS = 50_000_000
+"""Zeros included. A table of this size takes 400 MB, and its study several times that."""
 
 
 class StoredData(NamedTuple):
@@ -64,9 +64,7 @@ def _columns_of(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
     if keys.get("label") is None or isinstance(keys["label"], str):
         raise InputError("give each row's class too, as in compare(texts, labels) or compare(X, y).")
     if issparse(data):
-        limit = Source.parse({"path": "matrix", **{k: keys[k] for k in keys if k == "max_unpacked_gb"}})
-        check_unpacked(Path("the dense copy of the matrix"), 8 * data.shape[0] * data.shape[1], limit)
-        data = data.toarray(order="F")
+        _check_fits_dense(*data.shape)
     elif len(getattr(data, "shape", ())) == 1 or (isinstance(data, list) and _holds(data, str)):
         if not _holds(data, str):
             raise InputError("the data has one dimension and no text. Give texts, or a row for each sample.")
@@ -77,6 +75,16 @@ def _columns_of(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"the data has {data.ndim} dimensions. Give a matrix with a row for each sample.")
     frame = as_frame(data)
     return {f"x{at}": frame.get(at) for at in range(len(frame.names))}  # as scikit-learn names them
+
+
+def _check_fits_dense(rows: int, columns: int) -> None:
+    if rows * columns > _MOST_SPARSE_CELLS:
+        raise InputError(
+            f"a sparse matrix is studied as a dense table of at most {_MOST_SPARSE_CELLS:,} cells, and this "
+            f"one is {rows:,} x {columns:,}. If it counts terms, pass the texts: compare(texts, labels). "
+            "Otherwise use make_selector in a scikit-learn pipeline, which keeps it sparse. If you have "
+            f"several times {8 * rows * columns / 1e9:,.1f} GB of memory, you can pass X.toarray()."
+        )
 
 
 def _by_name(key: str, given: Any, columns: Mapping[str, Any]) -> Any:

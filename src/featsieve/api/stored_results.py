@@ -20,7 +20,18 @@ from featsieve.reporting.column_sheet import ColumnSheet, read_column_sheet
 from featsieve.reporting.summary import Summary, read_summary
 from featsieve.storage.measures import Measures, read_measures
 
-_TEXT_FIELDS = ("id", "text", "label", "predicted", "part", "feature", "commonest_in", "type", "filled_with")
+_TEXT_FIELDS = (
+    "id",
+    "row",
+    "text",
+    "label",
+    "predicted",
+    "part",
+    "feature",
+    "commonest_in",
+    "type",
+    "filled_with",
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,8 @@ def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
             table[column] = table[column].map(typed)
     errors = errors.set_index("id")
     if index is not None:  # the reader numbered the stored rows from 1
-        errors.index = index[errors.index.astype(int) - 1]
+        numbers = errors.pop("row") if "row" in errors else errors.index
+        errors.index = index[numbers.astype(int) - 1]
     return ModelFiles(model, features, errors)
 
 

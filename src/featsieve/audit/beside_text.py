@@ -26,8 +26,11 @@ def with_columns(counted: Counted, cells: Cells | None, safeguards: Safeguards) 
     added = count_indicators(
         safeguards.indicators, dict(zip(cells.names, cells.values.T, strict=True)), codes
     )
-    terms = pa.concat_arrays([counted.terms, pa.array([each.term for each in safeguards.indicators])])
+    of_columns = pa.array([each.term for each in safeguards.indicators], counted.terms.type)
+    terms = pa.concat_arrays([counted.terms, of_columns])
     order = pc.array_sort_indices(terms).to_numpy()
+    # A name must mean one thing, so a phrase such as "amount is missing" gives way to the column's term.
+    order = order[~np.isin(order, pc.indices_nonzero(pc.is_in(counted.terms, of_columns)).to_numpy())]
     counts = hstack([counted.counts, added], format="csr")[:, order]
     counts.sort_indices()
     digests = np.where(counted.digests == 0, 0, (counted.digests + row_digests(cells.values)) | np.uint64(1))

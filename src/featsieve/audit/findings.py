@@ -82,7 +82,10 @@ class Audit(Record):
 
 
 def as_setting(key: str, value: Any) -> str:
+    """One line of YAML, to paste into a study."""
     import yaml
 
-    text = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=float("inf"))
+    text = yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=float("inf")
+    )
     return f"{key}: {text.strip()[1:-1]}"

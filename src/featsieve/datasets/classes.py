@@ -10,7 +10,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
 from featsieve.datasets.dataset import EXAMPLES, ContentDigest, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
-from featsieve.datasets.targets import LabelType, label_type, why_not_classes
+from featsieve.datasets.targets import LabelType, label_type, why_names, why_not_classes
 from featsieve.errors import InputError, suggest
 
 
@@ -107,7 +107,7 @@ class ClassFilter:
         if not source.catalog:  # a user's copy of a known data set may lack some of its classes
             self._unknown += [("class_names", old) for old in source.class_names if not match(old)]
         self._reading.label_type = label_type(sizes, self._stored_type)
-        if self._check_labels and (reason := why_not_classes(sizes)):
+        if self._check_labels and (reason := why_not_classes(sizes) or why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
                 f"{self._check_labels}, column {column!r}: {reason} If it is not the label, set `label` "

@@ -51,7 +51,8 @@ def _find_tables(files: list[File], location: Location, reading: Reading) -> Tab
 def _indexed_corpus(files: dict[str, File], members: dict[str, File], location: Location) -> Corpus | None:
     """The corpus that `files` list, if each is an index. A download may not name files on this machine."""
     source = location.source
-    if source.text or location.entry or source.format not in (None, "text", "html", "mail", "images"):
+    is_table = source.text or source.ignore or source.format not in (None, "text", "html", "mail", "images")
+    if is_table or location.entry:
         return None
     if location.downloaded and not location.holds_files:
         return None

@@ -153,6 +153,8 @@ class Dataset:
     """Of texts from a table, the other columns that are features."""
     times: list[float] | None = None
     """Each row's time, if `time` names a column: days since 1970, or the column's own numbers."""
+    own_ids: list[str] | None = None
+    """The cells of a table's column named id, if it has one. `ids` are then still the rows' numbers."""
     cells: "Frame | None" = None
     """In place of `table`, new rows for a model, which types their cells itself."""
 
@@ -168,7 +170,7 @@ class Dataset:
 
     def extend(self, batch: "Dataset") -> None:
         """Append the rows of a later batch of texts."""
-        for field in ("ids", "labels", "parts", "groups", "texts", "times"):
+        for field in ("ids", "labels", "parts", "groups", "texts", "times", "own_ids"):
             if getattr(self, field) is not None:
                 getattr(self, field).extend(getattr(batch, field))
         if self.beside is not None:

@@ -106,11 +106,6 @@ def _check_classes(location: Location, reading: Reading) -> None:
         raise InputError(
             f"{location} has {found}{column or ' among its files'}. Two classes are needed. {remedy}"
         )
-    if column and not source.categorical and len(classes) > max(20, reading.rows / 2):
-        raise InputError(
-            f"{location} has {len(classes):,} different labels{column}, in {reading.rows:,} rows: "
-            "they are measurements or names, not classes. Check `label`."
-        )
     if source.positive and not named_class(classes, source.class_names.get(source.positive, source.positive)):
         raise InputError(
             f"{location}: `positive` is {source.positive!r}, which is not a class. "

@@ -26,6 +26,14 @@ def why_not_classes(counts: Mapping[str, int]) -> str:
     return ""
 
 
+def why_names(counts: Mapping[str, int]) -> str:
+    """A sentence if most rows have a label of their own, as in a column of names; otherwise empty."""
+    rows = sum(counts.values())
+    if len(counts) <= max(_MANY_CLASSES, rows / 2):
+        return ""
+    return f"it has {len(counts):,} different labels in {rows:,} rows, so they are names, not classes."
+
+
 def several_labels_message(example: str) -> str:
     return (
         f"rows have several labels, as in {example[:60]!r}, and featsieve predicts one class a row. "

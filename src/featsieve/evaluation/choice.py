@@ -1,5 +1,7 @@
 """The model that a study recommends for a data set. The terminal, the report and the export all read this."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 
@@ -80,6 +82,8 @@ class Exported(BaseModel, frozen=True):
     """Of the two files that prediction needs."""
     alternative_bytes: list[int] = []
     """The same for each of the choice's alternatives; 0 if it could not be refitted."""
+    other_keys: dict[str, Any] = {}
+    """The study's `export` keys that name no cell, such as a threshold. An alternative needs them too."""
     n_errors: int = 0
     """The rows of errors.csv."""
     errors: list[Mistake] = []

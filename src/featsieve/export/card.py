@@ -38,7 +38,7 @@ def model_card(
         words("card.threshold"): _threshold(model, words),
         words("card.training"): _training(about, words),
         words("card.contents"): _contents(model, words),
-        words("card.use"): _use(about["dataset"], words),
+        words("card.use"): _use(words),
     }
     blocks = ["# " + words("card.title", dataset=escape(about["dataset"]))]
     for title, paragraphs in sections.items():
@@ -134,13 +134,13 @@ def _contents(model: Model, words: Words) -> Iterator[str]:
         yield words("card.tables")
 
 
-def _use(dataset: str, words: Words) -> Iterator[str]:
-    folder = f"results/models/{dataset}"
+def _use(words: Words) -> Iterator[str]:
     commands = [
-        f"predict {folder} INPUT --out labels.csv",
-        f"predict {folder} INPUT --proba",
-        f"evaluate {folder} labelled.csv",
+        "predict MODEL INPUT --out labels.csv",
+        "predict MODEL INPUT --proba",
+        "evaluate MODEL labelled.csv",
     ]
+    yield words("card.this_folder")
     yield "\n".join(["```console", *(f"$ featsieve {each}" for each in commands), "```"])
     yield words("card.always_answers")
 

@@ -1,16 +1,17 @@
 """errors.csv: the rows that the chosen model gets wrong when it has not been fitted to them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from featsieve.csv_files import write_csv
-from featsieve.datasets.dataset import Reading
 from featsieve.evaluation.choice import Mistake
 from featsieve.evaluation.folds import Matrix
+from featsieve.export.dates import as_dates
 from featsieve.export.held_out import HeldOut
+from featsieve.export.row_ids import RowIds
 from featsieve.model.answers import Answers
 from featsieve.model.predictor import Model
 
@@ -24,7 +25,7 @@ TextReader = Callable[[np.ndarray], list[str]]
 
 
 def write_errors(
-    path: Path, model: Model, held_out: HeldOut, ids: np.ndarray, texts_of: TextReader
+    path: Path, model: Model, held_out: HeldOut, row_ids: RowIds, texts_of: TextReader
 ) -> tuple[int, list[Mistake]]:
     """The rows whose own label is least probable come first, since theirs are the likeliest to be wrong.
 
@@ -37,8 +38,9 @@ def write_errors(
     rows, truth, said = held_out.rows[wrong], held_out.truth[wrong], predicted[wrong]
     classes, in_test_part = np.array(model.classes, dtype=object), held_out.in_test_part[wrong]
     texts = [_one_line(text, LONGEST_TEXT) for text in texts_of(rows)]
+    ids = row_ids.columns(rows)
     columns: dict[str, Sequence[object]] = {
-        "id": ids[rows].tolist(),
+        **ids,
         "text": texts,
         "label": classes[truth].tolist(),
         "predicted": classes[said].tolist(),
@@ -53,7 +55,7 @@ def write_errors(
     confusions = Counter(zip(truth[shown].tolist(), said[shown].tolist(), strict=True))
     return len(rows), [
         Mistake(
-            id=ids[rows[at]],
+            id=ids["id"][at],
             text=_one_line(texts[at], LONGEST_EXAMPLE),
             label=classes[label],
             predicted=classes[other],
@@ -63,14 +65,14 @@ def write_errors(
     ]
 
 
-def cells_as_texts(matrix: Matrix, reading: Reading, ranked: np.ndarray, rows: np.ndarray) -> list[str]:
+def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, rows: np.ndarray) -> list[str]:
     """Rows of a table by their cells in the first of the `ranked` columns: "age = 45, job = admin"."""
 
     def spelled(column: int, value: float) -> str:
         if np.isnan(value):
             return "?"
-        if reading.columns.get(matrix.names[column]) == "date":
-            return str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00")
+        if matrix.names[column] in dates:
+            return str(as_dates(np.array([value]))[0])
         return matrix.categories[column][int(value)] if column in matrix.categories else f"{value:.10g}"
 
     columns = ranked[:CELLS_SHOWN].tolist()

@@ -25,6 +25,7 @@ from featsieve.export.feature_list import write_features
 from featsieve.export.held_out import HeldOut
 from featsieve.export.recipe import Recipe
 from featsieve.export.refit import FinalSelection, Refitter
+from featsieve.export.row_ids import RowIds
 from featsieve.export.selected_table import SelectedTable, write_tables
 from featsieve.model.answers import Answers
 from featsieve.model.calibration import Calibration, log_loss
@@ -44,7 +45,7 @@ CONFIDENCES = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 @dataclass(frozen=True)
 class Data:
     matrix: Matrix
-    ids: np.ndarray
+    ids: RowIds
     splits: Sequence[Split]
     reading: Reading
     findings: Sequence[Finding]
@@ -57,6 +58,11 @@ class Data:
     @property
     def parts(self) -> Mapping[str, np.ndarray]:
         return final_parts(self.splits)
+
+    @property
+    def dates(self) -> set[str]:
+        """The names of the columns of dates."""
+        return {name for name, kind in self.reading.columns.items() if kind == "date"}
 
 
 def write_model(
@@ -73,7 +79,7 @@ def write_model(
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     fold = Fold(matrix, parts["train"])
     refitter = Refitter(fold, _selecting(data, fold), recipe, threads)
-    model, selection = _refit(refitter, cell, data)
+    model, selection, columns = _refit(refitter, cell, data)
     model = replace(model, about=_about(fold, recipe, choice, selection, data.reading))
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
@@ -82,15 +88,15 @@ def write_model(
         outcomes, on_splits, matrix, data.splits, recipe.classifiers[cell.classifier], recipe.seed
     )
     model = _with_probabilities(model, held_out)
-    model = _with_profile(
-        model, fold, selection, [each for each in outcomes if data.splits[each.split].purpose == "validation"]
-    )
-    texts_of = data.texts_of or partial(cells_as_texts, matrix, data.reading, selection.ranked)
+    validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
+    model = _with_profile(model, fold, selection, columns, validated)
+    texts_of = data.texts_of or partial(cells_as_texts, matrix, data.dates, selection.ranked)
     n_errors, errors = write_errors(folder / ERRORS, model, held_out, data.ids, texts_of)
 
     for part, rows in parts.items() if settings.tables else ():
         stem = folder / ("selected" if part == "train" else "selected_test")
-        write_tables(stem, SelectedTable.of(fold, selection, rows), data.ids[rows].tolist(), settings.tables)
+        table = SelectedTable.of(fold, selection, rows, data.dates)
+        write_tables(stem, table, data.ids.columns(rows), settings.tables)
     n_bytes = {
         cell: sum((folder / name).write_bytes(content) for name, content in model_files(model).items())
     }
@@ -103,10 +109,13 @@ def write_model(
         features=list(zip(names, scores, strict=True)),
         n_bytes=n_bytes[cell],
         alternative_bytes=[n_bytes[other.cell] for other in choice.alternatives],
+        other_keys=settings.model_dump(mode="json", exclude=set(Cell.model_fields), exclude_defaults=True),
         n_errors=n_errors,
         errors=errors,
     )
-    write_features(folder / "features.csv", fold, selection, fills=model.pipeline.fill is not None)
+    write_features(
+        folder / "features.csv", fold, selection, data.dates, fills=model.pipeline.fill is not None
+    )
     card = model_card(model, choice, exported, data.findings, recipe.titles)
     (folder / "model_card.md").write_text(card, encoding="utf-8")
     return exported
@@ -131,17 +140,17 @@ def _selecting(data: Data, fold: Fold) -> Fold:
     return Fold(data.matrix, data.splits[-1].train) if by_time else fold
 
 
-def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSelection]:
+def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSelection, np.ndarray]:
+    """The model, its selection, and the matrix's columns in the order in which the model reads them."""
     fold, recipe, classes = refitter.fold, refitter.recipe, refitter.fold.matrix.classes
     with within(f"the selector {cell.selector}, on all training rows"):
         selection = refitter.select(cell)
     pipeline, columns = refitter.fit(cell, selection)
-    inputs, positive = (
-        _inputs(fold, columns, recipe, data.indicators),
-        positive_class(classes, recipe.positive),
-    )
+    inputs = _inputs(fold, columns, recipe, data.indicators)
+    positive = positive_class(classes, recipe.positive)
     layout = data.reading.for_prediction(inputs.column_names)
-    return Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, {}), selection
+    model = Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, {})
+    return model, selection, columns
 
 
 def _inputs(
@@ -203,14 +212,13 @@ def _with_probabilities(model: Model, held_out: HeldOut) -> Model:
     return replace(model, about=model.about | facts)
 
 
-def _with_profile(model: Model, fold: Fold, selection: FinalSelection, outcomes: Sequence[Outcome]) -> Model:
+def _with_profile(
+    model: Model, fold: Fold, selection: FinalSelection, columns: np.ndarray, outcomes: Sequence[Outcome]
+) -> Model:
     """Note how the best features were distributed, so that `score` can tell what has drifted."""
-    matrix = fold.matrix
-    column_of = dict(zip(matrix.names[selection.ranked].tolist(), selection.ranked.tolist(), strict=True))
-    columns = [column_of[name] for name in model.features]
-    watched = [columns.index(column) for column in selection.ranked[:WATCHED].tolist()]
+    watched = [int((columns == column).argmax()) for column in selection.ranked[:WATCHED]]
     no_term_share = sum(each.empty_rows for each in outcomes) / sum(len(each.rows) for each in outcomes)
-    return replace(model, profile=Profile.of(matrix.x[:, columns][fold.train], watched, no_term_share))
+    return replace(model, profile=Profile.of(fold.matrix.x[:, columns][fold.train], watched, no_term_share))
 
 
 def _with_threshold(

@@ -1,6 +1,6 @@
 """features.csv: what a model reads, best first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +8,15 @@ from scipy.sparse import csr_array
 
 from featsieve.csv_files import write_csv
 from featsieve.evaluation.folds import Fold
+from featsieve.export.dates import as_dates
 from featsieve.export.refit import FinalSelection
 from featsieve.reporting.subsets import classes_of_terms
 
 
-def write_features(path: Path, fold: Fold, selection: FinalSelection, fills: bool) -> None:
-    """`fills` says whether the model fills in missing cells."""
+def write_features(
+    path: Path, fold: Fold, selection: FinalSelection, dates: Collection[str], fills: bool
+) -> None:
+    """`dates` names the columns of dates, and `fills` says whether the model fills in missing cells."""
     matrix, ranked = fold.matrix, selection.ranked
     columns: dict[str, Sequence[object]] = {
         "rank": range(1, len(ranked) + 1),
@@ -21,9 +24,11 @@ def write_features(path: Path, fold: Fold, selection: FinalSelection, fills: boo
         "score": [None] * len(ranked) if selection.scores is None else selection.scores.tolist(),
     }
     x = matrix.x[fold.train][:, ranked]
-    columns |= _about_terms(fold, x) if matrix.is_text else _about_columns(fold, x, ranked)
-    if not (fills or matrix.is_text):
-        columns["filled_with"] = [None] * len(ranked)
+    if matrix.is_text:
+        columns |= _about_terms(fold, x)
+    else:
+        facts = [_about_column(fold, at, cells, dates, fills) for at, cells in zip(ranked, x.T, strict=True)]
+        columns |= {key: [each[key] for each in facts] for key in facts[0]}
     write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
 
 
@@ -35,14 +40,19 @@ def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
     }
 
 
-def _about_columns(fold: Fold, table: np.ndarray, ranked: np.ndarray) -> dict[str, Sequence[object]]:
+def _about_column(
+    fold: Fold, column: int, cells: np.ndarray, dates: Collection[str], fills: bool
+) -> dict[str, object]:
     assert fold.fill is not None
-    categories = fold.matrix.categories
+    categories, fill = fold.matrix.categories.get(column), fold.fill[column]
+    if categories is not None:
+        kind, filled_with = "categorical", categories[int(fill)] if categories else None
+    elif fold.matrix.names[column] in dates:
+        kind, filled_with = "date", as_dates(np.array([fill]))[0]
+    else:
+        kind, filled_with = "numeric", fill.item()
     return {
-        "type": ["categorical" if column in categories else "numeric" for column in ranked],
-        "missing_rows": np.isnan(table).sum(axis=0).tolist(),
-        "filled_with": [
-            next(iter(categories[column][int(fill) :]), None) if column in categories else fill
-            for column, fill in zip(ranked, fold.fill[ranked].tolist(), strict=True)
-        ],
+        "type": kind,
+        "missing_rows": np.isnan(cells).sum(),
+        "filled_with": filled_with if fills else None,
     }

@@ -1,7 +1,8 @@
 """The data with the chosen features only, for other programs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from featsieve.config.export import TableFormat
 from featsieve.csv_files import write_csv
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Fold
+from featsieve.export.dates import as_dates
 from featsieve.export.refit import FinalSelection
 from featsieve.files import parquet_writer
 from featsieve.learning.row_batches import dense, row_batches
@@ -31,11 +33,15 @@ class SelectedTable:
     x: Any
     names: list[str]
     categories: dict[int, list[str]]
+    dates: list[int]
+    """The positions of the columns of dates."""
     y: np.ndarray
     classes: list[str]
 
     @classmethod
-    def of(cls, fold: Fold, selection: FinalSelection, rows: np.ndarray) -> "SelectedTable":
+    def of(
+        cls, fold: Fold, selection: FinalSelection, rows: np.ndarray, dates: Collection[str]
+    ) -> "SelectedTable":
         matrix, ranked = fold.matrix, selection.ranked
         if selection.projection:
             x = selection.projection.apply(fold.rows(rows)[:, np.sort(ranked)])
@@ -43,7 +49,8 @@ class SelectedTable:
         else:
             x, names = matrix.x[rows][:, ranked], matrix.names[ranked].tolist()
             categories = {at: matrix.categories[c] for at, c in enumerate(ranked) if c in matrix.categories}
-        return cls(x, names, categories, matrix.y[rows], matrix.classes)
+        dated = [at for at, name in enumerate(names) if name in dates]
+        return cls(x, names, categories, dated, matrix.y[rows], matrix.classes)
 
     @property
     def label_name(self) -> str:
@@ -57,37 +64,40 @@ class SelectedTable:
             yield self.x[rows], [self.classes[code] for code in self.y[rows]]
 
     def cells(self, table: np.ndarray) -> np.ndarray:
-        """Python objects: categories by name, and None for a missing cell."""
+        """Python objects: categories by name, dates as dates, and None for a missing cell."""
         cells = table.astype(object)
         for column, names in self.categories.items():
             codes = np.nan_to_num(table[:, column], nan=-1).astype(np.intp)
             cells[:, column] = np.array([*names, None], dtype=object)[codes]
+        for column in self.dates:
+            cells[:, column] = as_dates(table[:, column])
         cells[np.isnan(table)] = None
         return cells
 
 
 def write_tables(
-    stem: Path, table: SelectedTable, ids: Sequence[str], formats: Sequence[TableFormat]
+    stem: Path, table: SelectedTable, ids: Mapping[str, list[str]], formats: Sequence[TableFormat]
 ) -> None:
-    if {"parquet", "csv"} & set(formats) and (cells := len(ids) * len(table.names)) > MAX_DENSE_CELLS:
+    if {"parquet", "csv"} & set(formats) and (cells := len(table.y) * len(table.names)) > MAX_DENSE_CELLS:
         raise InputError(
             f"export.tables: Parquet or CSV would have {cells:,} cells; the limit is {MAX_DENSE_CELLS:,}. "
             "Ask for arff or libsvm, which leave out zeros, or set max_features."
         )
-    write_csv(stem.with_name(f"{stem.name}_ids.csv"), chain([["id"]], zip(ids)))
+    write_csv(stem.with_name(f"{stem.name}_ids.csv"), chain([list(ids)], zip(*ids.values(), strict=True)))
     for form in formats:
         _WRITERS[form](stem.with_suffix(f".{form}"), table)
 
 
 def _write_parquet(path: Path, table: SelectedTable) -> None:
     number = pa.from_numpy_dtype(table.x.dtype)
-    types = [pa.string() if at in table.categories else number for at in range(len(table.names))]
+    others = dict.fromkeys(table.categories, pa.string()) | dict.fromkeys(table.dates, pa.timestamp("ms"))
+    types = [others.get(at, number) for at in range(len(table.names))]
     schema = pa.schema([*zip(table.names, types, strict=True), (table.label_name, pa.string())])
     with parquet_writer(path, schema, compression="snappy", use_dictionary=True) as writer:
         for x, labels in table.batches():
-            columns = (table.cells(x) if table.categories else dense(x)).T
-            arrays = [pa.array(*each, from_pandas=True) for each in zip(columns, types, strict=True)]
-            writer.write_table(pa.table([*arrays, labels], schema=schema))
+            columns = (table.cells(x) if others else dense(x)).T
+            arrays = [pa.array(cells, from_pandas=True) for cells in columns]
+            writer.write_table(pa.table([*arrays, labels], names=schema.names).cast(schema))
 
 
 def _write_csv(path: Path, table: SelectedTable) -> None:
@@ -103,16 +113,19 @@ def _write_arff(path: Path, table: SelectedTable) -> None:
     """liac-arff leaves a name such as don't unquoted, which Weka cannot read."""
 
     def spelled(cell: object) -> str:
-        return (
-            f"'{cell.translate(_ESCAPES)}'" if isinstance(cell, str) else "?" if cell is None else str(cell)
-        )
+        if isinstance(cell, str):
+            return f"'{cell.translate(_ESCAPES)}'"
+        if isinstance(cell, date):
+            return f"{cell:%Y-%m-%dT%H:%M:%S}"  # Weka's default format
+        return "?" if cell is None else str(cell)
 
     nominal = {**table.categories, len(table.names): table.classes}
+    kinds = {at: f"{{{','.join(map(spelled, values))}}}" for at, values in nominal.items()}
+    kinds |= dict.fromkeys(table.dates, "date")
     with path.open("w", encoding="utf-8") as file:
         file.write(f"@relation {path.stem}\n\n")
         for at, name in enumerate([*table.names, table.label_name]):
-            kind = f"{{{','.join(map(spelled, nominal[at]))}}}" if at in nominal else "numeric"
-            file.write(f"@attribute {spelled(name)} {kind}\n")
+            file.write(f"@attribute {spelled(name)} {kinds.get(at, 'numeric')}\n")
         file.write("\n@data\n")
         for x, labels in table.batches():
             if isinstance(x, np.ndarray):

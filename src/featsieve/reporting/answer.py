@@ -4,10 +4,10 @@ The terminal, the page and the model card all take their sentences from here. Im
 numeric library.
 """
 
-import json
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
+from featsieve.audit.findings import as_setting
 from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, file_size, p_equals, size
@@ -126,9 +126,9 @@ class Answer:
                 outcome = self.words(f"answer.{side}", gap=gap)
                 if n_bytes.get(each):
                     outcome = self.words("answer.with_size", change=outcome, size=file_size(n_bytes[each]))
-                found[each.cell] = TradeOff(
-                    self._model(each.cell, each.n_features), outcome, _setting(each.cell)
-                )
+                keys = each.cell.model_dump(exclude_none=True) | self.exported.other_keys
+                model = self._model(each.cell, each.n_features)
+                found[each.cell] = TradeOff(model, outcome, as_setting("export", keys))
         return list(found.values())
 
     @property
@@ -197,20 +197,3 @@ def against_rivals(summary: Summary, words: Words) -> str:
             if names
         ),
     )
-
-
-def _setting(cell: Cell) -> str:
-    def quoted(name: str) -> str:  # or YAML would read a name such as 1.0 or no as something else
-        is_plain = name[0].isalpha() and name.lower() not in (
-            "no",
-            "yes",
-            "on",
-            "off",
-            "true",
-            "false",
-            "null",
-        )
-        return name if is_plain else json.dumps(name, ensure_ascii=False)
-
-    k = f", k: {cell.k}" if cell.k else ""
-    return f"export: {{selector: {quoted(cell.selector)}, classifier: {quoted(cell.classifier)}{k}}}"

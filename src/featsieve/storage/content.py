@@ -29,9 +29,11 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
             if batch.beside is not None:
                 cells, notes = _packed(Cells.of(batch.beside))
                 table = table.append_column("cells", cells)
-            rows.append(
-                table.append_column("time", pa.array(batch.times, pa.float64())) if batch.times else table
-            )
+            if batch.times:
+                table = table.append_column("time", pa.array(batch.times, pa.float64()))
+            if batch.own_ids:
+                table = table.append_column("own_id", pa.array(batch.own_ids, pa.string()))
+            rows.append(table)
             yield batch
 
     stream = noted()
@@ -56,8 +58,17 @@ def read_rows(path: Path) -> Rows:
 
 def read_times(path: Path) -> np.ndarray | None:
     """Each row's time, if the data set has a `time` column."""
+    return _optional_column(path, "time")
+
+
+def read_own_ids(path: Path) -> np.ndarray | None:
+    """Each row's cell in the table's column named id, if it has one."""
+    return _optional_column(path, "own_id")
+
+
+def _optional_column(path: Path, name: str) -> np.ndarray | None:
     with parquet_reader(path) as file:
-        return file.read(["time"])["time"].to_numpy() if "time" in file.schema_arrow.names else None
+        return file.read([name])[name].to_numpy() if name in file.schema_arrow.names else None
 
 
 def read_reading(path: Path) -> Reading:

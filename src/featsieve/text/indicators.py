@@ -27,7 +27,7 @@ class Indicator(NamedTuple):
 
     @property
     def term(self) -> str:
-        """No term of a text has two spaces, so the two kinds cannot be confused."""
+        """Its name among the terms. A word n-gram that is spelt the same is left out in its favour."""
         if self.relation == "missing":
             return f"{self.column} is missing"
         value = f"{self.value:.15g}" if self.relation == "≥" else self.value

@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,26 +20,33 @@ from featsieve.errors import InputError
 _NAMES = ("index", "index.txt", "index.csv", "index.tsv")
 _SUFFIXES = ("", "txt", "csv", "tsv", "idx", "index", "list", "lst")
 _RELATIVE_PATH = re.compile(r"\.\.?[/\\]\S+")
+_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
 _SAMPLE_BYTES, _SAMPLE_LINES = 4096, 10
 
 
 class _Layout(NamedTuple):
     delimiter: str
-    path_first: bool
+    label_at: int
+    path_at: int
+    width: int = 2
+    """With three cells a line, the other is an id."""
 
-    def parse(self, line: str) -> tuple[str, str] | None:
-        """The label and the path, if the line has these two cells."""
+    def cells(self, line: str) -> list[str]:
+        """The cells that are filled."""
         if self.delimiter == " ":  # only the path may hold spaces
-            cells = line.rsplit(None, 1) if self.path_first else line.split(None, 1)
+            cells = line.rsplit(None, 1) if self.path_at == 0 else line.split(None, 1)
         else:
             cells = next(csv.reader([line[:10_000]], delimiter=self.delimiter, skipinitialspace=True))
-        cells = [cell.strip() for cell in cells if cell.strip()]
-        if len(cells) != 2:
-            return None
-        return (cells[1], cells[0]) if self.path_first else (cells[0], cells[1])
+        return [cell.strip() for cell in cells if cell.strip()]
+
+    def parse(self, line: str) -> tuple[str, str] | None:
+        """The label and the path, if the line has the right number of cells."""
+        cells = self.cells(line)
+        return (cells[self.label_at], cells[self.path_at]) if len(cells) == self.width else None
 
 
-_LAYOUTS = [_Layout(delimiter, path_first) for delimiter in "\t,;| " for path_first in (False, True)]
+_DELIMITERS = "\t,;|"
+_LAYOUTS = [_Layout(delimiter, *places) for delimiter in f"{_DELIMITERS} " for places in ((0, 1), (1, 0))]
 
 
 def find_index(files: list[File], top: str, where: Path) -> File | None:
@@ -85,14 +93,36 @@ def _find_layout(index: File, members: dict[str, File], settings: FileSettings) 
     start = index.read(_SAMPLE_BYTES)
     whole_lines = start if len(start) < _SAMPLE_BYTES else start.rpartition(b"\n")[0]
     lines = [line for _, line in _filled(decode(whole_lines, settings.encoding).text.split("\n"))]
-    lines = lines[:_SAMPLE_LINES]
+    first = lines[:_SAMPLE_LINES]
     for layout in _LAYOUTS:
-        paths = [found[1] for found in map(layout.parse, lines) if found]
+        paths = [found[1] for found in map(layout.parse, first) if found]
         named = [
             path for path in paths if _RELATIVE_PATH.fullmatch(path) or _listed_file(index, path, members)
         ]
-        if 2 * len(named) > len(lines):
+        if 2 * len(named) > len(first):
             return layout
+    return _layout_with_ids(index, members, lines)
+
+
+def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) -> _Layout | None:
+    """The layout of lines with three cells: a file, a label that recurs, and an id that does not."""
+    for delimiter, path_at in product(_DELIMITERS, range(3)):
+        rows = [cells for cells in map(_Layout(delimiter, 0, 0).cells, lines) if len(cells) == 3]
+        rows = [cells for cells in rows if _listed_file(index, cells[path_at], members)]
+        if 2 * len(rows) <= len(lines):
+            continue
+        others = {at: [cells[at] for cells in rows] for at in range(3) if at != path_at}
+        recurring = [at for at, cells in others.items() if len(set(cells)) < len(cells)]
+        if len(recurring) == 2:
+            raise InputError(
+                f"{index.path or index.name} lists files, and has two other columns that could be the label. "
+                "To study the files, keep only their paths and labels; for a split, give two such lists as "
+                f"`train` and `test`. To study the table itself, set `ignore: [{path_at + 1}]`."
+            )
+        if recurring:
+            [ids] = (cells for at, cells in others.items() if at not in recurring)
+            if all(map(_ID.fullmatch, ids)):
+                return _Layout(delimiter, recurring[0], path_at, width=3)
     return None
 
 

@@ -58,8 +58,8 @@ def as_frame(given: Any) -> Frame:
         given = given.to_dict()  # one row of a pandas frame
     if isinstance(given, Mapping):
         return _from_columns(given)
-    if hasattr(given, "toarray"):
-        given = given.toarray()
+    if hasattr(given, "tocsc"):
+        return _from_sparse(given.tocsc())
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"this model reads a table, such as a DataFrame, not a {type(given).__name__}.")
     rows = given if isinstance(given, np.ndarray) and given.ndim == 2 else list(given)
@@ -103,6 +103,13 @@ def _from_columns(given: Mapping[Any, Any], rows: int = 1) -> Frame:
     rows = lengths.pop() if lengths else rows
     columns = [_cells(column) if _is_sequence(column) else [column] * rows for column in given.values()]
     return Frame(list(map(str, given)), range(1, rows + 1), columns.__getitem__)
+
+
+def _from_sparse(matrix: Any) -> Frame:
+    """Only the columns that are asked for are made dense."""
+    rows, width = matrix.shape
+    names = list(map(str, range(width)))
+    return Frame(names, range(1, rows + 1), lambda at: matrix[:, at : at + 1].toarray().ravel(), header=False)
 
 
 def _from_rows(rows: Any) -> Frame:

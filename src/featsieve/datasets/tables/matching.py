@@ -1,5 +1,6 @@
 """What every reader of a table needs: another file's columns, and a row's id, label and text."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from featsieve.datasets.cells import MISSING, name_key
@@ -47,6 +48,12 @@ def join_texts(row: Row, columns: list[int]) -> str:
 
 def row_id(part: str, number: int) -> str:
     return f"{part}:{number}" if part else str(number)
+
+
+def shared_id_column(sheets: Collection[Sheet]) -> int | None:
+    """The first table's column named id, if every part has one."""
+    found = [sheet.id_column for sheet in sheets]
+    return None if None in found else found[0]
 
 
 def check_one_label(sheet: Sheet, label: int) -> None:

@@ -100,9 +100,7 @@ def _line_format(trained: Reading, file: TextFile) -> str | None:
 
 
 def _find_ids(sheet: Sheet, id_column: str | None) -> int | None:
-    if id_column:
-        return sheet.find(id_column, "--id")
-    return next((i for i, name in enumerate(sheet.names) if name_key(name) == "id"), None)
+    return sheet.find(id_column, "--id") if id_column else sheet.id_column
 
 
 def _text_columns(sheet: Sheet, trained: Reading) -> list[int]:

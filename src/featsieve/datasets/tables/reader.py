@@ -9,7 +9,14 @@ from featsieve.datasets.cells import group_name
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
-from featsieve.datasets.tables.matching import check_one_label, join_texts, match_columns, row_id, row_label
+from featsieve.datasets.tables.matching import (
+    check_one_label,
+    join_texts,
+    match_columns,
+    row_id,
+    row_label,
+    shared_id_column,
+)
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
@@ -69,8 +76,11 @@ def _read_texts(
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
     times = _times_by_id(sheets, reading) if reading.time_column else None
+    own_ids: dict[str, str] | None = None if shared_id_column(sheets.values()) is None else {}
+    rows = classes.filter_texts(partial(_text_rows, sheets, reading, own_ids), digest)
     has_text = has_rows = False
-    for batch in in_batches(classes.filter_texts(partial(_text_rows, sheets, reading), digest), reading):
+    for batch in in_batches(rows, reading):
+        batch.own_ids = None if own_ids is None else [own_ids.pop(each) for each in batch.ids]
         batch.times = None if times is None else [times[each] for each in batch.ids]
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
@@ -83,12 +93,18 @@ def _read_texts(
         )
 
 
-def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> Iterator[TextRow]:
+def _text_rows(
+    sheets: dict[str, Sheet], layout: Reading, own_ids: dict[str, str] | None, reading: Reading
+) -> Iterator[TextRow]:
+    """`own_ids`, if given, gets each row's cell in the column named id."""
     marks = [name for name in (layout.label_column, layout.group_column) if name]
     for part, sheet in sheets.items():
         columns = match_columns(sheet, marks + layout.text_columns, layout)
         label, texts = columns[0], columns[len(marks) :]
+        id_column = sheet.id_column
         for number, row in enumerate(sheet.rows(reading), 1):
+            if own_ids is not None and id_column is not None:
+                own_ids[row_id(part, number)] = row[id_column].strip()
             group = group_name(row[columns[1]]) if layout.group_column else ""
             yield row_id(part, number), row_label(row[label]), part, group, join_texts(row, texts)
         check_one_label(sheet, label)

@@ -10,9 +10,7 @@ from featsieve.config.source import Column, Source
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.tables.header import (
-    Row,
-)
+from featsieve.datasets.tables.header import Row
 from featsieve.datasets.targets import LabelType
 from featsieve.errors import InputError, suggest
 
@@ -52,6 +50,11 @@ class Sheet(ABC):
     def row_names(self) -> frozenset[int]:
         """The index that pandas or R wrote. In a sorted file it would give the class away."""
         return self.unnamed & {0}
+
+    @property
+    def id_column(self) -> int | None:
+        """The column named id, by which results name the rows."""
+        return next((i for i, name in enumerate(self.names) if name_key(name) == "id"), None)
 
     @abstractmethod
     def rows(self, reading: Reading) -> Iterator[Row]:

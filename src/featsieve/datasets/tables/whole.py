@@ -11,7 +11,13 @@ from featsieve.datasets.cells import as_text, group_name
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
-from featsieve.datasets.tables.matching import check_one_label, match_columns, row_id, row_label
+from featsieve.datasets.tables.matching import (
+    check_one_label,
+    match_columns,
+    row_id,
+    row_label,
+    shared_id_column,
+)
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
 from featsieve.datasets.tables.times import row_times
 from featsieve.datasets.tables.typer import Typed, Typer
@@ -25,7 +31,8 @@ def read_features(
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
     nominal = {*named["categorical"], *first.nominal}
-    marks = {*named["group"], *([] if label is None else [label])}
+    id_column = shared_id_column(sheets.values())
+    marks = {*named["group"], *(i for i in (label, id_column) if i is not None)}
     wanted = sorted({*free, *marks, *named["time"]})
     columns, ids, parts = _stacked_columns(sheets, wanted, nominal | marks, reading)
     if not ids:
@@ -55,11 +62,13 @@ def read_features(
         raise InputError(
             f"{first.path} has no column of features beside the label. Check `ignore` and `delimiter`."
         )
+    own_ids = None if id_column is None else [cell.strip() for cell in _strings(columns[id_column])]
     columns.clear()
     features = {first.names[i]: typed.pop(i) for i in list(typed)}
     reading.columns = {name: each.kind for name, each in features.items()}
     reading.date_orders |= {name: each.date_order for name, each in features.items() if each.date_order}
-    data = Dataset(ids, labels, parts, groups, reading, table=as_data_frame(features, len(ids)), times=times)
+    table = as_data_frame(features, len(ids))
+    data = Dataset(ids, labels, parts, groups, reading, table=table, times=times, own_ids=own_ids)
     _digest_cells(data, digest)
     return data
 
