@@ -174,11 +174,14 @@ def test_a_frames_types_and_its_named_index_are_understood(tmp_path):
         "mixed": [1, "2", None, 4.5],
         "day": pd.date_range("2024-01-01", periods=4),
         "band": pd.cut([1, 2, 3, 4], 2),
+        "pair": [{"a": 1}, {"a": 2}] * 2,
         "y": list("abab"),
     }
     frame = pd.DataFrame(columns, index=pd.Index(list("ppqq"), name="patient"))
     kinds = {"code": "categorical", "count": "numeric", "mixed": "numeric", "day": "date"}
-    assert stored(tmp_path, frame, label="y").reading.columns == kinds | {"band": "categorical"}
+    assert stored(tmp_path, frame, label="y").reading.columns == kinds | dict.fromkeys(
+        ["band", "pair"], "categorical"
+    )
     assert stored(tmp_path, frame, label="y", group="patient").groups == list("ppqq")
 
 

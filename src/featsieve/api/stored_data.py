@@ -144,6 +144,8 @@ def _as_arrow(cells: Any, is_label: bool) -> pa.Array:
         array = None
     if array is None or isinstance(array.type, pa.BaseExtensionType):
         return _as_strings(cells)
+    if pa.types.is_struct(array.type) or pa.types.is_binary(array.type):  # as a model reads a frame's
+        return _as_strings(cells)
     if pa.types.is_dictionary(array.type):  # Parquet remembers only texts to be categories
         values = array.to_pylist()
         return pa.array(values) if is_label else _as_strings(values).dictionary_encode()

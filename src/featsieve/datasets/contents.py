@@ -7,7 +7,7 @@ from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.index import find_index, is_index, read_index
 from featsieve.datasets.corpus.inside import below, find_inside
 from featsieve.datasets.corpus.layout import Corpus, label_files, readable_files
-from featsieve.datasets.corpus.split_folder import Tables, find_only_table, find_split
+from featsieve.datasets.corpus.split_folder import Tables, check_not_in_pieces, find_only_table, find_split
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import CORPUS_FORMATS, mostly_images, table_format
 from featsieve.datasets.location import Location
@@ -38,6 +38,7 @@ def find_contents(location: Location, reading: Reading, stack: ExitStack) -> Tab
 
 
 def _find_tables(files: list[File], location: Location, reading: Reading) -> Tables | None:
+    check_not_in_pieces(files, location.first)
     tables = find_split(files, location.first)
     if not tables and not find_class_files(files, declared=False):
         tables = find_only_table(files)

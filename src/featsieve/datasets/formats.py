@@ -7,7 +7,7 @@ TABLE_FORMATS = {
     **dict.fromkeys(["tsv", "tab"], "tsv"),
     **dict.fromkeys(["xlsx", "xlsm", "xlsb", "xls", "ods"], "excel"),
     **dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl"),
-    **dict.fromkeys(["parquet", "pq"], "parquet"),
+    **dict.fromkeys(["parquet", "parq", "pq"], "parquet"),
     **dict.fromkeys(["arff", "keel"], "arff"),
     **dict.fromkeys(["libsvm", "svm", "svmlight"], "libsvm"),
     "mat": "mat",
@@ -22,11 +22,12 @@ NOT_DOCUMENTS = {
     *("doc", "docx", "pdf", "ppt", "pptx", "rtf", "wps", "mp3", "mp4", "wav"),
     *("css", "ico", "js", "svg", "swf", "ttf", "woff", "woff2"),
     *("class", "dll", "exe", "ipynb", "py", "pyc", "sh", "so", "ini", "yaml", "yml", "toml"),
+    *("arrow", "dta", "feather", "h5", "hdf5", "rdata", "rds", "sas7bdat", "sav"),
     *("bak", "db", "lnk", "log", "npy", "npz", "pickle", "pkl", "sqlite", "swp", "tmp", "url"),
 }
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|txz|tbz2?|tar\.(gz|xz|bz2))$", re.IGNORECASE)
-_COMPRESSED = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
+_COMPRESSED = re.compile(r"(\.(gz|xz|bz2)|(?<=\.parquet)\.(gzip|snappy|zstd?))$", re.IGNORECASE)
 _STRAY = re.compile(
     r"\.|~\$|.*~$|(__macosx|__pycache__|thumbs\.db|ehthumbs\.db|desktop\.ini|\$recycle\.bin|@eadir)$"
     r"|(readme|licen[cs]e)\.(txt|md)$|(?-i:README|LICENSE)$",

@@ -30,7 +30,7 @@ _MAY_CONTINUE_A_CHARACTER = bytes(range(0x30, 0x100))
 
 
 @contextmanager
-def readable(name: object, *errors: type[Exception]) -> Iterator[None]:
+def readable(name: object, *errors: type[Exception], remedy: str = "") -> Iterator[None]:
     """Turn a library's error about a damaged file into an InputError that names the file."""
     damage: tuple[type[Exception], ...] = (*_DAMAGE, *errors)
     try:
@@ -39,9 +39,8 @@ def readable(name: object, *errors: type[Exception]) -> Iterator[None]:
         raise
     except damage as error:
         cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(".:")
-        raise InputError(
-            f"{name} cannot be read: {cause}. Check that it is whole and of this format."
-        ) from None
+        message = f"{name} cannot be read: {cause}. Check that it is whole and of this format. {remedy}"
+        raise InputError(message.rstrip()) from None
 
 
 class TextFile:

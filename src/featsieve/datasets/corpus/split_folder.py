@@ -12,6 +12,7 @@ from featsieve.datasets.formats import CLASS_LIST, NOT_DOCUMENTS, WORD_LIST, par
 from featsieve.errors import InputError
 
 _MOST_OTHER_FILES = 10  # notes and the like. With more, the folder is a corpus
+_PIECE = re.compile(r"(^|/)(part[-.]\d|\w+=[^/]*/)|-\d+-of-\d+")
 _NUMBERED_NAME = re.compile(r"(?P<number>\d+)[\s,:]+(?P<name>.+)")
 _NAME_AND_NUMBER = re.compile(r"(?P<name>.+?)[\s,:]+(?P<number>\d+)")
 
@@ -25,6 +26,21 @@ class Tables(NamedTuple):
     @property
     def files(self) -> list[File]:
         return [*self.parts.values(), *filter(None, [self.class_list])]
+
+
+def check_not_in_pieces(files: list[File], where: Path) -> None:
+    """Spark, Dask and Hugging Face write one table as several files, of which one alone would lack rows."""
+    by_part: dict[str | None, list[str]] = defaultdict(list)
+    for file in files:
+        if table_format(file.name) and suffix(file.name) in NOT_DOCUMENTS and _PIECE.search(file.name):
+            by_part[part_named(file.name)].append(file.name)
+    for names in by_part.values():
+        if len(names) > 1:
+            raise InputError(
+                f"{where} holds a table in {len(names):,} pieces, such as {names[0]}. Join them into one "
+                "file, or one each for `train` and `test`. For Parquet, pandas.read_parquet reads a folder "
+                "or a list of files as one table."
+            )
 
 
 def find_split(files: list[File], where: Path) -> Tables | None:

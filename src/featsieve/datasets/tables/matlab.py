@@ -1,5 +1,6 @@
 """MATLAB's .mat files, before version 7.3."""
 
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -14,37 +15,44 @@ from featsieve.datasets.tables.sheet import MatrixSheet
 from featsieve.datasets.targets import several_labels_message
 from featsieve.errors import InputError
 
+Shapes = dict[str, tuple[int, ...]]
+
+_X_NAMES, _Y_NAMES = ("x", "fea", "data"), ("y", "gnd", "label", "labels")
+_REMEDY = (
+    "Save the features as a matrix X, and the classes as Y, a vector of numbers or a cell array of names: "
+    "save('data.mat', 'X', 'Y', '-v7')."
+)
+
 
 class Matlab(MatrixSheet):
-    """A matrix X with a row per sample, and its classes Y."""
+    """A matrix X with a row for each sample, and its classes Y."""
 
     format = "mat"
     header = False
 
     def __init__(self, path: Path, source: Source) -> None:
-        from scipy import io, sparse
+        from scipy import io
 
         super().__init__(path, source)
-        with readable(path, ValueError, TypeError, IndexError, io.matlab.MatReadError):
+        errors = ValueError, TypeError, IndexError, io.matlab.MatReadError
+        with readable(path, *errors, remedy=_REMEDY):
+            if io.matlab.matfile_version(path)[0] > 1:
+                raise InputError(f"{path} is of version 7.3, which featsieve does not read. {_REMEDY}")
             shapes = {name: shape for name, shape, _ in io.whosmat(path)}
-            check_unpacked(path, 8 * sum(int(np.prod(shape)) for shape in shapes.values()), source)
-            x = next((name for name in ("X", "x", "fea", "data") if name in shapes), None)
-            y = next((name for name in ("Y", "y", "gnd", "label", "labels") if name in shapes), None)
-            if not x:
-                raise InputError(
-                    f"{path} holds {', '.join(shapes)}. Save the features as X and the classes as Y."
-                )
-            content = io.loadmat(path, variable_names=[x, y] if y else [x])
-            matrix = content[x].toarray() if sparse.issparse(content[x]) else content[x]
-            self._matrix = np.asfortranarray(matrix, dtype=np.float64)
-        if y and sparse.issparse(content[y]):
-            content[y] = content[y].toarray()
-        if y and content[y].ndim == 2 and min(content[y].shape) > 1 and content[y].dtype.kind in "biuf":
-            content[y] = _from_indicators(path, y, content[y])
-        self._labels = [[as_text(np.ravel(each)[0].item()) for each in content[y].ravel()]] if y else []
-        if self._matrix.ndim != 2 or (y and len(self._labels[0]) != len(self._matrix)):
-            raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y or 'Y'}.")
-        self.set_names([""] * self._matrix.shape[1] + ["Y"] * bool(y))
+            x, y = self._variables(shapes)
+            used = [x, y] if y else [x]
+            size = 8 * sum(prod(shapes[name]) for name in used)
+            check_unpacked(f"{path}, held as a dense table,", size, source)
+            content = {name: _dense(each) for name, each in io.loadmat(path, variable_names=used).items()}
+        if content[x].ndim != 2 or content[x].dtype.kind not in "biuf":
+            raise InputError(f"{path}: {x} is not a plain matrix of real numbers. {_REMEDY}")
+        matrix, self._labels = content[x], [self._classes(y, content[y], shapes[x])] if y else []
+        if y and len(self._labels[0]) != len(matrix):
+            if len(self._labels[0]) != matrix.shape[1]:
+                raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y}.")
+            matrix = matrix.T  # a column for each sample
+        self._matrix = np.asfortranarray(matrix, dtype=np.float64)
+        self.set_names([""] * matrix.shape[1] + ["Y"] * bool(y))
         self.usual_label = len(self.names) - 1 if y else None
         self.sample = []
 
@@ -52,6 +60,38 @@ class Matlab(MatrixSheet):
         reading.note_file(self.path.name, self.format)
         columns = [*self._matrix.T, *self._labels]
         return [columns[i] for i in wanted]
+
+    def _variables(self, shapes: Shapes) -> tuple[str, str | None]:
+        """Which variables hold the features and the classes: by their usual names, or else by shape."""
+        y = _called(shapes, _Y_NAMES)[:1]
+        matrices = [name for name, shape in shapes.items() if not _is_vector(shape) and name not in y]
+        x = _called(shapes, _X_NAMES)[:1] or matrices
+        if len(x) == 1 and not y and self.source.label is None and not self.source.labels:
+            vectors = (name for name, shape in shapes.items() if _is_vector(shape) and name not in x)
+            y = [name for name in vectors if prod(shapes[name]) == shapes[x[0]][0] > 1]
+        if len(x) != 1 or len(y) > 1:
+            raise InputError(f"{self.path} holds {', '.join(shapes) or 'nothing'}. {_REMEDY}")
+        return x[0], y[0] if y else None
+
+    def _classes(self, name: str, y: np.ndarray, x_shape: tuple[int, ...]) -> list[str]:
+        if y.dtype.names:
+            raise InputError(f"{self.path}: {name} is a struct or an object. {_REMEDY}")
+        if not _is_vector(y.shape) and y.dtype.kind in "biuf":
+            y = _from_indicators(self.path, name, y if len(y) >= y.shape[1] or len(y) == x_shape[0] else y.T)
+        return [as_text(np.ravel(cell).tolist()) for cell in y.ravel()]  # a cell of a cell array may be empty
+
+
+def _called(shapes: Shapes, names: tuple[str, ...]) -> list[str]:
+    """The variables that have these names in any letter case, in that order."""
+    return [each for name in names for each in sorted(shapes) if each.lower() == name]
+
+
+def _is_vector(shape: tuple[int, ...]) -> bool:
+    return prod(shape) == max(shape)
+
+
+def _dense(variable: Any) -> Any:
+    return variable.toarray(order="F") if hasattr(variable, "toarray") else variable
 
 
 def _from_indicators(path: Path, name: str, indicators: np.ndarray) -> np.ndarray:

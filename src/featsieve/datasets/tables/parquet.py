@@ -16,6 +16,9 @@ from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Sheet
 from featsieve.datasets.targets import LabelType
 
+_BYTES = pa.binary(), pa.large_binary(), pa.binary_view()
+_TEXT = pa.string(), pa.large_string(), pa.string_view()
+
 
 class Parquet(Sheet):
     format = "parquet"
@@ -24,31 +27,42 @@ class Parquet(Sheet):
         super().__init__(path, source)
         with readable(path, pa.ArrowException):
             self._file = pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
-        schema = self._file.schema_arrow
-        self.set_names("" if name.startswith("__index_level_") else name for name in schema.names)
-        self.nominal = frozenset(i for i, kind in enumerate(schema.types) if pa.types.is_dictionary(kind))
-        self.sample = next(self._blocks(SAMPLE_ROWS), []) if len(self.names) <= WIDEST_TEXT_TABLE else []
+        stored = self._file.schema_arrow
+        fields = _leaves(list(stored))
+        self._has_structs = any(map(pa.types.is_struct, stored.types))
+        self._types = [field.type for field in fields]
+        self.set_names("" if each.name.startswith("__index_level_") else each.name for each in fields)
+        # Parquet itself remembers only texts to be categories.
+        of_pandas = (stored.pandas_metadata or {}).get("columns", ())
+        coded = {each.get("field_name") for each in of_pandas if each.get("pandas_type") == "categorical"}
+        self.nominal = frozenset(
+            i for i, each in enumerate(fields) if pa.types.is_dictionary(each.type) or each.name in coded
+        )
+        for i, kind in enumerate(self._types):
+            if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
+                self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
+        self.sample = next(self._rows(), []) if len(self.names) <= WIDEST_TEXT_TABLE else []
 
     @property
     def row_names(self) -> frozenset[int]:
         return self.unnamed
 
     def stored_type(self, column: int) -> LabelType | None:
-        kind = self._file.schema_arrow.types[column]
-        if pa.types.is_string(kind) or pa.types.is_large_string(kind) or column in self.nominal:
+        kind = self._types[column]
+        if kind in _TEXT or pa.types.is_dictionary(kind):
             return "text"
         return "float" if pa.types.is_floating(kind) else None
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)
-        for block in self._blocks(SAMPLE_ROWS):
+        for block in self._rows():
             yield from block
 
     def columns(self, strings: set[int], reading: Reading) -> list[Any]:
         reading.note_file(self.path.name, self.format)
         check_unpacked(self.path, 8 * self._file.metadata.num_rows * len(self.names), self.source)
         with readable(self.path, pa.ArrowException):
-            columns = self._file.read(use_threads=False).columns
+            columns = self._flat(self._file.read(use_threads=False))
         return [
             column
             if i not in strings and (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
@@ -58,19 +72,44 @@ class Parquet(Sheet):
 
     def blocks(self, wanted: list[int], reading: Reading) -> Iterator[list[Any]]:
         reading.note_file(self.path.name, self.format)
-        with readable(self.path, pa.ArrowException):
-            for batch in self._file.iter_batches(max(100, BLOCK_CELLS // len(self.names)), use_threads=False):
-                yield [batch.column(i).to_pylist() for i in wanted]
+        for columns in self._batches(max(100, BLOCK_CELLS // len(self.names))):
+            yield [self._cells(i, columns[i]) for i in wanted]
 
-    def _blocks(self, size: int) -> Iterator[list[Row]]:
+    def _rows(self) -> Iterator[list[Row]]:
+        for columns in self._batches(SAMPLE_ROWS):
+            cells = (self._strings(i, column) for i, column in enumerate(columns))
+            yield list(map(list, zip(*cells, strict=True)))
+
+    def _batches(self, size: int) -> Iterator[list[Any]]:
         with readable(self.path, pa.ArrowException):
-            for batch in self._file.iter_batches(size, use_threads=False):
-                columns = (self._strings(i, column) for i, column in enumerate(batch.columns))
-                yield list(map(list, zip(*columns, strict=True)))
+            yield from map(self._flat, self._file.iter_batches(size, use_threads=False))
+
+    def _flat(self, table: Any) -> list[Any]:
+        return _leaves(table.columns) if self._has_structs else table.columns
+
+    def _cells(self, i: int, column: Any) -> list[Any]:
+        """Hive and Impala store texts as bytes."""
+        cells = column.to_pylist()
+        if column.type not in _BYTES:
+            return cells
+        try:
+            return [cell if cell is None else cell.decode(self.source.encoding or "utf-8") for cell in cells]
+        except UnicodeError:
+            self.unusable[i] = "holds bytes, such as images. If they are texts, set `encoding`"
+            return [None] * len(cells)
 
     def _strings(self, i: int, column: Any) -> list[str]:
-        cells = column.to_pylist()
+        cells = self._cells(i, column)
         lists = (cell for cell in cells if cell and len(cell) > 1)
         if pa.types.is_nested(column.type) and (several := next(lists, None)):
             self.lists[i] = str(several)
         return list(map(as_text, cells))
+
+
+def _leaves(columns: list[Any]) -> list[Any]:
+    """Arrow's fields or arrays, with each struct replaced by its members, such as meta.topic."""
+    return [
+        leaf
+        for each in columns
+        for leaf in (_leaves(each.flatten()) if pa.types.is_struct(each.type) else [each])
+    ]

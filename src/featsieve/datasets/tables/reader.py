@@ -1,6 +1,6 @@
 """Reading a labelled table: as a stream of texts, or whole as features."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from featsieve.datasets import keys
@@ -25,6 +25,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
     """`sheets` are by part. The first decides the columns' roles."""
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
+    _check_usable(first, named["ignore"])
     texts = roles.text_columns(first)
     reading.header, reading.file_columns = first.header, first.names
     reading.text_columns = [first.names[i] for i in texts]
@@ -59,9 +60,18 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
         yield read_features(sheets, free, label, reading, digest)
     used = {reading.label_column, reading.group_column, reading.time_column}
     used |= {*reading.text_columns, *reading.columns}
+    for sheet in sheets.values():  # a later row may have shown it
+        _check_usable(sheet, [i for i, name in enumerate(sheet.names) if name not in used])
     for name in first.names:
         if name not in used:
             reading.skip("unused_column", name)
+
+
+def _check_usable(sheet: Sheet, unused: Collection[int]) -> None:
+    for i, cause in sheet.unusable.items():
+        if i not in unused:
+            name = sheet.names[i]
+            raise InputError(f"{sheet.path}: column {name!r} {cause}, or set `ignore: [{name}]`.")
 
 
 def _check_keys(sheets: list[Sheet]) -> None:

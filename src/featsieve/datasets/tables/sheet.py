@@ -45,6 +45,8 @@ class Sheet(ABC):
         self.path, self.source = path, source
         self.lists: dict[int, str] = {}
         """For each column that has held a list of several items so far, one such list."""
+        self.unusable: dict[int, str] = {}
+        """For each column that can be neither a feature nor a text, what it holds and what to do."""
 
     @property
     def row_names(self) -> frozenset[int]:
