@@ -122,8 +122,14 @@ def text(options: argparse.Namespace) -> Iterator[Row]:
     counts, labels = count_matrix("fudan10")
     x, y = commonest_terms(counts, 10_000), np.unique(labels, return_inverse=True)[1]
     yield from greedy(options, x, y, 500, {"mrmr": 200, "jmi": 200, "cmim": 50})
-    yield from relieff(options, x, y, 100)
     yield from cfs(options, commonest_terms(counts, 2000), y)
+
+
+def relief(options: argparse.Namespace) -> Iterator[Row]:
+    counts, labels = count_matrix("sogou")
+    yield from relieff(
+        options, commonest_terms(counts, 10_000), np.unique(labels, return_inverse=True)[1], 150
+    )
 
 
 def tables(options: argparse.Namespace) -> Iterator[Row]:
@@ -138,7 +144,7 @@ def _shape(x: Any) -> str:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (filters, text, tables)}
+    groups = {group.__name__: group for group in (filters, text, relief, tables)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=groups, default=list(groups))
     parser.add_argument("--threads", type=int, default=1)

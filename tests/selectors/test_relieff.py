@@ -1,13 +1,16 @@
+from itertools import pairwise
+
 import numpy as np
 import plain_selectors as plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
-from search_cases import awkward_codes, planted, topics
+from scipy.sparse import csr_array, hstack
+from search_cases import awkward_codes, planted, problem_of, topics
 from sklearn.datasets import load_iris
 
 from featsieve import make_selector
+from featsieve.selectors.relief.presence import PresenceSpace
 
 
 def weights(x, y, n_neighbors=10, method="relieff", **options):
@@ -57,6 +60,23 @@ def test_long_documents_with_common_and_rare_terms_equal_the_plain_version():
     rng, y = np.random.default_rng(0), np.arange(70) % 3
     x = (rng.random((70, 1400)) < np.repeat([0.85, 0.02], 700)).astype(int)
     assert weights(csr_array(x), y, 2) == pytest.approx(plain.table_relieff(x, y, 2), abs=1e-12)
+
+
+@pytest.mark.parametrize(("n_rows", "longest"), [(300, 1), (2500, 1), (70_000, 20_000)])
+def test_the_nearest_documents_are_those_of_a_stable_sort_of_all_distances(n_rows, longest):
+    """Short documents tie often. With a long one among very many, a key needs 64 bits."""
+    rng, bounds = np.random.default_rng(0), np.array([0, n_rows // 4, n_rows])
+    short = csr_array(rng.random((n_rows, 60)) < np.geomspace(0.002, 0.4, 60))
+    long = csr_array((np.ones(longest), (np.zeros(longest, int), np.arange(longest))), (n_rows, longest))
+    x, rows = hstack([short, long], "csr").astype(int), np.linspace(0, n_rows - 1, 20).astype(int)
+    problem = problem_of(x, np.repeat([0, 1], np.diff(bounds)))
+    neighbours, found = PresenceSpace(problem, np.arange(n_rows), bounds, 40).nearest(rows)
+    distances = x.sum(axis=1) - 2.0 * (x[rows] @ x.T).toarray()
+    distances[np.arange(20), rows] = np.inf
+    assert found.all()
+    for label, (start, stop) in enumerate(pairwise(bounds)):
+        expected = start + np.argsort(distances[:, start:stop], kind="stable")[:, :40]
+        assert (neighbours[:, label] == expected).all()
 
 
 @given(awkward_codes(max_rows=30), st.integers(1, 5))

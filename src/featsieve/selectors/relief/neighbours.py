@@ -4,6 +4,14 @@ import numpy as np
 
 from featsieve.compiled import njit
 
+DISTANCES_PER_BLOCK = 1 << 22
+ROWS_PER_BLOCK = 48
+
+
+def rows_per_block(n_rows: int) -> int:
+    """How many rows have their distances to every row held at once."""
+    return min(ROWS_PER_BLOCK, max(1, DISTANCES_PER_BLOCK // n_rows))
+
 
 def nearest_by_class(
     distances: np.ndarray, rows: np.ndarray, bounds: np.ndarray, count: int

@@ -8,7 +8,7 @@ import numpy as np
 
 from featsieve.compiled import njit
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.relief.neighbours import nearest_by_class
+from featsieve.selectors.relief.neighbours import nearest_by_class, rows_per_block
 
 LEVELS = 8190
 """Eight values of this size add up within 16 bits."""
@@ -21,6 +21,7 @@ class TableSpace:
 
     def __init__(self, problem: Problem, by_class: np.ndarray, bounds: np.ndarray, count: int) -> None:
         self._bounds, self._count = bounds, count
+        self.block_rows = rows_per_block(problem.n_rows)
         nominal = problem.categorical
         self._x = x = np.ascontiguousarray(problem.x[by_class])
         x -= x.min(axis=0)
@@ -42,13 +43,14 @@ class TableSpace:
         # Each of two distances that are compared is off by at most one level a column.
         self._slack = 2.0 * numeric + 1
 
-    def distances(self, rows: np.ndarray) -> np.ndarray:
+    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         overlaps = np.zeros((len(rows), len(self._x)), dtype=np.uint32)
         out = np.empty(overlaps.shape)
         _coarse_distances(rows, self._coarse, self._codes, self._match, self._sums, overlaps, out)
         limits = nearest_by_class(out, rows, self._bounds, self._count)[1][:, :, -1] + self._slack
         _measure_near(rows, self._x, self._bounds.astype(np.uint64), limits, out)
-        return out
+        neighbours, distances = nearest_by_class(out, rows, self._bounds, self._count)
+        return neighbours, np.isfinite(distances)
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
         weights = np.zeros(self._x.shape[1])

@@ -8,57 +8,51 @@ from featsieve.selectors.counting.term_counts import constant_columns, constant_
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.relief.neighbours import nearest_by_class
+from featsieve.selectors.relief.presence import PresenceSpace
+from featsieve.selectors.relief.probability import ProbabilitySpace
 from featsieve.selectors.relief.table import TableSpace
-from featsieve.selectors.relief.text import PresenceSpace, ProbabilitySpace
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.threads import thread_map
 
 PAIRS = 20_000**2
 """By default relieff compares at most about this many pairs of rows."""
 SAMPLE = 1000
-DISTANCES_PER_BLOCK = 1 << 22
-ROWS_PER_BLOCK = 48
 
 
 class Space(Protocol):
     """The rows, sorted by class, with a distance and a difference in each feature."""
 
-    def distances(self, rows: np.ndarray) -> np.ndarray:
-        """From these rows to every row. Only the order of the nearest in each class must be right."""
+    block_rows: int
+    """How many rows to give the two methods at once."""
+
+    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Rows x classes x count: the neighbours, and a mask of the places that a class could fill."""
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """For each feature, the sum of share x difference over these rows and their neighbours."""
 
 
 def relieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
-    by_class, bounds, count = _layout(problem, n_neighbors)
+    layout = _layout(problem, n_neighbors)
     samples = _sample(problem, n_samples or max(SAMPLE, PAIRS // problem.n_rows), 1)
     if problem.kind == "counts":
-        return _weigh(problem, PresenceSpace(problem, by_class), samples, count, constant_presence(problem))
-    space = TableSpace(problem, by_class, bounds, count)
-    return _weigh(problem, space, samples, count, problem.view(constant_columns))
+        return _weigh(problem, PresenceSpace(problem, *layout), samples, constant_presence(problem))
+    return _weigh(problem, TableSpace(problem, *layout), samples, problem.view(constant_columns))
 
 
 def relieff_prob(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
-    by_class, _, count = _layout(problem, n_neighbors)
+    layout = _layout(problem, n_neighbors)
     if n_samples or problem.n_rows <= 2 * SAMPLE:
         samples = _sample(problem, n_samples or problem.n_rows, 1)
     else:
         samples = _sample(problem, SAMPLE, 3)
-    return _weigh(
-        problem, ProbabilitySpace(problem, by_class), samples, count, problem.view(constant_columns)
-    )
+    return _weigh(problem, ProbabilitySpace(problem, *layout), samples, problem.view(constant_columns))
 
 
 def _layout(problem: Problem, n_neighbors: int) -> tuple[np.ndarray, np.ndarray, int]:
     """The rows in class order, where each class starts, and the most neighbours that a class can give."""
     count = min(n_neighbors, int(problem.class_sizes.max()))
-    return np.argsort(problem.y, kind="stable"), _bounds(problem), count
-
-
-def _bounds(problem: Problem) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(problem.class_sizes)])
+    return np.argsort(problem.y, kind="stable"), np.append(0, np.cumsum(problem.class_sizes)), count
 
 
 def _sample(problem: Problem, size: int, repeats: int) -> np.ndarray:
@@ -71,22 +65,18 @@ def _sample(problem: Problem, size: int, repeats: int) -> np.ndarray:
     return np.sort(np.concatenate([np.lexsort((rng.random(n), labels))[steps] for _ in range(repeats)]))
 
 
-def _weigh(
-    problem: Problem, space: Space, samples: np.ndarray, count: int, constant: np.ndarray
-) -> Selection:
-    sizes, bounds, labels = problem.class_sizes, _bounds(problem), np.sort(problem.y)
+def _weigh(problem: Problem, space: Space, samples: np.ndarray, constant: np.ndarray) -> Selection:
+    sizes, labels = problem.class_sizes, np.sort(problem.y)
 
     def block_weights(rows: np.ndarray) -> np.ndarray:
-        neighbours, distances = nearest_by_class(space.distances(rows), rows, bounds, count)
-        found = np.isfinite(distances)
+        neighbours, found = space.nearest(rows)
         by_class = sizes / (problem.n_rows - sizes[labels[rows], None])
         by_class[np.arange(len(rows)), labels[rows]] = -1
         shares = found * (by_class / np.maximum(found.sum(axis=2), 1))[:, :, None]
         return space.differences(rows, neighbours.reshape(len(rows), -1), shares.reshape(len(rows), -1))
 
     # The blocks and the order of their sum are the same at any number of threads.
-    step = min(ROWS_PER_BLOCK, max(1, DISTANCES_PER_BLOCK // problem.n_rows))
-    blocks = np.split(samples, range(step, len(samples), step))
+    blocks = np.split(samples, range(space.block_rows, len(samples), space.block_rows))
     weights = np.zeros(problem.n_features)
     for part in thread_map(block_weights, blocks, problem.threads):
         weights += part

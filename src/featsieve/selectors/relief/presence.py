@@ -1,0 +1,193 @@
+"""ReliefF's neighbours and differences on presence bits, by the Hamming distance.
+
+To rank the documents near a given one, each gets an integer key: its distance in the high bits and its
+position in the low ones. The smallest keys are then the nearest documents, and the lower position wins a tie.
+"""
+
+import numpy as np
+
+from featsieve.compiled import njit
+from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.term_counts import document_frequency
+from featsieve.selectors.problem import Problem
+
+COMMON_SHARE = 1 / 64
+"""For a term in more documents than this, adding half a byte for every document beats walking its list."""
+SIMD_STEP = 128
+"""Columns are padded to a multiple of this many bytes, so that their loops have no slow remainder."""
+
+
+class PresenceSpace:
+    """A common term is stored as a column of 0 and 1, and a rare one as the list of its documents."""
+
+    block_rows = 128
+
+    def __init__(self, problem: Problem, by_class: np.ndarray, bounds: np.ndarray, count: int) -> None:
+        x, n, df = problem.x, problem.n_rows, problem.view(document_frequency)
+        self._bounds, self._count, self._n_terms = bounds.astype(np.uint64), count, problem.n_features
+        starts, stops = x.indptr[by_class], x.indptr[by_class + 1]
+        self._documents = starts.astype(np.uint64), stops.astype(np.uint64), unsigned(x.indices)
+
+        common = df > COMMON_SHARE * n
+        slots = np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
+        # Byte j of a column holds documents j and j + width. The last column stays 0, as padding.
+        width = -(-n // (2 * SIMD_STEP)) * SIMD_STEP
+        columns = np.zeros((common.sum() + 1, width), dtype=np.uint8)
+        list_starts = np.append(0, np.cumsum(df * ~common)).astype(np.uint64)
+        lists = np.empty(list_starts[-1], dtype=np.uint32)
+        self._index = slots, columns, list_starts, lists
+        _fill_index(*self._documents, *self._index)
+
+        lengths, self._shift = (stops - starts).astype(np.int64), n.bit_length()
+        key_type = np.int32 if (lengths.max() + 2) << self._shift < 2**31 else np.int64
+        self._first_keys = (lengths << self._shift | np.arange(n)).astype(key_type)
+
+    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        neighbours = np.full((len(rows), len(self._bounds) - 1, self._count), -1)
+        _find_nearest(
+            rows, *self._documents, *self._index, self._first_keys, self._shift, self._bounds, neighbours
+        )
+        return neighbours, neighbours >= 0
+
+    def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        weights, held = np.zeros((2, self._n_terms))
+        _add_differences(rows, neighbours, shares, *self._documents, weights, held)
+        return weights + held
+
+
+@njit(cache=True, nogil=True)
+def _fill_index(
+    starts: np.ndarray,
+    stops: np.ndarray,
+    terms: np.ndarray,
+    slots: np.ndarray,
+    columns: np.ndarray,
+    list_starts: np.ndarray,
+    lists: np.ndarray,
+) -> None:
+    ends, width = list_starts.copy(), columns.shape[1]
+    for row in range(len(starts)):
+        place, bit = row % width, 1 if row < width else 16
+        for entry in range(starts[row], stops[row]):
+            term = terms[entry]
+            if slots[term] >= 0:
+                columns[slots[term], place] += bit
+            else:
+                lists[ends[term]] = row
+                ends[term] += 1
+
+
+@njit(cache=True, nogil=True)
+def _find_nearest(
+    rows: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    terms: np.ndarray,
+    slots: np.ndarray,
+    columns: np.ndarray,
+    list_starts: np.ndarray,
+    lists: np.ndarray,
+    first_keys: np.ndarray,
+    shift: int,
+    bounds: np.ndarray,
+    neighbours: np.ndarray,
+) -> None:
+    """A distance is the two lengths less twice the shared terms. The row's own length changes no order."""
+    keys, minima = np.empty_like(first_keys), np.empty_like(first_keys)
+    common, shared = np.empty(len(columns) + 8, np.uint32), np.zeros(2 * columns.shape[1], np.uint8)
+    per_term, taken = keys.dtype.type(2 << shift), np.iinfo(keys.dtype).max
+    for at, row in enumerate(rows):
+        for other in range(len(keys)):
+            keys[other] = first_keys[other]
+        n_common = 0
+        for entry in range(starts[row], stops[row]):
+            term = terms[entry]
+            common[n_common] = slots[term]
+            n_common += slots[term] >= 0
+            for listed in range(list_starts[term], list_starts[np.uint64(term + 1)]):
+                keys[lists[listed]] -= per_term
+        common[n_common : n_common + 8] = len(columns) - 1
+        for first in range(0, n_common, 248):  # a byte holds no more
+            _count_shared(columns, common[first:], min(248, n_common - first), shared)
+            for other in range(len(keys)):
+                keys[other] -= per_term * shared[other]
+            shared[:] = 0
+        keys[row] = taken
+        for label in range(len(bounds) - 1):
+            _take_smallest(keys, bounds[label], bounds[label + 1], shift, minima, neighbours[at, label])
+
+
+@njit(cache=True, nogil=True)
+def _count_shared(columns: np.ndarray, slots: np.ndarray, count: int, shared: np.ndarray) -> None:
+    """Add the columns at the first `count` slots, eight at a time: no half of a byte can overflow."""
+    width = np.uint64(columns.shape[1])
+    for first in range(0, count, 8):
+        s0, s1, s2, s3, s4, s5, s6, s7 = slots[first : first + 8]
+        for j in range(width):
+            four = columns[s0, j] + columns[s1, j] + columns[s2, j] + columns[s3, j]
+            eight = np.uint8(four + columns[s4, j] + columns[s5, j] + columns[s6, j] + columns[s7, j])
+            shared[j] += eight & 15
+            shared[width + j] += eight >> 4
+
+
+@njit(cache=True, nogil=True)
+def _take_smallest(
+    keys: np.ndarray, start: np.uint64, stop: np.uint64, shift: int, minima: np.ndarray, found: np.ndarray
+) -> None:
+    """Write the positions of the smallest keys from `start` to `stop` into `found`, and overwrite those keys.
+
+    The keys are dealt into lanes, whose minima SIMD finds at once. Taking a key changes only its own lane.
+    """
+    taken, size = keys.dtype.type(np.iinfo(keys.dtype).max), stop - start
+    lanes = np.uint64(32 if size < 1024 else 128)
+    used = min(lanes, size)
+    for lane in range(used):
+        minima[lane] = keys[start + lane]
+    for first in range(start + lanes, stop, lanes):
+        for lane in range(min(lanes, stop - first)):
+            minima[lane] = min(minima[lane], keys[first + lane])
+    for place in range(len(found)):
+        smallest = taken
+        for lane in range(used):
+            smallest = min(smallest, minima[lane])
+        if smallest == taken:
+            return
+        found[place] = position = np.uint64(smallest & ((1 << shift) - 1))
+        keys[position] = smallest = taken
+        lane = (position - start) & (lanes - np.uint64(1))
+        other = start + lane
+        while other < stop:
+            smallest = min(smallest, keys[other])
+            other += lanes
+        minima[lane] = smallest
+
+
+@njit(cache=True, nogil=True)
+def _add_differences(
+    rows: np.ndarray,
+    neighbours: np.ndarray,
+    shares: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    terms: np.ndarray,
+    weights: np.ndarray,
+    held: np.ndarray,
+) -> None:
+    """`held` sums the shares of the neighbours that hold a term, which is its weight where the row lacks it.
+
+    For the row's own terms, the shares of the other neighbours count instead, and go to `weights`.
+    """
+    for at, row in enumerate(rows):
+        for entry in range(starts[row], stops[row]):
+            weights[terms[entry]] += held[terms[entry]]
+            held[terms[entry]] = 0
+        total = 0.0
+        for slot in range(shares.shape[1]):
+            other, share = neighbours[at, slot], shares[at, slot]
+            if share != 0:
+                total += share
+                for entry in range(starts[other], stops[other]):
+                    held[terms[entry]] += share
+        for entry in range(starts[row], stops[row]):
+            weights[terms[entry]] += total - held[terms[entry]]
+            held[terms[entry]] = 0
