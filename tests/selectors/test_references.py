@@ -1,4 +1,4 @@
-"""Results that Weka and praznik gave on public data."""
+"""Results that Weka, praznik and the fcbf package gave on public data."""
 
 import json
 from pathlib import Path
@@ -11,12 +11,13 @@ from scipy.sparse import csr_array
 from featsieve import make_selector
 
 FOLDER = Path(__file__).parent / "reference"
-WEKA, PRAZNIK = (json.loads((FOLDER / name).read_text()) for name in ("weka.json", "praznik.json"))
-
-
-@pytest.mark.parametrize(
-    ("name", "label"), [("uci/sonar.all-data", 60), ("uci/ionosphere.data", 34), ("uci/wine.data", 0)]
+WEKA, PRAZNIK, FCBF = (
+    json.loads((FOLDER / f"{name}.json").read_text()) for name in ("weka", "praznik", "fcbf")
 )
+TABLES = [("uci/sonar.all-data", 60), ("uci/ionosphere.data", 34), ("uci/wine.data", 0)]
+
+
+@pytest.mark.parametrize(("name", "label"), TABLES)
 def test_ig_gain_ratio_relieff_and_cfs_reproduce_weka(real_data, name, label):
     x = pd.read_csv(real_data / name, header=None)
     y, expected = x.pop(label), WEKA[name]
@@ -28,6 +29,15 @@ def test_ig_gain_ratio_relieff_and_cfs_reproduce_weka(real_data, name, label):
     assert relieff.scores_ == pytest.approx(expected["relieff_10_neighbours"], abs=tolerance)
     assert sorted(cfs.order_) == expected["cfs_greedy_subset"]
     assert f"{expected['cfs_greedy_merit']:.6f}" in cfs.notes_[0]
+
+
+@pytest.mark.parametrize(("name", "label"), TABLES)
+def test_fcbf_reproduces_the_fcbf_package_on_wekas_bins(real_data, name, label):
+    x = pd.read_csv(real_data / name, header=None)
+    y, expected = x.pop(label), FCBF[name]
+    selector = make_selector("fcbf").fit(x, y)
+    assert selector.order_.tolist() == expected["order"]
+    assert selector.scores_[selector.order_] == pytest.approx(expected["symmetrical_uncertainty"], abs=1e-8)
 
 
 @pytest.mark.parametrize("method", ["mrmr", "jmi", "cmim"])
