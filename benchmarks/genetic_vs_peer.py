@@ -7,10 +7,8 @@ FEATSIEVE_DATA names the folder of the corpora. Our time is all of `make_selecto
 """
 
 import argparse
-import os
 import random
 import re
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +18,7 @@ from sklearn.svm import SVC
 from sklearn_genetic import GAFeatureSelectionCV
 from sklearn_genetic.callbacks.base import BaseCallback
 
+from benchmarks.corpora import data_folder
 from benchmarks.selector_peers import timed
 from featsieve import make_selector
 from featsieve.selectors.problem import Problem
@@ -61,7 +60,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--generations", type=int, default=100)
     options = parser.parse_args()
-    cells = np.loadtxt(Path(os.environ["FEATSIEVE_DATA"], "uci", "sonar.all-data"), dtype=str, delimiter=",")
+    cells = np.loadtxt(data_folder() / "uci/sonar.all-data", dtype=str, delimiter=",")
     x, y = cells[:, :-1].astype(float), np.unique(cells[:, -1], return_inverse=True)[1]
     validation = Validation(Problem(x, y, np.zeros(x.shape[1], bool)), np.arange(x.shape[1]), FOLDS, None)
 

@@ -7,7 +7,6 @@ FEATSIEVE_DATA names the folder of the corpora. A default study runs on the spoi
 same out-of-fold probabilities, and ranks rows by its label quality score.
 """
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +17,7 @@ import pandas as pd
 from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 
+from benchmarks.commands import INTERFACES, measure, write_study
 from benchmarks.corpora import located
 from featsieve import load_dataset, load_model
 from featsieve.classifiers.spec import ClassifierSpec
@@ -44,9 +44,8 @@ def run_spoilt(name: str, folder: Path) -> tuple[Paths, np.ndarray]:
     is_flipped = random.permutation(len(y)) < FLIPPED * len(y)
     y = (y + is_flipped * random.integers(1, len(classes), len(y))) % len(classes)
     pd.DataFrame({"text": data.texts, "label": np.array(classes)[y]}).to_csv(folder / "d.csv", index=False)
-    (folder / "study.yaml").write_text("datasets: {d: d.csv}")
-    command = [sys.executable, "-m", "featsieve", "run", "study.yaml", "--", "results/data/d/export.json"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    write_study(folder, datasets={"d": "d.csv"})
+    measure([*INTERFACES["featsieve"], "--", "results/data/d/export.json"], folder)
     return Paths(folder / "results", "d"), is_flipped
 
 

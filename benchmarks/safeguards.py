@@ -1,11 +1,10 @@
 """How many clean data sets each safeguard touches, and how many planted leaks it catches.
 
-    python benchmarks/safeguards.py [tables] [corpora] [lookalikes] [planted]
+    python -m benchmarks.safeguards [tables] [corpora] [lookalikes] [planted]
 
 The real data sets are read from the folder that FEATSIEVE_DATA names. Everything goes through `inspect`.
 """
 
-import os
 import sys
 from collections import Counter
 from functools import partial
@@ -14,21 +13,21 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
-from leak_cases import (
+
+from benchmarks.corpora import data_folder
+from benchmarks.leak_cases import (
     lookalike_tables,
     lookalike_texts,
     lookalikes_made_up,
     planted_in_table,
     planted_in_texts,
 )
-
 from featsieve import load_dataset
 from featsieve.audit.findings import Finding
 from featsieve.audit.inspection import inspect
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 
-DATA = Path(os.environ["FEATSIEVE_DATA"])
 TABLES: dict[str, dict[str, Any]] = {
     "uci/iris.data": {"label": 5},
     "uci/wine.data": {"label": 1},
@@ -54,7 +53,7 @@ TABLES: dict[str, dict[str, Any]] = {
         f"skfeature/{name}.mat": {}
         for name in ("colon", "leukemia", "madelon", "BASEHOCK", "ORL", "warpPIE10P")
     },
-    "awkward/golub_train.csv.xz": {"transpose": True, "labels": DATA / "awkward/golub_labels.csv"},
+    "awkward/golub_train.csv.xz": {"transpose": True, "labels": "awkward/golub_labels.csv"},
     "faces/orl_faces.tar.xz": {},
 }
 CORPORA: dict[str, dict[str, Any]] = {
@@ -83,9 +82,9 @@ SAFEGUARDS = {
 
 def keys_of(name: str) -> dict[str, Any]:
     keys = (TABLES | CORPORA)[name]
-    return keys | (
-        {"train": DATA / name, "test": DATA / keys["test"]} if "test" in keys else {"path": DATA / name}
-    )
+    files = {"train" if "test" in keys else "path": name}
+    files |= {key: keys[key] for key in ("test", "labels") if key in keys}
+    return keys | {key: data_folder() / file for key, file in files.items()}
 
 
 def findings_of(keys: dict[str, Any]) -> list[Finding]:

@@ -50,6 +50,9 @@ def test_terms_and_columns_are_selected_together_and_read_by_one_model(here):
     assert float(model.score("new.csv")) == float(model.score(new))
     with pytest.raises(InputError, match=r"reads more than a text.*text, "):
         model.predict(new["text"])
+    new.rename(columns={"text": "body"}).to_csv("renamed.csv", index=False)
+    with pytest.raises(InputError, match="Call the text's column text"):
+        model.score("renamed.csv", text="body")
     with pytest.raises(InputError, match="lacks the column 'amount'"):
         model.predict(new.drop(columns="amount"))
 

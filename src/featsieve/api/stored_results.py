@@ -70,11 +70,8 @@ class StoredResults:
 
 
 def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
-    model, features, errors = (
-        load_model(folder),
-        _read_csv(folder / "features.csv"),
-        _read_csv(folder / ERRORS),
-    )
+    model = load_model(folder)
+    features, errors = _read_csv(folder / "features.csv"), _read_csv(folder / ERRORS)
     typed = dict(zip(model.classes, model.classes_.tolist(), strict=True))
     for table, column in (features, "commonest_in"), (errors, "label"), (errors, "predicted"):
         if column in table:

@@ -115,6 +115,11 @@ def what_was_found(findings: Sequence[Finding], language: str) -> str:
     return _say(first.kind, "several", language, subjects=subjects, n=len(findings))
 
 
+def without_controls(text: str) -> str:
+    """The user's text, with a space for each character that could command a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
 def _merged_settings(settings: Sequence[str]) -> str:
     import yaml
 
@@ -131,7 +136,7 @@ def _merged_settings(settings: Sequence[str]) -> str:
 
 def _say(section: str, key: str, language: str, /, **fields: Any) -> str:
     texts = _wording()[section].get(key)
-    return _CONTROL.sub(" ", fill(texts[LANGUAGES.index(language)], **fields)) if texts else ""
+    return without_controls(fill(texts[LANGUAGES.index(language)], **fields)) if texts else ""
 
 
 @cache

@@ -79,13 +79,3 @@ class Audit(Record):
     constant_columns: list[str] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     reading: Reading
-
-
-def as_setting(key: str, value: Any) -> str:
-    """One line of YAML, to paste into a study."""
-    import yaml
-
-    text = yaml.safe_dump(
-        [value], default_flow_style=True, allow_unicode=True, sort_keys=False, width=float("inf")
-    )
-    return f"{key}: {text.strip()[1:-1]}"

@@ -11,9 +11,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from featsieve.audit.findings import Finding, as_setting
+from featsieve.audit.findings import Finding
 from featsieve.audit.line_evidence import accuracy_of_values, uneven_presence
 from featsieve.audit.lines import SampledText
+from featsieve.config.yaml_lines import as_setting
 
 _FIELD = re.compile(
     r"[【〔\[][^\d【】〔〕\[\]]{2,20}[】〕\]]"  # 【分类名】

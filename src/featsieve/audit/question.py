@@ -3,8 +3,9 @@
 import re
 import shlex
 
-from featsieve.audit.explanation import explain
-from featsieve.audit.findings import Finding, as_setting
+from featsieve.audit.explanation import explain, without_controls
+from featsieve.audit.findings import Finding
+from featsieve.config.yaml_lines import as_setting
 from featsieve.plurals import fill
 
 _IGNORE = "it is filled in after the class is known: leave it out"
@@ -52,7 +53,7 @@ def question(findings: list[Finding]) -> str:
 
 def _quoted(name: str) -> str:
     """For a shell. Double quotes also work on Windows, so they are used where they are enough."""
-    name = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", name)
+    name = without_controls(name)
     if re.fullmatch(r"[\w.-]+", name):
         return name
     return shlex.quote(name) if re.search(r'["$`\\!]', name) else f'"{name}"'

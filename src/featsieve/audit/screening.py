@@ -50,11 +50,7 @@ def screen_texts(
 
     repeats_training = is_test & (digests != 0) & np.isin(digests, digests[~is_test])
     copies_training = is_test[usable] & np.isin(near, near[~is_test[usable]])
-    exact, nearly, tested = (
-        rows.id[repeats_training],
-        usable[copies_training],
-        int(is_test.sum()),
-    )
+    exact, nearly, tested = rows.id[repeats_training], usable[copies_training], int(is_test.sum())
     unscored = np.append(exact, rows.id[nearly]) if act else exact
     findings = _counted("copied_test_rows", unscored, True, tested=tested)
     if not act:

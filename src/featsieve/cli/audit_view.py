@@ -1,18 +1,14 @@
 """An audit on the console."""
 
-import re
-
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from featsieve.audit.explanation import explain
+from featsieve.audit.explanation import explain, without_controls
 from featsieve.audit.findings import Audit
 from featsieve.audit.question import open_questions, question
 from featsieve.reporting import data_quality
 from featsieve.reporting.words import Words
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def show(audit: Audit, console: Console) -> None:
@@ -41,4 +37,4 @@ def show(audit: Audit, console: Console) -> None:
 
 def _plain(text: str, style: str = "") -> Text:
     """A user's text is neither markup nor a terminal's escape code."""
-    return Text(_CONTROL.sub(" ", text), style=style)
+    return Text(without_controls(text), style=style)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from featsieve.cli.target import find_target, with_data_flags
+from featsieve.config.yaml_lines import inline
 from featsieve.errors import InputError
 
 _STUDY = """\
@@ -67,20 +68,18 @@ def init(
     for _ in read_batches(plan.source, DOWNLOADS, reading):
         pass
     if reading.label_column and "catalog" not in keys:  # say what was found, so that the user can check it
-        columns = [
+        label, *texts = [
             each if reading.header else reading.file_columns.index(each) + 1
             for each in (reading.label_column, *reading.text_columns)
         ]
-        keys = (
-            keys
-            | {"label": columns[0]}
-            | ({"text": columns[1:] if columns[2:] else columns[1]} if columns[1:] else {})
-        )
+        keys = keys | {"label": label}
+        if texts:
+            keys["text"] = texts if len(texts) > 1 else texts[0]
     study = _STUDY.format(
         rows=reading.rows,
         n_classes=len(reading.classes),
-        name=_inline([name])[1:-1],
-        keys=_inline(keys),
+        name=inline(name),
+        keys=inline(keys),
         selectors=_listed(DEFAULT_SELECTORS[reading.kind]),
         classifiers=_listed(default_classifiers(reading.kind, plan.evaluation.metric)),
         folds=max(2, min(plan.evaluation.folds, *reading.classes.values())),
@@ -90,12 +89,4 @@ def init(
 
 
 def _listed(entries: list[Any]) -> str:
-    return "\n".join(f"  - {_inline([each])[1:-1]}" for each in entries)
-
-
-def _inline(value: Any) -> str:
-    import yaml
-
-    return yaml.safe_dump(
-        value, default_flow_style=True, allow_unicode=True, sort_keys=False, width=9999
-    ).strip()
+    return "\n".join(f"  - {inline(each)}" for each in entries)

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -69,19 +69,14 @@ class TextFile:
         """The text in pieces, with LF line ends. A lone CR ends a line only where most lines end so."""
         self.characters = self.undecodable = 0
         longest = int(self._settings.max_document_mb * 1e6)
-        with readable(self.path):
-            with io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS, newline="") as file:
-                start = file.read(_BLOCK)
-            lone_crs = start.count("\r") - start.count("\r\n")
-            newline = None if lone_crs > start.count("\n") else "\n"  # None turns each CR into LF
-            with io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS, newline=newline) as file:
-                while block := file.read(_BLOCK):
-                    rest = file.readline(longest + 1) if whole_lines else ""
-                    check_document(f"A line of {self.path}", len(rest), self._settings)
-                    block = self._checked(block + rest)
-                    if "\r" in block:  # CR CR LF is what Python's csv writes on Windows by mistake
-                        block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", " ")
-                    yield block.replace("\ufeff", "")  # files that were joined have one in the middle
+        with readable(self.path), self._decoded(self._newline) as file:
+            while block := file.read(_BLOCK):
+                rest = file.readline(longest + 1) if whole_lines else ""
+                check_document(f"A line of {self.path}", len(rest), self._settings)
+                block = self._checked(block + rest)
+                if "\r" in block:  # CR CR LF is what Python's csv writes on Windows by mistake
+                    block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", " ")
+                yield block.replace("\ufeff", "")  # files that were joined have one in the middle
 
     def lines(self) -> Iterator[str]:
         for block in self.blocks():
@@ -91,6 +86,17 @@ class TextFile:
         """Record a finished pass in `reading`."""
         reading.note_file(self.path.name, form, self.encoding, self.undecodable)
         reading.characters += self.characters
+
+    @cached_property
+    def _newline(self) -> str | None:
+        """The `newline` to open the file with. None turns each CR into LF."""
+        with self._decoded("") as file:
+            start = file.read(_BLOCK)
+        lone_crs = start.count("\r") - start.count("\r\n")
+        return None if lone_crs > start.count("\n") else "\n"
+
+    def _decoded(self, newline: str | None) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS, newline=newline)
 
     def _checked(self, block: str) -> str:
         block, undecodable = unmark(block)

@@ -55,10 +55,8 @@ class Refitter:
                 ranked, None, replace(projection, columns=places, axes=axes), selection.notes
             )
         if cap and len(selection.order[:k]) > cap:  # it chose more than on any split
-            selection, k = (
-                select(self.recipe.selectors[cell.selector], self._problem(cell.selector)[0], cap),
-                cap,
-            )
+            k = cap
+            selection = select(self.recipe.selectors[cell.selector], self._problem(cell.selector)[0], k)
             note = Note(f"Capped at max_features, {cap:,}.", f"受 max_features 限制，只保留 {cap:,} 个特征。")
             selection = replace(selection, notes=(*selection.notes, note))
         order = selection.order[:k]

@@ -12,7 +12,7 @@ from featsieve.datasets.batching import in_batches
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding
-from featsieve.datasets.formats import is_archive
+from featsieve.datasets.formats import CORPUS_FORMATS, is_archive
 from featsieve.datasets.tables.frames import as_frame, untyped
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES
 from featsieve.datasets.tables.new_rows import feature_rows, open_like, text_rows
@@ -51,6 +51,9 @@ def layout_with_text(model: Model, path: Path, text: Sequence[str], keys: Mappin
     """The layout of a table whose texts are in the columns `text`, and not where they were in training."""
     if model.layout.kind != "text" or not path.is_file():
         raise InputError("--text names a column of a table file, for a model of texts. Leave it out.")
+    if model.layout.columns:
+        names = ", ".join(model.layout.text_columns)
+        raise InputError(f"--text: this model finds all its columns by name. Call the text's column {names}.")
     source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
     sheet = open_sheet(path, source, [name for name in text if not name.isdigit()])
     columns = [sheet.names[sheet.find(name, "--text")] for name in text]
@@ -92,7 +95,7 @@ def _from_folder(model: Model, path: Path, label: str | None, keys: dict[str, An
     from featsieve.datasets.reader import read_location
 
     carried = {key: value for key, value in model.reader_keys.items() if key != "class_names"}
-    if carried.get("format") not in ("text", "html", "mail", "lines", "images"):
+    if carried.get("format") not in CORPUS_FORMATS:
         carried.pop("format", None)
     source = Source.parse({**carried, **keys, "path": path, "label": label})
     for batch in read_location(locate(source, Path()), Reading()):

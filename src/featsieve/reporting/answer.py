@@ -7,7 +7,7 @@ numeric library.
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
-from featsieve.audit.findings import as_setting
+from featsieve.config.yaml_lines import as_setting
 from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, file_size, p_equals, size

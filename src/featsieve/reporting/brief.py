@@ -16,9 +16,8 @@ def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, word
     lines = answer.sentences()
     if smaller := [words("answer.trade_off", **each._asdict()) for each in answer.trade_offs]:
         lines += [words("terminal.smaller"), *(f"  - {each}" for each in smaller)]
-    if (
-        reading.label_column and not reading.credit
-    ):  # a data set of the catalog has a credit, and a known label
+    # A data set of the catalog has a credit, and a known label.
+    if reading.label_column and not reading.credit:
         key = "terminal.predicting_from" if reading.text_columns else "terminal.predicting"
         if reading.text_columns and audit.columns:
             key = "terminal.predicting_beside"

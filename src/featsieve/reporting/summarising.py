@@ -178,31 +178,29 @@ class Summariser:
             every = read_selections(self.selections[name], without=["scores", "components"])
             selections, best = _on(self._reported, every), highest(own)
             compared = _nearest([r for r in own if r.cell.classifier == classifier], self.compared_k or size)
+            behind_best = _behind(best, selections)
             selector = summary.selectors[name] = Selector(
                 method=spec.method,
                 components=spec.components,
                 best=best,
-                seconds=float(np.median([selection.seconds for selection in _behind(best, selections)])),
+                seconds=_median_seconds(behind_best),
                 compared=compared,
-                compared_seconds=float(
-                    np.median([selection.seconds for selection in _behind(compared, selections)])
-                ),
+                compared_seconds=_median_seconds(_behind(compared, selections)),
                 class_scores=_class_scores(scores.confusion(compared.cell)),
                 notes=distinct_notes(selections),
-                histories=[
-                    list(selection.history) for selection in _behind(best, selections) if selection.history
-                ],
+                histories=[list(selection.history) for selection in behind_best if selection.history],
             )
             if selector.components or selector.method == "all":
                 continue
             sizes = list(dict.fromkeys(result.cell.k for result in own))
             stability = stability_by_size(_on(self._validation, every), sizes, summary.n_features)
             selector.stability = [(k, *each) for k, each in stability.items()]
+            listed_k = _nearest(own, size).cell.k
             for k in () if selector.is_baseline else sizes:
                 if subsets := subsets_at(selections, k):
                     chosen = Frequencies.of(subsets)
                     features.append(self._features.rows(name, k, chosen))
-                    if k == _nearest(own, size).cell.k and name not in summary.hidden:
+                    if k == listed_k and name not in summary.hidden:
                         selector.leading, listed[name] = self._features.leading(k, chosen), subsets
         overlap = jaccard(list(listed.values()), len(self._features.names))
         summary.overlap = dict(zip(listed, overlap.tolist(), strict=True))
@@ -220,6 +218,10 @@ def _nearest(results: Sequence[Result], size: float) -> Result:
 def _behind(result: Result, selections: list[SplitSelection]) -> list[SplitSelection]:
     """The selector's runs that gave this result. One run for each split may serve every size."""
     return [selection for selection in selections if selection.k == result.cell.k] or selections
+
+
+def _median_seconds(selections: list[SplitSelection]) -> float:
+    return float(np.median([selection.seconds for selection in selections]))
 
 
 def _on(splits: Sequence[Split], selections: Sequence[SplitSelection]) -> list[SplitSelection]:

@@ -13,13 +13,13 @@ from math import isnan
 from pathlib import Path
 from typing import Any, Self
 
+from featsieve.audit.explanation import LANGUAGES
 from featsieve.config.study import BASELINES
 from featsieve.config.variants import Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import Result
 
-LANGUAGES = ("en", "zh")
 MISSING = "–"
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
 _FIELD = re.compile(r"(?<!\{)\{[^{}]+\}")

@@ -38,7 +38,7 @@ class Delimited(Grid):
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
         if self.delimiter == ";":  # as spreadsheets write where the comma marks decimals
             self.doubtful_marks = ",."
-        self._settle_quotes(len(head) + 1)
+        self._quotes, self._quotes_settled = self._quotes_enclose_cells(len(head) + 1), False
         self._is_label_and_text = False
         self.lay_out(known)
         if self.delimiter == "_!_" and len(self.names) == 5 and not self.header:
@@ -171,16 +171,21 @@ class Delimited(Grid):
                 return True
         return False
 
-    def _settle_quotes(self, rows: int | None = None) -> None:
-        """Do quotes enclose cells? Many a TSV is written with no quoting, and its texts hold quotes."""
-        if self.source.quotes is not None or self.delimiter != "\t":
-            # No program that writes a delimiter of several characters quotes its cells.
-            self._quotes = len(self.delimiter) == 1 if self.source.quotes is None else self.source.quotes
-            return
-        self._quotes = any('"' in block for block in islice(self._file.blocks(), rows and 4))
-        if self._quotes:
-            try:
-                parsed = islice(split_lines(self._file.lines(), "\t", True, strict=True), rows)
-                self._quotes = not any("\n" in cell and "\t" in cell for row in parsed for cell in row)
-            except csv.Error:
-                self._quotes = False
+    def _settle_quotes(self) -> None:
+        """Before the first whole pass, judge the quotes by every row and not by the first few."""
+        if not self._quotes_settled:
+            self._quotes, self._quotes_settled = self._quotes_enclose_cells(), True
+
+    def _quotes_enclose_cells(self, first_rows: int | None = None) -> bool:
+        """Many a TSV is written with no quoting, and its texts hold quotes."""
+        if self.source.quotes is not None:
+            return self.source.quotes
+        if self.delimiter != "\t":
+            return len(self.delimiter) == 1  # no program that writes a longer delimiter quotes its cells
+        if not any('"' in block for block in islice(self._file.blocks(), 4 if first_rows else None)):
+            return False
+        try:
+            rows = islice(split_lines(self._file.lines(), "\t", True, strict=True), first_rows)
+            return not any("\n" in cell and "\t" in cell for row in rows for cell in row)
+        except csv.Error:
+            return False

@@ -20,12 +20,8 @@ class WithLabels(Sheet):
         super().__init__(table.path, table.source)
         self._table, labels = table, open_labels(None)
         self._key: int | None
-        self.format, self.keys, self.header, self.nominal = (
-            table.format,
-            table.keys,
-            table.header,
-            table.nominal,
-        )
+        self.format, self.keys, self.header = table.format, table.keys, table.header
+        self.nominal, self.unusable = table.nominal, table.unusable
         if len(labels.names) == 1:
             self._key, self._added_rows = None, self._in_order(open_labels(False))
             added = [self.source.label if isinstance(self.source.label, str) else "label"]
