@@ -11,7 +11,7 @@ from featsieve.target.classes import positive_code
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    matrix = read_matrix(input)
+    matrix = read_matrix(input, load_table=True)
     review = ColumnReview(
         matrix,
         read_splits(input.splits),

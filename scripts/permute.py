@@ -11,7 +11,11 @@ from featsieve.target.classes import positive_code
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    matrix, splits, groups = read_matrix(input), read_splits(input.splits), read_groups(input.groups)
+    matrix, splits, groups = (
+        read_matrix(input, load_table=True),
+        read_splits(input.splits),
+        read_groups(input.groups),
+    )
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df)
     positive = positive_code(matrix.classes, params.positive)
     procedure = Procedure(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from featsieve.config.sizes import Sizes
 from featsieve.errors import InputError
@@ -22,7 +22,10 @@ class Matrix:
     """Every row that was read, dropped ones too, so that row numbers mean the same everywhere."""
 
     x: Any
-    """Term counts as a CSR array, or a float table with category codes, and NaN for missing cells."""
+    """Term counts as a CSR array, or a float table with category codes, and NaN for missing cells.
+
+    A table may be a `StoredTable`, which has only a shape and indexing, and reads its file for each cut.
+    """
     names: np.ndarray
     y: np.ndarray
     """Indices into `classes`."""
@@ -32,7 +35,7 @@ class Matrix:
 
     @property
     def is_text(self) -> bool:
-        return not isinstance(self.x, np.ndarray)
+        return issparse(self.x)
 
     @cached_property
     def categorical(self) -> np.ndarray:
@@ -61,6 +64,10 @@ class Matrix:
         narrow = self.x.data.astype(np.min_scalar_type(self.x.data.max(initial=0)))
         return replace(self, x=csr_array((narrow, self.x.indices, self.x.indptr), self.x.shape).tocsc())
 
+    def cut(self, rows: np.ndarray, columns: np.ndarray) -> Any:
+        """Those columns of those rows."""
+        return self.x[rows][:, columns] if self.is_text else self.x[np.ix_(rows, columns)]
+
     def ranked(self, columns: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[Ranked, Any]:
         """The training rows and the test rows, with just those columns, in that order."""
         if self.is_text:
@@ -68,7 +75,7 @@ class Matrix:
             return Ranked(
                 x, self.y[train], columns, None, float(np.median(self._terms_per_row[train]))
             ), tested
-        x, tested = (self.x[np.ix_(rows, columns)] for rows in (train, test))
+        x, tested = np.split(self.cut(np.concatenate([train, test]), columns), [len(train)])
         return Ranked(x, self.y[train], columns, self.categorical[columns]), tested
 
     def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:

@@ -75,12 +75,12 @@ def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, r
             return str(as_dates(np.array([value]))[0])
         return matrix.categories[column][int(value)] if column in matrix.categories else f"{value:.10g}"
 
-    columns = ranked[:CELLS_SHOWN].tolist()
+    columns = ranked[:CELLS_SHOWN]
     return [
         ", ".join(
             f"{matrix.names[at]} = {spelled(at, value)}" for at, value in zip(columns, row, strict=True)
         )
-        for row in matrix.x[np.ix_(rows, columns)].tolist()
+        for row in matrix.cut(rows, columns).tolist()
     ]
 
 

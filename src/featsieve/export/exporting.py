@@ -161,11 +161,10 @@ def _inputs(
     if matrix.is_text:
         text = Segmenter(**recipe.text.model_dump()).settings
         return Terms.of(names, text.model_dump(mode="json", exclude={"min_df"}), indicators, missing)
-    categories = {}
-    for name, column in zip(names, columns, strict=True):
-        if column in matrix.categories:
-            seen = set(matrix.x[fold.train, column].tolist())
-            categories[name] = {each: c for c, each in enumerate(matrix.categories[column]) if c in seen}
+    categories, nominal = {}, columns[matrix.categorical[columns]]
+    for column, codes in zip(nominal, matrix.cut(fold.train, nominal).T, strict=True):
+        seen, labels = set(codes.tolist()), matrix.categories[column]
+        categories[matrix.names[column]] = {each: c for c, each in enumerate(labels) if c in seen}
     return Columns(names, categories, missing)
 
 
@@ -218,7 +217,9 @@ def _with_profile(
     """Note how the best features were distributed, so that `score` can tell what has drifted."""
     watched = [int((columns == column).argmax()) for column in selection.ranked[:WATCHED]]
     no_term_share = sum(each.empty_rows for each in outcomes) / sum(len(each.rows) for each in outcomes)
-    return replace(model, profile=Profile.of(fold.matrix.x[:, columns][fold.train], watched, no_term_share))
+    return replace(
+        model, profile=Profile.of(fold.matrix.cut(fold.train, np.array(columns)), watched, no_term_share)
+    )
 
 
 def _with_threshold(

@@ -23,7 +23,7 @@ def write_features(
         "feature": matrix.names[ranked].tolist(),
         "score": [None] * len(ranked) if selection.scores is None else selection.scores.tolist(),
     }
-    x = matrix.x[fold.train][:, ranked]
+    x = matrix.cut(fold.train, ranked)
     if matrix.is_text:
         columns |= _about_terms(fold, x)
     else:

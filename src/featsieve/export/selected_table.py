@@ -47,7 +47,7 @@ class SelectedTable:
             x = selection.projection.apply(fold.rows(rows)[:, np.sort(ranked)])
             names, categories = [f"component_{n + 1}" for n in range(x.shape[1])], {}
         else:
-            x, names = matrix.x[rows][:, ranked], matrix.names[ranked].tolist()
+            x, names = matrix.cut(rows, ranked), matrix.names[ranked].tolist()
             categories = {at: matrix.categories[c] for at, c in enumerate(ranked) if c in matrix.categories}
         dated = [at for at, name in enumerate(names) if name in dates]
         return cls(x, names, categories, dated, matrix.y[rows], matrix.classes)

@@ -1,7 +1,7 @@
 """Cutting a large sparse matrix in one pass. SciPy would copy the rows first, and then search the columns."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from featsieve.compiled import njit
 
@@ -17,6 +17,14 @@ def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray) -> csr_array:
     new_index[columns] = np.arange(len(columns))
     data, indices, starts = _take(x.indptr, x.indices, x.data, rows.astype(np.intp), new_index)
     return csr_array((data, indices, starts), shape=(len(rows), len(columns)))
+
+
+def columns_as_csr(x: csc_array, columns: np.ndarray) -> csr_array:
+    """`x[:, columns].tocsr()`, in half the memory."""
+    starts = np.zeros(x.shape[0] + 1, dtype=np.int32)
+    np.cumsum(counts_in_rows(x.T, columns), out=starts[1:])
+    data, indices = _transpose(x.indptr, x.indices, x.data, columns.astype(np.intp), starts)
+    return csr_array((data, indices, starts), shape=(x.shape[0], len(columns)))
 
 
 @njit(cache=True, nogil=True)
@@ -42,3 +50,21 @@ def _take(
             filled += column >= 0  # an unwanted entry is overwritten by the next, which needs no branch
         new_starts[place + 1] = filled
     return new_data[:filled], new_indices[:filled], new_starts
+
+
+@njit(cache=True, nogil=True)
+def _transpose(
+    starts: np.ndarray, indices: np.ndarray, data: np.ndarray, columns: np.ndarray, row_starts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    new_data, new_indices = (
+        np.empty(row_starts[-1], dtype=data.dtype),
+        np.empty(row_starts[-1], dtype=np.int32),
+    )
+    ends = row_starts.copy()
+    for place, column in enumerate(columns):
+        for at in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
+            row = np.uint32(indices[at])
+            to = np.uint32(ends[row])
+            new_indices[to], new_data[to] = place, data[at]
+            ends[row] += 1
+    return new_data, new_indices

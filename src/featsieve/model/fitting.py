@@ -44,12 +44,13 @@ def fit_pipelines(
 
 
 def take_columns(x: Any, places: np.ndarray) -> Any:
-    """`x[:, places]`, with no copy of a sparse matrix that would not change."""
+    """`x[:, places]`, with no copy if that is all of `x`."""
+    is_prefix = np.array_equal(places, np.arange(len(places)))
+    if is_prefix and len(places) == x.shape[1]:
+        return x
     if isinstance(x, np.ndarray):
         return x.take(places, axis=1)
-    if not np.array_equal(places, np.arange(len(places))):
-        return x[:, places].sorted_indices()
-    return x if len(places) == x.shape[1] else x[:, : len(places)]
+    return x[:, : len(places)] if is_prefix else x[:, places].sorted_indices()
 
 
 def _on_terms(

@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from featsieve.audit.arrays import Cells, Rows
 from featsieve.datasets.dataset import Dataset, Reading
-from featsieve.files import parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
+from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
+from featsieve.storage.stored_table import StoredTable, batch_rows, packed
 
 _TEXTS = pa.schema({"text": pa.large_string()})
 _GROUP_BYTES = 1_000_000  # shards are made of row groups, so small ones keep them even
-_BATCH_CELLS = 1 << 17
 
 
 def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) -> None:
@@ -27,7 +27,7 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
             columns = batch.ids, batch.labels, batch.parts, batch.groups
             table = pa.table([pa.array(each, pa.string()) for each in columns], list(Rows._fields))
             if batch.beside is not None:
-                cells, notes = _packed(Cells.of(batch.beside))
+                cells, notes = packed(Cells.of(batch.beside))
                 table = table.append_column("cells", cells)
             if batch.times:
                 table = table.append_column("time", pa.array(batch.times, pa.float64()))
@@ -39,8 +39,10 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
     stream = noted()
     first = next(stream)
     if first.table is not None:
-        cells, about = _packed(Cells.of(first.table))
-        write_parquet(content, pa.table({"cells": cells}), about)
+        cells, about = packed(Cells.of(first.table))
+        with parquet_writer(content, pa.schema({"cells": cells.type}), compression="none") as writer:
+            writer.write_table(pa.table({"cells": cells}), batch_rows(first.table.shape[1]))
+            add_notes(writer, about)
         next(stream, None)  # the reader makes its last checks after the last batch
     else:
         with parquet_writer(content, _TEXTS, compression="none") as writer:
@@ -102,19 +104,4 @@ def read_beside(rows_file: Path) -> Cells | None:
 
 
 def read_cells(path: Path) -> Cells:
-    notes = read_notes(path)
-    with parquet_reader(path) as file:
-        values, at = np.empty((file.metadata.num_rows, len(notes["names"]))), 0
-        for batch in file.iter_batches(
-            max(1, _BATCH_CELLS // values.shape[1]), columns=["cells"], use_threads=False
-        ):
-            values[at : at + len(batch)] = batch["cells"].flatten().to_numpy().reshape(len(batch), -1)
-            at += len(batch)
-    categories = {int(column): labels for column, labels in notes["categories"].items()}
-    return Cells(values, notes["names"], categories)
-
-
-def _packed(table: Cells) -> tuple[pa.Array, dict[str, object]]:
-    """One list of cells a row, and the file's notes. Parquet takes seconds over thousands of columns."""
-    cells = pa.FixedSizeListArray.from_arrays(table.values.ravel(), len(table.names))
-    return cells, {"names": table.names, "categories": table.categories}
+    return StoredTable(path).load()

@@ -11,7 +11,8 @@ from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.screening import Screening
 from featsieve.files import read_notes, read_parquet, write_parquet, write_text
 from featsieve.storage import Named
-from featsieve.storage.content import read_cells, read_rows
+from featsieve.storage.content import read_rows
+from featsieve.storage.stored_table import StoredTable
 
 
 def write_safeguards(files: Named, safeguards: Safeguards, rows: Rows) -> None:
@@ -28,9 +29,13 @@ def read_grouped_rows(files: Named) -> Rows:
     return read_rows(files.rows)._replace(group=read_parquet(files.subjects)["group"].to_numpy())
 
 
-def read_features(files: Named) -> Cells:
+def stored_features(files: Named) -> StoredTable:
     """A table without the columns that the safeguards left out."""
-    return read_cells(files.content).without(read_safeguards(files.safeguards).left_out)
+    return StoredTable(files.content, read_safeguards(files.safeguards).left_out)
+
+
+def read_features(files: Named) -> Cells:
+    return stored_features(files).load()
 
 
 def write_screening(path: Path, screening: Screening) -> None:

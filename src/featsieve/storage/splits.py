@@ -11,7 +11,7 @@ from featsieve.evaluation.splits import Split
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
-from featsieve.storage.safeguards import read_features, read_safeguards
+from featsieve.storage.safeguards import stored_features
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
@@ -53,16 +53,18 @@ def read_names(files: Named) -> np.ndarray:
     """The terms, or the names of the table's features."""
     if files.counts:
         return read_terms(files.counts).to_numpy(zero_copy_only=False)
-    left_out = read_safeguards(files.safeguards).left_out
-    return np.array(
-        [name for name in read_notes(files.content)["names"] if name not in left_out], dtype=object
-    )
+    return np.array(stored_features(files).names, dtype=object)
 
 
-def read_matrix(files: Named) -> Matrix:
-    """From a rule's inputs `rows`, `content`, `safeguards`, `counts` (empty for a table) and `splits`."""
+def read_matrix(files: Named, load_table: bool = False) -> Matrix:
+    """From a rule's inputs `rows`, `content`, `safeguards`, `counts` (empty for a table) and `splits`.
+
+    A large table stays in its file, or each job would hold it beside the rows that it cuts from it.
+    `load_table` is for a job that makes very many cuts.
+    """
     y, classes = read_labels(files)
     if files.counts:
         return Matrix(read_counts(files.counts), read_names(files), y, classes)
-    cells = read_features(files)
-    return Matrix(cells.values, np.array(cells.names, dtype=object), y, classes, cells.categories)
+    table = stored_features(files)
+    x = table.load().values if load_table else table
+    return Matrix(x, np.array(table.names, dtype=object), y, classes, table.categories)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from featsieve.learning.linear_svm import signed_costs
+from featsieve.learning.submatrix import columns_as_csr
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.counting.term_counts import constant_columns
@@ -49,7 +50,7 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
         ranking = _rank_table(problem, k, max_columns)
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     searched = np.union1d(candidates, problem.keep)
-    part = problem.subset(searched)
+    part = problem if len(searched) == problem.n_features else problem.subset(searched)
     pool = _term_pool(part, weights[searched]) if problem.kind == "counts" else _table_pool(part)
     order = searched[_grow(part, pool, min(k, len(searched)), c)]
     return Selection(np.concatenate([order, ranking[~np.isin(ranking, searched)]])[:k], notes=notes)
@@ -89,10 +90,13 @@ def _table_pool(problem: Problem) -> _Pool:
     means = shares @ table
     guide = (means - means.mean(axis=0))[1 if problem.n_classes == 2 else 0 :]  # two classes are one problem
     columns = np.ascontiguousarray(table.T, dtype=np.float32)
+    del table
     stored = columns != 0  # SciPy's own conversion would list every cell's place in 16 bytes
+    values = columns[stored]
+    del columns
     rows = np.broadcast_to(np.arange(problem.n_rows, dtype=np.int32), stored.shape)[stored]
     starts = np.append(0, stored.sum(axis=1).cumsum()).astype(np.int32)
-    return _Pool(csc_array((columns[stored], rows, starts), shape=table.shape), owner, guide.T)
+    return _Pool(csc_array((values, rows, starts), shape=stored.shape[::-1]), owner, guide.T)
 
 
 def _grow(problem: Problem, pool: _Pool, k: int, c: float) -> np.ndarray:
@@ -112,12 +116,13 @@ def _grow(problem: Problem, pool: _Pool, k: int, c: float) -> np.ndarray:
     max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows)
     order = problem.keep
     while len(order) < k:
-        chosen = x[:, np.flatnonzero(np.isin(pool.owner, order))].tocsr()
+        chosen = columns_as_csr(x, np.flatnonzero(np.isin(pool.owner, order)))
         squares = _normalise(chosen) if problem.kind == "counts" else np.empty(0, dtype=np.float32)
         weights = descend(chosen, problem.y, signed_cost, duals, TOLERANCE, max_passes)[0].T.astype(
             np.float32
         )
         score = np.ascontiguousarray(chosen @ weights[:-1] + weights[-1])
+        del chosen  # before the next round's is made
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)
         picks = np.empty(min(k - len(order), max(1, int(GROWTH[problem.kind] * len(order)))), dtype=np.intp)
         take_steps(*fixed, squares, score, residual, np.delete(features, order), picks)

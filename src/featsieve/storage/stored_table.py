@@ -1,0 +1,77 @@
+"""A table's cells in a Parquet file, and cutting rows and columns from it without loading the rest."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from featsieve.audit.arrays import Cells
+from featsieve.files import parquet_reader, read_notes
+
+HELD_CELLS = 12_000_000
+"""A table of up to this size is read once and kept. A larger one is read again for each cut."""
+_BATCH_CELLS = 1 << 17
+
+
+def packed(table: Cells) -> tuple[pa.Array, dict[str, object]]:
+    """The bytes of each row's doubles, and the file's notes. Lists or columns are far slower to decode."""
+    values = np.ascontiguousarray(table.values, dtype="<f8")
+    rows = pa.Array.from_buffers(pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)])
+    return rows, {"names": table.names, "categories": table.categories}
+
+
+def batch_rows(n_columns: int) -> int:
+    """The rows that are read at once. Parquet loads a row group whole, so groups are of this size too."""
+    return max(1, _BATCH_CELLS // n_columns)
+
+
+class StoredTable:
+    """The file's column `cells`, without the table's columns that are named in `left_out`.
+
+    `table[rows]` and `table[rows, columns]` give a new array, with every chosen column of every chosen row.
+    """
+
+    def __init__(self, path: Path, left_out: Collection[str] = ()) -> None:
+        notes = read_notes(path)
+        self._path, self._width = path, len(notes["names"])
+        kept = [at for at, name in enumerate(notes["names"]) if name not in left_out]
+        self._columns = np.array(kept, dtype=np.intp)
+        self.names: list[str] = [notes["names"][at] for at in kept]
+        stored = {int(at): labels for at, labels in notes["categories"].items()}
+        self.categories = {new: stored[old] for new, old in enumerate(kept) if old in stored}
+        with parquet_reader(path) as file:
+            self.shape = file.metadata.num_rows, len(kept)
+
+    def load(self) -> Cells:
+        return Cells(self._cut(self._read(), slice(None), slice(None)), self.names, self.categories)
+
+    def __getitem__(self, key: Any) -> np.ndarray:
+        rows, columns = key if isinstance(key, tuple) else (key, slice(None))
+        is_small = self.shape[0] * self._width <= HELD_CELLS
+        return self._cut(iter(self._held) if is_small else self._read(), rows, columns)
+
+    def _cut(self, batches: Iterator[np.ndarray], rows: Any, columns: Any) -> np.ndarray:
+        rows, columns = np.arange(self.shape[0])[rows].ravel(), self._columns[columns].ravel()
+        is_every_column = np.array_equal(columns, np.arange(self._width))
+        places = np.argsort(rows, kind="stable")
+        rows, cut, start = rows[places], np.empty((len(rows), len(columns))), 0
+        for batch in batches if cut.size else ():
+            wanted = slice(*np.searchsorted(rows, [start, start + len(batch)]))
+            cells = batch if is_every_column else batch.take(columns, axis=1)
+            cut[places[wanted]] = cells[rows[wanted] - start]
+            start += len(batch)
+        return cut
+
+    @cached_property
+    def _held(self) -> list[np.ndarray]:
+        return list(self._read())
+
+    def _read(self) -> Iterator[np.ndarray]:
+        with parquet_reader(self._path) as file:
+            for batch in file.iter_batches(batch_rows(self._width), columns=["cells"], use_threads=False):
+                rows = batch["cells"]
+                values = np.frombuffer(rows.buffers()[1], "<f8").reshape(-1, self._width)
+                yield values[rows.offset : rows.offset + len(rows)]
