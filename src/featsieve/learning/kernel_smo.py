@@ -81,8 +81,8 @@ def _votes(kernel: np.ndarray, starts: np.ndarray, fold: np.ndarray, c: float) -
                     if weight != 0:
                         for row in range(len(decision)):
                             decision[row] += weight * similarity[row]
-                for row in test_rows:
-                    votes[row, a if decision[row] > 0 else b] += 1
+                for each in test_rows:
+                    votes[each, a if decision[each] > 0 else b] += 1
     return votes
 
 
@@ -158,7 +158,7 @@ def _last_position(values: np.ndarray, wanted: float) -> int:
     position = np.int32(0)
     for t in range(len(values)):
         position = max(position, np.int32(t) if values[t] == wanted else np.int32(0))
-    return position
+    return int(position)
 
 
 def _vectorisable_max(_: Any, a: Any, b: Any) -> Any:

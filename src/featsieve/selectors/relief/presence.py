@@ -154,12 +154,12 @@ def _take_smallest(
             return
         found[place] = position = np.uint64(smallest & ((1 << shift) - 1))
         keys[position] = smallest = taken
-        lane = (position - start) & (lanes - np.uint64(1))
-        other = start + lane
+        its_lane = (position - start) & (lanes - np.uint64(1))
+        other = start + its_lane
         while other < stop:
             smallest = min(smallest, keys[other])
             other += lanes
-        minima[lane] = smallest
+        minima[its_lane] = smallest
 
 
 @njit(cache=True, nogil=True)
