@@ -37,6 +37,17 @@ def test_rows_like_the_training_rows_score_as_promised_without_drift(text_model,
             assert (found.verdict, found.drift) == ("as_promised", [])
 
 
+def test_the_rare_terms_of_a_small_corpus_are_no_sign_of_drift(study, texts):
+    def with_rare_words(n, seed):
+        data, random = texts(n, seed=seed), np.random.default_rng(seed)
+        rare = [" ".join(f"w{number}" for number in random.integers(2000, size=12)) for _ in range(n)]
+        return data.assign(text=data["text"].str.replace("，", " ") + " " + rare)
+
+    keys = {"selectors": ["all"], "text": {"tokens": "segmented"}}
+    model = load_model(study(with_rare_words(150, 0), **keys).model)
+    assert model.score(with_rare_words(300, 1)).drift == []
+
+
 def test_a_tables_drift_is_named(table_model, table):
     new = table(600, seed=1)
     new = new[(new["label"] != "c") | (new.index < 30)]

@@ -89,7 +89,7 @@ def write_model(
     )
     model = _with_probabilities(model, held_out)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
-    model = _with_profile(model, fold, selection, columns, validated)
+    model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))
     texts_of = data.texts_of or partial(cells_as_texts, matrix, data.dates, selection.ranked)
     n_errors, errors = write_errors(folder / ERRORS, model, held_out, data.ids, texts_of)
 
@@ -211,15 +211,13 @@ def _with_probabilities(model: Model, held_out: HeldOut) -> Model:
     return replace(model, about=model.about | facts)
 
 
-def _with_profile(
-    model: Model, fold: Fold, selection: FinalSelection, columns: np.ndarray, outcomes: Sequence[Outcome]
-) -> Model:
-    """Note how the best features were distributed, so that `score` can tell what has drifted."""
+def _profile(
+    fold: Fold, selection: FinalSelection, columns: np.ndarray, outcomes: Sequence[Outcome], min_df: int
+) -> Profile:
+    """How the best features were distributed, so that `score` can tell what has drifted."""
     watched = [int((columns == column).argmax()) for column in selection.ranked[:WATCHED]]
     no_term_share = sum(each.empty_rows for each in outcomes) / sum(len(each.rows) for each in outcomes)
-    return replace(
-        model, profile=Profile.of(fold.matrix.cut(fold.train, np.array(columns)), watched, no_term_share)
-    )
+    return Profile.of(fold.matrix.cut(fold.train, columns), watched, no_term_share, min_df)
 
 
 def _with_threshold(

@@ -54,7 +54,7 @@ class Profile:
     """The count, mean and variance of each of the `measures`."""
 
     @classmethod
-    def of(cls, x: Any, watched: Sequence[int], no_term_share: float) -> Self:
+    def of(cls, x: Any, watched: Sequence[int], no_term_share: float, min_df: int) -> Self:
         """`x` has the model's features. The terms were chosen to suit these texts, so the share of texts
         without any is given apart, as it was out of fold.
         """
@@ -64,6 +64,9 @@ class Profile:
         summary = moments.summary()
         if not isinstance(x, np.ndarray):
             summary[1:, 0] = no_term_share, no_term_share * (1 - no_term_share)
+            # Were a text new, its terms that only just reached `min_df` would not be in the vocabulary.
+            documents = np.bincount(x.indices)
+            summary[1, 1] = documents[documents > min_df].sum() / x.shape[0]
         return cls(list(watched), summary)
 
     def shifts(
