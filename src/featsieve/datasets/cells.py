@@ -14,23 +14,8 @@ MISSING = ("", "?")
 # Among words these may be values: NA is also North America.
 MISSING_NUMBERS = (
     *MISSING,
-    *(
-        "NA",
-        "N/A",
-        "n/a",
-        "na",
-        "N.A.",
-        "n.a.",
-        "NaN",
-        "nan",
-        "NAN",
-        "NULL",
-        "null",
-        "Null",
-        "None",
-        "none",
-        "<NA>",
-    ),
+    *("NA", "N/A", "n/a", "na", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN"),
+    *("NULL", "null", "Null", "None", "none"),
     *("-", "--", "—", "–", ".", "/", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "无", "缺失"),
 )
 

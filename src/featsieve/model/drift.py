@@ -55,8 +55,10 @@ class Profile:
 
     @classmethod
     def of(cls, x: Any, watched: Sequence[int], no_term_share: float, min_df: int) -> Self:
-        """`x` has the model's features. The terms were chosen to suit these texts, so the share of texts
-        without any is given apart, as it was out of fold.
+        """`x` has the training rows, with the model's features.
+
+        `no_term_share` is the share of held-out texts with none of the chosen terms. The training texts
+        would give too low a share, since the terms were chosen on them.
         """
         moments = Moments()
         for rows in row_batches(x.shape[0], 2 * len(watched)):

@@ -85,9 +85,8 @@ class Experiments:
         rivals = self._curves(role, [name for name in self.plan.shown(role) if name not in runs], partner)
         if role == "selector":  # the baselines are rivals only where there is no other
             specs = self.plan.selectors
-            rivals = {
-                name: each for name, each in rivals.items() if specs[name].method not in BASELINES
-            } or rivals
+            others = {name: each for name, each in rivals.items() if specs[name].method not in BASELINES}
+            rivals = others or rivals
         best = self._best_value(own)
         contrasts = self._against(own[best.run], rivals, best.optimism)
         return Gains(partner=partner, best=best, results=own[best.run], rivals=contrasts)
@@ -129,7 +128,8 @@ def best_value(curves: Curves, evidence: StoredResults, reported: Sequence[Split
     runs, means = list(curves), np.array([mean_score(curve) for curve in curves.values()])
     if len(runs) == 1:
         return BestValue(run=runs[0], score=means[0], optimism=0)
-    inner = [split for split in evidence.splits if split.purpose == "validation" != reported[0].purpose]
+    has_test_part = reported[0].purpose == "test"
+    inner = [split for split in evidence.splits if has_test_part and split.purpose == "validation"]
     pairs = [(curve[0].cell.selector, curve[0].cell.classifier) for curve in curves.values()]
     records = evidence.records(inner or reported, pairs)
     by_run = [[records[result.cell] for result in curve] for curve in curves.values()]

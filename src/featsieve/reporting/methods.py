@@ -94,9 +94,8 @@ def _variants(summary: Summary, words: Words) -> Iterator[str]:
 def _weighting(plan: DatasetPlan, words: Words) -> Iterator[str]:
     users: dict[str, list[str]] = {}
     for name in plan.shown("classifier"):
-        users.setdefault(words(f"weighting.{plan.classifiers[name].weighting}"), []).append(
-            words.classifier(name)
-        )
+        weighting = words(f"weighting.{plan.classifiers[name].weighting}")
+        users.setdefault(weighting, []).append(words.classifier(name))
     each = [
         words("methods.weighted_for", weighting=key, names=words.series(names))
         for key, names in users.items()

@@ -22,6 +22,7 @@ _SUFFIXES = ("", "txt", "csv", "tsv", "idx", "index", "list", "lst")
 _RELATIVE_PATH = re.compile(r"\.\.?[/\\]\S+")
 _ID = re.compile(r"[\w-]{1,40}", re.ASCII)
 _SAMPLE_BYTES, _SAMPLE_LINES = 4096, 10
+_LINES_WITH_IDS = 60  # enough for a label to recur
 
 
 class _Layout(NamedTuple):
@@ -31,17 +32,12 @@ class _Layout(NamedTuple):
     width: int = 2
     """With three cells a line, the other is an id."""
 
-    def cells(self, line: str) -> list[str]:
-        """The cells that are filled."""
+    def parse(self, line: str) -> tuple[str, str] | None:
+        """The label and the path, if the line has the right number of cells."""
         if self.delimiter == " ":  # only the path may hold spaces
             cells = line.rsplit(None, 1) if self.path_at == 0 else line.split(None, 1)
         else:
-            cells = next(csv.reader([line[:10_000]], delimiter=self.delimiter, skipinitialspace=True))
-        return [cell.strip() for cell in cells if cell.strip()]
-
-    def parse(self, line: str) -> tuple[str, str] | None:
-        """The label and the path, if the line has the right number of cells."""
-        cells = self.cells(line)
+            cells = _cells(line, self.delimiter)
         return (cells[self.label_at], cells[self.path_at]) if len(cells) == self.width else None
 
 
@@ -107,9 +103,9 @@ def _find_layout(index: File, members: dict[str, File], settings: FileSettings) 
 def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) -> _Layout | None:
     """The layout of lines with three cells: a file, a label that recurs, and an id that does not."""
     for delimiter, path_at in product(_DELIMITERS, range(3)):
-        rows = [cells for cells in map(_Layout(delimiter, 0, 0).cells, lines) if len(cells) == 3]
-        rows = [cells for cells in rows if _listed_file(index, cells[path_at], members)]
-        if 2 * len(rows) <= len(lines):
+        split = (_cells(line, delimiter) for line in lines[:_LINES_WITH_IDS])
+        rows = [cells for cells in split if len(cells) == 3 and _listed_file(index, cells[path_at], members)]
+        if 2 * len({cells[path_at] for cells in rows}) <= len(lines[:_LINES_WITH_IDS]):
             continue
         others = {at: [cells[at] for cells in rows] for at in range(3) if at != path_at}
         recurring = [at for at, cells in others.items() if len(set(cells)) < len(cells)]
@@ -124,6 +120,12 @@ def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) ->
             if all(map(_ID.fullmatch, ids)):
                 return _Layout(delimiter, recurring[0], path_at, width=3)
     return None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Those that are filled."""
+    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells if cell.strip()]
 
 
 def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

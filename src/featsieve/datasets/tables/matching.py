@@ -26,9 +26,8 @@ def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) ->
             places = {name: i for i, name in enumerate(order)}
             if len(order) == len(sheet.names) and all(name in places for name in wanted):
                 return [places[name] for name in wanted]
-    places = {name_key(name): i for i, name in enumerate(sheet.names)} | {
-        n: i for i, n in enumerate(sheet.names)
-    }
+    places = {name_key(name): i for i, name in enumerate(sheet.names)}
+    places |= {name: i for i, name in enumerate(sheet.names)}  # the exact spelling wins
     for name in wanted:
         if name not in places and name_key(name) not in places:
             if sheet.header and layout.header:

@@ -31,13 +31,10 @@ class ColumnProfile(NamedTuple):
 def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     """The columns that each setting names. No column may have two roles."""
     source = sheet.source
+    # With a file of labels, `label` is a column of that file, which was looked for there.
+    label = (sheet.usual_label or 0) + 1 if source.labels else source.label
     given = {
-        # With a file of labels, `label` is a column of that file, which was looked for there.
-        "label": [(sheet.usual_label or 0) + 1]
-        if source.labels
-        else []
-        if source.label is None
-        else [source.label],
+        "label": [] if label is None else [label],
         "group": [] if source.group is None else [source.group],
         "time": [] if source.time is None else [source.time],
         "text": source.text,

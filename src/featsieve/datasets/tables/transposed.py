@@ -29,9 +29,8 @@ class Transposed(Sheet):
         columns = list(zip(*rows, strict=True))
         if not columns:
             raise InputError(f"{self.path} has no rows of data. Check `path`.")
-        samples = [i for i, column in enumerate(columns) if _is_numeric(column)] or list(
-            range(1, len(columns))
-        )
+        numeric = [i for i, column in enumerate(columns) if _is_numeric(column)]
+        samples = numeric or list(range(1, len(columns)))
         if sample_names and len(samples) == len(columns) and _names_features(sample_names, columns[0]):
             samples.pop(0)
         # Of the others, such as a description and an accession number, the most distinct gives the names.
