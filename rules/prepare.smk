@@ -55,7 +55,8 @@ rule read:
         downloads=DOWNLOADS,
         data=setting("survey.fingerprint"),
     run:
-        flow.warm_up()  # little can run beside this job, so the other workers do their imports now
+        # Little can run beside this job, so the other workers do their imports now.
+        flow.warm_up(wildcards.dataset)
         flow.run(input, output, params, threads)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.model_selection import StratifiedKFold
 
 from featsieve import InputError
 from featsieve.audit.screening import joint_groups, usable_rows
@@ -98,11 +99,21 @@ def test_missing_cells_are_filled_from_training_rows_only():
     assert Fold(matrix, np.arange(4)).rows(np.array([5])).tolist() == [[3, 1, 0]]
 
 
+@given(st.lists(st.integers(5, 23), min_size=2, max_size=6), st.integers(2, 5), st.integers(0, 2**31 - 1))
+def test_the_folds_are_scikit_learns(class_sizes, folds, seed):
+    labels = np.random.default_rng(seed).permutation(
+        np.repeat(list("abcdef")[: len(class_sizes)], class_sizes)
+    )
+    theirs = StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels)
+    ours = split(labels.astype(object), folds=folds, seed=seed)
+    assert [each.test.tolist() for each in ours] == [test.tolist() for _, test in theirs]
+
+
 def test_the_vocabulary_comes_from_training_rows_only():
     counts = sparse_rows([1, 1, 1, 1, 1], [0, 1, 0, 1, 2], [0, 2, 3, 5], 3)
     matrix = Matrix(counts, np.array(list("xyz")), np.array([0, 1, 1]), ["a", "b"])
     problem, columns = Fold(matrix, np.arange(2)).problem(min_df=2, seed=0, threads=1)
-    assert (list(columns), list(problem.names)) == ([0], ["x"])
+    assert (list(columns), problem.x.toarray().tolist()) == ([0], [[1], [1]])
     with pytest.raises(InputError, match="no terms are left"):
         Fold(matrix, np.arange(2)).problem(min_df=3, seed=0, threads=1)
 

@@ -14,15 +14,25 @@ def stratified_folds(
     rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, count: int, seed: int
 ) -> Iterator[Pair]:
     """Cross-validation in which each fold keeps the classes' shares, and holds whole groups."""
-    from sklearn.model_selection import StratifiedKFold
-
     if groups is None:
-        for train, test in StratifiedKFold(count, shuffle=True, random_state=seed).split(rows, labels[rows]):
-            yield rows[train], rows[test]
-        return
-    fold = deal_groups(labels[rows], groups[rows], np.full(count, 1 / count), seed)
+        fold = _deal_rows(labels[rows], count, seed)
+    else:
+        fold = deal_groups(labels[rows], groups[rows], np.full(count, 1 / count), seed)
     for number in range(count):
         yield rows[fold != number], rows[fold == number]
+
+
+def _deal_rows(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Each row's fold, dealt like cards, one class after another.
+
+    These are the folds of scikit-learn's shuffled StratifiedKFold, whose import takes a second.
+    """
+    random, fold, dealt = np.random.RandomState(seed), np.empty(len(labels), dtype=np.intp), 0
+    for first in np.sort(np.unique(labels, return_index=True)[1]):
+        members = np.flatnonzero(labels == labels[first])
+        fold[members] = random.permutation(np.sort((dealt + np.arange(len(members))) % count))
+        dealt += len(members)
+    return fold
 
 
 def deal_groups(labels: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:

@@ -92,10 +92,10 @@ class Flow:
             self._failures[key.job, key.log] = describe(error)
             raise WorkflowError(f"{key.job}: {describe(error)} (log: {key.log})") from None
 
-    def warm_up(self) -> None:
-        """Start a worker for each core that has none."""
+    def warm_up(self, dataset: str) -> None:
+        """Start a worker for each core that has none, with the imports that this data set needs."""
         if self._workflow.is_main_process:
-            WORKERS.start_spares(self._workflow.cores)
+            WORKERS.start_spares(self._workflow.cores, self.plan.datasets[dataset].survey.kind)
 
     def show_progress(self) -> None:
         """Replace Snakemake's lines for each job with a progress bar, unless the jobs go to a cluster."""

@@ -19,8 +19,9 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
 }
-_FOR_READING = ("featsieve.storage.content", "featsieve.datasets.loading", "pandas", "rjieba")
-_FOR_THE_REST = ("featsieve.storage.splits", "sklearn.model_selection", "numba")
+_FOR_READING = ("featsieve.storage.content", "featsieve.datasets.loading", "pandas", "scipy.sparse")
+_FOR_THE_REST = {"text": "featsieve.text.signatures", "table": "lightgbm"}
+"""What brings in the slowest library that each kind of data needs: numba, or LightGBM and scikit-learn."""
 _MOST_SPARES = 7
 
 
@@ -39,10 +40,10 @@ class Workers:
         if not self._all:
             self._add_idle(_FOR_READING)
 
-    def start_spares(self, cores: int) -> None:
+    def start_spares(self, cores: int, kind: str) -> None:
         with self._lock:
             for _ in range(min(cores - len(self._all), _MOST_SPARES)):
-                self._add_idle((*_FOR_READING, *_FOR_THE_REST))
+                self._add_idle((*_FOR_READING, "featsieve.storage.splits", _FOR_THE_REST[kind]))
 
     def run(self, script: Path, arguments: Sequence[Any], threads: int, log: Path) -> None:
         """Call the script's `main(*arguments)` in a worker. Raises InputError with the cause if it fails."""
