@@ -23,7 +23,8 @@ _FIELD = re.compile(
     r"""|[^\w\s>]{0,3}\s?[^\W\d][\w\s-]{0,30}?["*]{0,2}\s?(?:[:：](?!//)|=)"""
 )
 _CONTENT_NAME = re.compile(
-    r"标题|题目|主题|摘要|提要|关键[词字]|正文|内容|title|subject|abstract|summary|keyword|body|content$|text",
+    r"标题|题目|主题|摘要|提要|关键[词字]|正文|内容|title|subject|abstract|summary|keyword|body|content$|text"
+    r"|^(?:re|fwd?|回复|答复|转发)$",  # what follows these is a subject
     re.I,
 )
 _MAIL_NAME = re.compile(r"received:|\w+-\w", re.IGNORECASE | re.ASCII)
