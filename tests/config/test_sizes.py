@@ -20,6 +20,11 @@ def test_default_sizes_follow_the_data(kind, n_features, expected):
     assert Sizes(defaults_for=kind).within(n_features) == expected
 
 
+def test_a_third_of_a_large_vocabulary_is_tried_only_with_many_texts():
+    assert Sizes(defaults_for="text").within(120_000, 4000)[-2:] == [5000, 20_000]
+    assert Sizes(defaults_for="text").within(120_000, 4001)[-2:] == [20_000, 40_000]
+
+
 def test_a_percentage_is_of_all_features_and_at_least_one():
     k = Comparison.parse({"k": [100, "5%", " 0.01 ％"]}).k
     assert Sizes(tuple(k)).within(400) == [1, 20, 100]

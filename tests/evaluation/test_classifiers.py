@@ -19,6 +19,7 @@ from sklearn.svm import SVC, LinearSVC
 from featsieve import InputError, load_dataset
 from featsieve.classifiers import nb, svm, svm_rbf
 from featsieve.classifiers.base import Training
+from featsieve.classifiers.linear import CompactLinear, Linear
 from featsieve.classifiers.registry import CLASSIFIERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.evaluation.folds import Matrix
@@ -215,6 +216,13 @@ def test_compact_weights_are_within_a_step_of_the_exact_ones():
     )
     assert compact.coef.dtype == np.int8
     assert np.abs(compact.weights - exact.weights).max() <= np.abs(exact.weights).max() / 31
+
+
+@pytest.mark.parametrize("n_small", [10_000, 1_000_000])
+def test_compact_weights_keep_many_small_ones_beside_a_large_one(n_small):
+    weights = np.append(np.full(n_small, 0.01), -5)[None]
+    compact = CompactLinear.rounding(Linear(weights, np.zeros(1)))
+    assert np.abs(compact.weights - weights).max() <= np.sqrt((weights**2).mean()) / 4
 
 
 def test_square_root_class_weights_keep_the_mean_weight():

@@ -8,8 +8,11 @@ import numpy as np
 
 from featsieve.classifiers.base import Classifier, margins_as_preferences
 
-LEVELS = 31
-"""A compact weight is a whole number from -LEVELS to LEVELS, times its class's step."""
+STEPS_TO_LARGEST, STEPS_TO_TYPICAL = 31, 2
+"""A class's largest weight is at least this many steps from 0, and so is the root mean square of its weights.
+
+The second bound is for models on very many terms, whose small weights matter in their sum.
+"""
 
 
 @dataclass(frozen=True)
@@ -38,15 +41,18 @@ class Linear(Classifier):
 
 @dataclass(frozen=True)
 class CompactLinear(Linear):
-    """Each weight takes one byte, which compresses to less."""
+    """Each weight is a small whole number of its class's steps, which compresses to a few bits."""
 
     step: np.ndarray
     """For each row of `coef`, the weight that 1 stands for."""
 
     @classmethod
     def rounding(cls, linear: Linear) -> Self:
-        step = np.array([max(np.abs(row).max(), 1e-12) / LEVELS for row in linear.coef])
-        whole = [np.rint(row / each).astype(np.int8) for row, each in zip(linear.coef, step, strict=True)]
+        largest = np.array([max(np.abs(row).max(), 1e-12) for row in linear.coef])
+        typical = np.sqrt(np.einsum("ct,ct->c", linear.coef, linear.coef) / linear.coef.shape[1])
+        steps = np.maximum(largest * STEPS_TO_TYPICAL / np.maximum(typical, 1e-12), STEPS_TO_LARGEST)
+        step, kind = largest / steps, np.min_scalar_type(-int(steps.max()) - 2)
+        whole = [np.rint(row / each).astype(kind) for row, each in zip(linear.coef, step, strict=True)]
         return cls(np.array(whole), linear.intercept, step)
 
     @property

@@ -7,14 +7,16 @@ import numpy as np
 from featsieve.classifiers import nb
 from featsieve.classifiers.base import Training, is_positive_number
 from featsieve.classifiers.linear import CompactLinear, Linear
-from featsieve.learning.linear_svm import TOLERANCE, fit_linear_svm
+from featsieve.learning.linear_svm import fit_linear_svm
 
 MANY_ROWS = 10_000
 """Above this, our Newton steps beat liblinear on a table too."""
-ROUGH_TOLERANCE = 0.05
-"""Weights that are then rounded need no more than this."""
+TOLERANCE, ROUGH_TOLERANCE = 0.005, 0.05
+"""The first comes as near the optimum as LinearSVC does. Weights that are rounded need only the second."""
 SHORT_TEXT, LONG_TEXT = 60, 300
 """Distinct terms in a typical text. Between these, the `auto` settings move from one end to the other."""
+FEW_TERMS, MANY_TERMS = 5000, 20_000
+"""On long texts naive Bayes helps only a small model. Between these sizes, its share falls to 0."""
 
 
 def fit(training: Training, compact: bool = False, bayes: float | str = 0, **options: Any) -> Linear:
@@ -26,7 +28,9 @@ def fit(training: Training, compact: bool = False, bayes: float | str = 0, **opt
     ends = np.log([SHORT_TEXT, LONG_TEXT])
     if options.get("C") == "auto":
         options["C"] = float(np.interp(length, ends, [0.35, 1]))
-    share = float(np.interp(length, ends, [0.6, 0])) if bayes == "auto" else bayes
+    n_terms = len(training.weighting.idf) if training.weighting else np.inf
+    if_long = np.interp(n_terms, [FEW_TERMS, MANY_TERMS], [0.3, 0])
+    share = float(np.interp(length, ends, [0.6, if_long])) if bayes == "auto" else bayes
     if share and not (training.weighting and is_positive_number(share)):
         raise ValueError(f"bayes is for text, and must be auto or a number from 0, not {bayes!r}.")
     linear = _solve(training, options, ROUGH_TOLERANCE if compact else TOLERANCE)

@@ -26,7 +26,9 @@ class Sizes:
     def within(self, n_features: int, n_rows: int = 0, n_classes: int = 2) -> list[int]:
         """The sizes, in increasing order, for data of that shape."""
         shares = [round(float(k[:-1]) / 100 * n_features) for k in self.k if isinstance(k, str)]
-        defaults = _DEFAULTS[self.defaults_for](n_features) if self.defaults_for else []
+        defaults = _for_text(n_features, n_rows) if self.defaults_for == "text" else []
+        if self.defaults_for == "table":
+            defaults = _for_table(n_features)
         work = n_features * n_rows * (n_classes if n_classes > 2 else 1)
         if self.defaults_for == "table" and work > _MUCH_WORK:
             defaults = [k for k in defaults if k <= n_features // 2][::-2]
@@ -34,15 +36,15 @@ class Sizes:
         return sorted(derived | {k for k in self.k if isinstance(k, int)}) or [n_features]
 
 
-def _for_text(n_terms: int) -> list[int]:
-    """From 100 terms to a sixth of the vocabulary. A small vocabulary may need a third."""
+def _for_text(n_terms: int, n_texts: int) -> list[int]:
+    """From 100 terms to a sixth of the vocabulary. A small one may need a third, and so may many texts."""
     sixth = min(n_terms // 6, _MOST_TERMS)
     if sixth < 100:
         return [k for k in _LADDER if n_terms // 20 <= k < n_terms]
     step = 10 ** (len(str(sixth)) - 2)
     sixth = sixth // step * step
     ladder = [k for k in _LADDER if 100 <= k <= min(sixth / 1.5, 5000)]
-    return [*ladder, sixth, *([2 * sixth] if sixth < 10_000 else [])]
+    return [*ladder, sixth, *([2 * sixth] if sixth < max(10_000, 5 * n_texts) else [])]
 
 
 def _for_table(n_columns: int) -> list[int]:
@@ -51,6 +53,3 @@ def _for_table(n_columns: int) -> list[int]:
     half = [n_columns // 2] if n_columns <= 2 * _MOST_COLUMNS else []
     most = [3 * n_columns // 4] if n_columns <= 100 else []
     return sorted({*ladder, *half, *most} - {0})[-_MOST_SIZES:]
-
-
-_DEFAULTS = {"text": _for_text, "table": _for_table}
