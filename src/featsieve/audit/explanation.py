@@ -14,6 +14,8 @@ from featsieve.plurals import fill
 
 LANGUAGES = ("en", "zh")
 _NAMED = 4
+_HARMLESS = ("undecodable", "pruned_terms")
+"""These are worth a note, but cannot raise a score."""
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -88,8 +90,7 @@ def explain(findings: Sequence[Finding], language: str = "en") -> Explanation:
             Statement(what_was_found(some, language), why, action, _say("all", "gap", language))
         )
     done, doubts = notes[True], notes[False]
-    # A few damaged bytes are worth a note, but cannot raise a score.
-    n_doubts = sum(not handled and kind != "undecodable" for handled, kind, _ in alike)
+    n_doubts = sum(not handled and kind not in _HARMLESS for handled, kind, _ in alike)
     sections = [
         StatementList(_say("all", "done", language), done, in_doubt=False),
         StatementList(_say("all", "doubts", language), doubts, in_doubt=n_doubts > 0),

@@ -22,6 +22,7 @@ FindingKind = Literal[
     "safeguards_off",
     "undecodable",
     "mixed_encodings",
+    "pruned_terms",
     "unseen_class",
     "missing_label",
     "shared_groups",

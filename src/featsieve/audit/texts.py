@@ -40,6 +40,9 @@ def audit_texts(
         min=lengths.min(), median=np.median(lengths), mean=lengths.mean(), max=lengths.max()
     )
     audit.terms = len(counted.terms)
+    if counted.n_pruned:
+        figures = {"dropped": counted.n_pruned, "kept": len(counted.terms)}
+        audit.findings.append(Finding(kind="pruned_terms", subject="", figures=figures))
     audit.near_duplicates = sum(
         each.figures["rows"] for each in audit.findings if each.kind == "near_duplicates"
     )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array, issparse
 
 from featsieve.config.sizes import Sizes
@@ -18,15 +19,29 @@ from featsieve.selectors.spec import Spec
 
 
 @dataclass(frozen=True)
+class TermNames:
+    """Stands in for an array of names. As Python strings, a large vocabulary takes 80 bytes a term."""
+
+    terms: pa.Array
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __getitem__(self, columns: Any) -> np.ndarray:
+        return np.asarray(self.terms.take(columns).to_numpy(zero_copy_only=False))
+
+
+@dataclass(frozen=True)
 class Matrix:
     """Every row that was read, dropped ones too, so that row numbers mean the same everywhere."""
 
     x: Any
-    """Term counts as a CSR array, or a float table with category codes, and NaN for missing cells.
+    """Term counts as a CSR array of any integer type, or a float table with category codes and NaN.
 
     A table may be a `StoredTable`, which has only a shape and indexing, and reads its file for each cut.
     """
-    names: np.ndarray
+    names: Any
+    """An array of strings, or TermNames."""
     y: np.ndarray
     """Indices into `classes`."""
     classes: list[str]
@@ -49,24 +64,22 @@ class Matrix:
 
     def kept_by(self, spec: Spec) -> list[int]:
         """The columns that a selector, or any of its parts, names in `keep`."""
-        return find_columns([name for each in spec.walk() for name in each.keep], self.names, len(self.names))
+        keep, width = [name for each in spec.walk() for name in each.keep], len(self.names)
+        return find_columns(keep, self.names[np.arange(width)], width) if keep else []
 
     def sizes(self, wanted: Sizes, train: np.ndarray, min_df: int) -> list[int]:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
         if self.is_text and wanted.follows_data:
-            return wanted.within(len(vocabulary(self.x, min_df, train)))
+            return wanted.within(len(vocabulary(self.x, min_df, train)), len(train))
         return wanted.within(self.x.shape[1], len(train), len(self.classes))
 
     def by_term(self) -> Self:
-        """The same data with term counts stored by column, in the narrowest type that holds them."""
-        if not self.is_text:
-            return self
-        narrow = self.x.data.astype(np.min_scalar_type(self.x.data.max(initial=0)))
-        return replace(self, x=csr_array((narrow, self.x.indices, self.x.indptr), self.x.shape).tocsc())
+        """The same data with term counts stored by column."""
+        return replace(self, x=self.x.tocsc()) if self.is_text else self
 
     def cut(self, rows: np.ndarray, columns: np.ndarray) -> Any:
         """Those columns of those rows."""
-        return self.x[rows][:, columns] if self.is_text else self.x[np.ix_(rows, columns)]
+        return self.x[:, columns][rows].astype(np.int32) if self.is_text else self.x[np.ix_(rows, columns)]
 
     def ranked(self, columns: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[Ranked, Any]:
         """The training rows and the test rows, with just those columns, in that order."""
@@ -79,11 +92,11 @@ class Matrix:
         return Ranked(x, self.y[train], columns, self.categorical[columns]), tested
 
     def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:
-        if self.x.format == "csr" and (np.diff(columns) > 0).all():
-            from featsieve.learning.submatrix import submatrix
+        from featsieve.learning.submatrix import columns_as_csr, submatrix
 
+        if self.x.format == "csr" and (np.diff(columns) > 0).all():
             return [submatrix(self.x, rows, columns) for rows in row_sets]
-        counts = self.x[:, columns].tocsr()
+        counts = self.x[:, columns] if self.x.format == "csr" else columns_as_csr(self.x, columns)
         counts.sort_indices()
         return [counts[rows] for rows in row_sets]
 
@@ -118,12 +131,13 @@ class Fold:
 
             columns = vocabulary(matrix.x, min_df, self.train)
             columns = np.union1d(columns, kept) if len(kept) else columns
-            x = submatrix(matrix.x, self.train, columns)
+            x = submatrix(matrix.x, self.train, columns, np.int32)
         else:
             x, columns = matrix.x[self.train], np.arange(matrix.x.shape[1])
             if np.isnan(x.min()):
                 x, missing = filled(x, self.fill), np.isnan(x)
-        y, names, categorical = matrix.y[self.train], matrix.names[columns], matrix.categorical[columns]
+        y, categorical = matrix.y[self.train], matrix.categorical[columns]
+        names = matrix.names[columns] if len(kept) else None  # only `keep` needs them
         return Problem(x, y, categorical, names, seed=seed, threads=threads, missing=missing), columns
 
 

@@ -11,12 +11,14 @@ def counts_in_rows(x: csr_array, rows: np.ndarray) -> np.ndarray:
     return _count(x.indptr, x.indices, rows.astype(np.intp), x.shape[1])
 
 
-def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray) -> csr_array:
-    """`x[rows][:, columns]`, for columns in increasing order."""
+def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray, dtype: type | None = None) -> csr_array:
+    """`x[rows][:, columns]`, for columns in increasing order, and with values of `dtype` if it is given."""
     new_index = np.full(x.shape[1], -1, dtype=np.int32)
     new_index[columns] = np.arange(len(columns))
-    data, indices, starts = _take(x.indptr, x.indices, x.data, rows.astype(np.intp), new_index)
-    return csr_array((data, indices, starts), shape=(len(rows), len(columns)))
+    room = np.diff(x.indptr)[rows].sum() + 1
+    data, indices = np.empty(room, dtype=dtype or x.dtype), np.empty(room, dtype=np.int32)
+    starts = _take(x.indptr, x.indices, x.data, rows.astype(np.intp), new_index, data, indices)
+    return csr_array((data[: starts[-1]], indices[: starts[-1]], starts), shape=(len(rows), len(columns)))
 
 
 def columns_as_csr(x: csc_array, columns: np.ndarray) -> csr_array:
@@ -38,10 +40,14 @@ def _count(starts: np.ndarray, indices: np.ndarray, rows: np.ndarray, width: int
 
 @njit(cache=True, nogil=True)
 def _take(
-    starts: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, new_index: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    most = (starts[rows + 1] - starts[rows]).sum()
-    new_data, new_indices = np.empty(most + 1, dtype=data.dtype), np.empty(most + 1, dtype=np.int32)
+    starts: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    rows: np.ndarray,
+    new_index: np.ndarray,
+    new_data: np.ndarray,
+    new_indices: np.ndarray,
+) -> np.ndarray:
     new_starts, filled = np.zeros(len(rows) + 1, dtype=np.int32), 0
     for place, row in enumerate(rows):
         for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
@@ -49,7 +55,7 @@ def _take(
             new_indices[filled], new_data[filled] = column, data[at]
             filled += column >= 0  # an unwanted entry is overwritten by the next, which needs no branch
         new_starts[place + 1] = filled
-    return new_data[:filled], new_indices[:filled], new_starts
+    return new_starts
 
 
 @njit(cache=True, nogil=True)

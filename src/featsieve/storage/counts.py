@@ -9,9 +9,8 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from featsieve.config.paths import CountFiles
-from featsieve.files import parquet_reader, read_parquet, write_parquet
+from featsieve.files import parquet_reader, read_notes, read_parquet, write_parquet
 from featsieve.text import SIGNATURE_WIDTH
-from featsieve.text.count_matrix import sparse_rows
 from featsieve.text.counting import Counted
 
 _COUNTS = pa.schema([pa.field(name, pa.int32(), nullable=False) for name in ("row", "term", "count")])
@@ -24,6 +23,7 @@ def write_counted(files: Sequence[Path], counted: Counted) -> None:
     write_parquet(
         files.counts,
         pa.table([rows, counts.indices, counts.data], schema=_COUNTS),
+        {"largest": int(counts.data.max(initial=0)), "n_pruned": counted.n_pruned},
         compression={"row": "lz4", "term": "none", "count": "none"},  # every later job reads these two
     )
     write_parquet(files.terms, pa.table({"term": counted.terms}))
@@ -33,17 +33,19 @@ def write_counted(files: Sequence[Path], counted: Counted) -> None:
 
 
 def read_counts(files: Sequence[Path]) -> csr_array:
+    """In the narrowest type that holds them, so cast before any arithmetic."""
     files = CountFiles(*files)
     ends = np.append(0, read_parquet(files.documents, ["terms"])["terms"].to_numpy().cumsum())
     with parquet_reader(files.terms) as file:
         width = file.metadata.num_rows
-    terms, values = np.empty((2, ends[-1]), dtype=np.int32)
+    terms = np.empty(ends[-1], dtype=np.int32)
+    values = np.empty(ends[-1], dtype=np.min_scalar_type(read_notes(files.counts)["largest"]))
     with parquet_reader(files.counts) as file:
         at = 0
         for batch in file.iter_batches(1 << 18, columns=["term", "count"], use_threads=False):
             terms[at : at + len(batch)], values[at : at + len(batch)] = batch["term"], batch["count"]
             at += len(batch)
-    return sparse_rows(values, terms, ends, width)
+    return csr_array((values, terms, ends.astype(np.int32)), shape=(len(ends) - 1, width))
 
 
 def read_terms(files: Sequence[Path]) -> pa.Array:
@@ -61,9 +63,9 @@ def read_signatures(files: Sequence[Path]) -> np.ndarray:
 
 def read_counted(files: Sequence[Path]) -> Counted:
     lengths = read_parquet(CountFiles(*files).documents, ["characters"])["characters"].to_numpy()
-    return Counted(
-        read_counts(files), read_terms(files), read_digests(files), lengths, read_signatures(files)
-    )
+    per_text = read_digests(files), lengths, read_signatures(files)
+    n_pruned = read_notes(CountFiles(*files).counts)["n_pruned"]
+    return Counted(read_counts(files), read_terms(files), *per_text, n_pruned)
 
 
 class Shards(Sequence[Counted]):

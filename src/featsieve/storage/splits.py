@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from featsieve.evaluation.folds import Matrix
+from featsieve.evaluation.folds import Matrix, TermNames
 from featsieve.evaluation.splits import Split
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
@@ -49,10 +49,10 @@ def read_labels(files: Named) -> tuple[np.ndarray, list[str]]:
     return codes.fill_null(-1).to_numpy().astype(np.intp), classes
 
 
-def read_names(files: Named) -> np.ndarray:
+def read_names(files: Named) -> np.ndarray | TermNames:
     """The terms, or the names of the table's features."""
     if files.counts:
-        return read_terms(files.counts).to_numpy(zero_copy_only=False)
+        return TermNames(read_terms(files.counts))
     return np.array(stored_features(files).names, dtype=object)
 
 

@@ -34,11 +34,20 @@ class Counted:
     """Characters after cleaning."""
     signatures: np.ndarray
     """By which near-duplicates are found."""
+    n_pruned: int = 0
+    """The terms that were left out only to save memory."""
 
 
 def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
-    """Clean, cut and count. A text's counts depend on no other text."""
-    return merge([_count_chunk(segmenter, chunk) for chunk in chunks(texts, _CHUNK_CHARACTERS)])
+    """Clean, cut and count. A text's counts depend on no other text, so a repeat is counted once."""
+    row_of: dict[str, int] = {}
+    rows = np.array([row_of.setdefault(text, len(row_of)) for text in texts], dtype=np.intp)
+    distinct = merge([_count_chunk(segmenter, chunk) for chunk in chunks(row_of, _CHUNK_CHARACTERS)])
+    counts, terms = distinct.counts[rows], distinct.terms
+    if segmenter.settings.tokens != "mixed":
+        wanted = np.flatnonzero(list(map(segmenter.word_terms.is_term, terms.to_pylist())))
+        counts, terms = counts[:, wanted], terms.take(wanted)
+    return Counted(counts, terms, distinct.digests[rows], distinct.lengths[rows], distinct.signatures[rows])
 
 
 def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
@@ -53,27 +62,24 @@ def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
         rows = count_cells(units.rows().take(places), columns, (len(texts), len(terms)))
         counts = for_scipy(stack_rows([rows], len(terms)))
     else:
-        counts, terms = _count_words(segmenter.word_terms, cleaned)
+        counts, terms = _count_pieces(segmenter.word_terms, cleaned)
     digests = np.fromiter(map(_digest, cleaned), np.uint64)
     return Counted(counts, terms, digests, np.fromiter(map(len, cleaned), np.int64), signatures(points))
 
 
-def _count_words(word_terms: WordTerms, cleaned: list[str]) -> tuple[csr_array, pa.Array]:
-    """A repeated text is cut once."""
-    row_of = {text: row for row, text in enumerate(dict.fromkeys(cleaned))}
+def _count_pieces(word_terms: WordTerms, cleaned: list[str]) -> tuple[csr_array, pa.Array]:
+    """Pieces that are no terms, such as punctuation, are still among them."""
     cut: list[bytes] = []
     values: list[int] = []
-    for text in row_of:
+    for text in cleaned:
         pieces = Counter(word_terms.pieces(text) or [""])
         cut.append(_SEPARATOR.join(pieces).encode())
         values += pieces.values()
     # Arrow numbers the pieces faster than a dict does.
     listed = pc.split_pattern(pa.array(cut, pa.large_string()), _SEPARATOR)
     coded = listed.values.dictionary_encode()
-    by_piece = sparse_rows(np.array(values, np.int32), coded.indices, listed.offsets, len(coded.dictionary))
-    wanted = np.flatnonzero(list(map(word_terms.is_term, coded.dictionary.to_pylist())))
-    rows = np.fromiter(map(row_of.get, cleaned), np.intp)
-    return by_piece[:, wanted][rows], coded.dictionary.take(wanted).cast(pa.string())
+    counts = sparse_rows(np.array(values, np.int32), coded.indices, listed.offsets, len(coded.dictionary))
+    return counts, coded.dictionary.cast(pa.string())
 
 
 def _digest(cleaned: str) -> int:
@@ -91,7 +97,7 @@ def merge(
     for shard in shards:
         terms.append(shard.terms)
         holders.append(np.bincount(shard.counts.indices, minlength=len(shard.terms)).astype(np.int32))
-        totals.append(shard.counts.sum(axis=0).astype(np.int32))
+        totals.append(shard.counts.sum(axis=0, dtype=np.int32))
         per_text.append((shard.digests, shard.lengths, shard.signatures))
     coded = pa.concat_arrays(terms).dictionary_encode()
     known, numbers = coded.dictionary, coded.indices.to_numpy()
@@ -103,7 +109,9 @@ def merge(
     columns[order] = np.arange(len(order))
     moves = np.split(columns[numbers], np.cumsum([len(each) for each in terms[:-1]]))
     counts = _stack((shard.counts for shard in shards), moves, int(df[order].sum()), len(order))
-    return Counted(counts, known.take(order), *map(np.concatenate, zip(*per_text, strict=True)))
+    digests, lengths, signatures = map(np.concatenate, zip(*per_text, strict=True))
+    n_pruned = int((df[columns < 0] >= min_df).sum())
+    return Counted(counts, known.take(order), digests, lengths, signatures, n_pruned)
 
 
 def _stack(blocks: Iterable[csr_array], moves: list[np.ndarray], n_values: int, width: int) -> csr_array:

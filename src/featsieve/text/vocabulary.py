@@ -10,7 +10,7 @@ from featsieve.text.count_matrix import SparseRows, count_cells, stack_rows
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.trie import Trie
 
-_CHUNK_CHARACTERS = 1 << 16  # the arrays of one chunk stay in the processor's cache
+_CHUNK_CHARACTERS = 1 << 18  # the arrays of one chunk stay in the processor's cache
 
 
 class Vocabulary:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array
 
+from featsieve.learning import weighting
 from featsieve.learning.row_batches import row_blocks
 from featsieve.selectors.problem import Problem, whole_counts
 
@@ -55,7 +56,7 @@ def constant_columns(problem: Problem) -> np.ndarray:
         if problem.missing is not None:
             constant &= (problem.missing == problem.missing[0]).all(axis=0)
         return constant
-    df = problem.view(document_frequency)
+    df = weighting.document_counts(problem.x)  # not by class, which takes 4 bytes a class for each term
     constant = df == 0
     if len(everywhere := np.flatnonzero(df == problem.n_rows)):
         counts = problem.x[:, everywhere].toarray()

@@ -50,9 +50,12 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
         ranking = _rank_table(problem, k, max_columns)
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     searched = np.union1d(candidates, problem.keep)
-    part = problem if len(searched) == problem.n_features else problem.subset(searched)
-    pool = _term_pool(part, weights[searched]) if problem.kind == "counts" else _table_pool(part)
-    order = searched[_grow(part, pool, min(k, len(searched)), c)]
+    if problem.kind == "counts":
+        weights = weights[searched]  # which frees the others
+        pool = _term_pool(problem, searched, weights)
+    else:
+        pool = _table_pool(problem if len(searched) == problem.n_features else problem.subset(searched))
+    order = searched[_grow(problem, pool, searched, min(k, len(searched)), c)]
     return Selection(np.concatenate([order, ranking[~np.isin(ranking, searched)]])[:k], notes=notes)
 
 
@@ -77,9 +80,10 @@ def _rank_table(problem: Problem, k: int, max_columns: int | None) -> np.ndarray
     return ig(problem, min(depth, problem.n_features), combine="round_robin").order
 
 
-def _term_pool(problem: Problem, weights: np.ndarray) -> _Pool:
-    x = TermWeighting.fit(problem.x).scale(problem.x, np.float32)
-    return _Pool(csc_array(x), np.arange(problem.n_features), weights)
+def _term_pool(problem: Problem, searched: np.ndarray, weights: np.ndarray) -> _Pool:
+    x = problem.x[:, searched]
+    x = TermWeighting.fit(x).scale(x, np.float32)
+    return _Pool(csc_array(x), np.arange(len(searched)), weights)
 
 
 def _table_pool(problem: Problem) -> _Pool:
@@ -99,14 +103,14 @@ def _table_pool(problem: Problem) -> _Pool:
     return _Pool(csc_array((values, rows, starts), shape=stored.shape[::-1]), owner, guide.T)
 
 
-def _grow(problem: Problem, pool: _Pool, k: int, c: float) -> np.ndarray:
-    """Choose k features, in rounds that do not depend on k: a shorter run is the start of a longer one."""
-    x, features = pool.columns, np.arange(problem.n_features)
+def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float) -> np.ndarray:
+    """Choose k places in `searched`, in rounds that ignore k: a short run is the start of a longer one."""
+    x, features = pool.columns, np.arange(len(searched))
     signed_cost = signed_costs(problem.y, c, "balanced")
     cost = np.ascontiguousarray(signed_cost.T[problem.y], dtype=np.float32)
     fixed = (
         (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data),
-        np.searchsorted(pool.owner, np.arange(problem.n_features + 1)),
+        np.searchsorted(pool.owner, np.arange(len(searched) + 1)),
         np.ascontiguousarray(pool.guide, dtype=np.float32),
         cost,
         # As if each document held one more term: else any term would fill the documents that have none yet.
@@ -114,7 +118,7 @@ def _grow(problem: Problem, pool: _Pool, k: int, c: float) -> np.ndarray:
     )
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
     max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows)
-    order = problem.keep
+    order = np.searchsorted(searched, problem.keep)
     while len(order) < k:
         chosen = columns_as_csr(x, np.flatnonzero(np.isin(pool.owner, order)))
         squares = _normalise(chosen) if problem.kind == "counts" else np.empty(0, dtype=np.float32)
@@ -132,6 +136,8 @@ def _grow(problem: Problem, pool: _Pool, k: int, c: float) -> np.ndarray:
 
 def _normalise(rows: csr_array) -> np.ndarray:
     """Scale the rows to length 1, in place, and return their squared lengths from before."""
-    squares = rows.power(2) @ np.ones(rows.shape[1], dtype=np.float32)
+    squared = csr_array((np.square(rows.data), rows.indices, rows.indptr), rows.shape)
+    squares = squared @ np.ones(rows.shape[1], dtype=np.float32)
+    del squared
     rows.data /= np.repeat(np.sqrt(squares), np.diff(rows.indptr))
     return np.asarray(squares)
