@@ -47,6 +47,9 @@ HALVES: dict[str, dict[str, dict[str, Any]]] = {
         "wine": {"path": "uci/wine.data", "label": 1},
         "leukemia": {"path": "skfeature/leukemia.mat"},
         "ORL": {"path": "skfeature/ORL.mat"},
+        "BASEHOCK": {"path": "skfeature/BASEHOCK.mat"},
+        "iris": {"path": "uci/iris.data"},
+        "german-numeric": {"path": "uci/german.data-numeric", "label": 25},
     },
 }
 SMALL, SPLITS_OF_A_SMALL_TABLE = 1000, 3

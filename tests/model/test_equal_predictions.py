@@ -165,6 +165,13 @@ def test_real_titles_get_the_fitted_pipelines_labels(study, real_data, name):
         assert_same(model, pipeline.fit(titles[split.train], labels[split.train]), titles[split.test], 1e-5)
 
 
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_stored_blend_is_the_scored_one(study, table, n_classes):
+    train, test = table(150, n_classes), table(60, n_classes, seed=1)
+    result = study((train, test), classifiers=entry("boosting", blend=True), k=[4], evaluation={"folds": 2})
+    assert_as_studied(result, pd.concat([train, test]))
+
+
 @pytest.mark.parametrize("name", [*CLASSIFIERS, "boosting"])
 def test_a_real_mixed_table_gets_the_fitted_pipelines_labels(study, real_data, name):
     keys = {"path": str(real_data / "arff/credit-g.arff")}

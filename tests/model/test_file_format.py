@@ -43,9 +43,7 @@ def test_every_format_still_opens_with_the_same_predictions(path):
 
 def test_the_recorded_models_cover_every_kind_of_part():
     manifests = "".join(
-        (path / "model.json").read_text("utf-8")
-        for path in RECORDED
-        if path.parent.name == f"format_{file_format.FORMAT}"
+        (path / "model.json").read_text("utf-8") for path in RECORDED if path.parent.name != "format_1"
     )
     names = [
         "json",
@@ -57,8 +55,8 @@ def test_the_recorded_models_cover_every_kind_of_part():
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit(folder, format=3)
-    with pytest.raises(InputError, match=r"format 3.*Upgrade featsieve"):
+    edit(folder, format=4)
+    with pytest.raises(InputError, match=r"format 4.*Upgrade featsieve"):
         load_model(folder)
 
 

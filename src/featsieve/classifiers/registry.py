@@ -73,8 +73,8 @@ _ENTRIES = [
         "boosting",
         {"en": "gradient-boosted trees", "zh": "梯度提升树"},
         "n_estimators learning_rate num_leaves max_depth min_child_samples colsample_bytree "
-        "feature_fraction_bynode subsample reg_lambda max_bin extra_trees class_weight",
-        {"boosted_trees": "BoostedTrees"},
+        "feature_fraction_bynode subsample reg_lambda max_bin extra_trees class_weight blend",
+        {"boosted_trees": "BoostedTrees", "blended_trees": "BlendedTrees"},
         takes_raw_cells=True,
         draws_columns=True,
     ),

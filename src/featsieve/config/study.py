@@ -27,7 +27,7 @@ def default_classifiers(kind: str, metric: str) -> list[dict[str, Any]]:
     if kind == "text":
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
     return [
-        {"name": "boosting", "class_weight": class_weight},
+        {"name": "boosting", "class_weight": class_weight, "blend": True},
         {"name": "logistic", "C": 0.3, "class_weight": class_weight},
     ]
 

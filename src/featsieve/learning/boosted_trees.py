@@ -1,5 +1,6 @@
-"""The one call of LightGBM, which the classifier `boosting` and the tree-based selectors share."""
+"""Calling LightGBM and reading its trees, for the classifier `boosting` and the tree-based selectors."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,3 +42,17 @@ def train_booster(
     )
     # Otherwise LightGBM writes the model out and reads it in again.
     return lightgbm.train(parameters, data, rounds, keep_training_booster=True)
+
+
+def read_trees(booster: "Booster", **kinds: type) -> list[dict[str, np.ndarray]]:
+    """For each tree, the named fields of LightGBM's text format, as arrays of the given types.
+
+    A child of -1 is leaf 0, and each split precedes its children. A field that a tree lacks is empty.
+    The text is many times quicker to get than the JSON.
+    """
+    line = re.compile(f"\n({'|'.join(kinds)})=(.*)")
+    trees = (dict(line.findall(text)) for text in booster.model_to_string().split("\nTree=")[1:])
+    return [
+        {name: np.array(tree.get(name, "").split(), dtype=kind) for name, kind in kinds.items()}
+        for tree in trees
+    ]

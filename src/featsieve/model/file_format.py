@@ -21,7 +21,7 @@ from featsieve.model.pipeline import Pipeline
 from featsieve.model.predictor import Model
 from featsieve.selectors.selection import Projection
 
-FORMAT = 2
+FORMAT = 3
 
 # With the classifiers' types, the only things that a file can make. Their fields are the format: a released
 # format's fields must keep their meaning, and a new field needs a default.
@@ -67,7 +67,7 @@ def checksum(manifest: Mapping[str, Any]) -> str:
 
 def read_model(manifest: Mapping[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     parts = manifest["model"]["parts"]
-    if manifest["format"] == 1 and "fill" in parts["inputs"]["parts"]:  # format 2 keeps it in the pipeline
+    if manifest["format"] == 1 and "fill" in parts["inputs"]["parts"]:  # now it is in the pipeline
         parts["pipeline"]["parts"]["fill"] = parts["inputs"]["parts"].pop("fill")
         arrays["model.pipeline.fill"] = arrays["model.inputs.fill"]
     return _rebuild(manifest["model"], arrays)

@@ -4,14 +4,13 @@ The usual importance, the gain on the training rows, grows with the number of wa
 favours continuous and many-valued noise. On held-out rows a split of noise gains nothing, or loses.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, softmax
 
-from featsieve.learning.boosted_trees import train_booster
+from featsieve.learning.boosted_trees import read_trees, train_booster
 from featsieve.selectors.narrowing import places_in_class
 from featsieve.selectors.problem import Problem
 
@@ -99,7 +98,8 @@ def held_out_gain(
     gain = np.zeros(sample.x.shape[1])
     if not held.any():  # every class has a single row
         return gain
-    trees = _read_trees(booster.model_to_string())
+    shape = {"split_feature": int, "left_child": int, "right_child": int}
+    trees = [_Tree(**each) for each in read_trees(booster, **shape, internal_value=float, leaf_value=float)]
     leaves = np.reshape(
         booster.predict(sample.x[held], pred_leaf=True, num_threads=threads), (held.sum(), -1)
     ).T
@@ -116,7 +116,7 @@ def held_out_gain(
 
 @dataclass(frozen=True)
 class _Tree:
-    """One tree, as LightGBM stores it: a child of -1 is leaf 0, and each split precedes its children."""
+    """One tree, with the fields that `read_trees` gives."""
 
     split_feature: np.ndarray
     left_child: np.ndarray
@@ -137,14 +137,3 @@ class _Tree:
             if weight[node]:
                 excess = (residual[left] * weight[right] - residual[right] * weight[left]) / weight[node]
                 gain[column] += (value[left] - value[right]) * excess
-
-
-def _read_trees(model: str) -> list[_Tree]:
-    """The trees of a model in LightGBM's text format, which is many times quicker to get than its JSON."""
-
-    def field(name: str, kind: type) -> list[np.ndarray]:
-        return [np.array(line.split(), dtype=kind) for line in re.findall(f"\n{name}=(.*)", model)]
-
-    shape = [field(name, int) for name in ("split_feature", "left_child", "right_child")]
-    values = [field(name, float) for name in ("internal_value", "leaf_value")]
-    return [_Tree(*fields) for fields in zip(*shape, *values, strict=True)]
