@@ -1,6 +1,9 @@
 """The `featsieve` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
+import atexit
+import gc
 import sys
+from typing import Annotated
 
 import typer
 
@@ -21,6 +24,23 @@ app = typer.Typer(
 app.command(context_settings={"allow_extra_args": True})(run)
 for command in (init, inspect, methods, predict, evaluate):
     app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"featsieve {version('featsieve')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    # Imports make many objects and few cycles. Collecting them takes half a second, on the way and at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def main() -> None:

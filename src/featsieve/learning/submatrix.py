@@ -21,6 +21,12 @@ def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray, dtype: type |
     return csr_array((data[: starts[-1]], indices[: starts[-1]], starts), shape=(len(rows), len(columns)))
 
 
+def leading_columns(x: csr_array, count: int) -> csr_array:
+    """`x[:, :count]`, without looking at the rest of each row."""
+    x = x if x.has_sorted_indices else x.sorted_indices()
+    return csr_array(_row_beginnings(x.indptr, x.indices, x.data, count), shape=(x.shape[0], count))
+
+
 def columns_as_csr(x: csc_array, columns: np.ndarray) -> csr_array:
     """`x[:, columns].tocsr()`, in half the memory."""
     starts = np.zeros(x.shape[0] + 1, dtype=np.int32)
@@ -56,6 +62,21 @@ def _take(
             filled += column >= 0  # an unwanted entry is overwritten by the next, which needs no branch
         new_starts[place + 1] = filled
     return new_starts
+
+
+@njit(cache=True, nogil=True)
+def _row_beginnings(
+    starts: np.ndarray, indices: np.ndarray, data: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    new_starts = np.zeros_like(starts)
+    for row in range(len(starts) - 1):
+        new_starts[row + 1] = new_starts[row] + np.searchsorted(indices[starts[row] : starts[row + 1]], width)
+    new_data, new_indices = np.empty(new_starts[-1], data.dtype), np.empty(new_starts[-1], indices.dtype)
+    for row in range(len(starts) - 1):
+        source, target = np.uint64(starts[row]), np.uint64(new_starts[row])
+        for at in range(np.uint64(new_starts[row + 1] - new_starts[row])):
+            new_data[target + at], new_indices[target + at] = data[source + at], indices[source + at]
+    return new_data, new_indices, new_starts
 
 
 @njit(cache=True, nogil=True)

@@ -1,6 +1,5 @@
 """Texts to a matrix of term counts."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha1
@@ -59,27 +58,22 @@ def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
     if segmenter.settings.tokens == "mixed":
         units = segmenter.units(points)
         places, columns, terms = segmenter.mixed_terms.find(units)
-        rows = count_cells(units.rows().take(places), columns, (len(texts), len(terms)))
-        counts = for_scipy(stack_rows([rows], len(terms)))
+        rows = units.rows().take(places)
     else:
-        counts, terms = _count_pieces(segmenter.word_terms, cleaned)
+        rows, columns, terms = _find_pieces(segmenter.word_terms, cleaned)
+    counts = for_scipy(stack_rows([count_cells(rows, columns, (len(texts), len(terms)))], len(terms)))
     digests = np.fromiter(map(_digest, cleaned), np.uint64)
     return Counted(counts, terms, digests, np.fromiter(map(len, cleaned), np.int64), signatures(points))
 
 
-def _count_pieces(word_terms: WordTerms, cleaned: list[str]) -> tuple[csr_array, pa.Array]:
-    """Pieces that are no terms, such as punctuation, are still among them."""
-    cut: list[bytes] = []
-    values: list[int] = []
-    for text in cleaned:
-        pieces = Counter(word_terms.pieces(text) or [""])
-        cut.append(_SEPARATOR.join(pieces).encode())
-        values += pieces.values()
+def _find_pieces(word_terms: WordTerms, cleaned: list[str]) -> tuple[np.ndarray, np.ndarray, pa.Array]:
+    """Each piece's row and column, and the columns' names. Punctuation is still among them."""
+    cut = [_SEPARATOR.join(word_terms.pieces(text)).encode() for text in cleaned]
     # Arrow numbers the pieces faster than a dict does.
     listed = pc.split_pattern(pa.array(cut, pa.large_string()), _SEPARATOR)
     coded = listed.values.dictionary_encode()
-    counts = sparse_rows(np.array(values, np.int32), coded.indices, listed.offsets, len(coded.dictionary))
-    return counts, coded.dictionary.cast(pa.string())
+    rows = np.repeat(np.arange(len(cut), dtype=np.int32), np.diff(listed.offsets))
+    return rows, coded.indices.to_numpy(), coded.dictionary.cast(pa.string())
 
 
 def _digest(cleaned: str) -> int:

@@ -2,6 +2,7 @@
 
 import atexit
 import sys
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -106,6 +107,7 @@ class Flow:
         """Print the answer, if the whole study ran, and exit with what failed."""
         self._progress.stop()
         WORKERS.release()
+        _cancel_scheduler_timers()
         only_refusals = [job for job, _ in self._failures] == ["verdict"]
         has_answer = self._progress.has_run(self.plan.paths.complete) and not self._workflow.touch
         if has_answer and (succeeded or only_refusals):
@@ -168,6 +170,13 @@ class Flow:
         folder = TemporaryDirectory(prefix="featsieve-")
         atexit.register(folder.cleanup)
         return Path(folder.name)
+
+
+def _cancel_scheduler_timers() -> None:
+    """Snakemake's scheduler leaves timers of a second running, and Python would wait for them to exit."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer) and "JobScheduler" in repr(thread.function):
+            thread.cancel()
 
 
 def _named(files: Any, **more: Any) -> SimpleNamespace:
