@@ -67,7 +67,7 @@ def fit_linear_svm(
         with threadpool_limits(1):  # BLAS sums in an order that depends on its threads
             for problem in np.flatnonzero(~solved):
                 weights[problem], duals[problem] = _newton(x, signed_cost[problem, y], weights[problem])
-    return LinearSvm(weights[:, :-1], weights[:, -1].copy(), duals)
+    return LinearSvm(weights[:, :-1], weights[:, -1].astype(np.float64), duals)
 
 
 def signed_costs(y: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarray:

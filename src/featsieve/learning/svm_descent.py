@@ -122,7 +122,8 @@ def descend(
         records,
         facts,
     )
-    weights, solved = np.empty((len(duals), n_columns + 1)), np.empty(len(duals), dtype=bool)
+    precision = np.float32 if x.dtype == np.float32 else np.float64
+    weights, solved = np.empty((len(duals), n_columns + 1), precision), np.empty(len(duals), dtype=bool)
     for first in range(0, len(duals), LANES):
         block = slice(first, first + LANES)
         width = len(duals[block])

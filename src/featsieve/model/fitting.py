@@ -65,11 +65,12 @@ def _on_terms(
         places = np.argsort(ranked.columns[:size]) if spec.entry.draws_columns else np.arange(size)
         weighting = TermWeighting(spec.weighting, every_term.idf[places])
         # At the last size this may normalise `scaled` itself, which is not needed again.
-        x = take_columns(scaled, places)
-        yield (
-            Pipeline(weighting, _fit(spec, Training(x, ranked.y, weighting, None, seed, ranked.text_length))),
-            places,
-        )
+        training = Training(take_columns(scaled, places), ranked.y, weighting, None, seed, ranked.text_length)
+        pipeline = Pipeline(weighting, _fit(spec, training))
+        del training  # the caller needs the memory to predict
+        if size == sizes[-1]:
+            del scaled
+        yield pipeline, places
 
 
 def _on_table(

@@ -132,6 +132,11 @@ class _Dictionary:
 _dictionary = lru_cache(maxsize=1)(_Dictionary)  # a worker counts many shards
 
 
+def forget_dictionary() -> None:
+    """It takes 50 MB, and a third of a second to load again."""
+    _dictionary.cache_clear()
+
+
 def _jiebas_words() -> pa.Array:
     """The words of two or more Chinese characters in jieba's dictionary."""
     package = find_spec("jieba")  # not imported, since only its file is needed

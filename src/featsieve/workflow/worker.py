@@ -11,13 +11,15 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from featsieve.errors import InputError, describe
+
+_tidy_after: dict[Path, Callable[[], None]] = {}
 
 
 def start(parent: int) -> None:
@@ -38,7 +40,7 @@ def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, 
         os.chdir(folder)
         with _output_to(log):
             try:
-                main = runpy.run_path(str(script))["main"]
+                main = _load(script)
                 takes_threads = "threads" in inspect.signature(main).parameters
                 started = time.perf_counter()
                 main(*arguments, **({"threads": threads} if takes_threads else {}))
@@ -54,6 +56,16 @@ def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, 
     finally:
         _give_memory_back()
     return None
+
+
+def _load(script: Path) -> Callable[..., None]:
+    """The script's `main`. A script that keeps things for its next job frees them in `before_other_work`."""
+    for other in _tidy_after.keys() - {script}:
+        _tidy_after.pop(other)()
+    names = runpy.run_path(str(script))
+    if "before_other_work" in names:
+        _tidy_after[script] = names["before_other_work"]
+    return names["main"]
 
 
 def _give_memory_back() -> None:

@@ -68,7 +68,8 @@ def _fit_all_terms(problem: Problem, c: float) -> tuple[np.ndarray, np.ndarray]:
     weights = descend(x, problem.y, signed_cost, duals, TOLERANCE, max_passes)[0][:, :-1].T
     np.square(x.data, out=x.data)
     # A large weight is worth more on a term that occurs often, so the column's length counts too.
-    use = np.einsum("tp,tp->t", weights, weights) * np.sqrt(np.ones(problem.n_rows, np.float32) @ x)
+    lengths = np.sqrt(np.ones(problem.n_rows, np.float32) @ x)
+    use = np.einsum("tp,tp->t", weights, weights, dtype=np.float64) * lengths
     return weights, rank(use, problem.view(constant_columns))
 
 
