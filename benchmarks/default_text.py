@@ -29,6 +29,7 @@ HALVES: dict[str, dict[str, dict[str, Any]]] = {
         "sms": {"path": "english/sms.tsv", "text": 2, "label": 1},
         "fudan10": {"path": "fudan10/fudan10_gbk.tar.xz"},
         "sogou": {"path": "sogou/sogouc_10x300.tar.xz"},
+        "20news": {"path": "english/20news-bydate.tar.xz"},
     },
     "held out": {
         "csl": {"path": "csl/train.tsv", "text": 2, "label": 3},
@@ -36,13 +37,10 @@ HALVES: dict[str, dict[str, dict[str, Any]]] = {
         "corn": {"path": "arff/ReutersCorn-train.arff"},
         "ccert": {"path": "ccert/ccert2005.tar.xz"},
         "fudan20": {"path": "fudan20/fudan20_answer.tar.xz"},
-        "20news": {"path": "english/20news-bydate.tar.xz"},
     },
 }
 ENGLISH = {"sms", "corn", "20news"}
 FASTTEXT_BYTES = 100_000
-MOST_TOKENS = 1_500_000
-"""Tuning fastText on a larger corpus takes too long, so it is left out there."""
 
 
 def read(keys: dict[str, Any]) -> pd.DataFrame:
@@ -80,8 +78,6 @@ def against_fasttext(name: str, keys: dict[str, Any], bytes_per_term: float) -> 
     def tokens(text: str) -> str:
         return clean(text).lower() if name in ENGLISH else " ".join(clean(text))
 
-    if sum(tokens(text).count(" ") for text in train["text"]) > MOST_TOKENS:
-        return {}
     with tempfile.TemporaryDirectory() as scratch:
         fit = partial(_fasttext, Path(scratch), tokens)
         grid = list(product((5, 25), (0.1, 0.5, 1.0)))
@@ -142,7 +138,7 @@ def main() -> None:
                     against_fasttext, name, corpora[name], found[0]["bytes"] / found[0]["features"]
                 )
                 found.append(remembered(options.store, f"{name}-fasttext", work))
-            for row in filter(None, found):
+            for row in found:
                 print(
                     name,
                     {key: round(each, 3) if isinstance(each, float) else each for key, each in row.items()},
@@ -150,7 +146,7 @@ def main() -> None:
                 )
             rows += found
         for peer in ("scikit-learn", "fastText"):
-            sum_up(half, list(filter(None, rows)), peer)
+            sum_up(half, rows, peer)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from benchmarks.unseen_rows import macro_f1, run_study
 
 SHAPES = {
     "wide": (1100, 617, 26),
+    "middle": (4000, 500, 10),
     "square": (20_000, 100, 10),
     "long": (200_000, 10, 2),
 }

@@ -51,7 +51,7 @@ def test_a_weighted_sum_of_boosters_has_the_sum_of_their_margins():
     np.testing.assert_allclose(weighted_sum({small: 0.25, large: 0.5}).preferences(x), expected, atol=1e-5)
 
 
-@pytest.mark.parametrize(("n_rows", "share"), [(300, 0.25), (1500, 0.125)])
+@pytest.mark.parametrize(("n_rows", "share"), [(300, 0.25), (3000, 0.125)])
 def test_a_blend_adds_a_share_of_scikit_learns_logistic_model(n_rows, share):
     (x, y), new = table(n_rows, 3, 0), table(50, 3, 1, n_categories=12)[0]
     blend = boosting.fit(Training(x, y, None, CATEGORICAL), class_weight=None, blend=True, n_estimators=2)
@@ -67,7 +67,7 @@ def test_a_blend_adds_a_share_of_scikit_learns_logistic_model(n_rows, share):
 
 
 def test_on_many_rows_a_blend_is_plain_boosting():
-    training = Training(*table(2000, 2, 0), None, CATEGORICAL)
+    training = Training(*table(5000, 2, 0), None, CATEGORICAL)
     plain, blend = (boosting.fit(training, blend=each, n_estimators=3) for each in (False, True))
     assert (plain.preferences(training.x) == blend.preferences(training.x)).all()
 

@@ -16,7 +16,7 @@ from featsieve.target.classes import ClassWeight, class_weights
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-FEW_ROWS = 1000
+FEW_ROWS, MANY_ROWS = 1000, 5000
 COLUMNS_PER_TREE, FEWEST_ROUNDS = 60, 20
 FIT_COST = 400_000
 """The work that a default fit aims for, which is a few tenths of a second. It depends on no clock."""
@@ -43,13 +43,13 @@ def fit(
     """`options` are those of LightGBM.
 
     On few rows, greedy trees follow the noise. `blend` averages them with two smoother models, whose weights
-    fade out between FEW_ROWS and twice as many, so that a split's model is much like the exported one.
+    fade out between FEW_ROWS and MANY_ROWS, so that a split's model is much like the exported one.
     """
     if not isinstance(blend, bool) or (blend and training.weighting):
         raise ValueError(f"blend is for tables, and must be true or false, not {blend!r}.")
     n_rows, n_columns = training.x.shape
     settings, rounds = _settings(n_rows, n_columns, int(training.y.max()) + 1)
-    strength = blend * float(np.interp(n_rows, [FEW_ROWS, 2 * FEW_ROWS], [1, 0]))
+    strength = blend * float(np.interp(n_rows, [FEW_ROWS, MANY_ROWS], [1, 0]))
     linear_share = strength * LINEAR_SHARE
     random_share = strength * RANDOM_CUTS_SHARE if rounds >= 1.5 * FEWEST_ROUNDS else 0
     boosters = {}
