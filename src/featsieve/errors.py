@@ -55,6 +55,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and (module := str(error.name).partition(".")[0]) in _OPTIONAL:
         package = _OPTIONAL[module]
         return f"this needs {package}, which is not installed. Run: pip install {package}"
+    if isinstance(error, ModuleNotFoundError) and module in ("platformdirs", "ruamel", "snakemake"):
+        return f"this needs {module}. Studies need a full install of featsieve, without --no-deps."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
     return f"{type(error).__name__}: {error}"

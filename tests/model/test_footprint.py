@@ -101,5 +101,7 @@ def test_the_small_install_is_under_250_mb_and_predicts(tmp_path, texts, table):
     for name, file in (("text_logistic", "texts.csv"), ("table_boosting", "table.csv")):
         assert "\n30," in run("featsieve", "predict", FORMAT_2 / name, file, "--proba", "--explain")
         assert "on 30 rows" in run("featsieve", "evaluate", FORMAT_2 / name, file)
+    assert "\n30," in run("featsieve", "predict", FORMAT_2.parent / "format_3/table_blend", "table.csv")
+    assert "need a full install" in run("featsieve", "run", "table.csv", check=False)
     lacking = run("featsieve", "predict", FORMAT_2 / "text_svm", "texts.csv", check=False)
     assert lacking == "featsieve: this needs rjieba, which is not installed. Run: pip install rjieba\n"

@@ -115,3 +115,11 @@ def test_the_command_scores_a_model_of_format_1(table, tmp_path):
     found = json.loads(featsieve(tmp_path, "evaluate", folder, "new.csv", "--json").stdout)
     assert found["metrics"]["accuracy"] == (load_model(folder).predict(new) == new["label"]).mean()
     assert found["promised"] == load_model(folder).about["score"]
+
+
+def test_a_date_that_has_drifted_is_shown_as_a_date(study, table):
+    rows = table(90).assign(day=["2020-01-01", "2020-01-03"] * 45)
+    model = load_model(study(rows, selectors=["all"]).model)
+    found = model.score(rows.assign(day="2024-05-06"))
+    assert drifted(found) == {("date", "day")}
+    assert "The mean of 'day' is 2024-05-06; in training, 2020-01-02." in str(found)

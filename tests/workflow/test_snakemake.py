@@ -134,3 +134,16 @@ rule mine:
     call(command, tmp_path)
     assert pd.read_csv(tmp_path / "copy.csv").accuracy.max() > 0.9
     assert "Nothing to be done" in call(command, tmp_path).stdout
+
+
+def test_a_run_leaves_no_timer_that_python_would_wait_for(tmp_path):
+    code = (
+        "import threading; from featsieve.workflow.launch import launch; "
+        "launch({'datasets': {'d': {'path': 'd.csv'}}, 'selectors': ['fisher'], 'classifiers': ['nb']}, 2); "
+        "print('timers:', sum(isinstance(t, threading.Timer) and not t.finished.is_set() "
+        "for t in threading.enumerate()))"
+    )
+    (tmp_path / "d.csv").write_text(
+        "x,label\n" + "".join(f"{n * n % 17}.5,{'ab'[n % 2]}\n" for n in range(40))
+    )
+    assert "timers: 0" in call([BIN / "python", "-c", code], tmp_path).stdout

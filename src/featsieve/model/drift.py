@@ -18,7 +18,10 @@ class Shift(NamedTuple):
     """Something that is not as it was in training."""
 
     kind: str
-    """`class`, `new_class`, `no_term`, `terms_per_text`, `term`, `mean`, `missing` or `unseen`."""
+    """`class`, `new_class`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `missing` or `unseen`.
+
+    `date` is the mean of a column of dates, in days since 1970.
+    """
     name: str
     """The class, term or column, if it is about one."""
     training: float

@@ -25,6 +25,7 @@ _SHIFTS = {
     "terms_per_text": "A text has {now:.1f} terms that the model knows; in training, {training:.1f}.",
     "term": "The term {name!r} is in {now:.1%} of the texts; in training, {training:.1%}.",
     "mean": "The mean of {name!r} is {now:.6g}; in training, {training:.6g}.",
+    "date": "The mean of {name!r} is {now}; in training, {training}.",
     "missing": "{name!r} is missing in {now:.1%} of the rows; in training, {training:.1%}.",
     "unseen": "{name!r} has a category that training did not in {now:.1%} of the rows.",
 }
@@ -153,8 +154,10 @@ class Evaluation:
 
     def _drift(self) -> Iterator[str]:
         yield "What has drifted" if self.drift else "No drift from the training data was found."
-        yield from (
-            f"  - {_SHIFTS[each.kind].format(**each._asdict())}" for each in self.drift[:_SHIFTS_SHOWN]
-        )
+        for shift in self.drift[:_SHIFTS_SHOWN]:
+            said = shift._asdict()
+            if shift.kind == "date":
+                said |= {when: np.datetime64(round(said[when]), "D") for when in ("training", "now")}
+            yield f"  - {_SHIFTS[shift.kind].format(**said)}"
         if len(self.drift) > _SHIFTS_SHOWN:
             yield f"  and {len(self.drift) - _SHIFTS_SHOWN:,} more"

@@ -169,4 +169,5 @@ def _drift(
     if model.profile:
         categorical = list(model.inputs.categories) if isinstance(model.inputs, Columns) else None
         shifts += model.profile.shifts(moments.summary(), model.features, categorical)
-    return shifts
+    dates = {("mean", name) for name, kind in model.layout.columns.items() if kind == "date"}
+    return [each._replace(kind="date") if (each.kind, each.name) in dates else each for each in shifts]
