@@ -23,6 +23,11 @@ def segmenting(w):
     return plan.text.model_dump(exclude={"min_df"}) if plan.is_text else {}
 
 
+def safeguards_if_on(w):
+    """With the safeguards off no line is left out, so segmenting need not wait for them."""
+    return paths.of(w.dataset).safeguards if datasets[w.dataset].source.safeguards else []
+
+
 def kept_terms(w):
     """The terms that some selector names in `keep`. They are stored however rare they are."""
     specs = datasets[w.dataset].selectors.values()
@@ -89,7 +94,7 @@ rule segment:
     input:
         key=flow.key("segment"),
         content=paths.content,
-        safeguards=paths.safeguards,
+        safeguards=safeguards_if_on,
     output:
         counts=paths.shard(),
     log:

@@ -14,7 +14,9 @@ from featsieve.text.segmenter import Segmenter
 
 def main(input: Named, output: Named, params: Named) -> None:
     texts = chain.from_iterable(read_texts(input.content, params.shard, params.n_shards))
-    settings = read_safeguards(input.safeguards).text_settings(TextSettings.parse(params.text))
+    settings = TextSettings.parse(params.text)
+    if input.safeguards:
+        settings = read_safeguards(input.safeguards).text_settings(settings)
     write_counted(output.counts, count_terms(Segmenter(**settings.model_dump()), texts))
 
 

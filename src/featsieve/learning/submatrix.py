@@ -24,15 +24,22 @@ def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray, dtype: type |
 def leading_columns(x: csr_array, count: int) -> csr_array:
     """`x[:, :count]`, without looking at the rest of each row."""
     x = x if x.has_sorted_indices else x.sorted_indices()
-    return csr_array(_row_beginnings(x.indptr, x.indices, x.data, count), shape=(x.shape[0], count))
+    arrays = _empty_rows(_entries_before(x.indptr, x.indices, count), x.dtype)
+    _copy_beginnings(x.indptr, x.indices, x.data, *arrays)
+    return csr_array(arrays, shape=(x.shape[0], count))
 
 
 def columns_as_csr(x: csc_array, columns: np.ndarray) -> csr_array:
     """`x[:, columns].tocsr()`, in half the memory."""
-    starts = np.zeros(x.shape[0] + 1, dtype=np.int32)
-    np.cumsum(counts_in_rows(x.T, columns), out=starts[1:])
-    data, indices = _transpose(x.indptr, x.indices, x.data, columns.astype(np.intp), starts)
-    return csr_array((data, indices, starts), shape=(x.shape[0], len(columns)))
+    arrays = _empty_rows(counts_in_rows(x.T, columns), x.dtype)
+    _transpose(x.indptr, x.indices, x.data, columns.astype(np.intp), *arrays)
+    return csr_array(arrays, shape=(x.shape[0], len(columns)))
+
+
+def _empty_rows(sizes: np.ndarray, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A CSR matrix's data, indices and starts. NumPy's large arrays fill faster than those made in numba."""
+    starts = np.append(0, sizes.cumsum()).astype(np.int32)
+    return np.empty(starts[-1], dtype), np.empty(starts[-1], np.int32), starts
 
 
 @njit(cache=True, nogil=True)
@@ -65,33 +72,42 @@ def _take(
 
 
 @njit(cache=True, nogil=True)
-def _row_beginnings(
-    starts: np.ndarray, indices: np.ndarray, data: np.ndarray, width: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    new_starts = np.zeros_like(starts)
-    for row in range(len(starts) - 1):
-        new_starts[row + 1] = new_starts[row] + np.searchsorted(indices[starts[row] : starts[row + 1]], width)
-    new_data, new_indices = np.empty(new_starts[-1], data.dtype), np.empty(new_starts[-1], indices.dtype)
+def _entries_before(starts: np.ndarray, indices: np.ndarray, column: int) -> np.ndarray:
+    counts = np.empty(len(starts) - 1, dtype=np.int32)
+    for row in range(len(counts)):
+        counts[row] = np.searchsorted(indices[starts[row] : starts[row + 1]], column)
+    return counts
+
+
+@njit(cache=True, nogil=True)
+def _copy_beginnings(
+    starts: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    new_data: np.ndarray,
+    new_indices: np.ndarray,
+    new_starts: np.ndarray,
+) -> None:
     for row in range(len(starts) - 1):
         source, target = np.uint64(starts[row]), np.uint64(new_starts[row])
         for at in range(np.uint64(new_starts[row + 1] - new_starts[row])):
             new_data[target + at], new_indices[target + at] = data[source + at], indices[source + at]
-    return new_data, new_indices, new_starts
 
 
 @njit(cache=True, nogil=True)
 def _transpose(
-    starts: np.ndarray, indices: np.ndarray, data: np.ndarray, columns: np.ndarray, row_starts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    new_data, new_indices = (
-        np.empty(row_starts[-1], dtype=data.dtype),
-        np.empty(row_starts[-1], dtype=np.int32),
-    )
-    ends = row_starts.copy()
+    starts: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    columns: np.ndarray,
+    new_data: np.ndarray,
+    new_indices: np.ndarray,
+    new_starts: np.ndarray,
+) -> None:
+    ends = new_starts.copy()
     for place, column in enumerate(columns):
         for at in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):
             row = np.uint32(indices[at])
             to = np.uint32(ends[row])
             new_indices[to], new_data[to] = place, data[at]
             ends[row] += 1
-    return new_data, new_indices
