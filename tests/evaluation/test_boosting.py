@@ -54,6 +54,7 @@ def test_a_weighted_sum_of_boosters_has_the_sum_of_their_margins():
 @pytest.mark.parametrize(("n_rows", "share"), [(300, 0.25), (3000, 0.125)])
 def test_a_blend_adds_a_share_of_scikit_learns_logistic_model(n_rows, share):
     (x, y), new = table(n_rows, 3, 0), table(50, 3, 1, n_categories=12)[0]
+    new[:, ~CATEGORICAL] = new[:, ~CATEGORICAL].clip(-1, 1)  # within the training range
     blend = boosting.fit(Training(x, y, None, CATEGORICAL), class_weight=None, blend=True, n_estimators=2)
     categories = make_pipeline(
         SimpleImputer(strategy="most_frequent"), OneHotEncoder(handle_unknown="ignore")
@@ -82,6 +83,21 @@ def test_on_few_rows_a_blend_follows_a_slanting_boundary_better():
         for each in (False, True)
     )
     assert blend > plain + 0.02
+
+
+def test_a_stray_cell_counts_in_a_blend_as_the_largest_training_value():
+    x, y = table(200, 3, 0)
+    blend = boosting.fit(Training(x, y, None, CATEGORICAL), blend=True, n_estimators=5)
+    stray, largest = x.copy(), x.copy()
+    stray[:, 4], largest[:, 4] = 999, np.nanmax(x[:, 4])
+    np.testing.assert_allclose(blend.preferences(stray), blend.preferences(largest))
+
+
+def test_a_blend_that_has_nearly_faded_is_nearly_plain_boosting():
+    x = np.random.default_rng(0).normal(size=(4999, 40))
+    training = Training(x, np.digitize(x[:, 0] * x[:, 1], [-0.3, 0.3]))
+    plain, blend = (boosting.fit(training, blend=each).preferences(x[:200]) for each in (False, True))
+    np.testing.assert_allclose(blend, plain, atol=0.2)
 
 
 def test_a_blend_refuses_terms():

@@ -32,9 +32,12 @@ class BlendedTrees(Classifier):
     linear: Linear
     encoding: TableEncoding
     fill: np.ndarray
+    limits: np.ndarray
+    """Each column's lowest and highest training value. Beyond them, a stray cell would outvote the trees."""
 
     def preferences(self, x: np.ndarray) -> np.ndarray:
-        return self.trees.preferences(x) + self.linear.preferences(self.encoding.apply(filled(x, self.fill)))
+        encoded = self.encoding.apply(filled(x, self.fill).clip(*self.limits))
+        return self.trees.preferences(x) + self.linear.preferences(encoded)
 
 
 def fit(
@@ -58,10 +61,10 @@ def fit(
             "extra_trees": True,
             "subsample": 1,
             "min_child_samples": 2,
-            **_pace(0.6 * rounds, 100, 20),
+            **_pace(0.6 * strength * rounds, 100, 20),
         }
         boosters[_grow(training, class_weight, settings | random_cuts | options)] = random_share
-        rounds *= 0.4
+        rounds *= 1 - 0.6 * strength
     pace = _pace(rounds, 60, 6) if n_rows < FEW_ROWS else _pace(rounds, 100, 10)
     boosters[_grow(training, class_weight, settings | pace | options)] = 1 - random_share - linear_share
     trees = weighted_sum(boosters)
@@ -122,7 +125,8 @@ def _with_logistic(
     encoding = TableEncoding.fit(x, categorical, standardise=training.categorical is not None)
     encoded = Training(encoding.apply(x), training.y, seed=training.seed)
     linear = logistic.fit(encoded, C=0.3, class_weight=class_weight)
-    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, fill)
+    limits = np.where(categorical, [[-np.inf], [np.inf]], [x.min(axis=0), x.max(axis=0)])
+    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, fill, limits)
 
 
 def _categorical(training: Training) -> np.ndarray:

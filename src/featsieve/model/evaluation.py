@@ -157,7 +157,14 @@ class Evaluation:
         for shift in self.drift[:_SHIFTS_SHOWN]:
             said = shift._asdict()
             if shift.kind == "date":
-                said |= {when: np.datetime64(round(said[when]), "D") for when in ("training", "now")}
+                said |= _as_dates(training=shift.training, now=shift.now)
             yield f"  - {_SHIFTS[shift.kind].format(**said)}"
         if len(self.drift) > _SHIFTS_SHOWN:
             yield f"  and {len(self.drift) - _SHIFTS_SHOWN:,} more"
+
+
+def _as_dates(**days: float) -> dict[str, np.datetime64]:
+    """With the time of day only if the dates are the same."""
+    moments = {name: np.datetime64(round(each * 1440), "m") for name, each in days.items()}
+    dates = {name: each.astype("datetime64[D]") for name, each in moments.items()}
+    return dates if len(set(dates.values())) == len(dates) else moments

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-MOST_MIXED_COUNTS = 80_000_000
+MOST_MIXED_COUNTS = 110_000_000
 """The non-zero counts that a study with `tokens: mixed` stores at most, so that a run fits in memory."""
 
 
