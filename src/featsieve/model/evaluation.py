@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -163,7 +163,7 @@ class Evaluation:
             yield f"  and {len(self.drift) - _SHIFTS_SHOWN:,} more"
 
 
-def _as_dates(**days: float) -> dict[str, np.datetime64]:
+def _as_dates(**days: float) -> dict[str, Any]:
     """With the time of day only if the dates are the same."""
     moments = {name: np.datetime64(round(each * 1440), "m") for name, each in days.items()}
     dates = {name: each.astype("datetime64[D]") for name, each in moments.items()}
