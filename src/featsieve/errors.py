@@ -52,11 +52,12 @@ def describe(error: BaseException) -> str:
     """Any error as one message."""
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, ModuleNotFoundError) and (module := str(error.name).partition(".")[0]) in _OPTIONAL:
-        package = _OPTIONAL[module]
-        return f"this needs {package}, which is not installed. Run: pip install {package}"
-    if isinstance(error, ModuleNotFoundError) and module in ("platformdirs", "ruamel", "snakemake"):
-        return f"this needs {module}. Studies need a full install of featsieve, without --no-deps."
+    if isinstance(error, ModuleNotFoundError):
+        module = str(error.name).partition(".")[0]
+        if package := _OPTIONAL.get(module):
+            return f"this needs {package}, which is not installed. Run: pip install {package}"
+        if module in ("platformdirs", "ruamel", "snakemake"):
+            return f"this needs {module}. Studies need a full install of featsieve, without --no-deps."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
     return f"{type(error).__name__}: {error}"

@@ -57,14 +57,15 @@ def fit(
     random_share = strength * RANDOM_CUTS_SHARE if rounds >= 1.5 * FEWEST_ROUNDS else 0
     boosters = {}
     if random_share:  # the two kinds of tree share the rounds
+        share_of_rounds = 0.6 * strength
         random_cuts = {
             "extra_trees": True,
             "subsample": 1,
             "min_child_samples": 2,
-            **_pace(0.6 * strength * rounds, 100, 20),
+            **_pace(share_of_rounds * rounds, 100, 20),
         }
         boosters[_grow(training, class_weight, settings | random_cuts | options)] = random_share
-        rounds *= 1 - 0.6 * strength
+        rounds *= 1 - share_of_rounds
     pace = _pace(rounds, 60, 6) if n_rows < FEW_ROWS else _pace(rounds, 100, 10)
     boosters[_grow(training, class_weight, settings | pace | options)] = 1 - random_share - linear_share
     trees = weighted_sum(boosters)
