@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import hstack
 
-from featsieve.audit.arrays import Cells
 from featsieve.audit.copied_rows import row_digests
 from featsieve.audit.safeguards import Safeguards
+from featsieve.datasets.arrays import Cells
 from featsieve.text.counting import Counted
 from featsieve.text.indicators import count_indicators
 

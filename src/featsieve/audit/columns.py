@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from featsieve.audit.arrays import Cells, Rows
 from featsieve.audit.copied_rows import copy_reasons, row_digests
 from featsieve.audit.findings import Finding, FindingKind
 from featsieve.audit.identifiers import Identifier, identify, is_id_name, is_subject_name
 from featsieve.audit.strong_columns import strong_columns
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.target.classes import coded
 

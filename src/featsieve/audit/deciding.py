@@ -7,7 +7,6 @@ from zlib import crc32
 
 import numpy as np
 
-from featsieve.audit.arrays import Cells, Rows
 from featsieve.audit.columns import judge_columns, unread_subject
 from featsieve.audit.findings import Finding
 from featsieve.audit.headers import find_headers, line_key
@@ -15,6 +14,7 @@ from featsieve.audit.lines import SampledText, sample_lines
 from featsieve.audit.safeguards import Safeguards
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.loading import read_batches

@@ -10,7 +10,6 @@ from typing import IO, Any
 
 import pandas as pd
 
-from featsieve.audit.arrays import Cells, Rows
 from featsieve.audit.beside_text import with_columns
 from featsieve.audit.deciding import decide
 from featsieve.audit.findings import Audit
@@ -19,6 +18,7 @@ from featsieve.audit.tables import audit_table
 from featsieve.audit.texts import audit_texts
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.download import fetch
 from featsieve.datasets.loading import Reading, read_batches
 from featsieve.datasets.workers import map_batches

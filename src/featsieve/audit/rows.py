@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from featsieve.audit.arrays import Rows
 from featsieve.audit.findings import Audit, Finding
 from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.screening import Screening
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
+from featsieve.datasets.arrays import Rows
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number
 from featsieve.datasets.dataset import EXAMPLES, Reading
 

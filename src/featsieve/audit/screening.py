@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from featsieve.audit.arrays import Rows
 from featsieve.audit.copied_rows import copy_reasons
 from featsieve.audit.findings import Finding, FindingKind
 from featsieve.audit.identifiers import class_follows
 from featsieve.audit.near_duplicates import connected, near_duplicate_groups
 from featsieve.audit.safeguards import Safeguards
+from featsieve.datasets.arrays import Rows
 from featsieve.datasets.duplicates import drop_reasons
 from featsieve.errors import InputError
 from featsieve.target.classes import coded

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_ndtr
 
-from featsieve.audit.arrays import Cells
+from featsieve.datasets.arrays import Cells
 from featsieve.learning.row_batches import row_batches
 
 _LEAK_ERROR = 0.03

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from featsieve.audit.arrays import Cells, Rows
 from featsieve.audit.copied_rows import row_digests
 from featsieve.audit.findings import Audit
 from featsieve.audit.rows import audit_rows
 from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.screening import Screening
 from featsieve.config.source import Source
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.duplicates import drop_reasons
 

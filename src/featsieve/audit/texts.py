@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 import yaml
 
-from featsieve.audit.arrays import Rows
 from featsieve.audit.findings import Audit, Finding, Lengths
 from featsieve.audit.rows import audit_rows
 from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.screening import Screening
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
+from featsieve.datasets.arrays import Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.duplicates import drop_reasons
 from featsieve.target.classes import coded

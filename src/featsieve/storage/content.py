@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from featsieve.audit.arrays import Cells, Rows
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
 from featsieve.storage.stored_table import StoredTable, batch_rows, packed

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from featsieve.audit.arrays import Cells, Rows
 from featsieve.audit.findings import Finding
 from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.screening import Screening
+from featsieve.datasets.arrays import Cells, Rows
 from featsieve.files import read_notes, read_parquet, write_parquet, write_text
 from featsieve.storage import Named
 from featsieve.storage.content import read_rows

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from featsieve.audit.arrays import Cells
+from featsieve.datasets.arrays import Cells
 from featsieve.files import parquet_reader, read_notes
 
 HELD_CELLS = 12_000_000
