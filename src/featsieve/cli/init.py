@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from featsieve.cli.target import find_target, with_data_flags
+from featsieve.cli.given_study import find_study, with_data_flags
 from featsieve.config.yaml_lines import inline
 from featsieve.errors import InputError
 
@@ -59,11 +59,11 @@ def init(
     from featsieve.datasets.download import fetch
     from featsieve.datasets.loading import Reading, read_batches
 
-    target = find_target(data, **flags)
-    if target.file:
+    given = find_study(data, **flags)
+    if given.file:
         raise InputError(f"{data} is a study already. Give init the data that a new one should use.")
-    [(name, plan)] = target.plan().datasets.items()
-    reading, keys = Reading(), target.config["datasets"][name]
+    [(name, plan)] = given.plan().datasets.items()
+    reading, keys = Reading(), given.config["datasets"][name]
     fetch(plan.source, DOWNLOADS)
     for _ in read_batches(plan.source, DOWNLOADS, reading):
         pass

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from featsieve.cli.target import find_target, with_data_flags
+from featsieve.cli.given_study import find_study, with_data_flags
 
 
 @with_data_flags
@@ -22,18 +22,18 @@ def inspect(
     from featsieve.cli.audit_view import show
     from featsieve.config.plan import DOWNLOADS
 
-    target = find_target(data, **flags)
+    given = find_study(data, **flags)
     audits = {
         name: inspection.inspect(each.source, each.text, DOWNLOADS)
-        for name, each in target.plan().datasets.items()
+        for name, each in given.plan().datasets.items()
     }
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
-        document = json.dumps(dumps if target.file else dumps.popitem()[1], ensure_ascii=False, indent=1)
+        document = json.dumps(dumps if given.file else dumps.popitem()[1], ensure_ascii=False, indent=1)
         sys.stdout.buffer.write(f"{document}\n".encode())  # JSON is UTF-8, whatever the console's encoding
         return
     console = Console(highlight=False)
     for name, audit in audits.items():
-        if target.file:
+        if given.file:
             console.rule(name)
         show(audit, console)

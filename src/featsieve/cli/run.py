@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from featsieve.cli.target import find_target, with_data_flags
+from featsieve.cli.given_study import find_study, with_data_flags
 
 
 @with_data_flags
@@ -26,7 +26,7 @@ def run(
     extra = context.args
     if study and study.startswith("-"):  # no study, and the first of Snakemake's arguments in its place
         extra, study = [study, *extra], None
-    target = find_target(study, **flags)
+    given = find_study(study, **flags)
     if output:
-        target = replace(target, config={**target.config, "output": str(output.absolute())})
-    launch(target.config, cores, extra, target.plan())
+        given = replace(given, config={**given.config, "output": str(output.absolute())})
+    launch(given.config, cores, extra, given.plan())

@@ -27,7 +27,7 @@ from featsieve.workflow.workers import WORKERS
 Check = Callable[[Any], None]
 
 
-class _Task(NamedTuple):
+class _Job(NamedTuple):
     """What `run` needs to know of a job, beyond the arguments that Snakemake gives."""
 
     key: Key
@@ -44,7 +44,7 @@ class Flow:
             sys.exit(f"featsieve: {describe(error)}")
         self.receipts = Receipts(self.plan.paths)
         self._key_files: dict[tuple[str, ...], str] = {}  # by rule and wildcards
-        self._tasks: dict[str, _Task] = {}  # by key file
+        self._jobs: dict[str, _Job] = {}  # by key file
         self._failures: dict[tuple[str, Path], str] = {}
         self._any_stale = False
         self._progress = Progress(on_interrupt=WORKERS.stop, on_nothing_to_do=self._repeat_answer)
@@ -65,20 +65,20 @@ class Flow:
             if job not in self._key_files:
                 try:
                     key = key_of(getattr(self._rules, rule), wildcards, source, self.plan.paths)
-                    task = _Task(key, folder and fill(folder, wildcards), lambda: check(wildcards))
-                    file = self._refresh(task) if self._workflow.is_main_process else key.file
+                    planned = _Job(key, folder and fill(folder, wildcards), lambda: check(wildcards))
+                    file = self._refresh(planned) if self._workflow.is_main_process else key.file
                 except (InputError, OSError) as error:
                     sys.exit(f"featsieve: {describe(error)}")
                 except KeyError as error:
                     raise WorkflowError(f"the study has no {error}. Check the names in the path.") from None
-                self._key_files[job], self._tasks[file.as_posix()] = file.as_posix(), task
+                self._key_files[job], self._jobs[file.as_posix()] = file.as_posix(), planned
             return self._key_files[job]
 
         return key_file
 
     def run(self, input: Any, output: Any, params: Any, threads: int) -> None:
         """Run the job's script in a worker, and give its outputs their receipts."""
-        key, folder, check = self._tasks[input.key]
+        key, folder, check = self._jobs[input.key]
         more = {"folder": folder, "receipts": self.receipts} if folder else {}
         arguments = _named(input), _named(output, **more), SimpleNamespace(**dict(params.items()))
         try:
@@ -122,12 +122,12 @@ class Flow:
         if ("all",) in self._key_files and not self._any_stale:
             print_answer(self.plan)
 
-    def _refresh(self, task: _Task) -> Path:
+    def _refresh(self, planned: _Job) -> Path:
         """Rewrite the key file if it differs, or if an output is missing or damaged.
 
         A run that only looks, such as a dry run, gets a temporary key file instead.
         """
-        key, folder, check = task
+        key, folder, check = planned
         writes = self._writes
         if folder and self._workflow.executor_plugin is None and key.outputs[0].exists():
             atexit.register(self._follow_deletion, key.outputs[0].absolute(), folder.absolute())

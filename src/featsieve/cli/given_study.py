@@ -50,7 +50,7 @@ def with_data_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @dataclass(frozen=True)
-class Target:
+class GivenStudy:
     config: dict[str, Any]
     """A study that means the same wherever it is stored."""
     file: Path | None = None
@@ -62,7 +62,7 @@ class Target:
             return make_plan(self.config, Path.cwd())
 
 
-def find_target(given: str | None, **flags: Any) -> Target:
+def find_study(given: str | None, **flags: Any) -> GivenStudy:
     """`flags` are those of `with_data_flags`. One that was not given is None."""
     from featsieve.workflow.home import EXAMPLE
     from featsieve.workflow.study_file import read_study
@@ -78,17 +78,17 @@ def find_target(given: str | None, **flags: Any) -> Target:
         file = Path(given)
     elif given.startswith("catalog:"):
         name = given.removeprefix("catalog:")
-        return Target({"datasets": {_name_of(name): {"catalog": name, **keys}}})
+        return GivenStudy({"datasets": {_name_of(name): {"catalog": name, **keys}}})
     else:
         name = _name_of(Path(given).resolve().name)
-        return Target({"datasets": {name: {"path": given, **keys}}})
+        return GivenStudy({"datasets": {name: {"path": given, **keys}}})
     if keys:
         key = next(iter(keys))
         raise InputError(f"--{key.replace('_', '-')} is for a data set. In a study, set `{key}` in {file}.")
     with within(file):
         config = read_study(file)
     folder = file.absolute().parent / Path(str(config.get("folder", ""))).expanduser()
-    return Target({**config, "folder": str(folder), **overrides}, file)
+    return GivenStudy({**config, "folder": str(folder), **overrides}, file)
 
 
 def _paper(name: str) -> Path:
