@@ -5,22 +5,21 @@ The texts are in wording/*.toml, one file for each area. Their fields are those 
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from math import isnan
 from pathlib import Path
 from typing import Any, Self
 
-from featsieve.audit.explanation import LANGUAGES
 from featsieve.config.study import BASELINES
 from featsieve.config.variants import Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import Result
+from featsieve.wording import LANGUAGES, load_wording
 
 MISSING = "–"
+_FOLDER = Path(__file__).with_name("wording")
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
 _FIELD = re.compile(r"(?<!\{)\{[^{}]+\}")
 _SEAM, _HAN, _LATIN = "\ufdd0", "[\u4e00-\u9fff]", "[A-Za-z0-9]"  # U+FDD0 is reserved for a program's own use
@@ -28,15 +27,8 @@ _WITHIN_CHINESE = re.compile(f"(?<={_HAN}|[，。、：；（）”]) ?{_SEAM} ?
 _BESIDE_LATIN = re.compile(f"(?<={_HAN}){_SEAM}(?={_LATIN})|(?<={_LATIN}){_SEAM}(?={_HAN})")
 
 
-@cache
 def wording() -> dict[str, list[str]]:
-    """Each key, as `section.name`, with its text in each of LANGUAGES."""
-    return {
-        f"{section}.{key}": texts
-        for file in sorted(Path(__file__).with_name("wording").glob("*.toml"))
-        for section, keys in tomllib.loads(file.read_text(encoding="utf-8")).items()
-        for key, texts in keys.items()
-    }
+    return load_wording(_FOLDER)
 
 
 @dataclass(frozen=True)
