@@ -10,7 +10,8 @@ from studies import CHECKOUT, call, scores, write_corpus, write_study
 
 @pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_it_runs_a_study_in_any_folder(tmp_path, origin):
+def test_it_runs_a_study_in_any_folder(tmp_path, monkeypatch, origin):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     if not (uv := shutil.which("uv")) or not (CHECKOUT / ".git").exists():
         pytest.skip("needs uv and a git checkout")
     if origin == "wheel":
@@ -23,8 +24,9 @@ def test_it_runs_a_study_in_any_folder(tmp_path, origin):
         lowest = ["--resolution", "lowest-direct", "--requirement", CHECKOUT / "pyproject.toml"]
         call([uv, "pip", "install", "--python", home, *lowest], tmp_path)
     call([uv, "pip", "install", "--python", home, package, "--no-deps"], tmp_path)
+    borrowed = next(home.glob("lib/*/site-packages")) / "borrowed.pth"
     if origin == "git":
-        (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        borrowed.write_text(sysconfig.get_path("purelib"))
 
     folder = tmp_path / "我的 研究 (1)"
     write_corpus(folder / "新闻 语料")
@@ -34,3 +36,8 @@ def test_it_runs_a_study_in_any_folder(tmp_path, origin):
     assert "report.html" in call([home / "bin/featsieve", "run", "study.yaml"], folder).stdout
     assert scores(folder).accuracy.mean() > 0.5
     assert "Job stats" in call([home / "bin/featsieve", "run", "paper:g1_fusion", "--", "-n"], folder).stdout
+
+    if origin == "wheel":  # the readers and writers of files, which call most of the libraries
+        borrowed.write_text(sysconfig.get_path("purelib"))  # for pytest. The lowest versions come first
+        tests = ["tests/datasets", "tests/reporting/test_tables.py", "-q", "-p", "no:cacheprovider"]
+        call([home / "bin/python", "-m", "pytest", *tests], CHECKOUT, FEATSIEVE_DATA=tmp_path)

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -59,8 +58,8 @@ def test_the_fingerprint_follows_documents_and_ignores_strays(write, news, eithe
 
     path = folder / "体育/1.txt"
     before = path.stat()
-    time.sleep(0.02)  # a file system's clock ticks slowly
-    path.write_bytes(b"x" * before.st_size)
+    while path.stat().st_ctime_ns == before.st_ctime_ns:  # a file system's clock ticks slowly
+        path.write_bytes(b"x" * before.st_size)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     seen.append(look(folder).fingerprint)
     write("news/财经/2.txt", "")

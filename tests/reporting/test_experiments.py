@@ -9,6 +9,7 @@ from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_results import StoredResults
+from featsieve.reporting import table_cells
 from featsieve.reporting.experiments import best_value
 from featsieve.reporting.scoring import most_confused
 from featsieve.reporting.summary import Result, read_summary
@@ -178,10 +179,20 @@ def test_another_metric_gets_a_table_and_the_last_column_of_scores(paper):
 
 
 def test_each_stage_is_timed(paper):
-    assert (
-        paper.csv("news/times").set_index("Selector").loc["CHI+词频", ["Training", "Prediction"]] >= 0
-    ).all()
-    assert paper.csv("news/times")["Training"].sum() > 0
+    shown = paper.csv("news/times")[["Selection", "Training", "Prediction"]].to_numpy()
+    timed = [
+        (each.compared_seconds, each.compared.fit_seconds, each.compared.predict_seconds)
+        for each in read_summary(paper.results / "data/news/summary.json").shown_selectors.values()
+    ]
+    assert shown.tolist() == [[float(f"{seconds:.2g}") for seconds in row] for row in timed]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "shown"),
+    [(0.0000234, "0.000023"), (0.0996, "0.10"), (2, "2.0"), (34.5001, "35"), (678, "680")],
+)
+def test_times_have_two_significant_digits(seconds, shown):
+    assert table_cells.seconds(seconds).text == shown
 
 
 def test_the_methods_paragraph_names_the_sweep_once_and_each_classifiers_weights(paper):

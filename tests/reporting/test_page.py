@@ -107,6 +107,8 @@ def test_provenance_has_the_resolved_study_the_digest_and_the_versions(study):
     assert news["digest"] == json.loads((study.results / "data/news/reading.json").read_bytes())["digest"]
     assert (news["evaluation"]["seed"], news["text"]["min_df"], news["k"]) == (0, 2, [2, 10])
     assert record["versions"]["numpy"] == np.__version__
+    assert record["versions"]["lightgbm"] == pytest.importorskip("lightgbm").__version__
+    assert record["cpu"] == pytest.importorskip("llvmlite.binding").get_host_cpu_name()
 
 
 def test_a_leak_is_flagged_beside_the_answer_in_either_language(table_study):

@@ -1,6 +1,7 @@
 """Running studies for a host program, such as a notebook."""
 
 import asyncio
+import shutil
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +44,9 @@ def test_calls_share_a_worker_leave_the_host_alone_and_can_be_interrupted(tmp_pa
 
     before = host()
     try:
+        (passing := tmp_path / "passing").mkdir()
+        launch_in_background(study | {"selectors": ["fisher"]}, passing, 1, target, print)
+        shutil.rmtree(passing)  # which must not stop the calls that follow
         worker, sign = asyncio.run(as_a_notebook_does())
         assert sign == "first" and lines[0].startswith("Running")
         (tmp_path / "beside.py").write_text("SIGN = 'second'")

@@ -182,3 +182,9 @@ def test_a_corpus_file_added_edited_or_removed_reruns_that_data_set_alone(study)
     edited.rename(study.folder / "removed.txt")
     assert_reruns_the_corpus()
     study.run()
+
+
+def test_lint_forbids_the_relative_imports_that_a_key_would_not_follow(tmp_path):
+    (tmp_path / "method.py").write_text("from .helper import X\n\nprint(X)\n")
+    command = [BIN / "ruff", "check", "--config", CHECKOUT / "pyproject.toml", "method.py"]
+    assert "absolute imports" in call(command, tmp_path, check=False).stdout

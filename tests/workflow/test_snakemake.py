@@ -2,16 +2,43 @@
 
 import re
 import shutil
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
-from studies import BIN, CHECKOUT, call, featsieve, jobs_in, last_log, printed, scores, snakemake, write_study
+from studies import (
+    BIN,
+    CHECKOUT,
+    call,
+    featsieve,
+    jobs_in,
+    last_log,
+    printed,
+    scores,
+    small_study,
+    snakemake,
+    write_study,
+)
 
 from featsieve import InputError
+from featsieve.config.plan import DOWNLOADS
+from featsieve.config.source import Source
+from featsieve.datasets.survey import survey, unchanged
 
 pytestmark = pytest.mark.xdist_group("table study")
 
 SUMMING_UP = {"measure/d", "choose/d", "export/d"}
+RULE_OF_ONES_OWN = """
+include: "{}"
+suffix = "{}"
+
+rule mine:
+    input: key=flow.key("mine", script="verdict")
+    output: paths.root / "mine"
+    log: paths.log("mine")
+    params: name=lambda wildcards, input: input.key + suffix
+    run: flow.run(input, output, params, threads)
+"""
 
 
 def planned(study, **changes):
@@ -77,8 +104,12 @@ def test_looking_shows_the_graph_and_changes_nothing(finished, option, shown):
 def test_delete_all_output_takes_the_model_too_and_leaves_the_users_files(finished):
     (notes := finished.results / "models/d/notes.txt").write_text("mine")
     write_study(finished.folder, **finished.config)
+    (finished.results / "report.html").write_text("edited")
+    snakemake(finished.folder, "--summary")
+    assert not (kept := finished.results / "report.old.html").exists()
     snakemake(finished.folder, "--delete-all-output")
-    assert [file for file in finished.files() if not {".state", "logs"} & set(file.parts)] == [notes]
+    assert {file for file in finished.files() if not {".state", "logs"} & set(file.parts)} == {notes, kept}
+    assert kept.read_text() == "edited"
     assert (finished.run().results / "models/d/model.json").exists()
 
 
@@ -147,3 +178,38 @@ def test_a_run_leaves_no_timer_that_python_would_wait_for(tmp_path):
         "x,label\n" + "".join(f"{n * n % 17}.5,{'ab'[n % 2]}\n" for n in range(40))
     )
     assert "timers: 0" in call([BIN / "python", "-c", code], tmp_path).stdout
+
+
+@pytest.mark.parametrize("file", ["d.csv", "mine.py"])
+def test_a_file_that_changes_after_planning_and_is_put_back_leaves_no_wrong_result(
+    finished, monkeypatch, file
+):
+    path, before = finished.folder / file, scores(finished.folder)
+    planned_content = path.read_text()
+    changed = planned_content.replace("0.", "9.").replace("return ", "return -")
+    with monkeypatch.context() as patched, pytest.raises(InputError, match="changed during the run"):
+        patched.setattr("featsieve.workflow.flow.Flow.show_progress", lambda _: path.write_text(changed))
+        finished.run("--forcerun", "read")
+    path.write_text(planned_content)
+    assert scores(finished.run().folder).equals(before)
+
+
+def test_data_that_changes_and_is_put_back_while_it_is_read_is_refused(finished):
+    source, content = Source(path=finished.folder / "d.csv"), (finished.folder / "d.csv").read_bytes()
+    fingerprint = survey(source, DOWNLOADS).fingerprint
+    with pytest.raises(InputError, match="changed"), unchanged(source, DOWNLOADS, fingerprint):
+        source.path.rename(finished.folder / "aside.csv")
+        source.path.write_bytes(content)
+
+
+def test_a_param_may_be_a_function_of_the_inputs(tmp_path):
+    def plan(suffix):
+        (tmp_path / "Snakefile").write_text(RULE_OF_ONES_OWN.format(CHECKOUT / "Snakefile", suffix))
+        printed(tmp_path, small_study(datasets={"d": {"catalog": "iris"}}), "--touch", "results/mine")
+        return (tmp_path / "results/.state/keys/mine.job/key").read_text().split()[0]
+
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results/mine").touch()
+    with patch("featsieve.workflow.launch.HOME", tmp_path):
+        shutil.copytree(CHECKOUT / "profiles", tmp_path / "profiles")
+        assert plan(".a") == plan(".a") != plan(".b")

@@ -2,7 +2,8 @@
 
 import tarfile
 import zipfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -20,6 +21,7 @@ from featsieve.datasets.location import Location, locate
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
+from featsieve.errors import InputError
 
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
@@ -36,8 +38,6 @@ def survey(source: Source, downloads: Path) -> Survey:
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
     else:
         kind, files = _look(location)
-        if source.labels and source.labels.is_file():
-            files.append(on_disk("labels", str(source.labels), source.labels.stat()))
         size, fingerprint = measure(files)
         size *= _COMPRESSION if suffix(files[0].path) in _COMPRESSED else 1
     assert kind
@@ -52,8 +52,28 @@ def survey(source: Source, downloads: Path) -> Survey:
     )
 
 
+@contextmanager
+def unchanged(source: Source, downloads: Path, fingerprint: str) -> Iterator[None]:
+    """Raise InputError unless the data has the survey's fingerprint throughout the block."""
+    location = locate(source, downloads)
+    files = [] if location.downloaded else _look(location)[1]
+    changed = InputError("the data changed during the run. Run again.")
+    if files and measure(files)[1] != fingerprint:
+        raise changed
+    yield
+    if files and [file.stamp for file in _look(location)[1]] != [file.stamp for file in files]:
+        raise changed
+
+
 def _look(location: Location) -> tuple[Literal["text", "table"], list[File]]:
     """The kind of a local data set, and the files on disk that it is read from."""
+    kind, files = _look_at_parts(location)
+    if (labels := location.source.labels) and labels.is_file():
+        files.append(on_disk("labels", str(labels), labels.stat()))
+    return kind, files
+
+
+def _look_at_parts(location: Location) -> tuple[Literal["text", "table"], list[File]]:
     paths = list(location.parts.values())
     with ExitStack() as stack:
         if not any(is_archive(path.name) and path.is_file() for path in paths):

@@ -2,31 +2,20 @@
 
 import platform
 from collections.abc import Mapping
-from importlib.metadata import version
 from typing import Any
 
-from featsieve.audit.findings import Audit
-from featsieve.config.plan import DatasetPlan
+from llvmlite.binding import get_host_cpu_name
 
-_PACKAGES = (
-    "featsieve",
-    "snakemake",
-    "numpy",
-    "scipy",
-    "scikit-learn",
-    "numba",
-    "pandas",
-    "pyarrow",
-    "jieba",
-    "rjieba",
-    "matplotlib",
-)
+from featsieve.audit.findings import Audit
+from featsieve.config.libraries import library_versions
+from featsieve.config.plan import DatasetPlan
 
 
 def provenance(plans: Mapping[str, DatasetPlan], audits: Mapping[str, Audit]) -> dict[str, Any]:
     return {
-        "versions": {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
+        "versions": {"python": platform.python_version(), **library_versions("snakemake", "matplotlib")},
         "platform": f"{platform.system()} {platform.machine()}",
+        "cpu": get_host_cpu_name(),  # its instructions decide how sums are rounded
         "datasets": {name: _resolved(plan, audits[name]) for name, plan in plans.items()},
     }
 

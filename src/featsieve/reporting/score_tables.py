@@ -158,9 +158,9 @@ def times(summary: Summary, words: Words) -> Table:
         [
             TableCell(words.selector(name)),
             cells.count(each.compared.n_features),
-            cells.number(each.compared_seconds, 3),
-            cells.number(each.compared.fit_seconds, 3),
-            cells.number(each.compared.predict_seconds, 4),
+            cells.seconds(each.compared_seconds),
+            cells.seconds(each.compared.fit_seconds),
+            cells.seconds(each.compared.predict_seconds),
         ]
         for name, each in summary.shown_selectors.items()
     ]

@@ -16,6 +16,14 @@ def number(value: float | None, decimals: int, shade: float = 0) -> TableCell:
     return EMPTY if value is None or isnan(value) else TableCell(fixed(value, decimals), value, shade=shade)
 
 
+def seconds(value: float) -> TableCell:
+    """A time to two significant digits, so that a short one does not show as zero."""
+    if isnan(value):
+        return EMPTY
+    rounded = f"{value:.1e}"
+    return number(float(rounded), decimals=max(0, 1 - int(rounded.partition("e")[2])))
+
+
 def count(value: float) -> TableCell:
     """A number of rows or features. It may be a mean."""
     return TableCell(size(value), value)

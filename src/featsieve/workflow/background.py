@@ -6,7 +6,7 @@ Snakemake runs in a process of its own, which stays with its warm workers for th
 import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import wait
-from contextlib import chdir, redirect_stdout
+from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,7 +78,11 @@ def _launch_here(
 ) -> str | None:
     """Runs in the background process. Returns why the study failed, if it did."""
     WORKERS.stay_warm = True
-    with lines.open("a", encoding="utf-8") as progress.CONSOLE, redirect_stdout(StringIO()), chdir(folder):
+    with (
+        lines.open("a", encoding="utf-8") as progress.CONSOLE,
+        redirect_stdout(StringIO()),
+        worker.inside(folder),
+    ):
         try:
             make_targets(config, cores, targets)
         except InputError as error:

@@ -3,20 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.libraries import library_versions
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.spec import Spec
 from featsieve.user_code import code_fingerprint, imported_modules
 from featsieve.workflow.home import PACKAGE
 
-_LIBRARIES = (
-    "featsieve numpy scipy scikit-learn lightgbm numba pandas pyarrow jieba rjieba opencc stopwordsiso "
-    "charset-normalizer selectolax python-calamine pillow"
-)
 _DATA_SUFFIXES = (".toml", ".json", ".txt", ".html", ".css", ".js", ".tex", ".md", ".csv", ".gz", ".xz")
 _REGISTRIES = (PACKAGE / "selectors" / "registry", PACKAGE / "classifiers" / "registry.py")
 """Left out of every digest: a job's params hold the entries that it uses."""
@@ -30,7 +26,7 @@ def code_digest(source: Path) -> str:
         *map(_source_digest, reached),
         *map(_data_digest, {path.parent for path in reached - {source}}),
     ]
-    return sha256(" ".join([*sorted(digests), library_versions()]).encode()).hexdigest()
+    return sha256(" ".join([*sorted(digests), *library_versions().values()]).encode()).hexdigest()
 
 
 def selector_code(specs: Iterable[Spec]) -> list[Any]:
@@ -75,17 +71,6 @@ def file_digest(path: Path) -> str:
 
 
 _source_digest = cache(file_digest)
-
-
-@cache
-def library_versions() -> str:
-    def installed(library: str) -> str:
-        try:
-            return version(library)
-        except PackageNotFoundError:
-            return "none"
-
-    return " ".join(map(installed, _LIBRARIES.split()))
 
 
 @cache

@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -33,6 +33,7 @@ class _Job(NamedTuple):
     key: Key
     folder: Path | None
     check: Callable[[], None]
+    key_now: Callable[[], Key]
 
 
 class Flow:
@@ -64,8 +65,9 @@ class Flow:
             job = (rule, *sorted(map("=".join, wildcards.items())))
             if job not in self._key_files:
                 try:
-                    key = key_of(getattr(self._rules, rule), wildcards, source, self.plan.paths)
-                    planned = _Job(key, folder and fill(folder, wildcards), lambda: check(wildcards))
+                    key_now = partial(key_of, getattr(self._rules, rule), wildcards, source, self.plan.paths)
+                    key = key_now()
+                    planned = _Job(key, folder and fill(folder, wildcards), lambda: check(wildcards), key_now)
                     file = self._refresh(planned) if self._workflow.is_main_process else key.file
                 except (InputError, OSError) as error:
                     sys.exit(f"featsieve: {describe(error)}")
@@ -78,7 +80,7 @@ class Flow:
 
     def run(self, input: Any, output: Any, params: Any, threads: int) -> None:
         """Run the job's script in a worker, and give its outputs their receipts."""
-        key, folder, check = self._jobs[input.key]
+        key, folder, check, key_now = self._jobs[input.key]
         more = {"folder": folder, "receipts": self.receipts} if folder else {}
         arguments = _named(input), _named(output, **more), SimpleNamespace(**dict(params.items()))
         try:
@@ -87,6 +89,8 @@ class Flow:
             self.receipts.claim(key.log)
             with self.receipts.writing(key.outputs), self._progress.running(key.job, key.log):
                 WORKERS.run(key.script, arguments, threads, key.log)
+                if key_now() != key:  # a word list or the user's own code was edited since planning
+                    raise InputError("the study or its data changed during the run. Run again.")
                 check()
             self._failures.pop((key.job, key.log), None)  # of an earlier attempt
         except (InputError, OSError) as error:
@@ -127,7 +131,7 @@ class Flow:
 
         A run that only looks, such as a dry run, gets a temporary key file instead.
         """
-        key, folder, check = planned
+        key, folder, check, _ = planned
         writes = self._writes
         if folder and self._workflow.executor_plugin is None and key.outputs[0].exists():
             atexit.register(self._follow_deletion, key.outputs[0].absolute(), folder.absolute())
@@ -136,6 +140,8 @@ class Flow:
             check()
             return key.file
         self._any_stale = True
+        for file in key.outputs if self._workflow.executor_plugin is None else ():
+            self._keep_if_deleted(file)
         for file in (*files, key.log) if writes else ():  # Snakemake deletes outputs before the job starts
             if kept := self.receipts.protect(file):
                 say(f"{file} is not as featsieve wrote it, so it is kept as {kept.name}.")
@@ -157,6 +163,12 @@ class Flow:
         record_data(self.plan)
         self._progress.listen()
         return True
+
+    def _keep_if_deleted(self, output: Path) -> None:
+        """Copy an edited output, in case this is --delete-all-output. The copy goes if the output stays."""
+        with suppress(OSError):  # a folder that cannot be written is safe from deletion too
+            if kept := self.receipts.protect(output.absolute()):
+                atexit.register(lambda original: original.exists() and kept.unlink(), output.absolute())
 
     def _follow_deletion(self, output: Path, folder: Path) -> None:
         """If --delete-all-output took a job's output, delete our files in its folder too."""

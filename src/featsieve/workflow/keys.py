@@ -7,6 +7,7 @@ So each job has a key file among its inputs, which holds a digest of those thing
 import time
 from dataclasses import dataclass
 from hashlib import sha256
+from inspect import getclosurevars, signature
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from pydantic_core import to_json
 
 from featsieve.config.paths import Paths
 from featsieve.workflow.fingerprints import code_digest
+
+_LATE_ARGUMENTS = {"input", "output", "threads", "resources"}
+"""What a param's function may take beside the wildcards. Snakemake knows these only after the key."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,9 @@ def key_of(rule: Any, wildcards: Any, script: Path, paths: Paths) -> Key:
     """The key of one job. `rule` is the Snakefile's `rules.NAME`, whose log names every wildcard."""
 
     def value(item: Any) -> Any:
-        return item(wildcards) if callable(item) else item
+        if not callable(item):
+            return item
+        return _definition(item) if _LATE_ARGUMENTS & signature(item).parameters.keys() else item(wildcards)
 
     inputs = to_json([value(item) for item in rule.input if item is not rule.input.key]).decode()
     inputs = inputs.replace(f'"{paths.root.as_posix()}/', '"')  # which depends on where the run starts
@@ -53,6 +59,13 @@ def key_of(rule: Any, wildcards: Any, script: Path, paths: Paths) -> Key:
     return Key(
         job.replace("/", " ", 1), file, digest, script, log, [fill(each, wildcards) for each in rule.output]
     )
+
+
+def _definition(function: Any) -> bytes:
+    """A function's code and the variables that it reads. It stands for a value that is not known yet."""
+    code, used = function.__code__, getclosurevars(function)
+    parts = [code.co_code.hex(), code.co_consts, code.co_names, used.globals, used.nonlocals]
+    return to_json(parts, fallback=lambda each: getattr(each, "__name__", type(each).__name__))
 
 
 def fill(pattern: object, wildcards: Any) -> Path:

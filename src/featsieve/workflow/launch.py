@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, redirect_stderr
+from contextlib import chdir, nullcontext, redirect_stderr
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
@@ -35,6 +35,13 @@ def launch(
     `plan` is the study's, if the caller has made it already.
     """
     plan = plan or make_plan(config, Path.cwd())
+    if not _is_writable(Path(".snakemake")):  # where Snakemake keeps its records, whatever the output is
+        root, state = plan.paths.root.absolute(), plan.paths.state.absolute()
+        if not _is_writable(state / ".snakemake"):
+            raise InputError(f"cannot write to {root}. Set another output.")
+        config = {**config, "folder": str(plan.study.folder.expanduser().absolute()), "output": str(root)}
+        with chdir(state):
+            return launch(config, cores, extra)
     _provide_cache_folder()
     if extra:
         return _run_snakemake(config, cores, extra)
@@ -71,7 +78,10 @@ def _run_snakemake(
     arguments += ["--snakefile", str(HOME / "Snakefile"), "--configfile", str(file)]
     if "--workflow-profile" not in extra:  # or a profiles/ folder of the user's would take its place
         arguments += ["--workflow-profile", str(HOME / "profiles" / "default")]
-    if cores or not {"--cores", "-c", "--profile", "--executor"} & {each.partition("=")[0] for each in extra}:
+    options = {each.partition("=")[0] for each in extra}
+    if "--profile" not in options:  # $SNAKEMAKE_PROFILE is for the user's other workflows
+        arguments += ["--profile", "none"]
+    if cores or not {"--cores", "-c", "--profile", "--executor"} & options:
         arguments += ["--cores", str(cores or "all")]
     chatter = StringIO()
     try:
@@ -100,10 +110,17 @@ def _with_classes_spelled(config: Mapping[str, Any]) -> dict[str, Any]:
 
 def _provide_cache_folder() -> None:
     """Snakemake does not start without a cache in the user's home, which may be read-only."""
-    try:
-        TemporaryFile(dir=user_cache_path("snakemake", ensure_exists=True)).close()
-    except OSError:
+    if not _is_writable(user_cache_path("snakemake")):
         os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake", "cache").absolute())
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
 
 
 def _profile_by_name(previous: str, argument: str) -> str:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from featsieve.config.libraries import library_versions
 from featsieve.config.plan import Plan
 from featsieve.user_code import code_fingerprint
-from featsieve.workflow.fingerprints import library_versions
 from featsieve.workflow.home import HOME, PACKAGE
 
 _RESULTS = ("data", "selections", "runs", "tables", "figures", "models", "report.html", "provenance.json")

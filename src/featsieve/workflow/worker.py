@@ -37,8 +37,7 @@ def preload(modules: Sequence[str]) -> None:
 def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, folder: Path) -> str | None:
     """Call the script's `main` in the working directory `folder`. Returns why it failed, if it did."""
     try:
-        os.chdir(folder)
-        with _output_to(log):
+        with inside(folder), _output_to(log):
             try:
                 main = _load(script)
                 takes_threads = "threads" in inspect.signature(main).parameters
@@ -56,6 +55,16 @@ def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, 
     finally:
         _give_memory_back()
     return None
+
+
+@contextmanager
+def inside(folder: Path) -> Iterator[None]:
+    """Work in `folder`, then leave it: the user may delete it while this process is idle."""
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(folder.anchor)
 
 
 def _load(script: Path) -> Callable[..., None]:
