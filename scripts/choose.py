@@ -15,14 +15,13 @@ from featsieve.files import write_text
 from featsieve.storage import Named
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.selections import by_selector, read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
-from featsieve.target.classes import positive_code
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_positive, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
-    splits, (y, classes), n_columns = read_splits(input.splits), read_labels(input), len(read_names(input))
-    settings, positive = params.settings, positive_code(classes, params.positive)
+    splits, (y, _), n_columns = read_splits(input.splits), read_labels(input), len(read_names(input))
+    settings, positive = params.settings, read_positive(input.splits, params.positive)
 
     def outcomes(selector: str, classifier: str) -> Iterator[Outcome]:
         stored = read_outcomes(predictions[selector, classifier])

@@ -6,8 +6,7 @@ from featsieve.reporting.column_review import ColumnReview
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading
 from featsieve.storage.safeguards import read_safeguards
-from featsieve.storage.splits import read_matrix, read_splits
-from featsieve.target.classes import positive_code
+from featsieve.storage.splits import read_matrix, read_positive, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -17,7 +16,7 @@ def main(input: Named, output: Named, params: Named) -> None:
         read_splits(input.splits),
         read_reading(input.reading),
         read_safeguards(input.safeguards).left_out,
-        positive_code(matrix.classes, params.positive),
+        read_positive(input.splits, params.positive),
         Choice.model_validate_json(input.choice.read_bytes()),
         Exported.model_validate_json(input.exported.read_bytes()) if input.exported else Exported(),
         read_parquet(input.features),

@@ -4,13 +4,12 @@ from featsieve.errors import Refusal
 from featsieve.storage import Named
 from featsieve.storage.measures import write_measures
 from featsieve.storage.predictions import by_combination, read_outcomes
-from featsieve.storage.splits import read_classes, read_splits
-from featsieve.target.classes import positive_class, positive_code
+from featsieve.storage.splits import read_classes, read_positive, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     splits, classes = read_splits(input.splits), read_classes(input.splits)
-    positive = positive_code(classes, params.positive)
+    positive = read_positive(input.splits, params.positive)
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
     rows, refusals = [], {}
     for (selector, classifier), file in predictions.items():
@@ -22,4 +21,4 @@ def main(input: Named, output: Named, params: Named) -> None:
                 )
         except Refusal as refusal:
             refusals[selector] = str(refusal)
-    write_measures(output.measures, rows, classes, positive_class(classes, params.positive), refusals)
+    write_measures(output.measures, rows, classes, None if positive is None else classes[positive], refusals)

@@ -6,8 +6,7 @@ import logging
 from featsieve.evaluation.permutations import Procedure, permuted_score
 from featsieve.files import write_text
 from featsieve.storage import Named
-from featsieve.storage.splits import read_groups, read_matrix, read_splits
-from featsieve.target.classes import positive_code
+from featsieve.storage.splits import read_groups, read_matrix, read_positive, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -17,7 +16,7 @@ def main(input: Named, output: Named, params: Named) -> None:
         read_groups(input.groups),
     )
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df)
-    positive = positive_code(matrix.classes, params.positive)
+    positive = read_positive(input.splits, params.positive)
     procedure = Procedure(
         params.selectors, params.classifiers, ks, params.metric, positive, params.min_df, params.seed
     )

@@ -2,7 +2,7 @@
 # Their split ratios are lost. gamma = 1 / (2 x 10.6²).
 datasets:
   german: {catalog: german, safeguards: false}
-  ionosphere: {catalog: ionosphere, safeguards: false}
+  ionosphere: {catalog: ionosphere, positive: good, safeguards: false}
   sonar: {catalog: sonar, safeguards: false}
 selectors: [ga_sensitivity, ga, pca]
 classifiers: [{name: svm_rbf, C: 13.7, gamma: 0.00445}]

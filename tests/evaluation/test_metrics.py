@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import ks_2samp
 from sklearn import metrics
 
-from featsieve.target.classes import positive_class
+from featsieve.target.classes import in_order, positive_class
 from featsieve.target.metrics import confusion, guessing_score, overall_scores, ranking_scores, spam_rates
 
 
@@ -70,4 +70,24 @@ def test_guessing_a_ranking_is_the_mean_of_random_ones(metric):
     [(["038.9", "250.0"], "038.9", "038.9"), (["FALSE", "TRUE"], "False", "FALSE"), (["0", "1"], "0.0", "0")],
 )
 def test_the_positive_class_is_found_however_yaml_spelt_it(classes, given, expected):
-    assert positive_class(classes, given) == expected
+    assert positive_class(dict.fromkeys(classes, 5), given) == expected
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [
+        ({"坏": 10, "好": 90}, "坏"),
+        ({"bad": 30, "good": 70}, "bad"),
+        ({"0": 10, "1": 90}, "1"),
+        ({"+1": 90, "-1": 10}, "+1"),
+        ({"No": 10, "Yes": 90}, "Yes"),
+        ({"ham": 50, "spam": 50}, "spam"),
+    ],
+)
+def test_by_default_the_positive_class_is_the_affirmative_or_else_the_rarer(sizes, expected):
+    assert positive_class(sizes, None) == expected
+
+
+def test_classes_are_in_numeric_order_only_if_all_are_numbers():
+    assert in_order({"10", "2", "-1", "+1", "1.5"}) == ["-1", "+1", "1.5", "2", "10"]
+    assert in_order({"10", "2", "nan"}) == ["10", "2", "nan"]

@@ -115,3 +115,8 @@ def test_there_is_no_critical_difference_unless_the_overall_test_rejects():
 def test_two_methods_get_the_signed_rank_test():
     found = rank_test(np.column_stack([np.arange(1.0, 7), np.zeros(6)]))
     assert (found.name, found.p) == ("wilcoxon", pytest.approx(2 / 2**6))
+
+
+@pytest.mark.parametrize("differences", [[1, 2, 3, 4, 5], [1, 2, 3, 4, 5, 0, 0]])
+def test_the_signed_rank_test_is_not_made_where_it_could_not_reject(differences):
+    assert rank_test(np.column_stack([differences, np.zeros(len(differences))])) is None

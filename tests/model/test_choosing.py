@@ -14,6 +14,7 @@ from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_results import StoredResults
+from featsieve.selectors.spec import resolve
 
 METRICS = ["macro_f1", "accuracy", "harmonic_macro_f1", "macro_precision", "macro_recall"]
 
@@ -254,4 +255,24 @@ def test_the_reports_confusions_are_those_of_the_model_with_its_threshold(study,
 
 
 def test_a_perfect_score_on_few_rows_is_not_called_certain():
-    assert pick(Y[:60], {("a", 1): Y[:60]}, folds(60)).interval == (0.95, 1)
+    assert pick(Y[:60], {("a", 1): Y[:60]}, folds(60)).interval == pytest.approx((0.95, 1))
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_ten_positive_rows_that_are_all_right_get_the_rule_of_three(repeats):
+    y = (np.arange(1000) % 100 == 0).astype(int)
+    choice = pick(y, {("a", 1): y}, folds(1000, repeats=repeats), metric="macro_f1")
+    assert choice.interval == pytest.approx(
+        (f1_score(y, y * (np.arange(1000) > 200), average="macro"), 1), abs=0.001
+    )
+
+
+def test_only_selectors_that_keep_the_named_columns_are_candidates():
+    entries = {
+        "all": {"method": "all"},
+        "plain": {"method": "ig"},
+        "keeps": {"method": "fisher", "keep": ["age"]},
+    }
+    selectors = {name: resolve(name, "table", entries) for name in entries}
+    assert Candidates.of(selectors, {}).selectors == ("all", "keeps")
+    assert Candidates.of(selectors, {}, selector="plain").selectors == ("plain",)

@@ -90,9 +90,13 @@ def test_a_pickle_among_the_arrays_is_not_opened(folder, monkeypatch):
         load_model(folder)
 
 
-def test_a_part_of_an_unknown_type_is_refused(folder):
-    edit(folder, seal=True, model={"type": "builtins:dict", "values": {}, "parts": {}})
-    with pytest.raises(InputError, match="not a featsieve model"):
+@pytest.mark.parametrize(
+    ("known", "newer"), [('"linear"', '"builtins:dict"'), ('"scheme": ', '"novelty": 1, "scheme": ')]
+)
+def test_an_unknown_type_or_field_asks_for_an_upgrade(folder, known, newer):
+    model = json.dumps(edit(folder)["model"])
+    edit(folder, seal=True, model=json.loads(model.replace(known, newer)))
+    with pytest.raises(InputError, match=r"is intact.*Upgrade featsieve"):
         load_model(folder)
 
 

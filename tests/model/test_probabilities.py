@@ -41,7 +41,7 @@ def test_a_few_rows_without_an_error_promise_no_certainty():
     y = np.arange(20) % 2
     preferences = np.eye(2)[y]
     assert Calibration.fit(preferences, y).probabilities(preferences).max() == pytest.approx(
-        21 / 22, abs=0.01
+        11 / 12, abs=0.01
     )
 
 

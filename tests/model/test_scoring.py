@@ -123,3 +123,23 @@ def test_a_date_that_has_drifted_is_shown_as_a_date(study, table):
     found = model.score(rows.assign(day="2024-05-06"))
     assert drifted(found) == {("date", "day")}
     assert "The mean of 'day' is 2024-05-06; in training, 2020-01-02." in str(found)
+
+
+SPORT, MONEY = "足球，比赛，冠军", "银行，市场，价格"
+
+
+def test_a_few_rows_that_are_all_right_are_not_called_certain(text_model):
+    truth = ["体育"] * 6 + ["经济"] * 6
+    found = load_model(text_model).score([SPORT] * 6 + [MONEY] * 6, truth)
+    three_wrong = metrics.f1_score(truth, ["体育"] * 3 + ["经济"] * 9, average="macro")
+    assert found.interval == pytest.approx((three_wrong, 1))
+
+
+def test_the_mean_is_over_the_models_classes_that_occur(text_model):
+    one_class = load_model(text_model).score([SPORT] * 8 + [MONEY] * 2, ["体育"] * 10)
+    assert (one_class.score, one_class.absent) == (pytest.approx(16 / 18), ["=艺术", "经济"])
+    assert "No row here is of '=艺术', '经济'" in str(one_class)
+    stray = load_model(text_model).score(
+        [SPORT] * 10 + [MONEY] * 10, ["体育类", *["体育"] * 9, *["经济"] * 10]
+    )
+    assert (stray.score, stray.metrics["accuracy"]) == pytest.approx(((18 / 19 + 1) / 2, 0.95))

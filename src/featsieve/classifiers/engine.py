@@ -23,10 +23,10 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
         raise InputError(f"classifier {spec.method}: {error}") from None  # an option's value was rejected
 
 
-def stored_type(name: str) -> type:
+def stored_type(name: str) -> type | None:
     """The class behind a name in a model file. Only its own module is imported."""
-    entry = {each: entry for entry in CLASSIFIERS.values() for each in entry.stored_types}[name]
-    return getattr(import_module(f"featsieve.classifiers.{entry.name}"), entry.stored_types[name])
+    entry = {each: entry for entry in CLASSIFIERS.values() for each in entry.stored_types}.get(name)
+    return entry and getattr(import_module(f"featsieve.classifiers.{entry.name}"), entry.stored_types[name])
 
 
 def stored_name(classifier: Classifier) -> str:

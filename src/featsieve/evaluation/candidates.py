@@ -32,6 +32,7 @@ class Candidates:
         """The last three pin the choice.
 
         `random` is never a candidate. `all` is, so that a much worse model is never chosen for being small.
+        A selector is none if another one's `keep` names more than its own, since its model could lack those.
         A user's classifier cannot be exported, so it is a candidate only if there is no built-in one.
         """
         real = [name for name, spec in selectors.items() if not _is_random(spec)]
@@ -40,7 +41,11 @@ class Candidates:
         for key, name, valid in (("selector", selector, real), ("classifier", classifier, built_in)):
             if name is not None and name not in valid:
                 raise InputError(f"export.{key}: {name!r} is none that can be chosen. {suggest(name, valid)}")
-        names = [selector] if selector else real
+        kept = {name: _kept_by(selectors[name]) for name in real}
+        lacking = {name for name in real if any(kept[name] < other for other in kept.values())}
+        names = (
+            [selector] if selector else [name for name in real if name in unselective or name not in lacking]
+        )
         return cls(
             tuple(names),
             tuple([classifier] if classifier else built_in or classifiers),
@@ -54,6 +59,10 @@ class Candidates:
         if cell.selector in self.components:
             return [min(self.components[cell.selector] or n_columns, n_columns)]
         return n_features
+
+
+def _kept_by(spec: Spec) -> set[str]:
+    return {str(name).casefold() for each in spec.walk(parts=False) for name in each.keep}
 
 
 def _is_random(spec: Spec) -> bool:

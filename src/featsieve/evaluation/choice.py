@@ -69,6 +69,17 @@ class Mistake(BaseModel, frozen=True):
     predicted: str
 
 
+class Cut(BaseModel, frozen=True):
+    """Where a model of two classes starts to give the positive label."""
+
+    positive: str
+    score: float
+    probability: float
+    """The positive class's probability at that score."""
+    goal: str = ""
+    """The `export` key that set it, with its value. Empty if it is the classifier's own."""
+
+
 class Exported(BaseModel, frozen=True):
     """What became of a choice."""
 
@@ -78,6 +89,7 @@ class Exported(BaseModel, frozen=True):
     """The study asked for a model that cannot be made. The run says so last, once the report is written."""
     features: list[tuple[str, float | None]] = []
     """The model's own features, best first, each with the selector's score."""
+    cut: Cut | None = None
     n_bytes: int = 0
     """Of the two files that prediction needs."""
     alternative_bytes: list[int] = []

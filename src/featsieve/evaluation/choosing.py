@@ -10,6 +10,7 @@ from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choice import Alternative, Cell, Choice
 from featsieve.evaluation.resampling import DRAWS
 from featsieve.evaluation.stored_results import CellScores, StoredResults
+from featsieve.target import RANKING_METRICS
 
 TIE = 1e-7
 LEAST_MARGIN, MOST_MARGIN = 0.003, 0.01
@@ -77,8 +78,8 @@ def choose(
     lowest = -1 if results.metric == "mcc" else 0
     low, likely, high = np.clip(np.percentile(draws, [2.5, 10, 97.5]), lowest, 1).tolist()
     score, guessing = min(max(score, lowest), 1.0), results.guessing_score(test or choosing)
-    if score == 1:  # no sample of faultless rows has a fault, so the rule of three bounds the interval
-        low = max(1 - 3 / len({row for split in test or choosing for row in split.test.tolist()}), 0)
+    if score == 1 or results.metric not in RANKING_METRICS:
+        low = max(min(low, score - results.cost_of_unseen_errors(cell, test or choosing)), lowest)
     unselected = [each.mean for cell, each in ran.items() if cell.selector == candidates.baseline]
     return Choice(
         cell=cell,

@@ -7,6 +7,9 @@ from scipy.special import chdtrc, fdtrc
 
 from featsieve.evaluation.statistics import ALPHA
 
+FEWEST_DIFFERENCES = 6
+"""With n differences, Wilcoxon's two-sided p is at least 2 / 2ⁿ. For five that is 0.0625, above ALPHA."""
+
 
 @dataclass(frozen=True)
 class RankTest:
@@ -28,15 +31,19 @@ def mean_ranks(scores: np.ndarray) -> np.ndarray:
     return (higher + (tied + 1) / 2).mean(axis=0)
 
 
-def rank_test(scores: np.ndarray) -> RankTest:
+def rank_test(scores: np.ndarray) -> RankTest | None:
+    """Of data sets x methods. None if two methods differ on too few data sets for the test ever to reject."""
     from scipy.stats import studentized_range, wilcoxon
 
     (n, g), tied = scores.shape, _standing(scores)[1]
     untied = 1 - (tied**2 - 1).sum() / (n * g * (g**2 - 1))
-    if untied == 0:
-        return RankTest("wilcoxon" if g == 2 else "friedman", 0.0, 1.0)
     if g == 2:
-        return RankTest("wilcoxon", *map(float, wilcoxon(np.round(scores[:, 0] - scores[:, 1], 12))))
+        differences = np.round(scores[:, 0] - scores[:, 1], 12)
+        if np.count_nonzero(differences) < FEWEST_DIFFERENCES:
+            return None
+        return RankTest("wilcoxon", *map(float, wilcoxon(differences)))
+    if untied == 0:
+        return RankTest("friedman", 0.0, 1.0)
     chi2 = float(12 * n / (g * (g + 1)) * ((mean_ranks(scores) - (g + 1) / 2) ** 2).sum() / untied)
     if (disagreement := n * (g - 1) - chi2) < 1e-9:
         name, statistic, p = "friedman", chi2, chdtrc(g - 1, chi2)

@@ -11,7 +11,7 @@ from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.resampling import DRAWS, Resampling
 from featsieve.evaluation.splits import Split
-from featsieve.target.metrics import guessing_score
+from featsieve.target.metrics import class_totals, cost_of_unseen_errors, guessing_score
 
 
 @dataclass
@@ -78,6 +78,17 @@ class StoredResults:
                         record = records.setdefault(cell, CellScores())
                         record.add(score, outcome.n_features, resampling.scores(outcome))
         return records
+
+    def cost_of_unseen_errors(self, cell: Cell, splits: Sequence[Split]) -> float:
+        """The rule of three for that cell's predictions on those splits."""
+        numbers, tested = {split.number for split in splits}, np.concatenate([each.test for each in splits])
+        totals = [
+            class_totals(each.truth, each.predicted, self.n_classes)
+            for each in self.outcomes(cell.selector, cell.classifier)
+            if each.k == cell.k and each.split in numbers
+        ]
+        n_units = len(np.unique(tested if self.groups is None else self.groups[tested]))
+        return cost_of_unseen_errors(self.metric, np.sum(totals, axis=0), len(tested) / n_units)
 
     def guessing_score(self, splits: Sequence[Split]) -> float:
         sizes = (np.bincount(self.y[split.test], minlength=self.n_classes) for split in splits)

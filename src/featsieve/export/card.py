@@ -28,12 +28,12 @@ def model_card(
     about = model.about
     words = Words(about.get("language", "en"), titles=titles or Titles())
     answer, audit = Answer(choice, exported, words, _keeps(model)), explain(findings, words.language)
-    expectation = [answer.expectation, answer.against_all, audit.verdict, answer.how_chosen]
+    expectation = [answer.expectation, answer.against_all, answer.cut, audit.verdict, answer.how_chosen]
     sections: dict[str, Iterable[str]] = {
         words("card.expect"): [f"**{escape(answer.headline)}**", *map(escape, filter(None, expectation))],
         **{each.heading: [f"- {escape(note)}" for note in each.notes] for each in audit.sections},
         words("card.description"): _description(model, answer, words),
-        words("card.size"): _sizes(answer, words),
+        words("card.size"): _sizes(answer, about["dataset"], words),
         words("card.coverage"): _coverage(about, words),
         words("card.threshold"): _threshold(model, words),
         words("card.training"): _training(about, words),
@@ -79,11 +79,11 @@ def _named(name: str, method: str, options: list[str]) -> str:
     return f"{name} ({', '.join(details)})" if details else name
 
 
-def _sizes(answer: Answer, words: Words) -> Iterator[str]:
+def _sizes(answer: Answer, dataset: str, words: Words) -> Iterator[str]:
     yield words("answer.size", size=file_size(answer.exported.n_bytes))
     if rows := answer.trade_offs:
         yield _table([words("answer.smaller"), words("card.against_this"), words("card.setting")], rows)
-        yield words("answer.how_to_export")
+        yield words("answer.how_to_export", dataset=escape(dataset))
 
 
 def _coverage(about: dict[str, Any], words: Words) -> Iterator[str]:

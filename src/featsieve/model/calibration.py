@@ -70,9 +70,10 @@ def _most_probable(terms: np.ndarray, mixed: np.ndarray, y: np.ndarray) -> list[
     from scipy.optimize import minimize
 
     _, n_rows, n_classes = terms.shape
-    # As Platt does, doubt each label a little, so that a sample without errors promises no certainty.
-    doubt = 1 / (n_rows + 2)
-    targets = np.full((n_rows, n_classes), doubt / (n_classes - 1))
+    # Platt's smoothing: a label of a class with n rows counts as (n + 1)/(n + 2) true, so that a sample
+    # without errors promises no certainty.
+    doubt = 1 / (np.bincount(y)[y] + 2)
+    targets = np.repeat(doubt[:, None] / (n_classes - 1), n_classes, axis=1)
     targets[np.arange(n_rows), y] = 1 - doubt
     counts = [2, n_classes, mixed.shape[1] * n_classes]
     ridge = np.repeat([_SLOPE_RIDGE, _BIAS_RIDGE, _MIXING_RIDGE], counts)

@@ -50,7 +50,7 @@ class Evaluation:
     metric : str
         The metric of the model's study.
     score, interval : float, (float, float)
-        That metric on these rows, and its 95% bootstrap interval.
+        That metric on these rows, and its 95% interval.
     promised, promised_interval : float, (float, float)
         The same from the model's card.
     verdict : {"worse", "as_promised", "better"}
@@ -67,6 +67,8 @@ class Evaluation:
         What each minimum confidence on the card does to these rows.
     drift : list of Shift
         What is not as in training, each with its `kind`, `name`, and its values `training` and `now`.
+    absent : list of str
+        The model's classes that no row has. A mean over classes leaves them out, and any new class too.
     n_unlabelled : int
         The rows that had no label, and were not scored.
     """
@@ -80,6 +82,7 @@ class Evaluation:
     confusion: np.ndarray
     coverage: list[Coverage]
     drift: list[Shift]
+    absent: list[str]
     n_unlabelled: int
 
     @property
@@ -91,8 +94,7 @@ class Evaluation:
         (low, high), (promised_low, promised_high) = self.interval, self.promised_interval
         if high < promised_low:
             return "worse"
-        # A few rows that are all right have no bootstrap spread, so they get the rule of three.
-        return "better" if min(low, self.score - 3 / self.confusion.sum()) > promised_high else "as_promised"
+        return "better" if low > promised_high and not self.absent else "as_promised"
 
     @property
     def confusions(self) -> list[tuple[str, str, int]]:
@@ -121,7 +123,11 @@ class Evaluation:
 
         rows = fill("{n:,} row{n:/s}", n=int(self.confusion.sum()))
         yield f"{self.metric} on {rows}: {scored(self.score, self.interval)}"
-        yield f"The card promised {scored(self.promised, self.promised_interval)}. {_VERDICTS[self.verdict]}"
+        verdict = "" if self.absent and self.verdict != "worse" else _VERDICTS[self.verdict]
+        yield f"The card promised {scored(self.promised, self.promised_interval)}. {verdict}".strip()
+        if self.absent:
+            names = ", ".join(map(repr, self.absent[:5])) + ", ..." * (len(self.absent) > 5)
+            yield f"No row here is of {names}. The card's score is over all classes, so the two may differ."
         others = [name for name in _METRICS_SHOWN if name in self.metrics and name != self.metric]
         shown = [f"{name} {100 * self.metrics[name]:.1f}" for name in others]
         yield ", ".join(

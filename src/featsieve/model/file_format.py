@@ -42,6 +42,10 @@ _LONGEST_PLAIN_LIST = 100
 """A longer list, such as a model's terms, is compressed with the arrays."""
 
 
+class UnknownPart(Exception):
+    """An intact model has a type or a field, named in the message, that this version lacks."""
+
+
 def model_files(model: Model) -> dict[str, bytes]:
     """The names and contents of the two files that make up a model."""
     arrays: dict[str, Any] = {}
@@ -86,7 +90,12 @@ def _rebuild(described: Mapping[str, Any], arrays: Mapping[str, np.ndarray], key
             rows.check_format(full_check=True)
             return rows
     parts = {name: _rebuild(part, arrays, f"{key}.{name}") for name, part in described["parts"].items()}
-    return (_PARTS.get(described["type"]) or stored_type(described["type"]))(**described["values"], **parts)
+    name, given = described["type"], described["values"] | parts
+    if not (kind := _PARTS.get(name) or stored_type(name)):
+        raise UnknownPart(name)
+    if unknown := given.keys() - {field.name for field in fields(kind)}:
+        raise UnknownPart(f"{name}.{min(unknown)}")
+    return kind(**given)
 
 
 def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:

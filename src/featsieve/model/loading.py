@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.model.file_format import FORMAT, arrays_name, checksum, read_model
+from featsieve.model.file_format import FORMAT, UnknownPart, arrays_name, checksum, read_model
 from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.model.predictor import Model
 
@@ -56,6 +56,11 @@ def load_model(path: str | Path) -> Model:
         packed = _checked_bytes(file.with_name(arrays_name(manifest)), manifest["arrays_sha256"])
         with np.load(BytesIO(packed), allow_pickle=False) as arrays:
             return read_model(manifest, dict(arrays))
+    except UnknownPart as part:
+        raise InputError(
+            f"{file} is intact, but has a part {str(part)!r} that this featsieve does not know. "
+            "Upgrade featsieve to the version that made the model."
+        ) from None
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError, BadZipFile):

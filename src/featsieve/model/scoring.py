@@ -19,7 +19,15 @@ from featsieve.model.evidence import Evidence
 from featsieve.model.inputs import Columns
 from featsieve.model.labelled import Labelled
 from featsieve.target import RANKING_METRICS
-from featsieve.target.metrics import confusion, overall_score, overall_scores, ranking_score, ranking_scores
+from featsieve.target.metrics import (
+    LABEL_METRICS,
+    class_totals,
+    confusion,
+    cost_of_unseen_errors,
+    overall_score,
+    ranking_score,
+    ranking_scores,
+)
 
 if TYPE_CHECKING:
     from featsieve.model.predictor import Model
@@ -55,18 +63,23 @@ def evaluate(model: Model, batches: Iterable[Labelled]) -> Evaluation:
         raise InputError(_no_known_label(model, classes))
 
     table, metric = confusion(truth, predicted, len(classes)), model.about["metric"]
-    metrics = {name: float(value) for name, value in overall_scores(table).items()}
+    totals, counted = np.array(class_totals(truth, predicted, len(classes))), table.any(axis=1)
+    counted[len(model.classes) :] = False
+    metrics = {name: float(overall_score(name, *totals, counted=counted)) for name in LABEL_METRICS}
     is_positive = truth == classes.index(model.positive or classes[0])
     if model.positive and 0 < is_positive.sum() < len(truth):
         metrics |= ranking_scores(is_positive, scores)
+    if np.ptp(truth) == 0:
+        del metrics["mcc"]
     if model.calibration:
         metrics["log_loss"] = float(loss / n_known)
     if metric not in metrics:
-        raise InputError(f"{metric}, this model's metric, needs rows of both classes. Add some.")
-    draws = (
-        _ranking_draws(metric, is_positive, scores) if metric in RANKING_METRICS else _draws(metric, table)
-    )
+        raise InputError(f"{metric}, this model's metric, needs rows of more than one class. Add some.")
+    is_ranking = metric in RANKING_METRICS
+    draws = _ranking_draws(metric, is_positive, scores) if is_ranking else _draws(metric, table, counted)
     low, high = np.nanpercentile(draws, [2.5, 97.5]).tolist()
+    if metrics[metric] == 1 or not is_ranking:
+        low = min(low, metrics[metric] - cost_of_unseen_errors(metric, totals, counted=counted))
     return Evaluation(
         metric=metric,
         interval=(min(low, metrics[metric]), max(high, metrics[metric])),
@@ -77,6 +90,7 @@ def evaluate(model: Model, batches: Iterable[Labelled]) -> Evaluation:
         confusion=table,
         coverage=_coverage(model, confidence, truth == predicted),
         drift=_drift(model, classes, table.sum(axis=1), moments, evidence),
+        absent=[name for name, occurs in zip(model.classes, counted, strict=False) if not occurs],
         n_unlabelled=evidence.rows - len(truth),
     )
 
@@ -110,7 +124,7 @@ def _no_known_label(model: Model, classes: list[str], start: str = "none of the 
     )
 
 
-def _draws(metric: str, table: np.ndarray) -> np.ndarray:
+def _draws(metric: str, table: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """The metric on bootstrap samples of the rows, which are samples of the confusion matrix's cells."""
     (true, said), n = table.nonzero(), table.sum()
     samples = np.random.default_rng(0).multinomial(n, table[true, said] / n, DRAWS)
@@ -118,7 +132,7 @@ def _draws(metric: str, table: np.ndarray) -> np.ndarray:
         np.stack([np.bincount(codes, sample * counts, len(table)) for sample in samples], axis=1)
         for codes, counts in ((true, true == said), (true, 1), (said, 1))
     ]
-    return overall_score(metric, *totals)
+    return overall_score(metric, *totals, counted=counted)
 
 
 def _ranking_draws(metric: str, is_positive: np.ndarray, scores: np.ndarray) -> np.ndarray:

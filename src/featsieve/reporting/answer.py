@@ -48,7 +48,14 @@ class Answer:
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
-        lines = [self.headline, self.expectation, self.against_all, self.first_features, self.not_exported]
+        lines = [
+            self.headline,
+            self.expectation,
+            self.against_all,
+            self.cut,
+            self.first_features,
+            self.not_exported,
+        ]
         return list(filter(None, lines))
 
     @property
@@ -103,6 +110,13 @@ class Answer:
             return self.words("answer.no_all")
         side, gap = self._against_chosen(self.choice.all_features_score)
         return self.words(f"answer.all_{side}", gap=gap)
+
+    @property
+    def cut(self) -> str:
+        """With two classes: which is positive, and from what probability a row gets that label."""
+        if not (cut := self.exported.cut):
+            return ""
+        return self.words("answer.cut_for_goal" if cut.goal else "answer.cut", **cut.model_dump())
 
     @property
     def ranked_features(self) -> list[tuple[str, float | None]]:

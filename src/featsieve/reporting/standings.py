@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from featsieve.config.variants import Titles
-from featsieve.evaluation.ranks import RankTest, mean_ranks, rank_test
+from featsieve.evaluation.ranks import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import Table, TableCell
@@ -53,6 +53,8 @@ class Standings:
 
     def verdict(self, words: Words) -> str:
         if not (test := self.test):
+            if self.scores.shape[1] == 2:
+                return words("ranks.too_few_differences", n=FEWEST_DIFFERENCES)
             return words("ranks.too_few", n=DATASETS_FOR_A_TEST)
         found = words(f"ranks.{test.name}", statistic=fixed(test.statistic, 2), p=p_equals(test.p))
         if test.critical_difference:

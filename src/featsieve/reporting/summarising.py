@@ -33,8 +33,7 @@ from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
-from featsieve.target.classes import positive_code
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_positive, read_splits
 from featsieve.target.metrics import class_scores, confusion
 
 
@@ -69,7 +68,7 @@ class Summariser:
             splits,
             read_groups(self.files.groups),
             y,
-            positive_code(classes, self.plan.survey.positive),
+            read_positive(self.files.splits, self.plan.survey.positive),
             len(self._features.names),
             self.plan.evaluation.metric,
             self.plan.evaluation.seed,

@@ -1,5 +1,6 @@
 """The saved splits, and a data set in the form that is split."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -7,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from featsieve.evaluation.folds import Matrix, TermNames
-from featsieve.evaluation.splits import Split
+from featsieve.evaluation.splits import Split, final_parts
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
+from featsieve.target.classes import in_order, positive_class
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
@@ -19,9 +21,11 @@ _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS
 
 def write_splits(files: Named, splits: list[Split], labels: np.ndarray, groups: np.ndarray | None) -> None:
     write_parquet(files.groups, pa.table({"group": np.empty(0, dtype=int) if groups is None else groups}))
-    classes = sorted(set(labels[splits[0].train]))
+    sizes = Counter(labels[final_parts(splits)["train"]].tolist())
+    classes = in_order(set(labels[splits[0].train]))
+    notes = {"classes": classes, "sizes": [sizes[name] for name in classes]}
     columns = zip(*((each.number, each.purpose, each.train, each.test) for each in splits), strict=True)
-    write_parquet(files.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), {"classes": classes})
+    write_parquet(files.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), notes)
 
 
 def read_splits(path: Path) -> list[Split]:
@@ -40,6 +44,13 @@ def read_groups(path: Path) -> np.ndarray | None:
 
 def read_classes(splits: Path) -> list[str]:
     return read_notes(splits)["classes"]
+
+
+def read_positive(splits: Path, given: str | None) -> int | None:
+    """The code of the positive class, if there are two classes. `given` is the data set's `positive`."""
+    notes = read_notes(splits)
+    positive = positive_class(dict(zip(notes["classes"], notes["sizes"], strict=True)), given)
+    return None if positive is None else notes["classes"].index(positive)
 
 
 def read_labels(files: Named) -> tuple[np.ndarray, list[str]]:

@@ -1,5 +1,6 @@
 """Labels as class codes, and what follows from the classes' sizes."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Literal
 
@@ -7,6 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 ClassWeight = Literal["balanced", "sqrt"] | Mapping[int, float] | None
+
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_AFFIRMATIVE = re.compile(r"\+?1(\.0+)?|true|yes|y|positive|pos|是|阳性", re.IGNORECASE)
 
 
 def coded(labels: ArrayLike) -> tuple[list[str], np.ndarray]:
@@ -25,14 +29,22 @@ def named_class(classes: Collection[str], given: str) -> str | None:
     )
 
 
-def positive_class(classes: list[str], given: str | None) -> str | None:
-    """Of two classes, the one that the user named, or else the later in sorted order, such as 1 or spam."""
-    return None if len(classes) != 2 else named_class(classes, given or "") or classes[1]
+def in_order(classes: Collection[str]) -> list[str]:
+    """The classes in numeric order if all are numbers, as scikit-learn has them; otherwise sorted as text."""
+    by_text = sorted(classes)
+    return sorted(by_text, key=float) if all(map(_NUMBER.fullmatch, by_text)) else by_text
 
 
-def positive_code(classes: list[str], given: str | None) -> int | None:
-    positive = positive_class(classes, given)
-    return None if positive is None else classes.index(positive)
+def positive_class(sizes: Mapping[str, int], given: str | None) -> str | None:
+    """Of two classes: the one that the user named; else one such as 1, true or yes; else the rarer.
+
+    `sizes` has the training rows of each class. Of two equally large classes the later is taken.
+    """
+    if len(sizes) != 2:
+        return None
+    if named := named_class(sizes, given or ""):
+        return named
+    return min(reversed(list(sizes)), key=lambda name: (not _AFFIRMATIVE.fullmatch(name), sizes[name]))
 
 
 def class_weights(y: np.ndarray, rule: ClassWeight) -> np.ndarray:

@@ -44,11 +44,16 @@ def overall_scores(table: np.ndarray) -> dict[str, np.ndarray]:
     return {metric: overall_score(metric, *by_class) for metric in LABEL_METRICS}
 
 
-def overall_score(metric: str, right: np.ndarray, support: np.ndarray, called: np.ndarray) -> np.ndarray:
+def overall_score(
+    metric: str, right: np.ndarray, support: np.ndarray, called: np.ndarray, counted: np.ndarray | None = None
+) -> np.ndarray:
     """From each class's right, true and predicted rows, with the classes on the first axis.
 
-    Macro means are over the classes that occur or are predicted, as in scikit-learn.
+    Macro means are over the classes that occur or are predicted, as in scikit-learn. `counted` is
+    a mask that limits them to some classes.
     """
+    if counted is not None and metric not in ("accuracy", "micro_f1", "mcc"):
+        right, support, called = right[counted], support[counted], called[counted]
 
     def macro(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
         return _ratio((top / np.maximum(bottom, 1)).sum(axis=0), (support + called > 0).sum(axis=0))
@@ -68,6 +73,33 @@ def overall_score(metric: str, right: np.ndarray, support: np.ndarray, called: n
         precision, recall = macro(right, called), macro(right, support)
         return _ratio(2 * precision * recall, precision + recall)
     return macro(right, {"macro_precision": called, "macro_recall": support}[metric])
+
+
+def cost_of_unseen_errors(
+    metric: str, totals: np.ndarray, rows_per_unit: float = 1, counted: np.ndarray | None = None
+) -> float:
+    """How far below its score a 95% interval must reach, because some class had no error to resample.
+
+    By the rule of three, three rows of such a class could well have been wrong. This is the most that the
+    score loses when they are, in one class. `totals` is as from `class_totals`. `rows_per_unit` is how many
+    of its rows count as one, since they are repeats or belong to one group. For a ranking metric, call this
+    only if the ranking is perfect.
+    """
+    right, support, called = totals.astype(float)
+    faultless = np.flatnonzero(((right == support) | (metric in RANKING_METRICS)) & (support > 0))
+    if not len(faultless):
+        return 0.0
+    wrong = np.minimum(3 * rows_per_unit, support[faultless])
+    if metric in RANKING_METRICS:
+        return float((wrong / support[faultless]).max())
+    # Each column is one case: that class's wrong rows are given to the smallest other class that occurs.
+    smallest = np.argsort(np.where(support > 0, support, np.inf), kind="stable")
+    taken_for = np.where(faultless == smallest[0], smallest[1 % len(smallest)], smallest[0])
+    lost, gained = (wrong * (np.arange(len(right))[:, None] == each) for each in (faultless, taken_for))
+    worse = overall_score(
+        metric, right[:, None] - lost, support[:, None], called[:, None] - lost + gained, counted
+    )
+    return float(overall_score(metric, right, support, called, counted) - worse.min())
 
 
 def spam_rates(table: np.ndarray, positive: int) -> dict[str, np.ndarray]:
