@@ -9,6 +9,7 @@ import sys
 import time
 import traceback
 from contextlib import chdir, redirect_stdout
+from contextvars import copy_context
 from io import StringIO
 from pathlib import Path
 from unittest.mock import Mock, patch
@@ -109,10 +110,14 @@ def run_here(folder, config, *arguments):
     `arguments` are Snakemake's, such as a file to make. A failure is raised as an InputError.
     """
 
+    context = copy_context()  # Snakemake runs a job in a thread, which would not inherit it
+
     def run(script, arguments, threads, log):
         main = runpy.run_path(str(script))["main"]
         try:
-            main(*arguments, **({"threads": threads} if "threads" in main.__annotations__ else {}))
+            context.copy().run(
+                main, *arguments, **({"threads": threads} if "threads" in main.__annotations__ else {})
+            )
         except Exception as error:
             traceback.print_exc(file=sys.stdout)
             raise InputError(describe(error)) from error

@@ -39,5 +39,13 @@ def test_it_runs_a_study_in_any_folder(tmp_path, monkeypatch, origin):
 
     if origin == "wheel":  # the readers and writers of files, which call most of the libraries
         borrowed.write_text(sysconfig.get_path("purelib"))  # for pytest. The lowest versions come first
-        tests = ["tests/datasets", "tests/reporting/test_tables.py", "-q", "-p", "no:cacheprovider"]
+        tests = [
+            "tests/datasets",
+            "tests/reporting/test_tables.py",
+            "--disable-plugin-autoload",
+            "-p",
+            "xdist.plugin",
+            "-p",
+            "no:cacheprovider",
+        ]
         call([home / "bin/python", "-m", "pytest", *tests], CHECKOUT, FEATSIEVE_DATA=tmp_path)

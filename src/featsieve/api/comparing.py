@@ -18,6 +18,7 @@ from featsieve.api.running import run_study, save_study
 from featsieve.api.stored_code import as_study_value
 from featsieve.api.stored_data import store_data
 from featsieve.api.stored_results import StoredResults
+from featsieve.config.advice import USES_KEYWORDS
 from featsieve.config.source import Source
 from featsieve.config.study import Study
 from featsieve.errors import InputError, within
@@ -149,6 +150,7 @@ def _folder_name(study: Mapping[str, Any]) -> str:
 @contextmanager
 def _in_python_terms(stored: Mapping[str, tuple[str, pd.Index]]) -> Iterator[None]:
     """Reword an error for a caller who knows of no stored file, no flags and no data set called `data`."""
+    before = USES_KEYWORDS.set(True)
     try:
         yield
     except InputError as error:
@@ -159,3 +161,5 @@ def _in_python_terms(stored: Mapping[str, tuple[str, pd.Index]]) -> Iterator[Non
             if message.startswith(place):  # these logs say no more than the message does
                 message = message.removeprefix(place).partition("\n  log: ")[0]
         raise InputError(with_keywords(message)) from None
+    finally:
+        USES_KEYWORDS.reset(before)

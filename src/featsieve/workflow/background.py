@@ -15,6 +15,7 @@ from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
+from featsieve.config.advice import KEYWORDS_VARIABLE
 from featsieve.errors import InputError
 from featsieve.workflow import progress, worker
 from featsieve.workflow.launch import make_targets
@@ -69,7 +70,11 @@ def stop_background() -> None:
 
 def _process() -> ProcessPoolExecutor:
     if not _PROCESS:
-        _PROCESS.append(ProcessPoolExecutor(1, initializer=worker.start, initargs=(os.getpid(),)))
+        _PROCESS.append(
+            ProcessPoolExecutor(
+                1, initializer=worker.start, initargs=(os.getpid(),), env={KEYWORDS_VARIABLE: "1"}
+            )
+        )
     return _PROCESS[0]
 
 

@@ -1,0 +1,69 @@
+"""Naming a data set's setting in a message, in the words of the interface that the user is at.
+
+A command's user reads a line for a study file and the flag. A caller of `compare` reads a keyword argument.
+"""
+
+import os
+import re
+import shlex
+from contextvars import ContextVar
+from typing import Any
+
+from featsieve.config.yaml_lines import as_setting
+
+KEYWORDS_VARIABLE = "FEATSIEVE_KEYWORDS"
+USES_KEYWORDS = ContextVar("uses_keywords", default=KEYWORDS_VARIABLE in os.environ)
+"""True inside `compare`. The processes that run its jobs learn it from their environment."""
+
+FLAGS = {
+    "label": ("COLUMN", "The column of classes: a name, or a number from 1."),
+    "text": ("COLUMN...", "The column of text. Repeat it to join several."),
+    "ignore": ("COLUMN...", "A column that is not a feature. May be repeated."),
+    "trust": ("COLUMN...", "A column to keep although the audit doubts it. May be repeated."),
+    "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
+    "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
+    "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),
+    "format": ("FORMAT", "Such as csv, lines or mail. By default it is told from each file."),
+    "encoding": ("NAME", "Such as gbk or utf-8. By default it is detected."),
+    "delimiter": ("TEXT", "What stands between cells. By default it is detected."),
+    "decimal": ("MARK", "The decimal mark, a point or a comma."),
+    "date_order": ("ORDER", "dmy, mdy or ymd, for dates such as 03/04/2024."),
+    "labels": ("FILE", "A second table that holds the labels."),
+    "transpose": ("", "Each row is a feature."),
+}
+"""The keys that are also flags, each with what follows the flag (three dots: it repeats) and its help."""
+
+
+def setting(key: str, value: Any = None) -> str:
+    """A setting, with or without a value, for use in a sentence.
+
+    >>> setting("ignore", ["filed as"]), setting("quotes", False), setting("date_order")
+    ('`ignore: [filed as]` (--ignore)', '`quotes: false`', '`date_order` (--date-order)')
+    """
+    if USES_KEYWORDS.get():
+        return f"`{key if value is None else argument(key, value)}`"
+    line = key if value is None else as_setting(key, value)
+    return f"`{line}` ({flag(key)})" if key in FLAGS else f"`{line}`"
+
+
+def argument(key: str, value: Any) -> str:
+    """What to add to the command or the call, ready to be copied.
+
+    >>> argument("ignore", ["filed as", "id"])
+    '--ignore "filed as" --ignore id'
+    """
+    if USES_KEYWORDS.get():
+        return f"{key}={value!r}"
+    values = value if isinstance(value, list) else [value]
+    return " ".join(f"{flag(key)} {_for_a_shell(str(each))}" for each in values)
+
+
+def flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def _for_a_shell(text: str) -> str:
+    """Double quotes also work on Windows, so they are used where they are enough."""
+    if re.fullmatch(r"[\w.-]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
