@@ -18,12 +18,12 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_te
 
 from benchmarks.corpora import located
 from featsieve import Segmenter, load_dataset
-from featsieve.classifiers.base import margins_as_preferences
+from featsieve.classifiers.base import Training, margins_as_preferences
 from featsieve.classifiers.registry import CLASSIFIERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.learning.weighting import document_counts
 from featsieve.model.calibration import Calibration, log_loss
-from featsieve.model.fitting import Ranked, fit_pipelines, take_columns
+from featsieve.model.fitting import fit_pipelines, take_columns
 from featsieve.target.classes import coded
 from featsieve.text.counting import count_terms
 
@@ -48,9 +48,9 @@ class Ours(ClassifierMixin, BaseEstimator):
         self.method, self.categorical = method, categorical
 
     def fit(self, x: Any, y: np.ndarray) -> Self:
-        self.classes_, ranked = np.unique(y), Ranked(x, y, np.arange(x.shape[1]), self.categorical)
+        self.classes_, ranked = np.unique(y), Training(x, y, None, self.categorical)
         spec = ClassifierSpec.resolve({"method": self.method})
-        [(self.pipeline_, self.places_)] = fit_pipelines(ranked, [x.shape[1]], spec, 0)
+        [(self.pipeline_, self.places_)] = fit_pipelines(ranked, np.arange(x.shape[1]), [x.shape[1]], spec)
         return self
 
     def predict(self, x: Any) -> np.ndarray:

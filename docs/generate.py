@@ -117,7 +117,7 @@ def _method_row(method: Method) -> tuple[str, ...]:
     }
     size = "; ".join(f"{each} on {'text' if kind == 'counts' else 'tables'}" for each, kind in sizes.items())
     size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
-    direct = method.target and not method.parts and method.family != "baselines"
+    direct = method.function and not method.parts and method.family != "baselines"
     takes = method.takes.replace("text", f"text ({method.view})") if direct else method.takes
     return f"`{method.name}`{' †' * method.reconstructed}", takes, size, method.summary
 

@@ -30,7 +30,7 @@ from featsieve.learning.cosine_neighbours import nearest_rows
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.term_weights import fit_weighting
-from featsieve.target.classes import class_weights
+from featsieve.target.classes import Classes, class_weights
 from featsieve.target.stratification import stratified_sample
 
 REFERENCES = {  # on text, and on tables
@@ -53,7 +53,7 @@ def counts(n_classes, rows=240, terms=80, seed=0):
 def outcomes(x, y, order, ks, weighting="tfidf", **classifier):
     rows = np.arange(len(y))
     split = Split(0, "test", rows[rows % 5 > 0], rows[rows % 5 == 0])
-    matrix = Matrix(x, np.arange(x.shape[1]), y, list(map(str, np.unique(y))))
+    matrix = Matrix(x, np.arange(x.shape[1]), y, Classes.of(y.astype(str)))
     trial = Trial(matrix, split, ClassifierSpec.resolve(classifier, weighting), seed=0)
     return split, list(trial.outcomes(SplitSelection(0, "all", None, order, 0), ks))
 

@@ -7,6 +7,7 @@ from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.permutations import Procedure, p_value, permuted_score, shuffled
 from featsieve.evaluation.splits import make_splits
 from featsieve.selectors.spec import resolve
+from featsieve.target.classes import Classes
 
 
 def p_of(signal, seed, count=9):
@@ -16,7 +17,7 @@ def p_of(signal, seed, count=9):
     splits = make_splits(np.arange(40), y, y < 0, None, SplitSettings(folds=2, repeats=2), False)
     selectors, classifiers = {"fisher": resolve("fisher", "table")}, {"nb": ClassifierSpec(method="nb")}
     procedure = Procedure(selectors, classifiers, [1, 5], "accuracy", 1, 1, seed)
-    matrix = Matrix(x, np.arange(30), y, ["a", "b"])
+    matrix = Matrix(x, np.arange(30), y, Classes(["a", "b"], "b"))
     real, *others = (permuted_score(procedure, matrix, splits, None, number) for number in range(count + 1))
     return p_value(real, others)
 

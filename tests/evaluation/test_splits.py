@@ -9,6 +9,7 @@ from featsieve.audit.screening import joint_groups, usable_rows
 from featsieve.config.evaluation import SplitSettings
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.splits import make_splits
+from featsieve.target.classes import Classes
 from featsieve.text.count_matrix import sparse_rows
 
 LABELS = np.array(["a"] * 30 + ["b"] * 10, dtype=object)
@@ -95,7 +96,7 @@ def test_groups_and_near_duplicates_chain_together():
 def test_missing_cells_are_filled_from_training_rows_only():
     nan = np.nan
     table = np.array([[1, 0, nan], [3, 1, nan], [nan, 1, nan], [8, nan, nan], [1000, 0, 5], [nan, nan, nan]])
-    matrix = Matrix(table, np.array(list("xyz")), np.array([0, 1] * 3), ["a", "b"], {1: ["p", "q"]})
+    matrix = Matrix(table, np.array(list("xyz")), np.array([0, 1] * 3), Classes(["a", "b"]), {1: ["p", "q"]})
     assert Fold(matrix, np.arange(4)).rows(np.array([5])).tolist() == [[3, 1, 0]]
 
 
@@ -111,7 +112,7 @@ def test_the_folds_are_scikit_learns(class_sizes, folds, seed):
 
 def test_the_vocabulary_comes_from_training_rows_only():
     counts = sparse_rows([1, 1, 1, 1, 1], [0, 1, 0, 1, 2], [0, 2, 3, 5], 3)
-    matrix = Matrix(counts, np.array(list("xyz")), np.array([0, 1, 1]), ["a", "b"])
+    matrix = Matrix(counts, np.array(list("xyz")), np.array([0, 1, 1]), Classes(["a", "b"]))
     problem, columns = Fold(matrix, np.arange(2)).problem(min_df=2, seed=0, threads=1)
     assert (list(columns), problem.x.toarray().tolist()) == ([0], [[1], [1]])
     with pytest.raises(InputError, match="no terms are left"):

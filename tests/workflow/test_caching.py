@@ -86,7 +86,7 @@ def test_a_new_language_refits_nothing(study):
 def test_an_edit_to_a_selectors_code_reruns_that_selector(study):
     from featsieve.selectors.registry import METHODS
 
-    module = METHODS["mrmr"].target.partition(":")[0].replace(".", "/")
+    module = METHODS["mrmr"].function.partition(":")[0].replace(".", "/")
     planned = study.planned_with(
         study.code / f"src/featsieve/selectors/{module}.py", lambda code: code + b"#\n"
     )

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from featsieve.learning.weighting import TermWeighting
-from featsieve.target.classes import class_weights
+from featsieve.target.base import Target
+from featsieve.target.classes import CLASSES, class_weights
 
 
 @dataclass(frozen=True)
 class Training:
-    """The encoded training rows."""
+    """Training rows on the chosen features. `fit_pipelines` encodes them, and hands them to a `fit`."""
 
     unnormalised: Any
     """A table, or term weights whose rows are not yet scaled to length 1. Most classifiers read `x`."""
     y: np.ndarray
-    """Class codes from 0. Each occurs."""
+    """As `target` codes it. Classes are numbered from 0, and each occurs."""
     weighting: TermWeighting | None = None
     """None for a table or components."""
     categorical: np.ndarray | None = None
@@ -26,10 +27,11 @@ class Training:
     seed: int = 0
     text_length: float | None = None
     """The median number of distinct terms in a training text, before selection."""
+    target: Target = CLASSES
 
     @cached_property
     def x(self) -> Any:
-        """It is made in the memory of `unnormalised`, so read only one of the two."""
+        """Normalises `unnormalised` in place. Do not use that array afterwards."""
         return self.weighting.normalise(self.unnormalised) if self.weighting else self.unnormalised
 
     def for_scikit_learn(self, options: dict[str, Any]) -> dict[str, Any]:
@@ -63,6 +65,20 @@ class Classifier:
     def preferences_by_size(self, x: Any, sizes: Sequence[int]) -> Iterator[np.ndarray]:
         """What it would prefer if fitted to just the first `size` columns, for each increasing size."""
         raise NotImplementedError
+
+
+class Regressor(Classifier):
+    """A fitted model of a number. Its one output is its prediction."""
+
+    def values(self, x: Any) -> np.ndarray:
+        """Each row's prediction, in the target's own units."""
+        raise NotImplementedError
+
+    def preferences(self, x: Any) -> np.ndarray:
+        return np.asarray(self.values(x), dtype=np.float64)[:, None]
+
+    def predicted(self, x: Any, preferences: np.ndarray) -> np.ndarray:
+        return preferences[:, 0]
 
 
 def margins_as_preferences(margins: np.ndarray) -> np.ndarray:

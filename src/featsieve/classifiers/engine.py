@@ -4,15 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from featsieve.classifiers.base import Classifier, Training
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import ENTRIES
 from featsieve.errors import InputError
+from featsieve.target.forms import FORMS
 
 if TYPE_CHECKING:  # loading a model needs this module, and must be quick
     from featsieve.classifiers.spec import ClassifierSpec
 
 
 def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
-    fit = import_module(f"featsieve.classifiers.{spec.entry.name}").fit
+    fit = import_module(spec.entry.module).fit
     if spec.is_users:
         return fit(training, spec.method, spec.options)
     try:
@@ -20,16 +21,17 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
     except ValueError as error:
         if not spec.options:
             raise
-        raise InputError(f"classifier {spec.method}: {error}") from None  # an option's value was rejected
+        # An option's value was rejected.
+        raise InputError(f"{FORMS[spec.target].learner} {spec.method}: {error}") from None
 
 
 def stored_type(name: str) -> type | None:
     """The class behind a name in a model file. Only its own module is imported."""
-    entry = {each: entry for entry in CLASSIFIERS.values() for each in entry.stored_types}.get(name)
-    return entry and getattr(import_module(f"featsieve.classifiers.{entry.name}"), entry.stored_types[name])
+    entry = {each: entry for entry in ENTRIES for each in entry.stored_types}.get(name)
+    return entry and getattr(import_module(entry.module), entry.stored_types[name])
 
 
 def stored_name(classifier: Classifier) -> str:
     """The name of a fitted classifier's class in a model file."""
-    names = {kind: name for entry in CLASSIFIERS.values() for name, kind in entry.stored_types.items()}
+    names = {kind: name for entry in ENTRIES for name, kind in entry.stored_types.items()}
     return names[type(classifier).__name__]

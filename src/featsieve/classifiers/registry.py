@@ -1,7 +1,9 @@
-"""Every built-in classifier, as plain data. Importing this loads no numeric library."""
+"""Every built-in classifier and regressor, as plain data. Importing this loads no numeric library."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from featsieve.target.forms import ANY_TARGET, FORMS, TargetKind
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,18 @@ class ClassifierEntry:
     """It draws columns at random by position, so it gets terms in the data's order, not by rank."""
     minutes_per_gb: int = 60
     """A generous time for one fit, to ask a cluster for."""
+    kinds: tuple[str, ...] = ("counts", "table")
+    """The kinds of data that it takes."""
+    targets: tuple[TargetKind, ...] = ("classes",)
+    """Entries may share a name if they take different targets."""
+
+    @property
+    def module(self) -> str:
+        """It is in the package `classifiers` or `regressors`, by its first target."""
+        return f"featsieve.{FORMS[self.targets[0]].learner}s.{self.name}"
 
 
-_ENTRIES = [
+ENTRIES = [
     ClassifierEntry(
         "svm",
         {"en": "linear support vector machine", "zh": "线性支持向量机"},
@@ -79,7 +90,9 @@ _ENTRIES = [
         draws_columns=True,
     ),
 ]
-CLASSIFIERS = {entry.name: entry for entry in _ENTRIES}
+LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
+"""The entries that take each kind of target, by name."""
+CLASSIFIERS = LEARNERS["classes"]
 
-USERS_OWN = ClassifierEntry("custom", {}, "", draws_columns=True)
+USERS_OWN = ClassifierEntry("custom", {}, "", draws_columns=True, targets=ANY_TARGET)
 """Stands for any `module:name` that a study gives. It is compared, and cannot be exported."""

@@ -9,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, issparse
 
+from featsieve.classifiers.base import Training
 from featsieve.config.sizes import Sizes
 from featsieve.errors import InputError
 from featsieve.learning.table_encoding import fill_values, filled
 from featsieve.learning.weighting import document_counts
-from featsieve.model.fitting import Ranked
 from featsieve.selectors.problem import Problem, find_columns
 from featsieve.selectors.spec import Spec
+from featsieve.target.base import Target
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ class Matrix:
     names: Any
     """An array of strings, or TermNames."""
     y: np.ndarray
-    """Indices into `classes`."""
-    classes: list[str]
+    target: Target
     categories: dict[int, list[str]] = field(default_factory=dict)
     """What the codes of each categorical column stand for."""
 
@@ -71,7 +71,7 @@ class Matrix:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
         if self.is_text and wanted.follows_data:
             return wanted.within(len(vocabulary(self.x, min_df, train)), len(train))
-        return wanted.within(self.x.shape[1], len(train), len(self.classes))
+        return wanted.within(self.x.shape[1], len(train), self.target.n_outputs(self.y))
 
     def by_term(self) -> Self:
         """The same data with term counts stored by column."""
@@ -81,15 +81,24 @@ class Matrix:
         """Those columns of those rows."""
         return self.x[:, columns][rows].astype(np.int32) if self.is_text else self.x[np.ix_(rows, columns)]
 
-    def ranked(self, columns: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[Ranked, Any]:
+    def ranked(
+        self, columns: np.ndarray, train: np.ndarray, test: np.ndarray, seed: int
+    ) -> tuple[Training, Any]:
         """The training rows and the test rows, with just those columns, in that order."""
         if self.is_text:
             x, tested = self._terms(columns, train, test)
-            return Ranked(
-                x, self.y[train], columns, None, float(np.median(self._terms_per_row[train]))
-            ), tested
+            length = float(np.median(self._terms_per_row[train]))
+            return replace(self.training(x, train, seed), text_length=length), tested
         x, tested = np.split(self.cut(np.concatenate([train, test]), columns), [len(train)])
-        return Ranked(x, self.y[train], columns, self.categorical[columns]), tested
+        return replace(self.training(x, train, seed), categorical=self.categorical[columns]), tested
+
+    def training(self, x: Any, train: np.ndarray, seed: int) -> Training:
+        """The rows `train`, with `x` as their features."""
+        return Training(x, self.y[train], seed=seed, target=self.target)
+
+    @property
+    def classes(self) -> list[str]:
+        return self.target.names  # type: ignore[attr-defined]
 
     def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:
         from featsieve.learning.submatrix import columns_as_csr, submatrix
@@ -138,7 +147,10 @@ class Fold:
                 x, missing = filled(x, self.fill), np.isnan(x)
         y, categorical = matrix.y[self.train], matrix.categorical[columns]
         names = matrix.names[columns] if len(kept) else None  # only `keep` needs them
-        return Problem(x, y, categorical, names, seed=seed, threads=threads, missing=missing), columns
+        problem = Problem(
+            x, y, categorical, names, seed=seed, threads=threads, missing=missing, target=matrix.target
+        )
+        return problem, columns
 
 
 def vocabulary(counts: Any, min_df: int, rows: np.ndarray | None = None) -> np.ndarray:

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from featsieve.classifiers.base import Training
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.learning.weighting import document_counts
-from featsieve.model.fitting import Ranked, fit_pipelines, take_columns
+from featsieve.model.fitting import fit_pipelines, take_columns
 from featsieve.model.pipeline import Decisions
 
 
@@ -37,41 +38,47 @@ class Trial:
         sizes = sorted(set(served.values()))
         train, test = self._ranked(selection, sizes[-1])
         best_term = np.zeros(0) if isinstance(test, np.ndarray) else _best_term_held(test)
-        for size, (decisions, *seconds) in zip(sizes, self._decide(train, test, sizes), strict=True):
+        for size, (decisions, *seconds) in zip(
+            sizes, self._decide(train, test, selection.order, sizes), strict=True
+        ):
             empty, said = int((best_term >= size).sum()), (decisions.predicted, decisions.score)
             for k in (k for k in served if served[k] == size):
                 yield Outcome(self.split.number, k, size, empty, rows, self.matrix.y[rows], *said, *seconds)
 
     def decide(self, selection: SplitSelection, size: int) -> Decisions:
         """The test rows' preference for every class, which an Outcome does not keep."""
-        return next(self._decide(*self._ranked(selection, size), [size])).decisions
+        return next(self._decide(*self._ranked(selection, size), selection.order, [size])).decisions
 
-    def _ranked(self, selection: SplitSelection, size: int) -> tuple[Ranked, Any]:
+    def _ranked(self, selection: SplitSelection, size: int) -> tuple[Training, Any]:
         """The training rows and the test rows, on the `size` best features."""
         order, split = selection.order[:size], self.split
         if selection.components is not None:
             train, test = np.split(selection.components, [len(split.train)])
-            return Ranked(train, self.matrix.y[split.train], order, None), test
-        return self.matrix.ranked(order, split.train, split.test)
+            return self.matrix.training(train, split.train, self.seed), test
+        return self.matrix.ranked(order, split.train, split.test, self.seed)
 
-    def _decide(self, train: Ranked, test: Any, sizes: Sequence[int]) -> Iterator[_Timed]:
+    def _decide(
+        self, train: Training, test: Any, columns: np.ndarray, sizes: Sequence[int]
+    ) -> Iterator[_Timed]:
         start = perf_counter()
-        for pipeline, places in fit_pipelines(train, sizes, self.classifier, self.seed):
+        for pipeline, places in fit_pipelines(train, columns, sizes, self.classifier):
             if pipeline.classifier.by_cosine and len(sizes) > 1:
-                yield from self._decide_by_cosine(train, test, sizes)
+                yield from self._decide_by_cosine(train, test, columns, sizes)
                 return
             fitted = perf_counter()
             decisions = pipeline.decide(take_columns(test, places))
             yield _Timed(decisions, fitted - start, perf_counter() - fitted)
             start = perf_counter()
 
-    def _decide_by_cosine(self, train: Ranked, test: Any, sizes: Sequence[int]) -> Iterator[_Timed]:
+    def _decide_by_cosine(
+        self, train: Training, test: Any, columns: np.ndarray, sizes: Sequence[int]
+    ) -> Iterator[_Timed]:
         """Cosines build up term by term, so the largest pipeline answers for every size in one search.
 
         Each size is given a part of the times, by its share of the training rows' entries.
         """
         start = perf_counter()
-        [(largest, _)] = fit_pipelines(train, sizes[-1:], self.classifier, self.seed)
+        [(largest, _)] = fit_pipelines(train, columns, sizes[-1:], self.classifier)
         fitted = perf_counter()
         by_size = list(largest.classifier.preferences_by_size(largest.encode(test), sizes))
         searching, shares = perf_counter() - fitted, document_counts(train.x).cumsum() / max(train.x.nnz, 1)

@@ -8,7 +8,7 @@ from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.folds import Fold
 from featsieve.export.recipe import Recipe
 from featsieve.learning.table_encoding import TableEncoding
-from featsieve.model.fitting import Ranked, fit_pipelines
+from featsieve.model.fitting import fit_pipelines
 from featsieve.model.pipeline import Pipeline
 from featsieve.selectors.engine import select, sizing_of
 from featsieve.selectors.notes import Note
@@ -69,11 +69,11 @@ class Refitter:
         columns = np.sort(selection.ranked) if projection else selection.ranked
         if projection:
             components = projection.apply(self.fold.rows(train)[:, columns])
-            ranked = Ranked(components, matrix.y[train], np.arange(components.shape[1]), None)
+            ranked = matrix.training(components, train, self.recipe.seed)
         else:
-            ranked = matrix.ranked(columns, train, train[:0])[0]
+            ranked = matrix.ranked(columns, train, train[:0], self.recipe.seed)[0]
         classifier = self.recipe.classifiers[cell.classifier]
-        [(pipeline, places)] = fit_pipelines(ranked, [len(ranked.columns)], classifier, self.recipe.seed)
+        [(pipeline, places)] = fit_pipelines(ranked, columns, [ranked.x.shape[1]], classifier)
         if not projection:
             return pipeline, columns[places]
         fill = None if self.fold.fill is None else self.fold.fill[columns]

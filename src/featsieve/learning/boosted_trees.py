@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_matrix, issparse
 
+from featsieve.target.base import Target
+from featsieve.target.classes import CLASSES
+
 if TYPE_CHECKING:
     from lightgbm import Booster
 
@@ -18,21 +21,18 @@ def train_booster(
     seed: int,
     threads: int,
     weights: np.ndarray | None = None,
+    target: Target = CLASSES,
     **parameters: Any,
 ) -> "Booster":
-    """Fit gradient-boosted trees to class codes from 0. The result does not depend on `threads`.
+    """Fit gradient-boosted trees by the target's loss. The result does not depend on `threads`.
 
     `x` is a sparse matrix, or a table that may hold NaN. `categorical` marks the columns of category codes.
     `weights` has one for each row. `parameters` are LightGBM's.
     """
     import lightgbm
 
-    n_classes = int(y.max()) + 1
-    objective = (
-        {"objective": "binary"} if n_classes == 2 else {"objective": "softmax", "num_class": n_classes}
-    )
     repeatable = {"seed": seed, "deterministic": True, "force_col_wise": True, "num_threads": threads}
-    parameters = {**objective, **repeatable, "verbosity": -1, "metric": "none", **parameters}
+    parameters = {**target.loss(y), **repeatable, "verbosity": -1, "metric": "none", **parameters}
     data = lightgbm.Dataset(
         csr_matrix(x, dtype=np.float64) if issparse(x) else x,
         y,

@@ -1,7 +1,7 @@
 """The one way in which a pipeline is fitted, for a split's trial and for the exported model alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,32 +15,21 @@ from featsieve.model.pipeline import Pipeline
 from featsieve.model.term_weights import fit_weighting
 from featsieve.target.stratification import stratified_sample
 
-
-@dataclass(frozen=True)
-class Ranked:
-    """Training rows, with the chosen features only and the best feature first."""
-
-    x: Any
-    """Term counts as a CSR array, a table with category codes and NaN, or components."""
-    y: np.ndarray
-    columns: np.ndarray
-    """Each feature's place in the data set."""
-    categorical: np.ndarray | None
-    """Which features of a table are categories. None for terms and for components."""
-    text_length: float | None = None
-    """The median number of distinct terms in these rows, before selection."""
+Fitted = Iterator[tuple[Pipeline, np.ndarray]]
 
 
 def fit_pipelines(
-    ranked: Ranked, sizes: Sequence[int], spec: ClassifierSpec, seed: int
-) -> Iterator[tuple[Pipeline, np.ndarray]]:
+    ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec
+) -> Fitted:
     """For each size, in increasing order, a pipeline on that many of the best features.
 
-    With it come the features that it reads, as places in `ranked`, in the order in which it reads them.
+    `ranked` is not encoded yet, and has the best feature first. It holds term counts as a CSR array, a table
+    with category codes and NaN, or components, for which `categorical` is None. `columns` are the features'
+    places in the data set. Each pipeline comes with the places in `ranked` that it reads, in its own order.
     """
     is_text = not isinstance(ranked.x, np.ndarray)
     fit = _on_terms if is_text else _on_components if ranked.categorical is None else _on_table
-    return fit(ranked, sizes, spec, seed)
+    return fit(ranked, columns, sizes, spec)
 
 
 def take_columns(x: Any, places: np.ndarray) -> Any:
@@ -55,17 +44,15 @@ def take_columns(x: Any, places: np.ndarray) -> Any:
     return leading_columns(x, len(places)) if is_prefix else x[:, places].sorted_indices()
 
 
-def _on_terms(
-    ranked: Ranked, sizes: Sequence[int], spec: ClassifierSpec, seed: int
-) -> Iterator[tuple[Pipeline, np.ndarray]]:
+def _on_terms(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec) -> Fitted:
     # A term's weight does not depend on the other terms until rows are normalised, so the sizes share it.
-    every_term = fit_weighting(ranked.x, ranked.y, spec.weighting)
+    every_term = fit_weighting(ranked.x, ranked.target.as_classes(ranked.y), spec.weighting)
     scaled = every_term.scale(ranked.x, np.float32 if spec.options.get("compact") else np.float64)
     for size in sizes:
-        places = np.argsort(ranked.columns[:size]) if spec.entry.draws_columns else np.arange(size)
+        places = np.argsort(columns[:size]) if spec.entry.draws_columns else np.arange(size)
         weighting = TermWeighting(spec.weighting, every_term.idf[places])
         # At the last size this may normalise `scaled` itself, which is not needed again.
-        training = Training(take_columns(scaled, places), ranked.y, weighting, None, seed, ranked.text_length)
+        training = replace(ranked, unnormalised=take_columns(scaled, places), weighting=weighting)
         pipeline = Pipeline(weighting, _fit(spec, training))
         del training  # the caller needs the memory to predict
         if size == sizes[-1]:
@@ -73,33 +60,34 @@ def _on_terms(
         yield pipeline, places
 
 
-def _on_table(
-    ranked: Ranked, sizes: Sequence[int], spec: ClassifierSpec, seed: int
-) -> Iterator[tuple[Pipeline, np.ndarray]]:
+def _on_table(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec) -> Fitted:
     assert ranked.categorical is not None
     fill = None if spec.entry.takes_raw_cells else fill_values(ranked.x, ranked.categorical)
     for size in sizes:
-        places = np.argsort(ranked.columns[:size])
+        places = np.argsort(columns[:size])
         x, categorical = take_columns(ranked.x, places), ranked.categorical[places]
         if fill is None:
-            yield Pipeline(None, _fit(spec, Training(x, ranked.y, None, categorical, seed))), places
+            yield Pipeline(None, _fit(spec, replace(ranked, unnormalised=x, categorical=categorical))), places
             continue
         x = filled(x, fill[places])
         encoding = TableEncoding.fit(x, categorical)
         x = encoding.apply(x)
-        yield Pipeline(encoding, _fit(spec, Training(x, ranked.y, seed=seed)), fill[places]), places
+        yield (
+            Pipeline(encoding, _fit(spec, replace(ranked, unnormalised=x, categorical=None)), fill[places]),
+            places,
+        )
 
 
 def _on_components(
-    ranked: Ranked, sizes: Sequence[int], spec: ClassifierSpec, seed: int
-) -> Iterator[tuple[Pipeline, np.ndarray]]:
+    ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec
+) -> Fitted:
     """They are not standardised: that would give noise the weight of the leading components."""
     for size in sizes:
-        yield Pipeline(None, _fit(spec, Training(ranked.x[:, :size], ranked.y, seed=seed))), np.arange(size)
+        yield Pipeline(None, _fit(spec, replace(ranked, unnormalised=ranked.x[:, :size]))), np.arange(size)
 
 
 def _fit(spec: ClassifierSpec, training: Training) -> Classifier:
-    sample = stratified_sample(training.y, spec.max_rows, training.seed)
+    sample = stratified_sample(training.target.strata(training.y), spec.max_rows, training.seed)
     if len(sample) < len(training.y):
         training = replace(training, unnormalised=training.unnormalised[sample], y=training.y[sample])
     return fit_classifier(spec, training)

@@ -11,9 +11,9 @@ import numpy as np
 from featsieve.errors import Refusal
 from featsieve.selectors.categories import with_few_categories
 from featsieve.selectors.notes import Note
-from featsieve.selectors.problem import Problem, find_columns
+from featsieve.selectors.problem import Problem, as_classes, find_columns
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.method import Sizing
+from featsieve.selectors.registry.method import AS_CLASSES, Sizing
 from featsieve.selectors.selection import NothingChosen, Selection
 from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
 from featsieve.selectors.threads import limit_threads
@@ -52,7 +52,7 @@ def select(
         order = np.concatenate([keep, order[~np.isin(order, keep)]])
     if not len(order):
         raise NothingChosen(
-            f"{spec.method} chose no feature: none tells the classes apart. Check the labels."
+            f"{spec.method} chose no feature: none says anything about the target. Check the labels."
         )
     return replace(selection, order=order[: spec.max_features if sizing_of(spec) == "all" else limit])
 
@@ -64,7 +64,11 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
             from featsieve.selectors import custom
 
             return custom.select(spec, problem, k)
-        module, function = METHODS[spec.method].target.split(":")
+        method = METHODS[spec.method]
+        reference = method.adapted.get(problem.target.kind, method.function)
+        if reference == AS_CLASSES:
+            reference, problem = method.function, replace(problem.view(as_classes), keep=problem.keep)
+        module, function = reference.split(":")
         run = getattr(import_module(f"featsieve.selectors.{module}"), function)
         options = dict(spec.options)
         if spec.parts:

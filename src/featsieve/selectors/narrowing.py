@@ -12,7 +12,7 @@ from featsieve.target.stratification import stratified_sample
 
 def sample_rows(problem: Problem, max_rows: int | None) -> tuple[Problem, tuple[Note, ...]]:
     """The problem on a seeded sample of about `max_rows` that holds every class, and a note that says so."""
-    rows = stratified_sample(problem.y, max_rows, problem.seed)
+    rows = stratified_sample(problem.strata, max_rows, problem.seed)
     if len(rows) == problem.n_rows:
         return problem, ()
     note = Note(
@@ -50,11 +50,3 @@ def in_order_of(ranking: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return np.concatenate(
         [ranking[np.isin(ranking, columns)], np.setdiff1d(columns, ranking, assume_unique=True)]
     )
-
-
-def places_in_class(y: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each row's place, from 0, in a random order of its class."""
-    sizes = np.bincount(y)
-    places = np.empty(len(y), dtype=np.intp)
-    places[np.lexsort((rng.random(len(y)), y))] = np.arange(len(y)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    return places

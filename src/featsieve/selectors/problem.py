@@ -12,6 +12,8 @@ from featsieve.errors import Refusal, suggest
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.registry.method import Kind
+from featsieve.target.base import Target
+from featsieve.target.classes import CLASSES
 
 View = TypeVar("View")
 
@@ -23,7 +25,7 @@ class Problem:
     x: Any
     """Term counts as a canonical CSR array without stored zeros, or a finite float64 table."""
     y: np.ndarray
-    """Class codes from 0, in the order of the sorted labels. Each code occurs."""
+    """As `target` codes it. Classes are numbered from 0 in sorted order, and each occurs."""
     categorical: np.ndarray
     """Which columns of a table hold category codes."""
     names: np.ndarray | None = None
@@ -33,6 +35,7 @@ class Problem:
     threads: int = 1
     missing: np.ndarray | None = None
     """For a table, a mask of the cells that were empty and have been filled in. None if there are none."""
+    target: Target = CLASSES
     _views: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -54,6 +57,11 @@ class Problem:
     @cached_property
     def class_sizes(self) -> np.ndarray:
         return np.bincount(self.y)
+
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """For drawing samples and folds of the rows."""
+        return self.target.strata(self.y)
 
     def view(self, make: Callable[..., View], *arguments: Any) -> View:
         """`make(self, *arguments)`, computed once and cached for every selector that runs on this problem."""
@@ -97,6 +105,11 @@ def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features
             raise Refusal(f"keep names {name!r}, which is not among the features. {hint}")
         found.append(index)
     return found
+
+
+def as_classes(problem: Problem) -> Problem:
+    """The problem with its target viewed as classes, such as the quantiles of a number."""
+    return replace(problem, y=problem.target.as_classes(problem.y), target=CLASSES, _views={})
 
 
 def whole_counts(problem: Problem) -> csr_array:

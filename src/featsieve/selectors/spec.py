@@ -1,14 +1,16 @@
 """A selector as the user wrote it, resolved to a tree of methods with every default filled in."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
-from featsieve.errors import InputError, Refusal, suggest
+from featsieve.errors import InputError, suggest
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind, Method, Option, Sizing
+from featsieve.target.forms import NotApplicable as NotApplicable
+from featsieve.target.forms import TargetKind, check_applies
 
 COMMON_OPTIONS = {
     "keep": Option(list[str | int], [], "Features that are always chosen. They count towards k."),
@@ -22,10 +24,6 @@ MAX_CATEGORIES = Option(
 )
 DEFAULT_POOL = {"method": "ig", "combine": "round_robin"}
 DEFAULT_DEPTH = 1000
-
-
-class NotApplicable(Refusal):
-    """The method is not defined on this kind of data."""
 
 
 class Part(BaseModel, frozen=True):
@@ -83,7 +81,11 @@ def options_of(method: Method) -> dict[str, Option]:
 
 
 def resolve(
-    given: str | Mapping[str, Any], kind: Kind, named: Mapping[str, Any] | None = None, pooled: bool = False
+    given: str | Mapping[str, Any],
+    kind: Kind,
+    named: Mapping[str, Any] | None = None,
+    pooled: bool = False,
+    target: TargetKind = "classes",
 ) -> Spec:
     """Resolve a name or a `{method: ..., option: ...}` mapping.
 
@@ -101,28 +103,29 @@ def resolve(
         return Spec(method=name, options=chosen, sizing="per_k", given=own, **common)
     method = METHODS[name]
     options = _check(name, options_of(method), chosen, kind)
-    if kind not in method.kinds:
-        needs = "term counts" if kind == "table" else "a table"
-        raise NotApplicable(f"{name} is defined on {needs} only.")
+    check_applies(name, method.kinds, method.all_targets, kind, target)
     common = {key: options.pop(key) for key in COMMON_OPTIONS}
     if kind == "counts":
         options.pop("max_categories", None)
 
+    inner = partial(resolve, kind=kind, named=named, pooled=pooled, target=target)
     if method.pool:
         size = options.pop("pool_size")
         if kind == "counts" and size and (not pooled or "pool_size" in chosen):
             then = {"method": name, **options}
-            return _chain({"pool": DEFAULT_POOL, "pool_size": size, "then": then}, common, kind, {}, pooled)
+            return _chain(
+                {"pool": DEFAULT_POOL, "pool_size": size, "then": then}, common, partial(inner, named=None)
+            )
     if method.recipe:
-        return resolve({**method.recipe(options), **common}, kind, None, pooled)
+        return inner({**method.recipe(options), **common}, named=None)
     if name == "chain":
-        return _chain(options, common, kind, named, pooled)
+        return _chain(options, common, inner)
 
-    of = _repeated(resolve(options.pop("of"), kind, named, pooled)) if name == "stability" else None
+    of = _repeated(inner(options.pop("of"))) if name == "stability" else None
     parts: tuple[Part, ...] = ()
     if method.parts:
         depth = options.get("depth", DEFAULT_DEPTH)
-        parts = tuple(_part(resolve(each, kind, named, pooled), depth) for each in method.parts(options))
+        parts = tuple(_part(inner(each), depth) for each in method.parts(options))
         options = {key: value for key, value in options.items() if key not in method.part_options}
     return Spec(method=name, options=options, sizing=method.sizing_for(options), parts=parts, of=of, **common)
 
@@ -157,12 +160,10 @@ def _check(name: str, known: Mapping[str, Option], chosen: Mapping[str, Any], ki
     return options
 
 
-def _chain(
-    options: Mapping[str, Any], common: dict[str, Any], kind: Kind, named: Mapping[str, Any], pooled: bool
-) -> Spec:
+def _chain(options: Mapping[str, Any], common: dict[str, Any], inner: Callable[..., Spec]) -> Spec:
     size = options["pool_size"]
-    pool = _part(resolve(options["pool"], kind, named, pooled), size or DEFAULT_DEPTH)
-    then = resolve(options["then"], kind, named, pooled=True)
+    pool = _part(inner(options["pool"]), size or DEFAULT_DEPTH)
+    then = inner(options["then"], pooled=True)
     return Spec(
         method="chain", options={"pool_size": size}, sizing=then.sizing, parts=(pool,), then=then, **common
     )

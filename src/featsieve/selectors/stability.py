@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.selectors.narrowing import candidate_columns, in_order_of, places_in_class
+from featsieve.selectors.narrowing import candidate_columns, in_order_of
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.target.stratification import places_in_class
 
 
 def stability(
@@ -31,7 +32,7 @@ def stability(
     per_run = min(len(candidates), per_run or max(1, int(np.sqrt(false_picks * room))))
     rng = np.random.default_rng(problem.seed)
     votes, places = np.zeros((2, problem.n_features))
-    for rows in _halves(problem.y, pairs, rng):
+    for rows in _halves(problem.strata, pairs, rng):
         # Shuffled, or a selector that breaks ties by position would pick the same noise every time.
         columns = np.concatenate([problem.keep, rng.permutation(candidates)])
         half = replace(problem.on_rows(rows).subset(columns), seed=int(rng.integers(2**31)))

@@ -13,7 +13,7 @@ from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
-from featsieve.target.classes import in_order, positive_class
+from featsieve.target.classes import Classes, in_order, positive_class
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
@@ -74,8 +74,9 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     `load_table` is for a job that makes very many cuts.
     """
     y, classes = read_labels(files)
+    target = Classes(classes)
     if files.counts:
-        return Matrix(read_counts(files.counts), read_names(files), y, classes)
+        return Matrix(read_counts(files.counts), read_names(files), y, target)
     table = stored_features(files)
     x = table.load().values if load_table else table
-    return Matrix(x, np.array(table.names, dtype=object), y, classes, table.categories)
+    return Matrix(x, np.array(table.names, dtype=object), y, target, table.categories)

@@ -1,11 +1,16 @@
-"""Labels as class codes, and what follows from the classes' sizes."""
+"""A target with one class a row."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from featsieve.target.base import Target
 
 ClassWeight = Literal["balanced", "sqrt"] | Mapping[int, float] | None
 
@@ -13,12 +18,71 @@ _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 _AFFIRMATIVE = re.compile(r"\+?1(\.0+)?|true|yes|y|positive|pos|是|阳性", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class Classes(Target):
+    """`y` holds indices into `names`. The methods that take `y` work without the names."""
+
+    kind = "classes"
+
+    names: list[str] = field(default_factory=list)
+    """As `in_order` sorts them."""
+    positive: str | None = None
+    """Of two classes, the one that a higher score speaks for."""
+
+    @classmethod
+    def of(cls, cells: ArrayLike) -> Self:
+        sizes = Counter(np.asarray(cells).tolist())
+        names = in_order(sizes)
+        return cls(names, positive_class({name: sizes[name] for name in names}))
+
+    def with_positive(self, given: str | None) -> Self:
+        named = named_class(self.names, given) if given and self.positive is not None else None
+        return self if named is None else replace(self, positive=named)
+
+    @property
+    def positive_code(self) -> int | None:
+        return None if self.positive is None else self.names.index(self.positive)
+
+    def parse(self, cells: ArrayLike) -> np.ndarray:
+        """A cell that is none of the classes gets the code -1."""
+        listed, code_of = np.asarray(cells).tolist(), {name: code for code, name in enumerate(self.names)}
+        return np.fromiter(map(code_of.get, listed, repeat(-1)), np.intp, len(listed))
+
+    def as_classes(self, y: np.ndarray) -> np.ndarray:
+        return y
+
+    def outputs(self, y: np.ndarray) -> np.ndarray:
+        """A 0/1 column for each class. Two classes have just the second's."""
+        n_classes = self._count(y)
+        return (y[:, None] == np.arange(1 if n_classes == 2 else 0, n_classes)).astype(float)
+
+    def n_outputs(self, y: np.ndarray) -> int:
+        return 1 if (n_classes := self._count(y)) <= 2 else n_classes
+
+    def loss(self, y: np.ndarray) -> dict[str, Any]:
+        n_classes = self._count(y)
+        return {"objective": "binary"} if n_classes == 2 else {"objective": "softmax", "num_class": n_classes}
+
+    def expected(self, margins: np.ndarray) -> np.ndarray:
+        from scipy.special import expit, softmax
+
+        return np.asarray(expit(margins) if margins.shape[1] == 1 else softmax(margins, axis=1))
+
+    def row_weights(self, y: np.ndarray, rule: ClassWeight) -> np.ndarray:
+        return class_weights(y, rule)[y]
+
+    def _count(self, y: np.ndarray) -> int:
+        return int(y.max()) + 1
+
+
+CLASSES = Classes()
+"""For code that has class codes, and no need of their names."""
+
+
 def coded(labels: ArrayLike) -> tuple[list[str], np.ndarray]:
     """The sorted classes, and each row's index into them. Hashing beats NumPy's sort of strings."""
-    listed = np.asarray(labels).tolist()
-    classes = sorted(set(listed))
-    code_of = {label: code for code, label in enumerate(classes)}
-    return classes, np.fromiter(map(code_of.__getitem__, listed), np.intp, len(listed))
+    classes = Classes(sorted(set(np.asarray(labels).tolist())))
+    return classes.names, classes.parse(labels)
 
 
 def named_class(classes: Collection[str], given: str) -> str | None:
@@ -35,7 +99,7 @@ def in_order(classes: Collection[str]) -> list[str]:
     return sorted(by_text, key=float) if all(map(_NUMBER.fullmatch, by_text)) else by_text
 
 
-def positive_class(sizes: Mapping[str, int], given: str | None) -> str | None:
+def positive_class(sizes: Mapping[str, int], given: str | None = None) -> str | None:
     """Of two classes: the one that the user named; else one such as 1, true or yes; else the rarer.
 
     `sizes` has the training rows of each class. Of two equally large classes the later is taken.

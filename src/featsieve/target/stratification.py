@@ -1,4 +1,4 @@
-"""Dividing rows so that each part keeps the classes' shares."""
+"""Dividing rows so that each part keeps the shares of the classes, or of any target's strata."""
 
 from collections.abc import Iterator
 
@@ -78,12 +78,29 @@ def stratified_hold_out(
 
 
 def stratified_sample(y: np.ndarray, max_rows: int | None, seed: int) -> np.ndarray:
-    """Increasing positions: all, or about `max_rows` in which each class keeps its share, and two rows."""
+    """Sorted positions of about `max_rows` rows. Each class keeps its share, and at least two rows."""
     if max_rows is None or len(y) <= max_rows:
         return np.arange(len(y))
-    sizes = np.bincount(y)
-    quotas = np.maximum(sizes * max_rows // len(y), 2)
+    quotas = np.maximum(np.bincount(y) * max_rows // len(y), 2)
     shuffled = np.random.default_rng(seed).permutation(len(y))
-    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
-    place = np.arange(len(y)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return np.sort(by_class[place < np.repeat(quotas, sizes)])
+    return np.sort(shuffled[_places(y[shuffled]) < quotas[y[shuffled]]])
+
+
+def places_in_class(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each row's place, from 0, in a random order of its class."""
+    shuffled, places = np.argsort(random.random(len(y)), kind="stable"), np.empty(len(y), dtype=np.intp)
+    places[shuffled] = _places(y[shuffled])
+    return places
+
+
+def _places(y: np.ndarray) -> np.ndarray:
+    """For each row, how many earlier rows have its class."""
+    sizes, places = np.bincount(y), np.empty(len(y), dtype=np.intp)
+    places[np.argsort(y, kind="stable")] = np.arange(len(y)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    return places
+
+
+def mid_ranks(values: np.ndarray) -> np.ndarray:
+    """Ranks from 1, where equal values share the mean of theirs. SciPy's `rankdata` is slow to import."""
+    _, level, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (sizes.cumsum() - (sizes - 1) / 2)[level]

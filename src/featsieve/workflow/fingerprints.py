@@ -37,10 +37,10 @@ def selector_code(specs: Iterable[Spec]) -> list[Any]:
             code.append(code_fingerprint(spec.method))
         else:
             method = METHODS[spec.method]
-            module = (
-                _file_of(f"featsieve.selectors.{method.target.partition(':')[0]}") if method.target else None
-            )
-            code.append([method.target, method.view, method.components, module and code_digest(module)])
+            digests = [
+                _module_digest(f"featsieve.selectors.{each.partition(':')[0]}") for each in method.functions
+            ]
+            code.append([method.function, method.adapted, method.view, method.components, digests])
     return code
 
 
@@ -49,11 +49,15 @@ def classifier_code(specs: Iterable[ClassifierSpec]) -> list[Any]:
     return [
         [
             spec.entry,
-            code_digest(PACKAGE / "classifiers" / f"{spec.entry.name}.py"),
+            _module_digest(spec.entry.module),
             code_fingerprint(spec.method) if spec.is_users else None,
         ]
         for spec in specs
     ]
+
+
+def _module_digest(module: str) -> str | None:
+    return (file := _file_of(module)) and code_digest(file)
 
 
 def modules_reached(source: Path) -> set[Path]:

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt
 
 from featsieve.errors import InputError
 from featsieve.selectors.registry.method import Method, Option
+from featsieve.target.forms import ANY_TARGET
 
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Ratio = Annotated[float, Field(ge=1, allow_inf_nan=False)]
@@ -32,6 +33,7 @@ METHODS: list[Method] = [
         "chain",
         "combinators",
         "One selector narrows the features to a pool, and another chooses among them.",
+        targets=ANY_TARGET,
         any_categories=True,
         options={
             "pool": Option(Any, {"method": "ig"}, "The selector that makes the pool."),
@@ -45,7 +47,8 @@ METHODS: list[Method] = [
         "fuse",
         "combinators",
         "Merges several selectors' rankings.",
-        target="fusion:fuse",
+        function="fusion:fuse",
+        targets=ANY_TARGET,
         any_categories=True,
         sizing_if={("rule", "vote"): "per_k"},
         parts=_fusion_parts,
@@ -69,7 +72,8 @@ METHODS: list[Method] = [
         "stability",
         "combinators",
         "Keeps the features that a selector picks on most halves of the rows, with a bound on false picks.",
-        target="stability:stability",
+        function="stability:stability",
+        targets=ANY_TARGET,
         any_categories=True,
         slow=True,
         options={
@@ -91,7 +95,7 @@ METHODS: list[Method] = [
         "sf_fsf",
         "the papers' combinations",
         "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",
-        target="fusion:sf_fsf",
+        function="fusion:sf_fsf",
         sizing="per_k",
         kinds=("counts",),
         view="counts",

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from featsieve.selectors.registry.method import Method, Option
+from featsieve.target.forms import ANY_TARGET
 
 Combine = Literal["max", "avg", "sum", "round_robin"]
 COMBINE_HELP = "How the scores for each class against the rest become one ranking."
@@ -28,7 +29,7 @@ def _term_filter(
         name,
         "term filters",
         summary,
-        target=f"filters.{'counts' if on_counts else 'presence'}:{name}",
+        function=f"filters.{'counts' if on_counts else 'presence'}:{name}",
         sizing_if=BY_TURNS,
         kinds=("counts",),
         view="counts" if on_counts else "presence",
@@ -44,7 +45,7 @@ METHODS: list[Method] = [
         "ig",
         "term filters",
         "Information gain: mutual information with the class. On a table, of MDL bins or categories.",
-        target="filters.presence:ig",
+        function="filters.presence:ig",
         sizing_if=BY_TURNS,
         options={"combine": Option(Combine | None, None, f"{COMBINE_HELP} Null scores all classes at once.")},
     ),
@@ -52,7 +53,7 @@ METHODS: list[Method] = [
         "chi",
         "term filters",
         "Pearson's χ² of presence and absence. On a table, of MDL bins or categories.",
-        target="filters.presence:chi",
+        function="filters.presence:chi",
         sizing_if=BY_TURNS,
         options={
             "combine": Option(
@@ -93,7 +94,7 @@ METHODS: list[Method] = [
         "igfss",
         "term filters",
         "A global ranking, with an equal quota of terms for and against each class.",
-        target="filters.igfss:igfss",
+        function="filters.igfss:igfss",
         sizing="per_k",
         kinds=("counts",),
         parts=lambda options: [{"method": options["ranking"]}],
@@ -111,20 +112,20 @@ METHODS: list[Method] = [
         "fisher",
         "table filters",
         "Variance between classes over variance within them. It ranks as the ANOVA F does.",
-        target="filters.fisher:fisher",
+        function="filters.fisher:fisher",
         view="tfidf",
     ),
     Method(
         "gain_ratio",
         "table filters",
         "Information gain over the entropy of the feature's own MDL bins, categories or presence.",
-        target="filters.presence:gain_ratio",
+        function="filters.presence:gain_ratio",
     ),
     Method(
         "iv",
         "table filters",
         "Information value: how differently the class and the rest are spread over a column's bins.",
-        target="filters.evidence:iv",
+        function="filters.evidence:iv",
         sizing_if=BY_TURNS,
         kinds=("table",),
         any_categories=True,
@@ -137,7 +138,7 @@ METHODS: list[Method] = [
         "total_mi",
         "table filters",
         "The sum of a feature's mutual information with the other features.",
-        target="filters.total_information:total_mi",
+        function="filters.total_information:total_mi",
         pool=1000,
         reconstructed=True,
         options={
@@ -152,11 +153,17 @@ METHODS: list[Method] = [
         "all",
         "baselines",
         "Every feature.",
-        target="baselines:every_feature",
+        function="baselines:every_feature",
+        targets=ANY_TARGET,
         sizing="own",
         any_categories=True,
     ),
     Method(
-        "random", "baselines", "A seeded random order.", target="baselines:random_order", any_categories=True
+        "random",
+        "baselines",
+        "A seeded random order.",
+        function="baselines:random_order",
+        targets=ANY_TARGET,
+        any_categories=True,
     ),
 ]

@@ -4,7 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from featsieve.target.forms import TargetKind
+
 Kind = Literal["counts", "table"]
+
+AS_CLASSES = "as classes"
+"""The method's usual function runs on the target viewed as classes."""
 
 Sizing = Literal["all", "prefix", "per_k", "own"]
 """How a result depends on k.
@@ -39,8 +44,12 @@ class Method:
     name: str
     family: str
     summary: str
-    target: str = ""
+    function: str = ""
     """`module:function`, relative to featsieve.selectors."""
+    targets: tuple[TargetKind, ...] = ("classes",)
+    """The targets that `function` takes as they are."""
+    adapted: Mapping[TargetKind, str] = field(default_factory=dict)
+    """Further targets that the method takes, each with a `module:function` of its own, or with AS_CLASSES."""
     sizing: Sizing = "all"
     sizing_if: Mapping[tuple[str, Any], Sizing] = field(default_factory=dict)
     """The sizing where an option has a certain value."""
@@ -55,7 +64,7 @@ class Method:
     part_options: tuple[str, ...] = ("parts", "depth")
     """Options that only shape the parts, and that the function does not receive."""
     recipe: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
-    """Options to the selector that this name stands for, in place of a target."""
+    """Options to the selector that this name stands for, in place of a function."""
     components: bool = False
     """It outputs components, not input columns."""
     any_categories: bool = False
@@ -70,6 +79,15 @@ class Method:
     @property
     def takes(self) -> str:
         return ", ".join("text" if kind == "counts" else "tables" for kind in self.kinds)
+
+    @property
+    def all_targets(self) -> tuple[TargetKind, ...]:
+        return (*self.targets, *self.adapted)
+
+    @property
+    def functions(self) -> list[str]:
+        """Every `module:function` that it may call."""
+        return [each for each in (self.function, *self.adapted.values()) if ":" in each]
 
     def sizing_for(self, options: Mapping[str, Any]) -> Sizing:
         for (key, value), sizing in self.sizing_if.items():

@@ -12,7 +12,7 @@ METHODS: list[Method] = [
         "l1",
         "model-based",
         "The weights of an L1-penalised linear SVM, with the penalty weakened until k are not zero.",
-        target="model_based.l1:l1",
+        function="model_based.l1:l1",
         sizing="per_k",
         view="tfidf",
     ),
@@ -20,7 +20,7 @@ METHODS: list[Method] = [
         "rfe",
         "model-based",
         "Recursive elimination of the features with the smallest weights in a linear SVM.",
-        target="model_based.rfe:rfe",
+        function="model_based.rfe:rfe",
         view="tfidf",
         options={
             "step": Option(
@@ -35,7 +35,7 @@ METHODS: list[Method] = [
         "sieve",
         "model-based",
         "Adds the features that mend a linear SVM's errors, guided by a model on all features.",
-        target="model_based.sieve:sieve",
+        function="model_based.sieve:sieve",
         sizing="prefix",
         view="tfidf",
         options={

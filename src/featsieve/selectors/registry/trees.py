@@ -16,7 +16,7 @@ METHODS: list[Method] = [
         "tree_rfe",
         "model-based",
         "Recursive elimination of the columns that add least to boosted trees. It sees interactions.",
-        target="trees.elimination:tree_rfe",
+        function="trees.elimination:tree_rfe",
         kinds=("table",),
         any_categories=True,
         options={
@@ -28,7 +28,7 @@ METHODS: list[Method] = [
         "boruta",
         "model-based",
         "Keeps every column that adds more to boosted trees than shuffled copies of the columns do.",
-        target="trees.boruta:boruta",
+        function="trees.boruta:boruta",
         kinds=("table",),
         any_categories=True,
         slow=True,

@@ -59,6 +59,9 @@ def _gain_beside_shadows(
     """The importance of `columns`, and then that of a shuffled copy of each of `shadows`."""
     both = sample.subset(np.concatenate([columns, shadows]))
     both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
-    folds, seeds = held_out_rows(sample.y, rng), rng.integers(2**31, size=FOLDS).tolist()
+    folds, seeds = (
+        held_out_rows(sample.target.strata(sample.y), rng),
+        rng.integers(2**31, size=FOLDS).tolist(),
+    )
     gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed, threads) for seed in seeds]
     return np.mean(gains, axis=0)

@@ -28,7 +28,7 @@ MEMORY = 0.5
 def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | None) -> Selection:
     rng = np.random.default_rng(problem.seed)
     sample = sample_of(problem, max_rows, rng)
-    folds = held_out_rows(sample.y, rng)
+    folds = held_out_rows(sample.target.strata(sample.y), rng)
     constant = problem.view(constant_columns)
     remaining = np.setdiff1d(np.flatnonzero(~constant), problem.keep)
     dropped, importance = [np.flatnonzero(constant)], np.zeros(problem.n_features)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from featsieve.learning.boosted_trees import read_trees, train_booster
-from featsieve.selectors.narrowing import places_in_class
 from featsieve.selectors.problem import Problem
+from featsieve.target.base import Target
+from featsieve.target.classes import CLASSES
+from featsieve.target.stratification import places_in_class
 
 FOLDS = 3
 NODE_COST = 600
@@ -28,11 +29,11 @@ class Sample:
     x: np.ndarray
     y: np.ndarray
     categorical: np.ndarray
+    target: Target = CLASSES
 
     @property
     def trees_per_round(self) -> int:
-        n_classes = int(self.y.max()) + 1
-        return n_classes if n_classes > 2 else 1
+        return self.target.n_outputs(self.y)
 
     @property
     def round_cost(self) -> int:
@@ -41,19 +42,19 @@ class Sample:
         return self.trees_per_round * (n_columns + TREE_COST) * (n_rows + NODE_COST)
 
     def subset(self, columns: np.ndarray) -> "Sample":
-        return Sample(self.x[:, columns], self.y, self.categorical[columns])
+        return Sample(self.x[:, columns], self.y, self.categorical[columns], self.target)
 
 
 def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Sample:
     """At most `max_rows` rows. Rows are taken from the largest classes first, so rare classes stay whole."""
-    size = max_rows and max(max_rows, problem.n_classes)
-    rows = np.sort(np.argsort(places_in_class(problem.y, rng), kind="stable")[:size])
+    size = max_rows and max(max_rows, int(problem.strata.max()) + 1)
+    rows = np.sort(np.argsort(places_in_class(problem.strata, rng), kind="stable")[:size])
     x = problem.x[rows]
     for column in np.flatnonzero(problem.categorical):
         x[:, column] = np.unique(x[:, column], return_inverse=True)[1]
     if problem.missing is not None:
         x[problem.missing[rows]] = np.nan
-    return Sample(x, problem.y[rows], problem.categorical)
+    return Sample(x, problem.y[rows], problem.categorical, problem.target)
 
 
 def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -71,10 +72,10 @@ def held_out_gain(
 
     Each split chooses among a random `column_share` of the columns.
     """
-    sizes = np.bincount(sample.y)
-    weights = (len(sample.y) / len(sizes) / sizes)[sample.y]
+    target = sample.target
+    weights, n_classes = target.row_weights(sample.y, "balanced"), max(sample.trees_per_round, 2)
     n_grown = int((~held).sum())
-    smallest_leaf = int(np.clip(n_grown // (8 * len(sizes)), 1, 20))
+    smallest_leaf = int(np.clip(n_grown // (8 * n_classes), 1, 20))
     booster = train_booster(
         sample.x[~held],
         sample.y[~held],
@@ -83,6 +84,7 @@ def held_out_gain(
         seed,
         threads,
         weights=weights[~held],
+        target=target,
         learning_rate=min(0.3, 4 / rounds),
         num_leaves=int(np.clip(n_grown // (20 * sample.trees_per_round), 4, 24)),
         min_data_in_leaf=smallest_leaf,
@@ -104,10 +106,10 @@ def held_out_gain(
         booster.predict(sample.x[held], pred_leaf=True, num_threads=threads), (held.sum(), -1)
     ).T
     width, weights = sample.trees_per_round, weights[held]
-    truth = sample.y[held] == np.arange(len(sizes))[-width:, None]
+    truth = target.outputs(sample.y)[held].T
     margins = np.zeros(truth.shape)
     for first in range(0, len(trees), width):
-        residuals = weights * (truth - (expit(margins) if width == 1 else softmax(margins, axis=0)))
+        residuals = weights * (truth - target.expected(margins.T).T)
         for label, tree in enumerate(trees[first : first + width]):
             tree.credit(gain, leaves[first + label], residuals[label], weights)
             margins[label] += tree.leaf_value[leaves[first + label]]

@@ -1,0 +1,65 @@
+"""The interface that every form of target has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from featsieve.target.forms import TargetKind
+
+
+@dataclass(frozen=True)
+class Target(ABC):
+    """What is predicted, and how it is coded. It holds no rows.
+
+    The rows' values are a plain array `y` with a row on the first axis, so `y[rows]` takes rows in any form.
+    """
+
+    kind: ClassVar[TargetKind]
+
+    @classmethod
+    @abstractmethod
+    def of(cls, cells: ArrayLike) -> Self:
+        """From the training rows' cells, which are text."""
+
+    def with_positive(self, given: str | None) -> Self:
+        """With the data set's key `positive` applied, where that means something."""
+        return self
+
+    @abstractmethod
+    def parse(self, cells: ArrayLike) -> np.ndarray:
+        """`y` for those cells."""
+
+    def stored(self) -> dict[str, Any]:
+        """As JSON values, which `load_target` reads."""
+        return {"kind": self.kind, **asdict(self)}
+
+    @abstractmethod
+    def as_classes(self, y: np.ndarray) -> np.ndarray:
+        """Class codes from 0, each of which occurs, for the methods that can only count classes."""
+
+    def strata(self, y: np.ndarray) -> np.ndarray:
+        """Codes from 0 for the groups of rows whose shares a split or a sample should keep."""
+        return self.as_classes(y)
+
+    @abstractmethod
+    def outputs(self, y: np.ndarray) -> np.ndarray:
+        """Rows x outputs, as floats: what a perfect model would give."""
+
+    def n_outputs(self, y: np.ndarray) -> int:
+        """The width of `outputs`, which the cost of a fit grows with."""
+        return 1
+
+    @abstractmethod
+    def loss(self, y: np.ndarray) -> dict[str, Any]:
+        """The loss that trees minimise, as LightGBM's parameters."""
+
+    @abstractmethod
+    def expected(self, margins: np.ndarray) -> np.ndarray:
+        """The outputs that raw scores of that loss stand for. Its slope is `expected - outputs`."""
+
+    def row_weights(self, y: np.ndarray, rule: Any) -> np.ndarray:
+        """How much each row counts in a fit. `rule` is a value of the option `class_weight`."""
+        return np.ones(len(y))

@@ -1,0 +1,72 @@
+"""The forms that a target can take, as plain data. Importing this loads no numeric library."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal
+
+from featsieve.errors import Refusal
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from featsieve.target.base import Target
+
+TargetKind = Literal["classes", "number"]
+
+
+@dataclass(frozen=True)
+class Form:
+    """What planning must know of a kind of target. Its `Target` is in the module of the kind's name."""
+
+    noun: str
+    """For messages, as in "chi does not apply to a number"."""
+    learner: str
+    """What a model of it is called. The study's list of them has the plural as its key."""
+    metric: str
+    """The default of `evaluation.metric`."""
+    tables: tuple[str, ...]
+    figures: tuple[str, ...]
+    """With `tables`, the report's exhibits that only this kind of target has."""
+
+
+FORMS: dict[TargetKind, Form] = {
+    "classes": Form(
+        "classes",
+        "classifier",
+        "macro_f1",
+        tables=("classes", "class_precision", "class_recall", "class_f1"),
+        figures=("confusion",),
+    ),
+    "number": Form("a number", "regressor", "r2", tables=(), figures=()),
+}
+ANY_TARGET = tuple(FORMS)
+
+
+class NotApplicable(Refusal):
+    """A selector or a classifier is not defined on this kind of data, or on this target."""
+
+
+def check_applies(
+    name: str, kinds: Collection[str], targets: Collection[TargetKind], kind: str, target: TargetKind
+) -> None:
+    """Raise NotApplicable unless a registry entry that takes `kinds` and `targets` takes this data set."""
+    if kind not in kinds:
+        raise NotApplicable(f"{name} is defined on {'term counts' if kind == 'table' else 'a table'} only.")
+    if target not in targets:
+        takes = " or ".join(FORMS[each].noun for each in targets)
+        raise NotApplicable(f"{name} needs {takes} as the target, not {FORMS[target].noun}.")
+
+
+def target_of(kind: TargetKind, cells: "ArrayLike") -> "Target":
+    """The target of rows with these cells."""
+    return _type_of(kind).of(cells)
+
+
+def load_target(kind: TargetKind, **fields: Any) -> "Target":
+    """The inverse of `Target.stored`."""
+    return _type_of(kind)(**fields)
+
+
+def _type_of(kind: TargetKind) -> type["Target"]:
+    return getattr(import_module(f"featsieve.target.{kind}"), kind.title())
