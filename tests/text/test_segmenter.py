@@ -180,3 +180,24 @@ def test_a_corpus_with_too_many_counts_keeps_the_terms_that_recur_within_texts()
     assert merge([counted], most_counts=7).terms.to_pylist() == ["cup", "goal", "rare", "the"]
     assert merge([counted], most_counts=6).terms.to_pylist() == ["cup", "goal", "the"]
     assert merge([counted], most_counts=3, keep=["rare"]).terms.to_pylist() == ["cup", "goal", "rare"]
+
+
+@pytest.mark.parametrize(
+    ("text", "now", "before"),
+    [
+        ("हिन्दी", ["हिन्दी"], ["ह", "न", "द"]),
+        ("a&section=3&copy=1 &eacute; &nbsp好", ["a", "section", "copy", "é", "好"], ["a", "ion", "é", "好"]),
+    ],
+)
+def test_marks_and_entities_are_read_by_the_rules_of_the_models_format(text, now, before):
+    stored = Segmenter().for_model()
+    assert Segmenter.of_model(stored)(text) == now
+    del stored["rules"]
+    assert Segmenter.of_model(stored)(text) == before
+
+
+def test_a_letter_whose_lower_case_is_far_away_is_counted_alike_in_prediction():
+    segmenter, text = Segmenter(tokens="mixed"), "Ⱥb ᎠᎡ"
+    terms = Counter(segmenter(text))
+    counts = for_scipy(Vocabulary(list(terms), segmenter).count([text]))
+    assert counts.toarray().tolist() == [list(terms.values())]

@@ -159,8 +159,8 @@ def _inputs(
     matrix, names = fold.matrix, fold.matrix.names[columns].tolist()
     missing = list(recipe.reader_keys.get("missing", ()))
     if matrix.is_text:
-        text = Segmenter(**recipe.text.model_dump()).settings
-        return Terms.of(names, text.model_dump(mode="json", exclude={"min_df"}), indicators, missing)
+        text = Segmenter(**recipe.text.model_dump()).for_model()
+        return Terms.of(names, text, indicators, missing)
     categories, nominal = {}, columns[matrix.categorical[columns]]
     for column, codes in zip(nominal, matrix.cut(fold.train, nominal).T, strict=True):
         seen, labels = set(codes.tolist()), matrix.categories[column]

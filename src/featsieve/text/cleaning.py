@@ -1,6 +1,6 @@
 """Raw text to the one form that is cut into terms and compared for duplicates."""
 
-import html
+import html.entities
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from featsieve.config.text import TextSettings
+from featsieve.text import LATEST_RULES
 from featsieve.text.code_points import END, NEWLINE, SPACE, as_points, as_text, joined, split
 from featsieve.text.folding import UNSEEN, folding_table
 from featsieve.text.patterns import LinePatterns, Pattern
@@ -21,6 +22,8 @@ INVISIBLE = ("\0", "\ufeff", "\u200b", "\xad")
 _LINE_BREAKS = ("\r\n", *"\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")  # with LF, those of str.splitlines
 _REPLACEMENTS = [*((mark, "") for mark in INVISIBLE[1:]), *((each, "\n") for each in _LINE_BREAKS)]
 _WRAP = re.compile(f"\n(?<=[{HAN}]\n)(?=[{HAN}])")
+# Without its semicolon an entity must be a whole word and no key of an address, as in ?id=1&copy=3.
+_ENTITY = re.compile(r"&(#[xX][0-9a-fA-F]+;?|#[0-9]+;?|[A-Za-z0-9]++(?:;|(?!=)))")
 _IS_HAN = np.zeros(_HAN_RANGES[-1][1] + 2, dtype=bool)
 for _first, _last in _HAN_RANGES:
     _IS_HAN[_first : _last + 1] = True
@@ -29,18 +32,23 @@ for _first, _last in _HAN_RANGES:
 class Cleaner:
     """Drops lines, resolves HTML entities, folds widths and rejoins lines wrapped inside Chinese words.
 
-    `format_1` cleans as models of that format were trained: radicals stay, and `re` runs the patterns.
+    An earlier `model_format` cleans as those models were trained. In format 1, radicals stay and `re` runs
+    the patterns. Up to format 3, an entity is also resolved at the start of a longer word.
     """
 
-    def __init__(self, settings: TextSettings, format_1: bool = False) -> None:
-        timed = not format_1
+    def __init__(self, settings: TextSettings, model_format: int = LATEST_RULES) -> None:
+        timed = model_format > 1
+        self._unescape = html.unescape if model_format < 4 else partial(_ENTITY.sub, _resolve_entity)
         self._settings = settings
         self._lines = LinePatterns("drop_lines", settings.drop_lines, timed)
         self._headers = LinePatterns("drop_headers", settings.drop_headers)
         self._text_patterns = [Pattern("drop_text", source, timed) for source in settings.drop_text]
         self._rejoin, self._drop_unseen = settings.tokens != "segmented", settings.tokens == "mixed"
         self._table = folding_table(
-            settings.normalise, settings.normalise and not format_1, self._drop_unseen
+            widths=settings.normalise,
+            radicals=settings.normalise and model_format > 1,
+            unseen=self._drop_unseen,
+            capitals=self._drop_unseen and model_format > 3,
         )
         self._simplifier = None
         if settings.simplify:
@@ -79,7 +87,7 @@ class Cleaner:
                 text = text.replace(old, new)
         if self._settings.drop_lines or self._settings.drop_headers or self._text_patterns:
             text = joined(self._without_matches(split(text)))  # before folding: patterns see what users see
-        points = self._table.take(as_points(html.unescape(text) if self._settings.normalise else text))
+        points = self._table.take(as_points(self._unescape(text) if self._settings.normalise else text))
         if self._drop_unseen and (unseen := points == UNSEEN).any():
             points = points[~unseen]
         converted = folded = split(as_text(points))
@@ -101,3 +109,7 @@ class Cleaner:
         for pattern in self._text_patterns:
             texts = list(map(pattern.remove, texts))
         return texts
+
+
+def _resolve_entity(found: re.Match[str]) -> str:
+    return html.unescape(found[0]) if found[1][0] == "#" else html.entities.html5.get(found[1], found[0])

@@ -28,7 +28,7 @@ _UNSEEN_RANGES = (
 
 
 @cache
-def folding_table(widths: bool, radicals: bool, unseen: bool) -> np.ndarray:
+def folding_table(widths: bool, radicals: bool, unseen: bool, capitals: bool) -> np.ndarray:
     """White space other than LF becomes a space. The arguments say what else is folded or removed."""
     table = np.arange(N_CODE_POINTS, dtype="<u4")
     if widths:
@@ -37,6 +37,10 @@ def folding_table(widths: bool, radicals: bool, unseen: bool) -> np.ndarray:
         table[_KANGXI_RADICALS] = [ord(unicodedata.normalize("NFKC", chr(each))) for each in _KANGXI_RADICALS]
         for radical, character in map(tuple, _OTHER_RADICALS.split()):
             table[ord(radical)] = ord(character)
+    # The words of `mixed` are made of letters below U+2000, and must still be so in lower case.
+    for point in range(0x2000) if capitals else ():
+        if (lower := ord(chr(point).lower()[0])) >= 0x2000:
+            table[point] = lower
     for first, last in _UNSEEN_RANGES if unseen else ():
         table[first : last + 1] = UNSEEN
     table[_WHITE_SPACE], table[ord("\n")] = SPACE, ord("\n")

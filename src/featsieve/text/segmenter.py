@@ -8,6 +8,7 @@ import numpy as np
 
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
+from featsieve.text import LATEST_RULES
 from featsieve.text.cleaning import Cleaner
 from featsieve.text.trie import Trie
 from featsieve.text.units import Units, count_units, split_units
@@ -68,17 +69,22 @@ class Segmenter:
         # A study's block in full is welcome, since the study itself applies min_df.
         if "min_df" in settings and settings.keys() != TextSettings.model_fields.keys():
             raise InputError("min_df has no effect on one text. Give it to the vectorizer instead.")
-        self.__setstate__(({"tokens": "words", **settings}, False))
+        self.__setstate__(({"tokens": "words", **settings}, LATEST_RULES))
 
     @classmethod
     def of_model(cls, stored: Mapping[str, Any]) -> Self:
         """The segmenter that a model was trained with, from the settings in its file."""
-        settings, format_1 = dict(stored), "normalise" not in stored
-        if format_1:  # every text was normalised, and only `chars` had n-grams
+        settings = dict(stored)
+        model_format = settings.pop("rules", 3 if "normalise" in stored else 1)
+        if model_format == 1:  # every text was normalised, and only `chars` had n-grams
             settings |= {"normalise": True} | ({} if stored["tokens"] == "chars" else {"ngrams": (1, 1)})
         segmenter = cls.__new__(cls)
-        segmenter.__setstate__((settings, format_1))
+        segmenter.__setstate__((settings, model_format))
         return segmenter
+
+    def for_model(self) -> dict[str, Any]:
+        """What a model stores, for `of_model`."""
+        return {**self.settings.model_dump(mode="json", exclude={"min_df"}), "rules": self._model_format}
 
     def __call__(self, text: str) -> list[str]:
         """The terms of one text, with repeats, in the order in which they start."""
@@ -87,23 +93,23 @@ class Segmenter:
             return found.names.take(found.terms[found.places.argsort(kind="stable")]).to_pylist()
         return list(filter(self.word_terms.is_term, self.word_terms.pieces(self.clean(text))))
 
-    def __getstate__(self) -> tuple[dict[str, Any], bool]:
-        return self.settings.model_dump(), self._format_1
+    def __getstate__(self) -> tuple[dict[str, Any], int]:
+        return self.settings.model_dump(), self._model_format
 
-    def __setstate__(self, state: tuple[dict[str, Any], bool]) -> None:
-        settings, self._format_1 = state
+    def __setstate__(self, state: tuple[dict[str, Any], int]) -> None:
+        settings, self._model_format = state
         self.settings = with_lists_read(TextSettings.parse(settings))
-        self.clean = Cleaner(self.settings, self._format_1)
+        self.clean = Cleaner(self.settings, self._model_format)
         # A pattern that drops lines of text must not drop lines of a word list.
-        patterns = () if self._format_1 else ("drop_lines", "drop_headers", "drop_text")
-        clean_word = Cleaner(self.settings.model_copy(update=dict.fromkeys(patterns, ())), self._format_1)
+        patterns = () if self._model_format == 1 else ("drop_lines", "drop_headers", "drop_text")
+        clean_word = Cleaner(self.settings.model_copy(update=dict.fromkeys(patterns, ())), self._model_format)
         self._user_words = parse_user_words(self.settings, clean_word)
         self._stop_words = parse_stop_words(self.settings, clean_word)
 
     @cached_property
     def word_terms(self) -> WordTerms:
         """What cuts a cleaned text, unless `tokens` is `mixed`."""
-        return WordTerms(self.settings, self._user_words, self._stop_words, self._format_1)
+        return WordTerms(self.settings, self._user_words, self._stop_words, self._model_format)
 
     @cached_property
     def mixed_terms(self) -> "MixedTerms":

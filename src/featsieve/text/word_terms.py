@@ -1,6 +1,7 @@
 """Cleaned text to terms, for every kind of `tokens` but `mixed`."""
 
 import re
+import unicodedata
 from collections.abc import Sequence, Set
 from functools import cached_property
 from itertools import zip_longest
@@ -13,7 +14,8 @@ from featsieve.text.word_lists import UserWord
 
 _ALL_HAN = re.compile(f"[{HAN}]+")
 _LETTER = f"[^{HAN}\\W_]"
-_OTHER_WORD = f"{_LETTER}{_LETTER}*(?:'{_LETTER}+)*"  # `re` finds a single first letter faster
+# To `re` a combining mark, such as a vowel sign of Hindi, is no letter.
+_MARKS = "".join(each for each in map(chr, range(0x300, 0x2000)) if unicodedata.category(each)[0] == "M")
 
 
 class WordTerms:
@@ -23,15 +25,17 @@ class WordTerms:
     """
 
     def __init__(
-        self, settings: TextSettings, user_words: Sequence[UserWord], stop_words: Set[str], format_1: bool
+        self, settings: TextSettings, user_words: Sequence[UserWord], stop_words: Set[str], model_format: int
     ) -> None:
-        self._settings, self._stop_words, self._format_1 = settings, stop_words, format_1
+        self._settings, self._stop_words, self._format_1 = settings, stop_words, model_format == 1
         # Chinese user words go into the dictionary. Others, such as c++ or k近邻, are matched as written.
         self._chinese = tuple(each for each in user_words if _ALL_HAN.fullmatch(each.word))
         self._literals = {each.word: each for each in user_words if not _ALL_HAN.fullmatch(each.word)}
-        self._other_words = re.compile(f"({'|'.join([*self._literal_patterns(), _OTHER_WORD])})")
+        after_marks = f"|[{_MARKS}]+{_LETTER}*" if model_format > 3 else ""
+        word = f"{_LETTER}{_LETTER}*(?:'{_LETTER}+{after_marks})*"  # `re` finds a single first letter faster
+        self._other_words = re.compile(f"({'|'.join([*self._literal_patterns(), word])})")
         self._joins_words = settings.tokens != "chars" and settings.ngrams != (1, 1)
-        if not format_1 and (
+        if not self._format_1 and (
             banned := [word for word, each in self._literals.items() if each.frequency == 0]
         ):
             raise InputError(
