@@ -1,6 +1,7 @@
 import io
 import tarfile
 
+import docx
 import numpy as np
 import pytest
 from PIL import Image
@@ -201,11 +202,43 @@ def test_a_link_to_a_folder_elsewhere_is_a_class(write, news):
     assert contents(load_dataset(folder)) == news | {"art/1.txt": "x"}
 
 
-def test_a_test_folder_beside_the_classes_is_no_class_unless_it_is_listed(write):
-    folder = write("mail", dict.fromkeys(["normal/1", "spam/1", "test/1"], "x"))
-    data = load_dataset(folder)
-    assert (data.labels, data.reading.skipped["other_part"].examples) == (["normal", "spam"], ["test/1"])
-    assert load_dataset(folder, classes=["spam", "test"]).labels == ["spam", "test"]
+def test_a_test_folder_is_skipped_unasked_only_if_it_is_far_smaller_than_the_classes(write):
+    files = {f"{label}/{n}": "x" for label in ("bug", "docs") for n in range(11)}
+    folder = write("tickets", {**files, "test/1": "x"})
+    reading = load_dataset(folder).reading
+    assert (list(reading.classes), reading.left_out("classes")["class"].examples) == (
+        ["bug", "docs"],
+        ["test"],
+    )
+    write("tickets/test/2", "x")
+    with pytest.raises(InputError, match=r"'test' may be a part.*--classes"):
+        load_dataset(folder)
+    reading = load_dataset(folder, classes=["bug", "test"]).reading
+    assert (reading.classes, reading.skipped["class"].examples) == ({"bug": 11, "test": 2}, ["docs"])
+
+
+def test_word_files_are_read_with_their_tables(write):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph("合同").add_run("条款")
+    document.add_table(1, 1).cell(0, 0).text = "甲方"
+    document.save(saved)
+    data = load_dataset(write("set", {"a/1.docx": saved.getvalue(), "b/1.txt": "x", "c/1.txt": "y"}))
+    assert (data.labels, data.texts[0]) == (["a", "b", "c"], "合同条款\n\n甲方")
+    with pytest.raises(InputError, match=r"a/2\.docx cannot be read"):
+        load_dataset(write("set", {"a/2.docx": "not a zip"}))
+
+
+@pytest.mark.parametrize("tops", [[""], ["wrapper/"], ["train/", "test/"]])
+@pytest.mark.parametrize("others", ["b", "bc"])
+def test_a_class_of_files_that_are_not_read_stops_the_reading(write, tops, others):
+    names = ["a/1.pdf", *(f"{label}/1.txt" for label in others)]
+    with pytest.raises(InputError, match=r"a' may be a class.*1\.pdf.*--classes"):
+        load_dataset(write("set", {top + name: "x" for top in tops for name in names}))
+
+
+def test_a_folder_of_pictures_inside_a_class_is_no_class(write):
+    files = dict.fromkeys(["a/1.html", "a/1_files/logo.png", "b/1.html"], "x")
+    assert load_dataset(write("set", files)).labels == ["a", "b"]
 
 
 @pytest.mark.parametrize("name", ["news.zip", "news.tar.gz"])

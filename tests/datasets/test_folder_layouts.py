@@ -146,9 +146,22 @@ def test_a_class_list_is_part_of_the_fingerprint(write, tmp_path):
 
 @pytest.mark.parametrize("name", PACKINGS)
 @pytest.mark.parametrize("test", ["x\n1\n2\n", "x,label\n1,\n2,\n"])
-def test_a_test_file_without_labels_can_be_left_out(write, name, test):
-    path = write(name, {"train.csv": "x,label\n1,a\n2,b\n", "test.csv": test})
-    assert load(path, **advised(path, "inside")).table["x"].tolist() == [1, 2]
+def test_a_test_file_without_labels_is_left_for_predict(write, name, test):
+    data = load(write(name, {"train.csv": "x,label\n1,a\n2,b\n", "test.csv": test}))
+    assert (data.table["x"].tolist(), data.reading.parts) == ([1, 2], {})
+    assert data.reading.left_out("files")["unlabelled_test"].examples[0].endswith("test.csv")
+
+
+def test_the_column_that_a_test_file_lacks_is_the_label(write):
+    rows = "sold,sex,age\n" + "0,m,1\n1,f,2\n" * 9
+    assert (
+        load(write("set", {"train.csv": rows, "test.csv": "sex,age\nm,3\n"})).reading.label_column == "sold"
+    )
+
+
+def test_a_labelled_test_file_that_lacks_a_feature_is_refused(write):
+    path = write("set", {"train.csv": "x,z,label\n1,1,a\n2,2,b\n", "test.csv": "x,label\n1,a\n"})
+    assert load(path, **advised(path, "inside")).table["z"].tolist() == [1, 2]
 
 
 def test_several_training_files_are_chosen_among_or_read_as_classes(write):

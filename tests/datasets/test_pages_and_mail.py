@@ -4,6 +4,8 @@ from email.message import EmailMessage
 import pytest
 
 from featsieve import InputError, load_dataset
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.unlabelled import read_unlabelled
 
 BODY = "朱镕基今天在北京会见了来访的客人，我们都很高兴。"
 HEAD = b"Received: from relay\nFrom: a@example.com\nX-UIDL: 1\n"
@@ -119,3 +121,25 @@ def test_a_long_page_with_unclosed_paragraphs_is_not_deep(text_of):
 @pytest.mark.parametrize("end", [b"\r", b"\r\n", b"\r\r\n"])
 def test_a_mail_loses_its_headers_whatever_its_line_ends(text_of, end):
     assert text_of((HEAD + b"Subject: a\n b\n\none\ntwo").replace(b"\n", end)) == "a b\n\none\ntwo"
+
+
+@pytest.mark.parametrize(("packing", "body"), [("base64 ", "Y2hlYXA="), ("Quoted-Printable (x)", "ch=65ap")])
+def test_a_body_is_unpacked_whatever_follows_the_name_of_its_packing(write, packing, body):
+    mail = f"Content-Transfer-Encoding: {packing}\n\n{body}\n"
+    assert load_dataset(write("set", {"a/1.eml": mail, "b/1.eml": mail})).texts[0] == "cheap"
+
+
+def test_hidden_text_is_read_only_for_a_model_that_was_trained_on_it(write):
+    page = (
+        '<p>shown</p><p hidden>one</p><div style="DISPLAY: none">two <b style="display:none">three</b></div>'
+    )
+    data = load_dataset(write("set", {"a/1.html": page, "b/1.html": page}))
+    assert data.texts[0] == "shown"
+    for layout, words in ((data.reading.for_prediction([]), 1), ({}, 4)):
+        [batch] = read_unlabelled(write("new.html", page), {}, Reading(**layout))
+        assert len(batch.texts[0].split()) == words
+
+
+def test_an_article_that_a_script_reveals_is_read(write):
+    page = '<p>menu</p><div style="visibility: hidden">the article itself</div><script>show()</script>'
+    assert load_dataset(write("set", {"a/1.html": page, "b/1.html": page})).texts[0].endswith("itself")

@@ -48,7 +48,7 @@ class TableInput:
     """How a table's columns were typed in `fit`, so that `transform` types them alike."""
 
     columns: dict[int, Typed] = field(default_factory=dict)
-    """The columns of categories and of dates, without their values."""
+    """The columns of categories, of dates and of numbers with a unit, without their values."""
 
     def fit(self, x: Any, categorical: Any) -> np.ndarray:
         """Numbers, days and category codes, with NaN for a missing cell."""
@@ -62,7 +62,7 @@ class TableInput:
                 is_nominal = at in named or frame.is_categorical(at)
                 typed = typer.categories(column) if is_nominal else typer.infer(name, column)
                 table[:, at] = typed.values
-                if typed.kind != "numeric":
+                if typed.kind != "numeric" or typed.unit:
                     self.columns[at] = typed._replace(values=np.empty(0))
         return check_array(table, ensure_all_finite=False)  # which refuses a table without rows or columns
 
@@ -74,8 +74,8 @@ class TableInput:
             table = np.empty((len(frame.ids), len(frame.names)))
             for at, name in enumerate(frame.names):
                 column, trained = frame.column(at), self.columns.get(at)
-                if not trained:
-                    table[:, at] = typer.numbers(name, column)
+                if not trained or trained.unit:
+                    table[:, at] = typer.numbers(name, column, trained.unit if trained else "")
                 elif trained.kind == "date":
                     table[:, at] = typer.days(name, column, trained.date_order)
                 else:

@@ -33,6 +33,13 @@ _FLAGS = {
     "decimal": _flag(str, "MARK", "The decimal mark, a point or a comma."),
     "date_order": _flag(str, "ORDER", "dmy, mdy or ymd, for dates such as 03/04/2024."),
     "labels": _flag(str, "FILE", "A second table that holds the labels."),
+    "inside": _flag(str, "PATH", "The folder or table to read, inside a folder or an archive."),
+    "sheet": _flag(str, "NAME", "The sheet of a workbook that has several."),
+    "classes": _flag(list[str], "CLASS", "A class to read, where not all are wanted. May be repeated."),
+    "label_pattern": _flag(str, "REGEX", "Its first group, found in a file's name, is the class."),
+    "missing": _flag(list[str], "TEXT", "Another spelling of a missing cell, such as -999. May be repeated."),
+    "header": _flag(str, "true|false", "Whether the first row holds names. By default it is detected."),
+    "quotes": _flag(str, "true|false", "Whether quotes enclose cells. By default it is detected."),
     "transpose": Annotated[
         bool | None, typer.Option("--transpose", help="Each row is a feature.", rich_help_panel="The data")
     ],

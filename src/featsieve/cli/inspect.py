@@ -2,11 +2,16 @@
 
 import json
 import sys
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from featsieve.cli.given_study import find_study, with_data_flags
+from featsieve.errors import within
+
+if TYPE_CHECKING:
+    from featsieve.config.plan import DatasetPlan
+    from featsieve.datasets.dataset import Reading
 
 
 @with_data_flags
@@ -23,17 +28,31 @@ def inspect(
     from featsieve.config.plan import DOWNLOADS
 
     given = find_study(data, **flags)
-    audits = {
-        name: inspection.inspect(each.source, each.text, DOWNLOADS)
-        for name, each in given.plan().datasets.items()
-    }
+    plans = given.plan().datasets
+    audits = {name: inspection.inspect(each.source, each.text, DOWNLOADS) for name, each in plans.items()}
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
         document = json.dumps(dumps if given.file else dumps.popitem()[1], ensure_ascii=False, indent=1)
         sys.stdout.buffer.write(f"{document}\n".encode())  # JSON is UTF-8, whatever the console's encoding
-        return
-    console = Console(highlight=False)
+    else:
+        console = Console(highlight=False)
+        for name, audit in audits.items():
+            if given.file:
+                console.rule(name)
+            show(audit, console)
     for name, audit in audits.items():
-        if given.file:
-            console.rule(name)
-        show(audit, console)
+        with within(name):
+            _check_as_a_run_would(audit.reading, plans[name])
+
+
+def _check_as_a_run_would(reading: "Reading", plan: "DatasetPlan") -> None:
+    """Refuse too many classes, or one that is too small for the folds."""
+    import numpy as np
+
+    from featsieve.evaluation.splits import check_classes
+
+    labels = np.repeat(np.array(list(reading.classes), dtype=object), list(reading.classes.values()))
+    is_test = np.zeros(len(labels), dtype=bool)
+    if reading.parts:  # a given split has no folds to fill, and the audit names a class that training lacks
+        labels, is_test = np.append(labels, labels[0]), np.append(is_test, True)
+    check_classes(labels, is_test, plan.evaluation.splitting)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 _LIBRARIES = (
     "featsieve numpy scipy scikit-learn lightgbm numba pandas pyarrow jieba rjieba opencc stopwordsiso "
-    "charset-normalizer selectolax python-calamine pillow"
+    "charset-normalizer selectolax python-calamine pyreadstat python-docx pillow"
 )
 
 

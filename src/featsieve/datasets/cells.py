@@ -10,13 +10,13 @@ from featsieve.config.labels import as_label
 
 ColumnKind = Literal["numeric", "categorical", "date"]
 
-MISSING = ("", "?")
+MISSING = ("", "?", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
 # Among words these may be values: NA is also North America.
 MISSING_NUMBERS = (
     *MISSING,
     *("NA", "N/A", "n/a", "na", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN"),
     *("NULL", "null", "Null", "None", "none"),
-    *("-", "--", "—", "–", ".", "/", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "无", "缺失"),
+    *("-", "--", "—", "–", ".", "/", "\\N", "无", "缺失"),
 )
 
 TRUTH_VALUES = {"true": 1.0, "false": 0.0}

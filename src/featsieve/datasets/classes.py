@@ -10,7 +10,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
 from featsieve.datasets.dataset import EXAMPLES, ContentDigest, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
-from featsieve.datasets.targets import LabelType, label_type, why_names, why_not_classes
+from featsieve.datasets.targets import LabelType, label_type, missing_labels, why_names, why_not_classes
 from featsieve.errors import InputError, suggest
 
 
@@ -33,6 +33,7 @@ class ClassFilter:
         self._names: dict[str, str | None] = {}
         self._unknown: list[tuple[str, str]] = []
         self._spellings: list[str] = []
+        self._labelled: set[str] = set()
         self._sample: set[str] | None = None
 
     def draw_sample(self, rows: Iterable[tuple[str, str, str]]) -> None:
@@ -47,7 +48,9 @@ class ClassFilter:
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
                 heap = drawn[part, label]
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
-        del counts[""]
+        for label in {"", *missing_labels(counts)} - {*self._source.classes, *self._source.class_names}:
+            del counts[label]
+        self._labelled = set(counts)
         self._name_classes(counts)
         if cap:
             by_class: dict[tuple[str, str | None], list[tuple[bytes, str]]] = defaultdict(list)
@@ -59,7 +62,7 @@ class ClassFilter:
         """The row's class, or None after recording why it is left out."""
         name = self._names.get(label)
         if not name:
-            self._reading.skip("other_class" if label else "no_label", row_id)
+            self._reading.skip("other_class" if label in self._labelled else "no_label", row_id)
         elif self._sample is not None and row_id not in self._sample:
             self._reading.skip("over_cap", row_id)
             return None
@@ -100,6 +103,8 @@ class ClassFilter:
                     tally.count += counts[spelling]
                     tally.examples = [*tally.examples, spelling][:EXAMPLES]
 
+        for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
+            self._reading.skip("class", label)
         self._spellings = sorted(
             {renamed.get(label, label) for label in merged.values()} | {*merged.values()}
         )

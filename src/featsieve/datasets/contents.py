@@ -6,7 +6,7 @@ from featsieve.datasets.corpus.class_files import find_class_files
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.index import find_index, is_index, read_index
 from featsieve.datasets.corpus.inside import below, find_inside
-from featsieve.datasets.corpus.layout import Corpus, label_files, readable_files
+from featsieve.datasets.corpus.layout import Corpus, check_no_class_is_lost, label_files, readable_files
 from featsieve.datasets.corpus.split_folder import Tables, check_not_in_pieces, find_only_table, find_split
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import CORPUS_FORMATS, mostly_images, table_format
@@ -81,6 +81,8 @@ def _labelled_by_names(listed: dict[str, list[File]], location: Location, readin
                 reading.skip("not_a_document", name)
         else:
             files = readable_files(listed[part], images, reading, path)
+            if len(files) < len(listed[part]) and not (source.classes or source.label_pattern):
+                check_no_class_is_lost(listed[part], files, path)
         documents += label_files(files, part, lines, source, reading, path)
     _check_no_table_keys(location)
     return Corpus(documents, "lines" if lines else "images" if images else "documents")

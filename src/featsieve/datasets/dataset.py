@@ -28,14 +28,21 @@ SKIP_REASONS = {
     "no_pattern": "names that `label_pattern` does not match",
     "over_cap": "beyond `max_per_class`",
     "no_label": "rows without a label",
-    "note": "titles, notes and repeated headers",
+    "class": "whole classes",
+    "unlabelled_test": "test files without labels, which `featsieve predict` can label",
+    "note": "titles, notes, totals and repeated headers",
     "unused_column": "columns that are not used",
+}
+_LEFT_OUT = {
+    "rows": ("no_label", "other_class", "over_cap", "note"),
+    "files": ("not_a_document", "outside_classes", "other_part", "no_pattern", "link", "unlabelled_test"),
+    "classes": ("class",),
 }
 EXAMPLES = 5
 # What prediction needs of a Reading. The rest names the user's files.
 _LAYOUT = {
     *("kind", "formats", "header", "file_columns", "text_columns", "label_column", "label_type"),
-    *("group_column", "time_column", "decimal", "transposed", "image_size"),
+    *("group_column", "time_column", "decimal", "transposed", "image_size", "skips_hidden_html"),
 }
 
 
@@ -88,10 +95,18 @@ class Reading(Record):
     label_column: str | None = None
     group_column: str | None = None
     time_column: str | None = None
+    id_column: str | None = None
+    """In a model, the column that the audit found to name the rows."""
     columns: dict[str, ColumnKind] = Field(default_factory=dict)
     """A table's features, or the columns beside a text. A date is a number: days since 1970."""
     date_orders: dict[str, str] = Field(default_factory=dict)
     """The order of day, month and year, for each column of dates such as 01/02/2024."""
+    units: dict[str, str] = Field(default_factory=dict)
+    """For each column of cells such as 51.3kg, the unit of its numbers. Times, `h:m:s`, are in hours."""
+    censored: dict[str, Occurrences] = Field(default_factory=dict)
+    """By column, the cells that give only a limit. <0.5 is read as half its limit, and >100 as 100."""
+    skips_hidden_html: bool = False
+    """False in models before format 4, which were trained on a page's hidden text too."""
     decimal: str = "."
     """The decimal mark of a table of features."""
     image_size: tuple[int, int] | None = None
@@ -107,7 +122,12 @@ class Reading(Record):
         return self.model_dump(mode="json", include=_LAYOUT) | {
             "columns": {name: kind for name, kind in self.columns.items() if name in kept},
             "date_orders": {name: order for name, order in self.date_orders.items() if name in kept},
+            "units": {name: unit for name, unit in self.units.items() if name in kept},
         }
+
+    def left_out(self, unit: Literal["rows", "files", "classes"]) -> dict[str, Occurrences]:
+        """The part of `skipped` that counts rows, files or classes. Stray files are no loss."""
+        return {reason: self.skipped[reason] for reason in _LEFT_OUT[unit] if reason in self.skipped}
 
     def skip(self, reason: str, example: str) -> None:
         if reason not in self.skipped:

@@ -10,19 +10,22 @@ TABLE_FORMATS = {
     **dict.fromkeys(["parquet", "parq", "pq"], "parquet"),
     **dict.fromkeys(["arff", "keel"], "arff"),
     **dict.fromkeys(["libsvm", "svm", "svmlight"], "libsvm"),
+    **dict.fromkeys(["sav", "zsav"], "spss"),
+    **dict.fromkeys(["sas7bdat", "xpt"], "sas"),
+    "dta": "stata",
     "mat": "mat",
 }
-DOCUMENT_FORMATS = {**dict.fromkeys(["html", "htm", "shtml", "xhtml"], "html"), "eml": "mail"}
+DOCUMENT_FORMATS = {**dict.fromkeys(["html", "htm", "shtml", "xhtml"], "html"), "eml": "mail", "docx": "word"}
 CORPUS_FORMATS = ("text", "html", "mail", "lines", "images")
 IMAGES = {"pgm", "ppm", "pbm", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"}
 # Documents have all sorts of suffixes (mail often has a number), so it is the others that are listed.
 NOT_DOCUMENTS = {
     *(TABLE_FORMATS.keys() - {"txt", "dat", "data"}),
     *("7z", "bz2", "gz", "jar", "rar", "tar", "tgz", "xz", "zip"),
-    *("doc", "docx", "pdf", "ppt", "pptx", "rtf", "wps", "mp3", "mp4", "wav"),
+    *("doc", "pdf", "ppt", "pptx", "rtf", "wps", "mp3", "mp4", "wav"),
     *("css", "ico", "js", "svg", "swf", "ttf", "woff", "woff2"),
     *("class", "dll", "exe", "ipynb", "py", "pyc", "sh", "so", "ini", "yaml", "yml", "toml"),
-    *("arrow", "dta", "feather", "h5", "hdf5", "rdata", "rds", "sas7bdat", "sav"),
+    *("arrow", "feather", "h5", "hdf5", "rdata", "rds", "sas7bcat"),
     *("bak", "db", "lnk", "log", "npy", "npz", "pickle", "pkl", "sqlite", "swp", "tmp", "url"),
 }
 
@@ -69,5 +72,5 @@ def table_format(name: str) -> str | None:
 def mostly_images(names: list[str]) -> bool:
     """Whether these files are a set of pictures. Saved web pages bring more pictures than pages."""
     suffixes = [each for each in map(suffix, names) if each not in NOT_DOCUMENTS]
-    pages = sum(each in DOCUMENT_FORMATS for each in suffixes)
+    pages = sum(DOCUMENT_FORMATS.get(each) in ("html", "mail") for each in suffixes)
     return not pages and 2 * sum(each in IMAGES for each in suffixes) > len(suffixes)

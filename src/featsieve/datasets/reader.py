@@ -23,7 +23,7 @@ from featsieve.target.classes import named_class
 
 def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     """The batches of a data set whose files are all on this machine. Fills in `reading` on the way."""
-    digest = ContentDigest()
+    digest, reading.skips_hidden_html = ContentDigest(), True
     classes: Counter[str] = Counter()
     parts: Counter[str] = Counter()
     if location.entry:
@@ -57,6 +57,9 @@ def _read_tables(
     source = location.source
     paths = {part: file.local_path(stack) for part, file in tables.parts.items()}
 
+    test = tables.parts["test"] if len(paths) > len(location.parts) else None
+    found_test = test.path or test.name if test else ""
+
     def sheets(source: Source) -> dict[str, Sheet]:
         if location.loader:
             return {"": Bundled(location.first, source, location.loader)}
@@ -65,7 +68,7 @@ def _read_tables(
     try:
         if tables.class_list:  # a first pass finds the labels, which tell how the list is numbered
             unfiltered = source.model_copy(update={"classes": (), "class_names": {}})
-            batches = read_tables(sheets(unfiltered), Reading(), ContentDigest())
+            batches = read_tables(sheets(unfiltered), Reading(), ContentDigest(), found_test)
             names = read_class_list(tables.class_list, {label for each in batches for label in each.labels})
             if not names:
                 reading.skip("other_part", tables.class_list.name)
@@ -73,15 +76,14 @@ def _read_tables(
             others = {old: new for old, new in source.class_names.items() if old not in names.values()}
             source = source.model_copy(update={"class_names": renamed | others})
         parts: set[str] = set()
-        for batch in read_tables(sheets(source), reading, digest):
+        for batch in read_tables(sheets(source), reading, digest, found_test):
             parts.update(batch.parts)
             yield batch
-        for part in paths.keys() - parts - {""}:
+        for part in paths.keys() - parts - {""} if "" not in parts else ():
             raise InputError(f"{paths[part]} has no labelled rows. Check its labels.")
     except InputError as error:
-        # The test file of a competition has no labels.
-        if len(paths) > len(location.parts) and str(paths["test"]) in str(error):
-            advice = f"To use the training file alone, set `inside: {tables.parts['train'].name}`."
+        if found_test and str(paths["test"]) in str(error):
+            advice = f"To use the training file alone, set `inside: {tables.parts['train'].name}` (--inside)."
             raise InputError(f"{error} {advice}") from None
         raise
 

@@ -1,9 +1,10 @@
 """What a column of labels holds: one class a row, or something that cannot be classified."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal
 
+from featsieve.config.labels import as_label
 from featsieve.datasets.cells import TRUTH_VALUES, as_number
 
 LabelType = Literal["text", "integer", "float", "boolean"]
@@ -12,6 +13,16 @@ _SEPARATORS = ",;|/，；、+&"
 _LIST = re.compile(r"""[\[({]\s*(["']).*\1\s*,\s*(["']).*\2\s*[\])}]""")
 _INTEGER, _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})"), re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _MANY_CLASSES = 20
+_MISSING_MARKS = {"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "."}
+_YES_AND_NO = {*TRUTH_VALUES, "yes", "no", "是", "否"}
+
+
+def missing_labels(labels: Collection[str]) -> set[str]:
+    """Those that mean no label, as NA does among 0 and 1. Among names it may be North America."""
+    marks = _MISSING_MARKS.intersection(labels)
+    others = set(labels) - marks - {""}
+    are_typed = all(as_number(label) is not None or label.lower() in _YES_AND_NO for label in others)
+    return marks if len(set(map(as_label, others))) > 1 and are_typed else set()
 
 
 def why_not_classes(counts: Mapping[str, int]) -> str:
@@ -37,7 +48,8 @@ def why_names(counts: Mapping[str, int]) -> str:
 def several_labels_message(example: str) -> str:
     return (
         f"rows have several labels, as in {example[:60]!r}, and featsieve predicts one class a row. "
-        "Keep one label a row, or make a yes/no column for each label and study each."
+        "Keep one label a row, or make a yes/no column for each label and study one at a time. The other "
+        "labels must not be features then: `--label a --ignore b --ignore c`."
     )
 
 

@@ -43,7 +43,7 @@ def read_unlabelled(
     A table's ids are in `id_column`, or else in a column named id, or else they count its rows.
     """
     form = keys.get("format") if keys.get("format") in ("text", "html", "mail") else None
-    now = Reading(kind=trained.kind)
+    now = Reading(kind=trained.kind, skips_hidden_html=trained.skips_hidden_html)
     with ExitStack() as stack:
         piped = not isinstance(input, str | Path) or str(input) == "-"
         path = _spool(input, stack) if piped else Path(str(input))
@@ -94,7 +94,9 @@ def _batches(
         files = readable_files(list_files(path, source, now, stack), False, now, path)
         rows = _documents(files, source, now)
     elif ending in IMAGES | NOT_DOCUMENTS:
-        raise InputError(f"{path} is not a text, a web page, a mail or a table. Save it as plain text.")
+        raise InputError(
+            f"{path} is not a text, a web page, a mail, a .docx file or a table. Save it as plain text."
+        )
     elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
         rows = _lines(path, source, now)
     else:

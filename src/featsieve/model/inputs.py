@@ -147,7 +147,7 @@ class Columns:
             elif layout.columns[name] == "date":
                 table[:, at] = typer.days(name, column, layout.date_orders.get(name))
             else:
-                table[:, at] = typer.numbers(name, column)
+                table[:, at] = typer.numbers(name, column, layout.units.get(name, ""))
         return table
 
 

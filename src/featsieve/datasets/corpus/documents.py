@@ -1,6 +1,8 @@
 """The text of one file."""
 
+import io
 import re
+import zipfile
 from itertools import takewhile
 
 from featsieve.config.source import Source
@@ -26,13 +28,16 @@ def read_bytes(name: str, file: File, settings: FileSettings) -> bytes:
 
 
 def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> str:
-    """The text of a plain file, a web page or a mail. How it was decoded is recorded in `reading`."""
+    """The text of a plain file, a web page, a mail or a Word file. `reading` records how it was read."""
+    if suffix(name) == "docx":
+        reading.note_file(name, "word")
+        return _word_text(name, data, source)
     form = source.format if source.format in ("text", "html", "mail") else DOCUMENT_FORMATS.get(suffix(name))
     if form == "mail" or (not form and _looks_like_mail(data)):
         from featsieve.datasets.corpus.mail import mail_text
 
         with readable(name), within(name):  # parts nested without end raise RecursionError
-            form, decoded = "mail", mail_text(data, source.encoding)
+            form, decoded = "mail", mail_text(data, source.encoding, reading.skips_hidden_html)
     else:
         with readable(name):
             decoded = decode(data, source.encoding)
@@ -48,7 +53,17 @@ def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> st
     if form != "html":
         return decoded.text
     with within(name):
-        return page_text(decoded.text, source.title_weight)
+        return page_text(decoded.text, reading.skips_hidden_html, source.title_weight)
+
+
+def _word_text(name: str, data: bytes, settings: FileSettings) -> str:
+    """The paragraphs of the body, with those in its tables."""
+    from docx import Document
+
+    with readable(name, KeyError, ValueError, SyntaxError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_document(f"{name}, unpacked,", sum(each.file_size for each in archive.infolist()), settings)
+        paragraphs = Document(io.BytesIO(data)).element.body.xpath(".//w:p")
+    return "\n\n".join(filter(None, (paragraph.text for paragraph in paragraphs)))
 
 
 def _as_page_declares(data: bytes, detected: Decoded) -> Decoded:

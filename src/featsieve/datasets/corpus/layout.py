@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from operator import attrgetter
 from pathlib import Path
+from posixpath import commonpath
 from typing import Literal, NamedTuple
 
 from featsieve.config.labels import as_label
@@ -13,6 +15,7 @@ from featsieve.datasets.formats import IMAGES, NOT_DOCUMENTS, part_named, suffix
 from featsieve.errors import InputError
 
 _TRAIN_NAMES, _TEST_NAMES = {"train", "训练集"}, {"test", "测试集"}
+_UNLABELLED_SHARE = 0.1  # of the smallest class. A larger folder `test` may well be a class itself
 
 
 class Document(NamedTuple):
@@ -48,7 +51,32 @@ def readable_files(files: list[File], images: bool, reading: Reading, where: Pat
         key = f"`path: {where / tables[0]}`" if where.is_dir() else f"`inside: {tables[0]}`"
         raise InputError(f"{where} holds tables, not documents. Name one, as in {key}.")
     others = f", only files such as {files[0].name}" if files else ""
-    raise InputError(f"{where} holds no text, web pages, mail or images{others}. Check `path`.")
+    raise InputError(f"{where} holds no text, web pages, mail, .docx files or images{others}. Check `path`.")
+
+
+def check_no_class_is_lost(files: list[File], readable: list[File], where: Path) -> None:
+    """Stop at a folder beside the class folders in which no file is `readable`, such as one of PDFs."""
+    used = {folder for file in readable for folder in _folders_above(file.name)}
+    top = commonpath({file.folder for file in readable if file.folder} or [""])
+    # The classes are in the deepest folder that all share, or in its training and test folders.
+    halves = [
+        folder for folder in used if folder.rpartition("/")[0] == top and part_named(folder[len(top) :])
+    ]
+    parents = halves if len(halves) > 1 else [top]
+    if not any(folder.rpartition("/")[0] in parents for folder in used):  # only one class is left
+        parents = [top.rpartition("/")[0]] if top else []
+    for file in sorted(set(files) - set(readable), key=attrgetter("name")):
+        for folder in _folders_above(file.name):
+            if folder not in used and folder.rpartition("/")[0] in parents:
+                raise InputError(
+                    f"{where}: the folder {folder!r} may be a class, but it holds only files that are not "
+                    f"read, such as {file.base_name}. Save them in the format of the other classes, or list "
+                    "the classes to study in `classes` (--classes)."
+                )
+
+
+def _folders_above(name: str) -> list[str]:
+    return [name[:at] for at, character in enumerate(name) if character == "/"]
 
 
 def label_files(
@@ -123,10 +151,11 @@ def _halves(folders: dict[str, list[File]], named_by_file: bool) -> dict[str, st
 
 
 def _drop_unlabelled_test(folders: dict[str, list[File]], reading: Reading) -> None:
-    """A folder `test` beside two or more class folders holds texts to be classified, as in CCERT's mail."""
-    tests = [name for name in folders if name.lower() in _TEST_NAMES]
-    if len(folders) - len(tests) >= 2 and not _TRAIN_NAMES & set(map(str.lower, folders)):
-        for name in tests:
+    """A small folder `test` beside large class folders holds texts to be classified, as in CCERT's mail."""
+    sizes = [len(files) for name, files in folders.items() if name.lower() not in _TEST_NAMES]
+    for name in [name for name in folders if name.lower() in _TEST_NAMES and len(sizes) >= 2]:
+        if len(folders[name]) < _UNLABELLED_SHARE * min(sizes):
+            reading.skip("class", name)
             for file in folders.pop(name):
                 reading.skip("other_part", f"{name}/{file.name}")
 
@@ -152,7 +181,8 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
         others = ", ".join(name for name in folders if name not in parts) or "..."
         raise InputError(
             f"{where}: the folder {parts[0]!r} may be a part of a split rather than a class. "
-            f"List the classes, as in `classes: [{others}]`, or set `label_pattern`."
+            f"List the classes, with or without it, as in `classes: [{others}]` (--classes), "
+            "or set `label_pattern`."
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from math import inf
 
 from featsieve.errors import InputError
 
@@ -11,6 +12,7 @@ _PAGE_START = re.compile(
 )
 _CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _INVISIBLE = ["script", "style", "noscript", "template", "svg", "iframe", "noembed", "noframes", "title"]
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # Other tags, such as <b>, may stand inside a word.
 _BLOCKS = (
     "address,article,aside,blockquote,br,button,caption,dd,div,dt,figcaption,footer,form,h1,h2,h3,h4,h5,h6,"
@@ -36,7 +38,7 @@ def declared_charset(data: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def page_text(html: str, title_weight: int = 1) -> str:
+def page_text(html: str, skip_hidden: bool, title_weight: int = 1) -> str:
     """The title and the meta keywords, `title_weight` times, then the body's blocks as paragraphs."""
     from selectolax.lexbor import LexborHTMLParser
 
@@ -44,7 +46,15 @@ def page_text(html: str, title_weight: int = 1) -> str:
     page = LexborHTMLParser(html)
     title, keywords = page.css_first("title"), page.css_first('meta[name="keywords" i]')
     heading = [title.text() if title else "", (keywords.attributes.get("content") or "") if keywords else ""]
+    has_scripts = bool(page.css_first("script"))
     page.strip_tags(_INVISIBLE)
+    if skip_hidden and page.body:
+        # An element that holds most of the text is the article, which a script shows, as on WeChat's pages.
+        most = len("".join(page.body.text().split())) / 2 if has_scripts else inf
+        for node in reversed(page.css("body [hidden], body [style]")):  # inner ones first
+            is_hidden = "hidden" in node.attributes or _HIDDEN_STYLE.search(node.attributes["style"] or "")
+            if is_hidden and len("".join(node.text().split())) <= most:
+                node.decompose()
     for block in page.css(_BLOCKS):
         block.insert_before("\0")  # the parser lets no NUL through, so it can mark the breaks
         block.insert_after("\0")

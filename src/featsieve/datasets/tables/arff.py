@@ -5,6 +5,7 @@ liac-arff and SciPy refuse files that Weka reads, and misread escapes and fracti
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
@@ -21,6 +22,11 @@ _TOKEN = re.compile(r"""%.*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{}]|[^\s,{}%]+"
 _ESCAPE, _ESCAPED = re.compile(r"\\(u001E|.)"), {"n": "\n", "r": "\r", "t": "\t", "u001E": "\x1e"}
 _NUMERIC = ("numeric", "real", "integer")
 _MISSING = ("?", "<null>")  # the second is KEEL's
+# The fields of Java's date formats, as strptime spells them.
+_DATE_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"},
+    **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z", "z": "%Z"},
+}
 
 
 class _Attribute(NamedTuple):
@@ -29,6 +35,8 @@ class _Attribute(NamedTuple):
     """Its value in a sparse row that leaves it out."""
     values: frozenset[str] | None = None
     """The declared values of a nominal attribute."""
+    date_format: str = ""
+    """For strptime, if the attribute declares one."""
 
 
 def is_arff(head: list[str]) -> bool:
@@ -112,11 +120,14 @@ class Arff(Sheet):
                 f"{self.path}, line {line}: an attribute of type {kind!r} cannot be read. Give each a name "
                 "(in quotes if it has spaces) and a type: numeric, string, date or {its, values}."
             )
-        return _Attribute(_value(tokens[0]), "0" if kind in _NUMERIC else "")
+        declared = " ".join(map(_value, tokens[2:])) if kind == "date" else ""
+        date_format = re.sub(r"'([^']*)'|([A-Za-z])\2*", _strptime_field, declared)
+        return _Attribute(_value(tokens[0]), "0" if kind in _NUMERIC else "", date_format=date_format)
 
     def _cells(self, reading: Reading) -> Iterator[dict[int, str]]:
         """For each row, the cells that it spells out, by column."""
         width = len(self._attributes)
+        date_formats = {i: each.date_format for i, each in enumerate(self._attributes) if each.date_format}
         for line, tokens in self._data_lines():
             place = f"{self.path}, line {line}"
             if "{" in tokens[1:]:
@@ -141,6 +152,13 @@ class Arff(Sheet):
                         f"{place}: {cells[i][:50]!r} is not a declared value of {self.names[i]!r}. "
                         "Correct it, or add it to that @attribute."
                     )
+            for i in filter(cells.get, date_formats):
+                try:
+                    cells[i] = str(datetime.strptime(cells[i], date_formats[i]))
+                except ValueError:
+                    raise InputError(
+                        f"{place}: {cells[i][:50]!r} does not fit the date format of {self.names[i]!r}."
+                    ) from None
             yield cells
         self._file.note(self.format, reading)
 
@@ -155,6 +173,13 @@ class Arff(Sheet):
                 tokens.pop()
             if tokens:
                 yield line, tokens
+
+
+def _strptime_field(field: re.Match[str]) -> str:
+    """For a run of one letter in a Java date format. Text in quotes stands for itself."""
+    return (
+        field[1] if field[2] is None else _DATE_FIELDS.get(field[0]) or _DATE_FIELDS.get(field[2], field[0])
+    )
 
 
 def _value(token: str) -> str:

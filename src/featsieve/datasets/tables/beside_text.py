@@ -70,5 +70,5 @@ def read_beside(
         names_rows = (typed.categories or name_key(name) == "id") and distinct >= _MOST_DISTINCT * len(ids)
         if typed.kind != "date" and not names_rows and distinct > 1:
             features[name] = typed
-    reading.columns = {name: each.kind for name, each in features.items()}
+            typed.note(name, reading)
     return as_data_frame(features, len(ids)).set_axis(ids) if features else None

@@ -16,6 +16,8 @@ from featsieve.datasets.tables.header import (
 from featsieve.datasets.tables.sheet import Sheet, take_sample
 from featsieve.errors import InputError
 
+_TOTALS = {"total", "grand total", "subtotal", "合计", "总计", "小计"}
+
 
 class Grid(Sheet):
     """Cells as people lay them out, perhaps with titles, notes and blank rows, and perhaps with no header."""
@@ -24,6 +26,8 @@ class Grid(Sheet):
     """The marks that, in numbers such as 1,234, may be for decimals or for thousands."""
     expected_decimal: str | None = None
     """The training table's mark, for numbers such as 1.234 that do not show their own."""
+    skips_totals = False
+    """Whether a row that starts with Total is a note. In training its empty label leaves it out."""
 
     @abstractmethod
     def cells(self) -> Iterator[tuple[int, Row]]:
@@ -68,6 +72,9 @@ class Grid(Sheet):
         width = len(self.names)
         for line, row in self.cells():
             if line < self.first_line:
+                continue
+            if self.skips_totals and row and row[0].strip(" :：").lower() in _TOTALS:
+                reading.skip("note", f"line {line}: {' '.join(row).strip()}")
                 continue
             if len(row) == width and row[0].strip() and row[-1] and row != self.header_row:
                 yield row

@@ -129,7 +129,9 @@ def _heads(row: Row, below: list[Row]) -> bool:
     looks_like_data = (
         strangers == 1 and alike > 2 * unlike and [cell.strip() for cell in row[:3]] not in _NUMBERINGS
     )
-    return names > values or (strangers > 0 and not values and not looks_like_data)
+    # A name may also be a value of its column, as 已婚 is. The other columns then outvote that one.
+    outvoted = names + strangers > max(values + alike, 1)
+    return names > values or outvoted or (strangers > 0 and not values and not looks_like_data)
 
 
 def _is_near(cell: str, column: list[str]) -> bool:

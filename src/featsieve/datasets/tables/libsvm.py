@@ -39,9 +39,11 @@ class Libsvm(MatrixSheet):
     def names(self) -> list[str]:  # type: ignore[override]
         """Only the whole file shows the columns, and planning a run does not need them."""
         x = self._content[0]
-        first = 0 if 0 in x.indices else 1
-        check_unpacked(self.path, 8 * x.shape[0] * x.shape[1], self.source)
-        return ["label", *(f"feature_{index}" for index in range(first, x.shape[1]))]
+        used = sorted(set(x.indices.tolist()))
+        # Hashed features have far more indices than values, and a column of zeros for each would fill memory.
+        indices = used if 2 * len(used) < x.shape[1] - 100 else range(0 if 0 in used else 1, x.shape[1])
+        check_unpacked(self.path, 8 * x.shape[0] * len(indices), self.source)
+        return ["label", *(f"feature_{index}" for index in indices)]
 
     def expect(self, names: list[str]) -> None:
         """A feature that no row of this file mentions is 0 in all of them."""
@@ -53,9 +55,11 @@ class Libsvm(MatrixSheet):
 
         x, labels = self._content
         self._file.note(self.format, reading)
-        dense, zeros = x.toarray(order="F"), np.zeros(len(labels))
-        indices = [int(self.names[i].removeprefix("feature_")) if i else None for i in wanted]
-        return [labels if at is None else dense[:, at] if at < x.shape[1] else zeros for at in indices]
+        indices = {i: int(self.names[i].removeprefix("feature_")) for i in wanted if i}
+        held = {i: index for i, index in indices.items() if index < x.shape[1]}
+        columns = dict(zip(held, x[:, list(held.values())].toarray(order="F").T, strict=True)) | {0: labels}
+        zeros = np.zeros(len(labels))
+        return [columns.get(i, zeros) for i in wanted]
 
     @cached_property
     def _content(self) -> tuple[Any, Any]:

@@ -14,6 +14,7 @@ from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.delimited import Delimited
 from featsieve.datasets.tables.delimiters import find_delimiter
 from featsieve.datasets.tables.fasttext import is_fasttext
+from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end
 from featsieve.datasets.tables.matching import join_texts, match_columns
@@ -58,13 +59,17 @@ def open_like(trained: Reading, path: Path, source: Source, id_column: str | Non
         source = source.model_copy(update={"format": _line_format(trained, TextFile(path, source))})
     sheet = open_sheet(path, source, known)
     sheet.keeps_every_row = True
+    if isinstance(sheet, Grid) and sheet.header and len(sheet.names) > 1:
+        first = sheet.names[0]  # as a text or a category, Total may be a value like any other
+        sheet.skips_totals = first not in trained.text_columns and trained.columns.get(first) != "categorical"
     if isinstance(sheet, Delimited):  # a workbook's numbers have no spelling
         sheet.expected_decimal = "," if trained.decimal == "," else "." if sheet.delimiter == ";" else None
     return sheet
 
 
 def text_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[TextRow]:
-    columns, id_at = _text_columns(sheet, trained), _find_ids(sheet, id_column)
+    columns, id_at = _text_columns(sheet, trained), _find_ids(sheet, id_column, trained)
+    sheet.check_usable(columns)
     for number, row in enumerate(sheet.rows(now), 1):
         yield str(number) if id_at is None else row[id_at].strip(), "", "", "", join_texts(row, columns)
 
@@ -73,8 +78,9 @@ def feature_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Rea
     """Batches of untyped cells. The model types them, as it does a DataFrame's."""
     from featsieve.datasets.tables.frames import Frame  # reading texts needs no NumPy
 
-    names, id_at = [*trained.text_columns, *trained.columns], _find_ids(sheet, id_column)
+    names, id_at = [*trained.text_columns, *trained.columns], _find_ids(sheet, id_column, trained)
     wanted = match_columns(sheet, names, trained) + ([] if id_at is None else [id_at])
+    sheet.check_usable(wanted)
     decimal, done = sheet.decimal(), 0
     for columns in sheet.blocks(wanted, now):
         numbers = range(done + 1, done + 1 + len(columns[0]))
@@ -99,8 +105,12 @@ def _line_format(trained: Reading, file: TextFile) -> str | None:
     return "csv" if as_wide else None
 
 
-def _find_ids(sheet: Sheet, id_column: str | None) -> int | None:
-    return sheet.find(id_column, "--id") if id_column else sheet.id_column
+def _find_ids(sheet: Sheet, id_column: str | None, trained: Reading) -> int | None:
+    if id_column:
+        return sheet.find(id_column, "--id")
+    if sheet.id_column is None and sheet.header and trained.id_column in sheet.names:
+        return sheet.names.index(trained.id_column)
+    return sheet.id_column
 
 
 def _text_columns(sheet: Sheet, trained: Reading) -> list[int]:

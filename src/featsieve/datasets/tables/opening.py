@@ -69,7 +69,7 @@ def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet
             f"{path} is neither a table nor a zip or tar archive. Give a table, or a folder with a folder "
             "for each class (unpack any other archive first)."
         )
-    # These three import large libraries, which planning a run on other formats does without.
+    # These import large libraries, which planning a run on other formats does without.
     if form == "excel":
         from featsieve.datasets.tables.workbook import Workbook
 
@@ -82,6 +82,10 @@ def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet
         from featsieve.datasets.tables.matlab import Matlab
 
         return Matlab(path, source)
+    if form in ("spss", "stata", "sas"):
+        from featsieve.datasets.tables.statistical import Statistical
+
+        return Statistical(path, source, form)
 
     file = TextFile(path, source, look=look)
     csv.field_size_limit(max(csv.field_size_limit(), min(2**31 - 1, int(source.max_document_mb * 1e6))))

@@ -1,11 +1,11 @@
 """Reading a labelled table: as a stream of texts, or whole as features."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from featsieve.datasets import keys
 from featsieve.datasets.batching import TextRow, in_batches
-from featsieve.datasets.cells import group_name
+from featsieve.datasets.cells import as_text, group_name, name_key
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
@@ -21,11 +21,16 @@ from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
 
-def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDigest) -> Iterator[Dataset]:
-    """`sheets` are by part. The first decides the columns' roles."""
+def read_tables(
+    sheets: dict[str, Sheet], reading: Reading, digest: ContentDigest, found_test: str = ""
+) -> Iterator[Dataset]:
+    """`sheets` are by part. The first decides the columns' roles.
+
+    `found_test` names a test file that was found in a folder. It is skipped if it has no labels.
+    """
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
-    _check_usable(first, named["ignore"])
+    first.check_usable(set(range(len(first.names))) - set(named["ignore"]))
     texts = roles.text_columns(first)
     reading.header, reading.file_columns = first.header, first.names
     reading.text_columns = [first.names[i] for i in texts]
@@ -36,6 +41,11 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
     unused = {*named["ignore"], *named["group"], *named["time"], *texts, *first.row_names}
     free = [i for i in range(len(first.names)) if i not in unused]
     label = named["label"][0] if named["label"] else roles.label_by_name(first, free)
+    if found_test:
+        is_unlabelled, label = _lacks_labels(first, sheets["test"], free, label)
+        if is_unlabelled:
+            sheets = {"": first}
+            reading.skip("unlabelled_test", found_test)
     if texts:
         label = roles.label_beside_text(first, free) if label is None else label
         classes = roles.class_filter(first, label, reading)
@@ -61,17 +71,26 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, digest: ContentDiges
     used = {reading.label_column, reading.group_column, reading.time_column}
     used |= {*reading.text_columns, *reading.columns}
     for sheet in sheets.values():  # a later row may have shown it
-        _check_usable(sheet, [i for i, name in enumerate(sheet.names) if name not in used])
+        sheet.check_usable(i for i, name in enumerate(sheet.names) if name in used)
     for name in first.names:
         if name not in used:
             reading.skip("unused_column", name)
 
 
-def _check_usable(sheet: Sheet, unused: Collection[int]) -> None:
-    for i, cause in sheet.unusable.items():
-        if i not in unused:
-            name = sheet.names[i]
-            raise InputError(f"{sheet.path}: column {name!r} {cause}, or set `ignore: [{name}]`.")
+def _lacks_labels(train: Sheet, test: Sheet, free: list[int], label: int | None) -> tuple[bool, int | None]:
+    """Whether `test` has no labels, and the label's column. If unknown, it is the one that `test` lacks."""
+    if not (train.header and test.header):
+        return len(test.names) == len(train.names) - 1, label
+    test.expect(train.names)
+    places = {name_key(name): i for i, name in enumerate(test.names)}
+    absent = [i for i in free if name_key(train.names[i]) not in places]
+    if label is None:
+        return (True, absent[0]) if len(absent) == 1 else (False, None)
+    if (at := places.get(name_key(train.names[label]))) is None:
+        return True, label
+    is_filled = any(row_label(row[at]) for row in test.sample)
+    blocks = () if is_filled else test.blocks([at], Reading())
+    return not (is_filled or any(row_label(as_text(cell)) for (cells,) in blocks for cell in cells)), label
 
 
 def _check_keys(sheets: list[Sheet]) -> None:

@@ -10,12 +10,23 @@ from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.dates import is_date
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES, TEXT_NAMES, most_classes
+from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
+_OUTCOME_NAMES = LIKELY_LABEL_NAMES | {
+    "outcome",
+    "result",
+    "diagnosis",
+    "survived",
+    "churn",
+    "species",
+    "结果",
+}
 _MOST_CLASSES = 1000
+_MOST_RIVAL_VALUES = 5  # a column with more whole numbers is taken for a count
 _MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
 _SENTENCE_WORDS = 7  # more than a name or an address has
 
@@ -32,7 +43,7 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     """The columns that each setting names. No column may have two roles."""
     source = sheet.source
     # With a file of labels, `label` is a column of that file, which was looked for there.
-    label = (sheet.usual_label or 0) + 1 if source.labels else source.label
+    label = sheet.names[sheet.usual_label or 0] if source.labels else source.label
     given = {
         "label": [] if label is None else [label],
         "group": [] if source.group is None else [source.group],
@@ -44,6 +55,10 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     found = {
         key: list(dict.fromkeys(sheet.find(each, key) for each in named)) for key, named in given.items()
     }
+    if len(found["text"]) < len(source.text):
+        raise InputError(
+            f"{sheet.path}: `text` names a column twice, which gives it no more weight. Name it once."
+        )
     for key in ("text", "group", "time", "ignore"):
         if set(found[key]) & set(found["label"]):
             raise InputError(f"{sheet.path}: `label` and `{key}` both name {source.label!r}. Change one.")
@@ -79,6 +94,7 @@ def text_candidates(sheet: Sheet) -> list[int]:
         if (
             i in taken
             or all(map(is_date, cells[:20]))
+            or all(map(as_measure, cells[:20]))
             or name_key(sheet.names[i]) in LABEL_NAMES | LIKELY_LABEL_NAMES
         ):
             continue
@@ -127,9 +143,8 @@ def label_beside_text(sheet: Sheet, free: list[int]) -> int:
             if len(seen) <= _MOST_CLASSES and (cell := group_name(row[i])):
                 seen.add(cell)
     counts = {i: len(seen) if len(seen) <= _MOST_CLASSES else rows for i, seen in values.items()}
-    return label_by_values(
-        sheet, {i: ColumnProfile(count, numeric=True) for i, count in counts.items()}, rows
-    )
+    profiles = {i: ColumnProfile(count, numeric=True) for i, count in counts.items()}
+    return _only_label(sheet, _may_be_classes(sheet, profiles, rows))
 
 
 def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
@@ -137,40 +152,68 @@ def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
         if name_key(name) in LABEL_NAMES:
             sheet.find(name, "label")  # which asks for one of the object's keys
     if found := _called(sheet, free, LABEL_NAMES):
-        return found[0] if len(found) == 1 else None
-    rivals = set(_called(sheet, free, LIKELY_LABEL_NAMES)) - {sheet.usual_label}
+        if len(found) > 1:
+            return None
+        if rivals := _rivals_of_class(sheet, found[0], free):
+            raise _which_label(sheet, sorted([*found, *rivals]))
+        return found[0]
+    rivals = [i for i in _called(sheet, free, LIKELY_LABEL_NAMES) if i != sheet.usual_label]
     return sheet.usual_label if sheet.usual_label in free and not rivals else None
 
 
-def label_by_values(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> int:
-    """The one column that can be the class. Where several can, the user must say."""
-    most = most_classes(rows)
-    called = _called(sheet, profiles, LIKELY_LABEL_NAMES)
-    likely = [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
-    words = [i for i, each in profiles.items() if not each.numeric]
+def label_of_features(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> int:
+    """The label of a table of features, where no name has settled it. The user decides among rivals."""
+    likely, last = _may_be_classes(sheet, profiles, rows), max(profiles, default=0)
+    named = _called(sheet, likely, _OUTCOME_NAMES)
+    if [i for i, each in profiles.items() if not each.numeric] == [last] and last in likely:
+        # Measurements and then a name, as in iris. Under a header, the name may also be a city.
+        few = [i for i in likely if sheet.header and profiles[i].distinct <= _MOST_RIVAL_VALUES]
+        if set(named or few) <= {last}:
+            return last
+    if sheet.header and len(likely) == 1 and likely != [last] and not named:
+        # The last column may be a number to predict, such as a price, unless it ends a series such as x1, x2.
+        before, final = (re.sub(r"[\d.]+", "", name) for name in sheet.names[last - 1 : last + 1])
+        if before != final and len(sheet.names) <= WIDEST_TEXT_TABLE:
+            raise _which_label(sheet, [*likely, last], example=likely[0])
+    return _only_label(sheet, likely)
+
+
+def _may_be_classes(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> list[int]:
+    most, called = most_classes(rows), _called(sheet, profiles, LIKELY_LABEL_NAMES)
+    return [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
+
+
+def _rivals_of_class(sheet: Sheet, named: int, free: list[int]) -> list[int]:
+    """A column named `class` may be a pupil's or a passenger's. Other names of labels have no rivals."""
+    if name_key(sheet.names[named]) != "class" or named == sheet.usual_label:
+        return []
+    ends_in_two_values = named != free[-1] and len(set(_sampled(sheet, free[-1]))) == 2 < len(sheet.sample)
+    return _called(sheet, free, _OUTCOME_NAMES) or free[-1:] * ends_in_two_values
+
+
+def _only_label(sheet: Sheet, likely: list[int]) -> int:
     if len(likely) == 1 and likely[0] not in sheet.nested:
         return likely[0]
-    if len(words) == 1 and words[0] == max(profiles) and words[0] in likely and called in ([], words):
-        return words[0]  # measurements, and then a name
-    if len(sheet.names) == 1:
-        raise InputError(_one_column(sheet))
+    raise InputError(_one_column(sheet)) if len(sheet.names) == 1 else _which_label(sheet, likely)
+
+
+def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) -> InputError:
     shown = [_mention(sheet, i) for i in (likely if len(likely) <= 8 else [*likely[:4], *likely[-4:]])]
-    cause = f"{len(likely)} columns could be, such as {', '.join(shown)}" if likely else "none looks like one"
-    example = (
-        _mention(sheet, ([i for i in called if i in likely] or likely)[-1]) if likely else len(sheet.names)
-    )
+    cause, other_layouts = f"{len(likely)} columns could be, such as {', '.join(shown)}", ""
     if len(likely) == 1:
-        cause = f"it may be a key of an object, {shown[0]}"
-    other_layouts = ""
-    if not likely:
+        cause = f"It may be a key of an object, {shown[0]}"
+    elif not likely:
+        cause = "None looks like one (a class has a few values that recur, and a number to predict is "
+        cause += "not supported)"
         other_layouts = (
             " If the labels are in another file, name it with `labels` (--labels). If the samples are "
             "columns, set `transpose: true` (--transpose)."
         )
-        cause += " (a class has a few values that recur, and a number to predict is not supported)"
-    raise InputError(
-        f"{sheet.path}: which column is the label? {cause[0].upper()}{cause[1:]}. "
-        f"Name it with `label` (--label), as in `label: {example}`.{other_layouts}"
+    if example is None:
+        example = (_called(sheet, likely, _OUTCOME_NAMES) or likely or [len(sheet.names) - 1])[-1]
+    return InputError(
+        f"{sheet.path}: which column is the label? {cause}. "
+        f"Name it with `label` (--label), as in `label: {_mention(sheet, example)}`.{other_layouts}"
     )
 
 

@@ -87,11 +87,20 @@ class Sheet(ABC):
         """Whether the format stores it as text or as floats, which a cell spelt 1 does not show."""
         return None
 
+    def check_usable(self, used: Iterable[int]) -> None:
+        """Stop if one of these columns is `unusable`."""
+        for i in sorted(self.unusable.keys() & set(used)):
+            name = self.names[i]
+            raise InputError(f"{self.path}: column {name!r} {self.unusable[i]}, or set `ignore: [{name}]`.")
+
     def decimal(self) -> str:
         return "."
 
     def find(self, column: Column, key: str) -> int:
         """The position of the column that the setting `key` names."""
+        # A number is first a name, such as the year 2023, unless the header just counts the columns from 0.
+        if self.header and str(column) in self.names and not {"0", "1"} <= set(self.names):
+            return self.names.index(str(column))
         if isinstance(column, str):
             if column in self.names:
                 return self.names.index(column)

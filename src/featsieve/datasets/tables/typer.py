@@ -19,8 +19,10 @@ from featsieve.datasets.cells import (
     as_number,
     as_text,
 )
+from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
+from featsieve.datasets.tables.measures import TIMES, Measure, as_measure
 from featsieve.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +32,8 @@ LARGEST = float(np.finfo(np.float32).max)
 """Trees compare cells as 32-bit floats, and the square of a far larger one overflows."""
 UNSEEN = -1
 """The code of a category that training did not have."""
+_FEWEST_NUMBERS = 8  # different cells. With fewer, 3G and 4G or <18 and >65 are categories
+_FEWEST_FOR_SLIPS = 30  # with fewer, 1st, 2nd and 3rd would be slips among 4th to 20th
 _MOST_DAYS = 36_500  # larger numbers are not days since 1970, but a spreadsheet's serial or 20240131
 
 
@@ -60,6 +64,18 @@ class Typed(NamedTuple):
     categories: Sequence[str] = ()
     date_order: str | None = None
     """The order of day, month and year, if the dates needed one."""
+    unit: str = ""
+    censored: Occurrences | None = None
+
+    def note(self, name: str, reading: Reading) -> None:
+        """Record how the feature `name` was read."""
+        reading.columns[name] = self.kind
+        if self.date_order:
+            reading.date_orders[name] = self.date_order
+        if self.unit:
+            reading.units[name] = self.unit
+        if self.censored:
+            reading.censored[name] = self.censored
 
 
 @dataclass(frozen=True)
@@ -93,6 +109,10 @@ class Typer:
             return Typed("numeric", self._checked(name, _spread(column, filled, numbers)))
         words = [at for at, number in zip(filled, numbers, strict=True) if number is None]
         remedy = f"Correct it, or list it in `missing`, or set `categorical: [{name}]`."
+        # The first cells tell, so that a column of many names is not parsed again.
+        first = [as_measure(filled[at], self.decimal) for at in words[:20]]
+        if len(filled) >= _FEWEST_NUMBERS and any(first) and (typed := self._measures(name, column, remedy)):
+            return typed
         if _are_few(len(words), len(filled)):
             self._refuse(name, "numbers", column, words[0], remedy)
         if any(dates.is_date(as_text(filled[at])) for at in words[:20]):
@@ -103,18 +123,47 @@ class Typer:
                 self._refuse(name, "dates", column, words[0], remedy)
         return self.categories(column)
 
-    def numbers(self, name: str, column: Untyped) -> np.ndarray:
-        """A column that must hold numbers. True and false are 1 and 0."""
+    def numbers(self, name: str, column: Untyped, unit: str = "") -> np.ndarray:
+        """A column that must hold numbers, in `unit` if it names one. True and false are 1 and 0."""
         if isinstance(column, np.ndarray):
             return self._checked(name, column.astype(np.float64, copy=False))
         filled = self._filled(column)
-        numbers = [
-            TRUTH_VALUES.get(cell.lower()) if number is None else number
-            for cell, number in zip(filled.values(), self._parse_numbers(list(filled.values())), strict=True)
-        ]
-        if None in numbers:
-            self._refuse(name, "numbers", column, list(filled)[numbers.index(None)])
+        numbers = self._parse_numbers(list(filled.values()))
+        for i, (at, cell) in enumerate(filled.items()):
+            if numbers[i] is None:
+                measure = as_measure(cell, self.decimal)
+                numbers[i] = measure.to(unit) if measure else TRUTH_VALUES.get(cell.lower())
+                if numbers[i] is None:
+                    self._refuse(name, f"numbers in {unit}" if unit else "numbers", column, at)
         return self._checked(name, _spread(column, filled, numbers))
+
+    def _measures(self, name: str, column: Coded, remedy: str) -> Typed | None:
+        """Cells such as 51.3kg and <0.5 as numbers in their commonest unit. None if they are categories."""
+        filled = self._filled(column)
+        measures = {
+            at: as_measure(cell, self.decimal) if isinstance(cell, str) else Measure(float(cell))
+            for at, cell in filled.items()
+        }
+        units = Counter(each.unit for each in measures.values() if each)
+        if units.keys() >= set(TIMES):
+            raise InputError(
+                f"{self.where}: column {name!r} has times both with and without seconds, so 8:30 may be "
+                "hours or minutes. Write them all as in 08:30:00 or 00:08:30."
+            )
+        if units[""] < units.total() / 2:  # one 12x among bare numbers is a slip, and no unit
+            del units[""]
+        [(unit, _)] = units.most_common(1)
+        numbers = [each.to(unit) if each else None for each in measures.values()]
+        if odd := [at for at, number in zip(filled, numbers, strict=True) if number is None]:
+            if len(filled) >= _FEWEST_FOR_SLIPS and _are_few(len(odd), len(filled)):
+                self._refuse(name, f"numbers in {unit}" if unit else "numbers", column, odd[0], remedy)
+            return None
+        limits = [at for at, each in measures.items() if each and each.censored]
+        rows, examples = int(np.isin(column.codes, limits).sum()), [filled[at] for at in limits[:EXAMPLES]]
+        censored = Occurrences(count=rows, examples=examples) if limits else None
+        return Typed(
+            "numeric", self._checked(name, _spread(column, filled, numbers)), unit=unit, censored=censored
+        )
 
     def days(self, name: str, column: Untyped, trained_order: str | None) -> np.ndarray:
         """A new column that must hold dates. Numbers are days since 1970 already, as in a loaded table."""
@@ -150,7 +199,9 @@ class Typer:
         """A new column, as the codes that training gave its categories, or UNSEEN."""
         column, match = as_coded(column), matcher(code_of)
         codes = [
-            np.nan if self._is_missing_category(cell) else code_of.get(match(cell) or "", UNSEEN)
+            code_of.get(cell, np.nan)
+            if self._is_missing_category(cell)
+            else code_of.get(match(cell) or "", UNSEEN)
             for cell in map(as_text, column.values)
         ]
         return np.array(codes, dtype=float)[column.codes]
@@ -236,4 +287,4 @@ def _spread(column: Coded, filled: Mapping[int, Any], numbers: Sequence[float | 
 
 def _are_few(odd: int, distinct: int) -> bool:
     """Whether these odd cells are slips in a column of numbers or dates, and not its categories."""
-    return distinct >= 8 and 5 * odd <= distinct
+    return distinct >= _FEWEST_NUMBERS and 5 * odd <= distinct

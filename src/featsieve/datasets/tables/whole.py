@@ -40,7 +40,7 @@ def read_features(
 
     if label is None:
         profiles = {i: _profile(each) for i, each in _typed(free, columns, nominal, first, ids).items()}
-        label = roles.label_by_values(first, profiles, len(ids))
+        label = roles.label_of_features(first, profiles, len(ids))
     check_one_label(first, label)
     classes, reading.decimal = roles.class_filter(first, label, reading), first.decimal()
     labels = list(map(row_label, _strings(columns[label])))
@@ -65,8 +65,8 @@ def read_features(
     own_ids = None if id_column is None else [cell.strip() for cell in _strings(columns[id_column])]
     columns.clear()
     features = {first.names[i]: typed.pop(i) for i in list(typed)}
-    reading.columns = {name: each.kind for name, each in features.items()}
-    reading.date_orders |= {name: each.date_order for name, each in features.items() if each.date_order}
+    for name in features:
+        features[name].note(name, reading)
     table = as_data_frame(features, len(ids))
     data = Dataset(ids, labels, parts, groups, reading, table=table, times=times, own_ids=own_ids)
     _digest_cells(data, digest)

@@ -15,6 +15,7 @@ from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import Row
+from featsieve.datasets.tables.xlsx import uncalculated_cells, without_far_cells
 from featsieve.errors import InputError, suggest
 
 
@@ -24,12 +25,16 @@ class Workbook(Grid):
 
     def __init__(self, path: Path, source: Source, known: list[str]) -> None:
         super().__init__(path, source)
+        self._strays: list[str] = []
+        is_xlsx, copy = False, None
         with readable(path, CalamineError):
             if zipfile.is_zipfile(path):
                 with zipfile.ZipFile(path) as archive:
                     check_unpacked(path, sum(member.file_size for member in archive.infolist()), source)
+                    if is_xlsx := "xl/workbook.xml" in archive.namelist():
+                        copy, self._strays = without_far_cells(archive)
             with path.open("rb") as file:
-                book = CalamineWorkbook.from_filelike(file)
+                book = CalamineWorkbook.from_filelike(copy or file)
             if source.sheet and source.sheet not in book.sheet_names:
                 raise InputError(
                     f"{path} has no sheet {source.sheet!r}. {suggest(source.sheet, book.sheet_names)}"
@@ -48,6 +53,19 @@ class Workbook(Grid):
         self._sheet = tables[0]
         self._merged = self._sheet.merged_cell_ranges if merges else []
         self.lay_out(known)
+        if is_xlsx:
+            self._find_uncalculated()
+
+    def _find_uncalculated(self) -> None:
+        with readable(self.path, KeyError, SyntaxError), zipfile.ZipFile(self.path) as archive:
+            cells = uncalculated_cells(archive, self._sheet.name)
+        (top, left), (bottom, _) = self._sheet.start or (0, 0), self._sheet.end or (0, 0)
+        if all(row >= bottom > top + 2 for row, _ in cells):  # none, or only a row of totals
+            return
+        cause = "holds formulas that were never calculated. Open the file in a spreadsheet and save it"
+        if self.source.transpose:
+            raise InputError(f"{self.path} {cause}.")
+        self.unusable = {column - left: cause for row, column in cells if row + 1 >= self.first_line}
 
     def cells(self) -> Iterator[tuple[int, Row]]:
         """A cell that is merged down a column, as classes often are, counts for each of its rows."""
@@ -71,3 +89,5 @@ class Workbook(Grid):
 
     def note_file(self, reading: Reading) -> None:
         reading.note_file(self.path.name, self.format)
+        for place in self._strays:
+            reading.skip("note", f"cell {place}")
