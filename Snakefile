@@ -55,7 +55,7 @@ rule all:
 
 
 onstart:
-    flow.show_progress()
+    flow.start()
 
 
 onsuccess:

@@ -38,15 +38,16 @@ rule score:
         code=lambda w: selector_code(selector_run(w).spec.walk(parts=False)),
         sizes=lambda w: selector_run(w).sizes,
         share=lambda w: (int(w.share), len(selector_run(w).files)),
-        part_shares=[],
+        part_shares=lambda w: [len(part.files) for part in selector_run(w).parts],
         min_df=setting("min_df"),
         seed=setting("evaluation.seed"),
     run:
         flow.run(input, output, params, threads)
 
 
-rule fuse:
-    """Run a fusion or a chain on the stored results of its parts."""
+# A fusion or a chain reads the stored results of its parts. It has a name of its own, or a cluster would
+# batch it with them, and run them all in one job.
+use rule score as fuse with:
     input:
         unpack(matrix),
         key=flow.key("fuse", script="score"),
@@ -56,17 +57,3 @@ rule fuse:
         selection=paths.selection("fuse"),
     log:
         paths.log("fuse", "{dataset}", "{selector}", "{share}"),
-    threads: lambda w: selector_run(w).threads
-    resources:
-        mem_mb=memory(per_byte=5),
-        runtime=minutes(per_gb=lambda w: selector_run(w).minutes_per_gb),
-    params:
-        spec=lambda w: selector_run(w).spec,
-        code=lambda w: selector_code(selector_run(w).spec.walk(parts=False)),
-        sizes=lambda w: selector_run(w).sizes,
-        share=lambda w: (int(w.share), len(selector_run(w).files)),
-        part_shares=lambda w: [len(part.files) for part in selector_run(w).parts],
-        min_df=setting("min_df"),
-        seed=setting("evaluation.seed"),
-    run:
-        flow.run(input, output, params, threads)

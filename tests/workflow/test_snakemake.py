@@ -146,11 +146,12 @@ def test_a_second_run_needs_no_snakemake_until_something_changes(finished, monke
 
 @pytest.mark.slow
 def test_the_workflow_is_a_snakemake_module(tmp_path):
+    fused = {"method": "fuse", "parts": ["fisher", "ig"]}
     (tmp_path / "Snakefile").write_text(
         f"""
 module featsieve:
     snakefile: {str(CHECKOUT / "Snakefile")!r}
-    config: {{"datasets": {{"wine": {{"catalog": "wine"}}}}, "selectors": ["fisher"], "classifiers": ["nb"]}}
+    config: {{"datasets": {{"wine": {{"catalog": "wine"}}}}, "selectors": [{fused}], "classifiers": ["nb"]}}
 
 use rule * from featsieve as featsieve_*
 
@@ -188,7 +189,7 @@ def test_a_file_that_changes_after_planning_and_is_put_back_leaves_no_wrong_resu
     planned_content = path.read_text()
     changed = planned_content.replace("0.", "9.").replace("return ", "return -")
     with monkeypatch.context() as patched, pytest.raises(InputError, match="changed during the run"):
-        patched.setattr("featsieve.workflow.flow.Flow.show_progress", lambda _: path.write_text(changed))
+        patched.setattr("featsieve.workflow.flow.Flow.start", lambda _: path.write_text(changed))
         finished.run("--forcerun", "read")
     path.write_text(planned_content)
     assert scores(finished.run().folder).equals(before)

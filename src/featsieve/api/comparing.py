@@ -12,18 +12,18 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
+from featsieve.api.dataset_result import DatasetResult
 from featsieve.api.messages import with_keywords
 from featsieve.api.result import Result
 from featsieve.api.running import run_study, save_study
 from featsieve.api.stored_code import as_study_value
 from featsieve.api.stored_data import store_data
-from featsieve.api.stored_results import StoredResults
 from featsieve.config.advice import USES_KEYWORDS
 from featsieve.config.source import Source
 from featsieve.config.study import Study
-from featsieve.errors import InputError, within
+from featsieve.errors import InputError
 from featsieve.files import write_text
-from featsieve.workflow.study_file import read_study
+from featsieve.workflow.study_file import read_anchored
 
 CACHE = "featsieve_cache"
 _NAME = "data"
@@ -98,7 +98,7 @@ def compare(
             plan, results = run_study(study, Path.cwd(), cores, progress, whole=has_output), {}
             for name, dataset in plan.datasets.items():
                 ids = stored[name][1] if name in stored else None
-                results[name] = StoredResults.read(plan.paths.of(name), dataset.export is not None, ids)
+                results[name] = DatasetResult.read(plan.paths.of(name), dataset.export is not None, ids)
     save = partial(save_study, study, Path.cwd(), plan.paths.root.absolute(), cores, progress)
     return Result(results, plan.study.language, plan.study.report, save)
 
@@ -111,9 +111,7 @@ def _as_study(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
         shared["text"] = own.pop("text")
 
     if isinstance(data, str | PathLike) and Path(data).suffix.lower() in (".yaml", ".yml"):
-        with within(file := Path(data).expanduser()):
-            study = read_study(file)
-        study["folder"] = file.parent / Path(str(study.get("folder", ""))).expanduser()
+        study = read_anchored(Path(data).expanduser())
         if "output" in shared:
             shared["output"] = Path(shared["output"]).expanduser().absolute()
         data, shared = None, study | shared

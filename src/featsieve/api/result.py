@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from featsieve.api import views
-from featsieve.api.stored_results import ModelFiles, StoredResults
+from featsieve.api.dataset_result import DatasetResult, ModelFiles
 from featsieve.config.paths import Paths
 from featsieve.config.report import ReportSettings
 from featsieve.config.study import Study
@@ -45,7 +45,7 @@ class Result:
         As `tables/features.csv`: what every selector chose at every k.
     """
 
-    _results: dict[str, StoredResults]
+    _results: dict[str, DatasetResult]
     _language: str
     _report: ReportSettings
     _save: Callable[[Path], Path] | None = None
@@ -138,7 +138,7 @@ class Result:
         return Words(self._language, self._report.decimals)
 
     @property
-    def _one(self) -> StoredResults:
+    def _one(self) -> DatasetResult:
         first, *others = self._results
         if others:
             raise InputError(f"the study has several data sets. Pick one first, as in result[{first!r}].")
@@ -189,7 +189,7 @@ def load_results(folder: str | Path = "results", language: str = "en") -> Result
     try:
         datasets = json.loads(paths.provenance.read_bytes())["datasets"]
         results = {
-            name: StoredResults.read(paths.of(name), plan["export"] is not None)
+            name: DatasetResult.read(paths.of(name), plan["export"] is not None)
             for name, plan in datasets.items()
         }
     except InputError:

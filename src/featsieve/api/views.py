@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from featsieve.api.dataset_result import DatasetResult
 from featsieve.api.messages import with_keywords
-from featsieve.api.stored_results import StoredResults
 from featsieve.config.report import ReportSettings
 from featsieve.errors import InputError, suggest
 from featsieve.reporting.brief import answer_lines, best_rows
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 _PIXELS_PER_INCH = 110
 
 
-def as_text(results: StoredResults, words: Words) -> str:
+def as_text(results: DatasetResult, words: Words) -> str:
     lines, caption, best = _parts(results, words)
     return "\n".join(lines if best.empty else [*lines, "", caption, best.to_string(index=False)])
 
 
-def as_html(results: StoredResults, words: Words) -> str:
+def as_html(results: DatasetResult, words: Words) -> str:
     (headline, *lines), caption, best = _parts(results, words)
     parts = [f"<p><strong>{escape(headline)}</strong></p>"]
     parts += [f'<div style="white-space: pre-wrap">{escape(line)}</div>' for line in lines]
@@ -35,7 +35,7 @@ def as_html(results: StoredResults, words: Words) -> str:
     return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
 
 
-def _parts(results: StoredResults, words: Words) -> tuple[list[str], str, pd.DataFrame]:
+def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.DataFrame]:
     """The answer's lines, and the caption and table of each selector's best result."""
     summary, words = results.summary, words.about(results.summary.titles)
     lines = answer_lines(summary, results.exported, results.audit, words)

@@ -2,10 +2,9 @@
 
 import atexit
 import sys
-import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -13,18 +12,22 @@ from typing import Any, NamedTuple
 
 from snakemake.exceptions import WorkflowError
 
-from featsieve.errors import InputError, describe
+from featsieve.config.plan import Plan
+from featsieve.errors import InputError, describe, within
 from featsieve.storage.receipts import Receipts
+from featsieve.workflow.adapter import Events, Snakemake, fill, unsupported
 from featsieve.workflow.answer import describe_failures, print_answer
 from featsieve.workflow.earlier_results import put_aside_earlier_results, record_data
-from featsieve.workflow.home import HOME
-from featsieve.workflow.keys import Key, fill, key_of
+from featsieve.workflow.home import EXAMPLE, HOME
+from featsieve.workflow.keys import Key
 from featsieve.workflow.lock import hold_lock
+from featsieve.workflow.planning import make_plan
 from featsieve.workflow.progress import Progress, say
-from featsieve.workflow.study_file import plan_of
+from featsieve.workflow.study_file import read_study
 from featsieve.workflow.workers import WORKERS
 
 Check = Callable[[Any], None]
+_CHANGED = "the study or its data changed during the run. Run again."
 
 
 class _Job(NamedTuple):
@@ -38,17 +41,19 @@ class _Job(NamedTuple):
 
 class Flow:
     def __init__(self, workflow: Any, config: Mapping[str, Any], rules: Any) -> None:
-        self._workflow, self._rules = workflow, rules
-        try:
-            self.plan = plan_of(config, workflow.config_settings)
-        except (InputError, OSError) as error:
-            sys.exit(f"featsieve: {describe(error)}")
+        with _exiting_on_error():
+            self._snakemake = Snakemake(workflow, rules)
+            self.plan = _plan(config, self._snakemake)
         self.receipts = Receipts(self.plan.paths)
         self._key_files: dict[tuple[str, ...], str] = {}  # by rule and wildcards
         self._jobs: dict[str, _Job] = {}  # by key file
         self._failures: dict[tuple[str, Path], str] = {}
         self._any_stale = False
-        self._progress = Progress(on_interrupt=WORKERS.stop, on_nothing_to_do=self._repeat_answer)
+        self._progress = Progress()
+        # On an interrupt the workers are killed, or Snakemake would wait for their jobs.
+        self._events = Events(
+            on_interrupt=WORKERS.stop, on_nothing_to_do=self._repeat_answer, on_close=self._show_last_error
+        )
 
     def key(
         self, rule: str, script: str = "", folder: Path | None = None, check: Check = lambda _: None
@@ -62,19 +67,21 @@ class Flow:
         source = HOME / "scripts" / f"{script or rule}.py"
 
         def key_file(wildcards: Any) -> str:
-            job = (rule, *sorted(map("=".join, wildcards.items())))
-            if job not in self._key_files:
+            def key_now() -> Key:
+                return Key(self._snakemake.declaration(rule, wildcards), source, self.plan.paths)
+
+            name = (rule, *sorted(map("=".join, wildcards.items())))
+            if name not in self._key_files:
                 try:
-                    key_now = partial(key_of, getattr(self._rules, rule), wildcards, source, self.plan.paths)
-                    key = key_now()
-                    planned = _Job(key, folder and fill(folder, wildcards), lambda: check(wildcards), key_now)
-                    file = self._refresh(planned) if self._workflow.is_main_process else key.file
-                except (InputError, OSError) as error:
-                    sys.exit(f"featsieve: {describe(error)}")
+                    with _exiting_on_error():
+                        job = _Job(
+                            key_now(), folder and fill(folder, wildcards), lambda: check(wildcards), key_now
+                        )
+                        file = self._refresh(job) if self._snakemake.is_main_process else job.key.file
                 except KeyError as error:
                     raise WorkflowError(f"the study has no {error}. Check the names in the path.") from None
-                self._key_files[job], self._jobs[file.as_posix()] = file.as_posix(), planned
-            return self._key_files[job]
+                self._key_files[name], self._jobs[file.as_posix()] = file.as_posix(), job
+            return self._key_files[name]
 
         return key_file
 
@@ -85,12 +92,12 @@ class Flow:
         arguments = _named(input), _named(output, **more), SimpleNamespace(**dict(params.items()))
         try:
             if not key.is_on_disk():  # a job in a cluster's queue plans again when it starts
-                raise InputError("the study or its data changed during the run. Run again.")
+                raise InputError(_CHANGED)
             self.receipts.claim(key.log)
             with self.receipts.writing(key.outputs), self._progress.running(key.job, key.log):
                 WORKERS.run(key.script, arguments, threads, key.log)
-                if key_now() != key:  # a word list or the user's own code was edited since planning
-                    raise InputError("the study or its data changed during the run. Run again.")
+                if key_now().digest != key.digest:  # a word list or the user's own code was edited
+                    raise InputError(_CHANGED)
                 check()
             self._failures.pop((key.job, key.log), None)  # of an earlier attempt
         except (InputError, OSError) as error:
@@ -99,49 +106,55 @@ class Flow:
 
     def warm_up(self, dataset: str) -> None:
         """Start a worker for each core that has none, with the imports that this data set needs."""
-        if self._workflow.is_main_process:
-            WORKERS.start_spares(self._workflow.cores, self.plan.datasets[dataset].survey.kind)
+        if self._snakemake.is_main_process:
+            WORKERS.start_spares(self._snakemake.cores, self.plan.datasets[dataset].survey.kind)
 
-    def show_progress(self) -> None:
-        """Replace Snakemake's lines for each job with a progress bar, unless the jobs go to a cluster."""
-        if self._workflow.local_exec and not self._workflow.output_settings.verbose:
-            self._progress.start()
+    def start(self) -> None:
+        """Called before the first job. It shows a progress bar in place of Snakemake's lines for each job."""
+        if self._jobs and not (self._writes and self._events.total):  # they would run without the lock
+            sys.exit(f"featsieve: {unsupported('it starts a run in another order')}")
+        if self._snakemake.is_brief:
+            self._events.silence_console()
+            self._progress.start(lambda: self._events.done, self._events.total)
 
     def finish(self, succeeded: bool) -> None:
         """Print the answer, if the whole study ran, and exit with what failed."""
         self._progress.stop()
         WORKERS.release()
-        _cancel_scheduler_timers()
+        self._snakemake.cancel_timers()
         only_refusals = [job for job, _ in self._failures] == ["verdict"]
-        has_answer = self._progress.has_run(self.plan.paths.complete) and not self._workflow.touch
-        if has_answer and (succeeded or only_refusals):
+        is_whole = self.plan.paths.complete.as_posix() in self._events.outputs
+        if is_whole and (succeeded or only_refusals) and not self._snakemake.only_touches:
             print_answer(self.plan)
-        if self._progress.interrupted:
+        if self._events.interrupted:
             sys.exit("featsieve: interrupted. Run the same command again to resume.")
         if not succeeded:
-            failures = describe_failures(self._failures, self.plan.paths, self._progress.errors)
-            sys.exit(f"featsieve: {failures}")
+            sys.exit(f"featsieve: {describe_failures(self._failures, self.plan.paths, self._events.errors)}")
+
+    def _show_last_error(self) -> None:
+        """If `finish` was never called, Snakemake itself failed while its console was silenced."""
+        if self._progress.stop():
+            say("\n".join(self._events.errors[-1:]))
 
     def _repeat_answer(self) -> None:
         if ("all",) in self._key_files and not self._any_stale:
             print_answer(self.plan)
 
-    def _refresh(self, planned: _Job) -> Path:
+    def _refresh(self, job: _Job) -> Path:
         """Rewrite the key file if it differs, or if an output is missing or damaged.
 
         A run that only looks, such as a dry run, gets a temporary key file instead.
         """
-        key, folder, check, _ = planned
-        writes = self._writes
-        if folder and self._workflow.executor_plugin is None and key.outputs[0].exists():
-            atexit.register(self._follow_deletion, key.outputs[0].absolute(), folder.absolute())
+        key, folder, writes = job.key, job.folder, self._writes
         files = [*key.outputs, *((self.receipts.files_in(folder) or [folder]) if folder else ())]
+        if not self._snakemake.has_executor:
+            self._prepare_for_deletion(
+                [file.absolute() for file in key.outputs], folder and folder.absolute()
+            )
         if key.is_on_disk() and all(map(self.receipts.is_intact, files)):
-            check()
+            job.check()
             return key.file
         self._any_stale = True
-        for file in key.outputs if self._workflow.executor_plugin is None else ():
-            self._keep_if_deleted(file)
         for file in (*files, key.log) if writes else ():  # Snakemake deletes outputs before the job starts
             if kept := self.receipts.protect(file):
                 say(f"{file} is not as featsieve wrote it, so it is kept as {kept.name}.")
@@ -151,31 +164,37 @@ class Flow:
 
     @cached_property
     def _writes(self) -> bool:
-        """Whether jobs will run or be touched. If so, the first call prepares the results folder.
-
-        Snakemake has chosen its executor only by the time that it asks for the first key.
-        """
-        if self._workflow.executor_plugin is None or self._workflow.dryrun:
+        """Whether jobs will run or be touched. If so, the first call locks and prepares the folder."""
+        if not self._snakemake.writes:
             return False
         hold_lock(self.plan.paths.state)
-        for news in () if self._workflow.touch else put_aside_earlier_results(self.plan, self.receipts):
+        for news in (
+            () if self._snakemake.only_touches else put_aside_earlier_results(self.plan, self.receipts)
+        ):
             say(news)
         record_data(self.plan)
-        self._progress.listen()
+        self._events.listen()
         return True
 
-    def _keep_if_deleted(self, output: Path) -> None:
-        """Copy an edited output, in case this is --delete-all-output. The copy goes if the output stays."""
-        with suppress(OSError):  # a folder that cannot be written is safe from deletion too
-            if kept := self.receipts.protect(output.absolute()):
-                atexit.register(lambda original: original.exists() and kept.unlink(), output.absolute())
+    def _prepare_for_deletion(self, outputs: list[Path], folder: Path | None) -> None:
+        """This may be --delete-all-output, which cannot be told from --summary until the outputs are gone.
 
-    def _follow_deletion(self, output: Path, folder: Path) -> None:
-        """If --delete-all-output took a job's output, delete our files in its folder too."""
-        if not output.exists():
-            with suppress(InputError):  # it was a run in another process that took it
-                hold_lock(self.receipts.state)
-                self.receipts.withdraw([folder])
+        So edited outputs are copied now. At exit, the copies go if nothing was deleted; otherwise our files
+        in the job's folder go too.
+        """
+        present, copies = [file for file in outputs if file.exists()], []
+        with suppress(OSError):  # a folder that cannot be written is safe from deletion too
+            copies = list(filter(None, map(self.receipts.protect, present)))
+
+        @atexit.register
+        def settle() -> None:
+            if all(file.exists() for file in present):
+                for copy in copies:
+                    copy.unlink()
+            elif folder:
+                with suppress(InputError):  # the outputs were taken by a run in another process
+                    hold_lock(self.receipts.state)
+                    self.receipts.withdraw([folder])
 
     @cached_property
     def _scratch(self) -> Path:
@@ -184,11 +203,23 @@ class Flow:
         return Path(folder.name)
 
 
-def _cancel_scheduler_timers() -> None:
-    """Snakemake's scheduler leaves timers of a second running, and Python would wait for them to exit."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer) and "JobScheduler" in repr(thread.function):
-            thread.cancel()
+def _plan(config: Mapping[str, Any], snakemake: Snakemake) -> Plan:
+    """The plan of a Snakefile's `config`; of the example, if that names no data."""
+    files = snakemake.config_files
+    if not files and "datasets" not in config:  # as a default config, it would merge into a user's study
+        files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
+    with within(files[-1] if files else "config"):
+        config = snakemake.with_file_reread(config, read_study)  # which is stricter than Snakemake's reader
+        return make_plan(config, files[-1].absolute().parent if files else Path.cwd())
+
+
+@contextmanager
+def _exiting_on_error() -> Iterator[None]:
+    """Snakemake would wrap an exception in a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"featsieve: {describe(error)}")
 
 
 def _named(files: Any, **more: Any) -> SimpleNamespace:

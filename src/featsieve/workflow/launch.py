@@ -3,9 +3,8 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import chdir, nullcontext, redirect_stderr
+from contextlib import chdir
 from hashlib import sha256
-from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -64,7 +63,7 @@ def make_targets(config: Mapping[str, Any], cores: int | None, targets: Sequence
 def _run_snakemake(
     config: Mapping[str, Any], cores: int | None, extra: Sequence[str], targets: Sequence[str] = ()
 ) -> None:
-    from snakemake import cli
+    from featsieve.workflow.adapter import run_command  # slow to import, so the first worker starts before
 
     # Named by its content: jobs that wait in a cluster's queue read it when they start.
     study = json.dumps({"folder": str(Path.cwd()), **_with_classes_spelled(config)}, default=str, indent=1)
@@ -83,16 +82,8 @@ def _run_snakemake(
         arguments += ["--profile", "none"]
     if cores or not {"--cores", "-c", "--profile", "--executor"} & options:
         arguments += ["--cores", str(cores or "all")]
-    chatter = StringIO()
     try:
-        with nullcontext() if extra else redirect_stderr(chatter):
-            cli.main([*arguments, "--", *targets] if targets else arguments)
-    except SystemExit as ending:
-        if isinstance(ending.code, str):
-            raise InputError(ending.code.removeprefix("featsieve: ")) from None
-        if ending.code:
-            raise InputError(f"Snakemake failed.\n{chatter.getvalue()[-2000:]}".strip()) from None
-        if "Nothing to be done" in chatter.getvalue():
+        if run_command([*arguments, "--", *targets] if targets else arguments, quietly=not extra):
             print(_NOTHING_TO_DO)
     finally:
         release_locks()

@@ -1,6 +1,5 @@
-"""Progress on the console. It follows the events in Snakemake's log, and the jobs' own logs."""
+"""Progress on the console: how many jobs are done, and the last line in the log of each that is running."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,46 +11,15 @@ from typing import Any
 CONSOLE: Any = sys.__stderr__
 """Where progress goes. The launcher silences sys.stderr, where Snakemake writes."""
 _SECONDS_BETWEEN_LINES = 5
-_SNAKEMAKE = logging.getLogger("snakemake.logging")
 
 
-class Progress(logging.Handler):
+class Progress:
     """A bar on a terminal; elsewhere a line every few seconds."""
 
-    def __init__(self, on_interrupt: Callable[[], None], on_nothing_to_do: Callable[[], None]) -> None:
-        super().__init__()
-        self.interrupted = False
-        self.errors: list[str] = []
-        """Snakemake's own, for a failure that is no script's."""
-        self._on_interrupt, self._on_nothing_to_do = on_interrupt, on_nothing_to_do
-        self._done = self._total = 0
-        self._outputs: set[str] = set()
+    def __init__(self) -> None:
         self._running: dict[str, Path] = {}
         self._over = Event()
-        self._thread = Thread(target=self._draw, daemon=True)
-
-    def listen(self) -> None:
-        _SNAKEMAKE.addHandler(self)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        event = str(getattr(record, "event", ""))
-        if event == "run_info":
-            self._total = getattr(record, "stats", {}).get("total", 0)
-        elif event == "progress":
-            self._done = getattr(record, "done", 0)
-        elif event == "job_info":
-            self._outputs.update(getattr(record, "output", ()))
-        elif record.levelno >= logging.ERROR and event != "job_error":
-            self.errors.append(record.getMessage())
-        elif str(record.msg).startswith("Nothing to be done"):
-            self._on_nothing_to_do()
-        elif str(record.msg).startswith("Terminating processes on user request"):
-            self.interrupted = True
-            self._on_interrupt()  # or Snakemake would wait for the running jobs
-
-    def has_run(self, output: Path) -> bool:
-        """Whether the job that writes `output` was started."""
-        return output.as_posix() in self._outputs
+        self._thread: Thread | None = None
 
     @contextmanager
     def running(self, job: str, log: Path) -> Iterator[None]:
@@ -61,32 +29,26 @@ class Progress(logging.Handler):
         finally:
             del self._running[job]
 
-    def start(self) -> None:
-        """Show the progress. From here on, Snakemake's own lines go only to its log file."""
-        for handler in _SNAKEMAKE.handlers:
-            if isinstance(handler, logging.StreamHandler) and not isinstance(handler, logging.FileHandler):
-                handler.addFilter(lambda _: False)
-        say(f"Running {self._total} job{'' if self._total == 1 else 's'}.")
+    def start(self, done: Callable[[], int], total: int) -> None:
+        say(f"Running {total} job{'' if total == 1 else 's'}.")
+        draw = self._draw_bar if CONSOLE.isatty() else self._print_lines
+        self._thread = Thread(target=draw, args=(done, total), daemon=True)
         self._thread.start()
 
-    def stop(self) -> None:
+    def stop(self) -> bool:
+        """Returns whether the progress was showing."""
         self._over.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        thread, self._thread = self._thread, None
+        if thread:
+            thread.join()
+        return bool(thread)
 
-    def close(self) -> None:
-        """Snakemake calls this last. If the bar still shows, Snakemake itself failed, and said so unseen."""
-        if self._thread.is_alive():
-            self.stop()
-            say("\n".join(self.errors[-1:]))
-        super().close()
+    def _print_lines(self, done: Callable[[], int], total: int) -> None:
+        start = monotonic()
+        while not self._over.wait(_SECONDS_BETWEEN_LINES):
+            say(f"{done()}/{total} jobs done in {monotonic() - start:.0f} s. {self._doing()}")
 
-    def _draw(self) -> None:
-        if not CONSOLE.isatty():
-            start = monotonic()
-            while not self._over.wait(_SECONDS_BETWEEN_LINES):
-                say(f"{self._done}/{self._total} jobs done in {monotonic() - start:.0f} s. {self._doing()}")
-            return
+    def _draw_bar(self, done: Callable[[], int], total: int) -> None:
         from rich import console, progress, table
 
         doing = progress.TextColumn(
@@ -103,9 +65,9 @@ class Progress(logging.Handler):
             redirect_stdout=False,
             redirect_stderr=False,
         ) as bar:
-            task = bar.add_task("", total=self._total)
+            task = bar.add_task("", total=total)
             while not self._over.wait(0.3):
-                bar.update(task, completed=self._done, description=self._doing())
+                bar.update(task, completed=done(), description=self._doing())
 
     def _doing(self) -> str:
         return "; ".join(f"{job}{_last_step(log)}" for job, log in list(self._running.items()))

@@ -1,7 +1,7 @@
 """Reading a study file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from featsieve.config.plan import Plan
 from featsieve.datasets.decoding import decode
 from featsieve.errors import InputError, within
-from featsieve.workflow.home import EXAMPLE
-from featsieve.workflow.planning import make_plan
 
 _MOST_VALUES, _DEEPEST = 100_000, 50
 
@@ -29,6 +26,13 @@ class _Constructor(SafeConstructor):
 _Constructor.add_constructor("tag:yaml.org,2002:int", _Constructor.construct_integer)
 for _tag in ("timestamp", "value"):
     _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _Constructor.construct_yaml_str)
+
+
+def read_anchored(path: Path) -> dict[str, Any]:
+    """The study with its `folder` made absolute, so that it means the same from any working directory."""
+    with within(path):
+        study = read_study(path)
+    return study | {"folder": str(path.absolute().parent / Path(str(study.get("folder", ""))).expanduser())}
 
 
 def read_study(path: Path) -> dict[str, Any]:
@@ -68,17 +72,3 @@ def _values(tree: Any, depth: int = 0) -> Iterator[bool]:
     yield True
     for branch in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
         yield from _values(branch, depth + 1)
-
-
-def plan_of(config: Mapping[str, Any], given: Any) -> Plan:
-    """The plan of a Snakefile's `config`. `given` is Snakemake's record of --configfile and --config."""
-    from snakemake.utils import update_config
-
-    files = [Path(file) for file in given.configfiles or ()]
-    if not files and "datasets" not in config:  # loaded as a default, it would merge into a user's study
-        files, config = [EXAMPLE], {**read_study(EXAMPLE), **config}
-    with within(files[-1] if files else "config"):
-        if len(files) == 1 and files[0].suffix != ".json" and config == given.overwrite_config:
-            config = read_study(files[0])  # by our rules, which are stricter than Snakemake's
-            update_config(config, given.config)
-        return make_plan(config, files[-1].absolute().parent if files else Path.cwd())

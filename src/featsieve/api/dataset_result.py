@@ -42,7 +42,7 @@ class ModelFiles:
 
 
 @dataclass(frozen=True)
-class StoredResults:
+class DatasetResult:
     summary: Summary
     audit: Audit
     measures: Measures
