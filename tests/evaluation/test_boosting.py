@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.compose import make_column_transformer
-from sklearn.impute import SimpleImputer
+from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -59,8 +59,11 @@ def test_a_blend_adds_a_share_of_scikit_learns_logistic_model(n_rows, share):
     categories = make_pipeline(
         SimpleImputer(strategy="most_frequent"), OneHotEncoder(handle_unknown="ignore")
     )
+    flags = MissingIndicator(), list(range(5))
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
-    encoder = make_column_transformer((categories, CATEGORICAL), (numbers, ~CATEGORICAL), sparse_threshold=0)
+    encoder = make_column_transformer(
+        (categories, CATEGORICAL), (numbers, ~CATEGORICAL), flags, sparse_threshold=0
+    )
     margins = make_pipeline(encoder, LogisticRegression(C=0.3)).fit(x, y).decision_function(new)
     np.testing.assert_allclose(
         blend.preferences(new) - blend.trees.preferences(new), share * margins, atol=1e-3

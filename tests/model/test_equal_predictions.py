@@ -7,7 +7,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.impute import SimpleImputer
+from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -73,7 +73,7 @@ def tfidf(terms):
     return TfidfVectorizer(analyzer=Segmenter(), vocabulary=sorted(terms), sublinear_tf=True)
 
 
-def encoder(columns):
+def encoder(columns, flagged=False):
     """Column by column in the file's order, since a forest's draws depend on it."""
     steps = {
         True: lambda: make_pipeline(
@@ -82,7 +82,9 @@ def encoder(columns):
         ),
         False: lambda: make_pipeline(SimpleImputer(strategy="median"), StandardScaler()),
     }
-    return make_column_transformer(*((steps[name in ("colour", "code")](), [name]) for name in columns))
+    parts = [(steps[name in ("colour", "code")](), [name]) for name in columns]
+    flags = [(MissingIndicator(), [name]) for name in columns if flagged and name in ("colour", "height")]
+    return make_column_transformer(*parts, *flags)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -104,7 +106,8 @@ def test_a_table_model_equals_scikit_learn(study, table, name, n_classes):
     test.loc[:5, "colour"] = "never seen"
     result = study((train, test), classifiers=entry(name), k=[4])
     model = load_model(result.model)
-    pipeline = make_pipeline(encoder(model.features), reference(name, False)).fit(train, train["label"])
+    encoding = encoder(model.features, flagged=name in ("svm", "logistic"))
+    pipeline = make_pipeline(encoding, reference(name, False)).fit(train, train["label"])
     assert_same(model, pipeline, test, 1e-6)
     assert_as_studied(result, pd.concat([train, test]))
 

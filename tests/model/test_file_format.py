@@ -55,8 +55,8 @@ def test_the_recorded_models_cover_every_kind_of_part():
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit(folder, format=4)
-    with pytest.raises(InputError, match=r"format 4.*Upgrade featsieve"):
+    edit(folder, format=99)
+    with pytest.raises(InputError, match=r"format 99.*Upgrade featsieve"):
         load_model(folder)
 
 

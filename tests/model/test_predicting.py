@@ -63,13 +63,13 @@ def test_columns_are_matched_by_name(table_model, table):
         model.predict(new.assign(height=np.inf))
 
 
-def test_the_data_sets_own_missing_code_is_filled_in_too(study, table):
+def test_the_data_sets_own_missing_code_is_a_missing_cell_too(study, table):
     data = table(90)
     model = load_model(study(data.fillna({"height": -999}), k=[5], reading={"missing": -999}).model)
     scores = model.decide(
         data[:1].loc[[0, 0, 0]].assign(height=[-999, np.nan, data["height"].median()])
     ).scores
-    assert scores == pytest.approx([scores[2]] * 3)
+    assert scores[0] == scores[1] != scores[2]
 
 
 def test_a_linear_models_reasons_add_up_to_its_score():

@@ -10,7 +10,7 @@ from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.boosted_trees import MAX_LEAVES, BoostedTrees, weighted_sum
 from featsieve.classifiers.linear import Linear
 from featsieve.learning.boosted_trees import train_booster
-from featsieve.learning.table_encoding import TableEncoding, fill_values, filled
+from featsieve.learning.table_encoding import TableEncoding, fill_values
 from featsieve.target.classes import ClassWeight, class_weights
 
 if TYPE_CHECKING:
@@ -31,12 +31,11 @@ class BlendedTrees(Classifier):
     trees: BoostedTrees
     linear: Linear
     encoding: TableEncoding
-    fill: np.ndarray
     limits: np.ndarray
     """Each column's lowest and highest training value. Beyond them, a stray cell would outvote the trees."""
 
     def preferences(self, x: np.ndarray) -> np.ndarray:
-        encoded = self.encoding.apply(filled(x, self.fill).clip(*self.limits))
+        encoded = self.encoding.apply(x.clip(*self.limits))
         return self.trees.preferences(x) + self.linear.preferences(encoded)
 
 
@@ -120,14 +119,17 @@ def _grow(training: Training, class_weight: ClassWeight, options: dict[str, Any]
 def _with_logistic(
     trees: BoostedTrees, training: Training, class_weight: ClassWeight, share: float
 ) -> BlendedTrees:
-    categorical = _categorical(training)
-    fill = fill_values(training.x, categorical)
-    x = filled(training.x, fill)
-    encoding = TableEncoding.fit(x, categorical, standardise=training.categorical is not None)
+    x, categorical = training.x, _categorical(training)
+    fill, is_table = fill_values(x, categorical), training.categorical is not None
+    encoding = TableEncoding.fit(x, categorical, is_table, fill, flag_missing=True)
     encoded = Training(encoding.apply(x), training.y, seed=training.seed)
     linear = logistic.fit(encoded, C=0.3, class_weight=class_weight)
-    limits = np.where(categorical, [[-np.inf], [np.inf]], [x.min(axis=0), x.max(axis=0)])
-    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, fill, limits)
+    limits = np.where(
+        categorical,
+        [[-np.inf], [np.inf]],
+        [np.fmin(np.fmin.reduce(x), fill), np.fmax(np.fmax.reduce(x), fill)],
+    )
+    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, limits)
 
 
 def _categorical(training: Training) -> np.ndarray:

@@ -21,6 +21,8 @@ class ClassifierEntry:
     """By default it is fitted to a sample of this many rows, because its cost is quadratic."""
     takes_raw_cells: bool = False
     """It takes a table's missing cells and category codes as they are, with no filling or scaling."""
+    flags_missing: bool = False
+    """Beside a table's filled cells, it gets 0/1 columns that say which were missing."""
     draws_columns: bool = False
     """It draws columns at random by position, so it gets terms in the data's order, not by rank."""
     minutes_per_gb: int = 60
@@ -43,6 +45,7 @@ ENTRIES = [
         "C class_weight bayes compact dual fit_intercept intercept_scaling loss max_iter multi_class "
         "penalty tol",
         {"linear": "Linear", "compact_linear": "CompactLinear"},
+        flags_missing=True,
         minutes_per_gb=6,
     ),
     ClassifierEntry(
@@ -71,6 +74,7 @@ ENTRIES = [
         "logistic",
         {"en": "logistic regression", "zh": "逻辑回归"},
         "C class_weight fit_intercept l1_ratio max_iter solver tol",
+        flags_missing=True,
     ),
     ClassifierEntry(
         "forest",

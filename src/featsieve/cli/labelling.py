@@ -100,7 +100,7 @@ def _rows(model: Model, batches: Iterator[Dataset], output: Output) -> Iterator[
         waiting += rows
         evidence.add(counted)
         unlabelled += sum(not row[1] for row in rows) if output.min_confidence else 0
-    evidence.check()
+    evidence.check(model.missing_shares)
     yield from waiting
     if unlabelled:
         note = "{n:,} of {rows:,} {rows:row/rows} got no label: the confidence is below {least:g}."

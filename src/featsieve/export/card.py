@@ -92,7 +92,7 @@ def _coverage(about: dict[str, Any], words: Words) -> Iterator[str]:
         yield _table(
             [words(f"card.{key}") for key in ("confidence", "labelled", "right")],
             [
-                (f"{each['confidence']:g}", f"{each['coverage']:.1%}", f"{each['accuracy']:.1%}")
+                (f"{each['confidence']:g}", f"{each['coverage']:.1%}", words("card.right_of", **each))
                 for each in levels
             ],
         )

@@ -13,7 +13,7 @@ from featsieve.audit.findings import Finding
 from featsieve.config.export import ExportSettings
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError, within
-from featsieve.evaluation.choice import Cell, Choice, Exported
+from featsieve.evaluation.choice import Cell, Choice, Cut, Exported
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection
@@ -80,7 +80,8 @@ def write_model(
     fold = Fold(matrix, parts["train"])
     refitter = Refitter(fold, _selecting(data, fold), recipe, threads)
     model, selection, columns = _refit(refitter, cell, data)
-    model = replace(model, about=_about(fold, recipe, choice, selection, data.reading))
+    about = _about(fold, recipe, choice, selection, data.reading)
+    model = replace(model, about=about | {"missing_shares": _missing_shares(model, data, columns)})
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
@@ -107,6 +108,7 @@ def write_model(
     scores = [None] * len(names) if selection.scores is None else selection.scores.tolist()
     exported = Exported(
         features=list(zip(names, scores, strict=True)),
+        cut=_cut(model, settings),
         n_bytes=n_bytes[cell],
         alternative_bytes=[n_bytes[other.cell] for other in choice.alternatives],
         other_keys=settings.model_dump(mode="json", exclude=set(Cell.model_fields), exclude_defaults=True),
@@ -114,7 +116,7 @@ def write_model(
         errors=errors,
     )
     write_features(
-        folder / "features.csv", fold, selection, data.dates, fills=model.pipeline.fill is not None
+        folder / "features.csv", fold, selection, data.dates, fills=model.pipeline.transform is not None
     )
     card = model_card(model, choice, exported, data.findings, recipe.titles)
     (folder / "model_card.md").write_text(card, encoding="utf-8")
@@ -147,8 +149,9 @@ def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSele
         selection = refitter.select(cell)
     pipeline, columns = refitter.fit(cell, selection)
     inputs = _inputs(fold, columns, recipe, data.indicators)
-    positive = positive_class(classes, recipe.positive)
+    positive = positive_class(_class_sizes(fold), recipe.positive)
     layout = data.reading.for_prediction(inputs.column_names)
+    layout["id_column"] = next((each.subject for each in data.findings if each.kind == "id_column"), None)
     model = Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, {})
     return model, selection, columns
 
@@ -168,12 +171,32 @@ def _inputs(
     return Columns(names, categories, missing)
 
 
+def _class_sizes(fold: Fold) -> dict[str, int]:
+    return dict(zip(fold.matrix.classes, np.bincount(fold.matrix.y[fold.train]).tolist(), strict=True))
+
+
+def _missing_shares(model: Model, data: Data, columns: np.ndarray) -> dict[str, float]:
+    if data.matrix.is_text:  # of the columns beside a text, only those that were never empty are given
+        had_gaps = {each.column for each in data.indicators if each.relation == "missing"}
+        return {name: 0 for name in model.inputs.column_names if name not in had_gaps}
+    shares = np.isnan(data.matrix.cut(data.parts["train"], columns)).mean(axis=0)
+    return dict(zip(model.features, shares.round(4).tolist(), strict=True))
+
+
+def _cut(model: Model, settings: ExportSettings) -> Cut | None:
+    if model.positive is None:
+        return None
+    score, is_positive = model.threshold or 0.0, np.array(model.classes) == model.positive
+    at_cut = Answers.from_preferences(model, score * is_positive[None])
+    probability = at_cut.probabilities[0, is_positive.argmax()]
+    return Cut(positive=model.positive, score=score, probability=probability, goal=settings.threshold_goal)
+
+
 def _about(
     fold: Fold, recipe: Recipe, choice: Choice, selection: FinalSelection, reading: Reading
 ) -> dict[str, Any]:
     assert choice.cell
     selector, classifier = recipe.selectors[choice.cell.selector], recipe.classifiers[choice.cell.classifier]
-    sizes = np.bincount(fold.matrix.y[fold.train]).tolist()
     method, notes = selector.method, [note.translations[recipe.language] for note in selection.notes]
     for each in selector.walk():  # a user's own method is named by its file's path
         method, *notes = (text.replace(each.method, Path(each.method).name) for text in (method, *notes))
@@ -187,7 +210,7 @@ def _about(
         "classifier_options": classifier.model_dump(mode="json")["options"],
         "max_rows": classifier.max_rows if len(fold.train) > (classifier.max_rows or np.inf) else None,
         "seed": recipe.seed,
-        "class_sizes": dict(zip(fold.matrix.classes, sizes, strict=True)),
+        "class_sizes": _class_sizes(fold),
         "tables": list(recipe.settings.tables),
         **reading.model_dump(include={"credit", "terms"}),
         "language": recipe.language,
@@ -203,7 +226,13 @@ def _with_probabilities(model: Model, held_out: HeldOut) -> Model:
     answers = Answers.from_preferences(model, preferences)
     is_right = answers.codes == truth
     coverage = [
-        {"confidence": least, "coverage": round(kept.mean(), 4), "accuracy": round(is_right[kept].mean(), 4)}
+        {
+            "confidence": least,
+            "coverage": round(kept.mean(), 4),
+            "accuracy": round(is_right[kept].mean(), 4),
+            "rows": int(kept.sum()),
+            "right": int(is_right[kept].sum()),
+        }
         for least in CONFIDENCES
         if (kept := answers.confidence >= least).any()
     ]

@@ -76,8 +76,9 @@ class Refitter:
         [(pipeline, places)] = fit_pipelines(ranked, columns, [ranked.x.shape[1]], classifier)
         if not projection:
             return pipeline, columns[places]
-        fill = None if self.fold.fill is None else self.fold.fill[columns]
-        return replace(pipeline, transform=projection, fill=fill), columns
+        if self.fold.fill is not None:
+            projection = projection.filling(self.fold.fill[columns])
+        return replace(pipeline, transform=projection), columns
 
     def _run(self, selector: str, k: int | None) -> tuple[Selection, np.ndarray]:
         spec = self.recipe.selectors[selector]

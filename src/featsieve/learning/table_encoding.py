@@ -1,6 +1,6 @@
 """A table of numbers and category codes to classifier input."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,38 +8,57 @@ import numpy as np
 _ROWS_FOR_A_MEDIAN = 10_000
 MAX_CATEGORIES = 100
 """Rarer ones count as unseen. A column of names or dates would otherwise make the table square."""
+IS_MISSING = np.inf
+"""The `category` of an output column that says whether its input cell is missing."""
 
 
 @dataclass(frozen=True)
 class TableEncoding:
-    """Standardises numeric columns and gives each category seen in training a 0/1 column."""
+    """Fills missing cells, standardises numeric columns and gives each training category a 0/1 column."""
 
     owner: np.ndarray
     """The input column behind each output column."""
     category: np.ndarray
-    """The code that an output column stands for; NaN for a numeric one."""
+    """The code that an output column stands for, or IS_MISSING; NaN for a numeric one."""
     mean: np.ndarray
     scale: np.ndarray
+    fill: np.ndarray | None = None
+    """For each input column, what stands in for a missing cell."""
 
     @classmethod
-    def fit(cls, table: np.ndarray, categorical: np.ndarray, standardise: bool = True) -> Self:
+    def fit(
+        cls,
+        table: np.ndarray,
+        categorical: np.ndarray,
+        standardise: bool = True,
+        fill: np.ndarray | None = None,
+        flag_missing: bool = False,
+    ) -> Self:
+        """Missing cells need `fill`. `flag_missing` adds a 0/1 column for each column that has any."""
+        flagged = np.flatnonzero(np.isnan(table.min(axis=0))) if flag_missing else np.empty(0, dtype=np.intp)
+        table = filled(table, fill)
         codes = {column: _commonest(table[:, column]) for column in np.flatnonzero(categorical)}
         widths = np.ones(table.shape[1], dtype=np.intp)
         widths[list(codes)] = [len(each) for each in codes.values()]
-        owner = np.repeat(np.arange(table.shape[1]), widths)
-        category = np.full(len(owner), np.nan)
-        category[categorical[owner]] = np.concatenate([np.empty(0), *codes.values()])
+        owner = np.append(np.repeat(np.arange(table.shape[1]), widths), flagged)
+        category = np.append(np.full(widths.sum(), np.nan), np.full(len(flagged), IS_MISSING))
+        category[categorical[owner] & np.isnan(category)] = np.concatenate([np.empty(0), *codes.values()])
         scaled = ~categorical & standardise
         mean = np.where(scaled, table.mean(axis=0), 0.0)
         scale = np.where(scaled & (np.ptp(table, axis=0) > 0), table.std(axis=0), 1.0)
-        return cls(owner, category, mean[owner], scale[owner])
+        return cls(owner, category, mean[owner], scale[owner], fill)
+
+    def filling(self, fill: np.ndarray) -> Self:
+        return replace(self, fill=fill)
 
     def apply(self, table: np.ndarray) -> np.ndarray:
-        encoded = np.asarray(table, dtype=np.float64).take(self.owner, axis=1)
+        table = np.asarray(table, dtype=np.float64)
+        encoded = filled(table, self.fill).take(self.owner, axis=1)
         encoded -= self.mean
         encoded /= self.scale
-        nominal = ~np.isnan(self.category)
+        nominal, flags = np.isfinite(self.category), self.category == IS_MISSING
         encoded[:, nominal] = encoded[:, nominal] == self.category[nominal]
+        encoded[:, flags] = np.isnan(table[:, self.owner[flags]])
         return encoded
 
 

@@ -1,7 +1,7 @@
 """Counting the rows that a model labelled without evidence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from featsieve.datasets.tables.typer import UNSEEN
 from featsieve.errors import InputError
 from featsieve.plurals import fill
 
+_NO_ACCIDENT = 0.001
+"""A column with gaps in training may be empty in a few new rows, unless the chance of that is below this."""
 _GUESS = ", so {n:its label is a guess/their labels are guesses}"
 _NOTES = {
     "empty": "{n:,} of {rows:,} {rows:text/texts} {n:is/are} empty" + _GUESS,
@@ -32,7 +34,7 @@ class Evidence:
         self.lacking: dict[tuple[str, str], Occurrences] = defaultdict(Occurrences)
         """The rows that lack evidence, by a key of _NOTES and the column, if it is about one."""
         self.known: Counter[str] = Counter()
-        """For each categorical column, the rows with a category that training had."""
+        """For each column, the rows with a number, or with a category that training had."""
 
     def add_texts(self, texts: Sequence[str], terms_found: np.ndarray) -> None:
         rows = np.flatnonzero(terms_found == 0)
@@ -41,16 +43,19 @@ class Evidence:
         self._count("no_term", rows[~is_empty])
         self.rows += len(texts)
 
-    def add_table(self, table: np.ndarray, categorical: Mapping[int, str]) -> None:
-        """`table` has NaN for a missing cell. `categorical` names the columns of category codes."""
+    def add_table(self, table: np.ndarray, names: Sequence[str], categorical: Collection[str]) -> None:
+        """`table` has NaN for a missing cell, and category codes in the columns named `categorical`."""
         unknown = np.isnan(table)
-        for at, name in categorical.items():
-            unseen = table[:, at] == UNSEEN
-            unknown[:, at] |= unseen
-            self._count("unseen", np.flatnonzero(unseen), name)
-            self.known[name] += int((~unknown[:, at]).sum())
+        for at, name in enumerate(names):
+            if name in categorical:
+                unknown[:, at] |= (unseen := table[:, at] == UNSEEN)
+                self._count("unseen", np.flatnonzero(unseen), name)
+        self.add_cells(names, ~unknown)
         self._count("no_cell", np.flatnonzero(unknown.all(axis=1)))
         self.rows += len(table)
+
+    def add_cells(self, names: Sequence[str], is_known: np.ndarray) -> None:
+        self.known.update(dict(zip(names, is_known.sum(axis=0).tolist(), strict=True)))
 
     def add(self, batch: "Evidence") -> None:
         self.rows += batch.rows
@@ -58,13 +63,22 @@ class Evidence:
         for key, tally in batch.lacking.items():
             self._add(key, tally.count, tally.examples)
 
-    def check(self) -> None:
-        """Stop if a column has only unseen categories, as a wrong column has. A single row may have."""
+    def check(self, missing_shares: Mapping[str, float] | None = None) -> None:
+        """Stop if a column has only unseen categories or only empty cells. A single row may have either.
+
+        `missing_shares` has, for the columns that must not be empty, their share of empty cells in training.
+        """
         for (kind, column), tally in self.lacking.items():
             if kind == "unseen" and tally.count > 1 and not self.known[column]:
                 raise InputError(
                     f"column {column!r} has no category that training had, in any of {self.rows:,} rows. "
-                    "Check that it is the right column, with the same codes; or empty it."
+                    "Check that it is the right column, with the same codes."
+                )
+        for column, share in (missing_shares or {}).items():
+            if self.rows > 1 and not self.known[column] and share**self.rows < _NO_ACCIDENT:
+                raise InputError(
+                    f"column {column!r} is empty in all {self.rows:,} rows, and the model needs it. "
+                    "Fill it in; or for a model without it, list it under `ignore` and run the study again."
                 )
 
     def notes(self) -> list[str]:

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.classifiers.linear import Linear
-from featsieve.learning.table_encoding import TableEncoding, filled
-from featsieve.learning.weighting import TermWeighting
+from featsieve.learning.table_encoding import TableEncoding
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.pipeline import Pipeline
 from featsieve.selectors.selection import Projection
@@ -29,7 +28,7 @@ def explain(
     others = np.where(np.arange(preferences.shape[1]) == labels[:, None], -np.inf, preferences)
     transform, classifier = pipeline.transform, pipeline.classifier
     encoding = transform.encoding if isinstance(transform, Projection) else transform
-    weighted = csr_array(encoding.apply(filled(x, pipeline.fill)) if encoding else np.ones(x.shape))
+    weighted = csr_array(encoding.apply(x) if encoding else np.ones(x.shape))
     weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
     reasons = []
     for row, (label, rival) in enumerate(zip(labels, others.argmax(axis=1), strict=True)):
@@ -37,7 +36,10 @@ def explain(
         columns, values = weighted.indices[span], weighted.data[span]
         if weights is not None:
             values = values * (weights[label, columns] - weights[rival, columns])
-        features = _owners(encoding, columns)
+        features = columns
+        if isinstance(encoding, TableEncoding):  # a cell may be behind several encoded columns
+            features, place = np.unique(encoding.owner[columns], return_inverse=True)
+            values = np.bincount(place, values)
         if weights is None and len(features):
             features = features[np.argsort(-np.abs(values), kind="stable")[:MAX_TRIED]]
             without = pipeline.decide(_without_each(inputs, x[[row]], features)).preferences
@@ -52,10 +54,6 @@ def _class_weights(classifier: Linear, transform: Any) -> np.ndarray:
     """Classes x encoded columns."""
     coef = classifier.weights @ transform.axes.T if isinstance(transform, Projection) else classifier.weights
     return coef if len(coef) > 1 else np.vstack([np.zeros_like(coef), coef])
-
-
-def _owners(encoding: TermWeighting | TableEncoding | None, columns: np.ndarray) -> np.ndarray:
-    return encoding.owner[columns] if isinstance(encoding, TableEncoding) else columns
 
 
 def _without_each(inputs: Terms | Columns, row: Any, features: np.ndarray) -> Any:

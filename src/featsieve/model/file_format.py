@@ -19,12 +19,13 @@ from featsieve.model.folder import MANIFEST
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.pipeline import Pipeline
 from featsieve.model.predictor import Model
+from featsieve.model.stand_ins import StandIns
 from featsieve.selectors.selection import Projection
 
-FORMAT = 3
+FORMAT = 4
 
 # With the classifiers' types, the only things that a file can make. Their fields are the format: a released
-# format's fields must keep their meaning, and a new field needs a default.
+# format's fields must keep their meaning, and a new field needs a default. A new type needs no new format.
 _PARTS: dict[str, type] = {
     "model": Model,
     "terms": Terms,
@@ -32,6 +33,7 @@ _PARTS: dict[str, type] = {
     "pipeline": Pipeline,
     "term_weighting": TermWeighting,
     "table_encoding": TableEncoding,
+    "stand_ins": StandIns,
     "projection": Projection,
     "calibration": Calibration,
     "profile": Profile,
@@ -71,7 +73,7 @@ def checksum(manifest: Mapping[str, Any]) -> str:
 
 def read_model(manifest: Mapping[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     parts = manifest["model"]["parts"]
-    if manifest["format"] == 1 and "fill" in parts["inputs"]["parts"]:  # now it is in the pipeline
+    if manifest["format"] == 1 and "fill" in parts["inputs"]["parts"]:  # format 2 moved it
         parts["pipeline"]["parts"]["fill"] = parts["inputs"]["parts"].pop("fill")
         arrays["model.pipeline.fill"] = arrays["model.inputs.fill"]
     return _rebuild(manifest["model"], arrays)
@@ -91,6 +93,9 @@ def _rebuild(described: Mapping[str, Any], arrays: Mapping[str, np.ndarray], key
             return rows
     parts = {name: _rebuild(part, arrays, f"{key}.{name}") for name, part in described["parts"].items()}
     name, given = described["type"], described["values"] | parts
+    if name in ("pipeline", "blended_trees") and (fill := given.pop("fill", None)) is not None:
+        holder = "transform" if name == "pipeline" else "encoding"  # since format 4, the encoding fills
+        given[holder] = given[holder].filling(fill)
     if not (kind := _PARTS.get(name) or stored_type(name)):
         raise UnknownPart(name)
     if unknown := given.keys() - {field.name for field in fields(kind)}:

@@ -9,9 +9,10 @@ import numpy as np
 from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.learning.table_encoding import TableEncoding, fill_values, filled
+from featsieve.learning.table_encoding import TableEncoding, fill_values
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.pipeline import Pipeline
+from featsieve.model.stand_ins import StandIns
 from featsieve.model.term_weights import fit_weighting
 from featsieve.target.stratification import stratified_sample
 
@@ -67,15 +68,12 @@ def _on_table(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec:
         places = np.argsort(columns[:size])
         x, categorical = take_columns(ranked.x, places), ranked.categorical[places]
         if fill is None:
-            yield Pipeline(None, _fit(spec, replace(ranked, unnormalised=x, categorical=categorical))), places
+            classifier = _fit(spec, replace(ranked, unnormalised=x, categorical=categorical))
+            yield Pipeline(None, classifier, StandIns.fit(x, categorical)), places
             continue
-        x = filled(x, fill[places])
-        encoding = TableEncoding.fit(x, categorical)
+        encoding = TableEncoding.fit(x, categorical, True, fill[places], spec.entry.flags_missing)
         x = encoding.apply(x)
-        yield (
-            Pipeline(encoding, _fit(spec, replace(ranked, unnormalised=x, categorical=None)), fill[places]),
-            places,
-        )
+        yield Pipeline(encoding, _fit(spec, replace(ranked, unnormalised=x, categorical=None))), places
 
 
 def _on_components(

@@ -51,13 +51,19 @@ class Terms:
 
     def batches(self, given: Any, layout: Reading, evidence: Evidence | None = None) -> Iterator[Any]:
         """Term counts, some texts at a time. Texts without any of the terms are counted in `evidence`."""
-        batches = self._with_indicators(given, layout) if self.indicators else self._counted(given, layout)
+        batches = (
+            self._with_indicators(given, layout, evidence)
+            if self.indicators
+            else self._counted(given, layout)
+        )
         for texts, counts in batches:
             if evidence:
                 evidence.add_texts(texts, np.diff(counts.indptr))
             yield counts
 
-    def _with_indicators(self, given: Any, layout: Reading) -> Iterator[tuple[list[str], Any]]:
+    def _with_indicators(
+        self, given: Any, layout: Reading, evidence: Evidence | None
+    ) -> Iterator[tuple[list[str], Any]]:
         from scipy.sparse import hstack
 
         frame = as_frame([given] if isinstance(given, str) else given)
@@ -76,6 +82,8 @@ class Terms:
         for column, _, category in (each for each in indicators if each.relation == "="):
             codes[column][str(category)] = len(codes[column])
         table = Columns(self.column_names, codes, list(self.missing)).typed(frame, layout)
+        if evidence:
+            evidence.add_cells(self.column_names, ~np.isnan(table))
         of_columns = count_indicators(indicators, dict(zip(self.column_names, table.T, strict=True)), codes)
         place_of = {name: at for at, name in enumerate([*self._words, *self.indicators])}
         order, done = [place_of[name] for name in self.names], 0
@@ -127,9 +135,7 @@ class Columns:
             return
         table = self.typed(frame, layout)
         if evidence:
-            evidence.add_table(
-                table, {at: name for at, name in enumerate(self.names) if name in self.categories}
-            )
+            evidence.add_table(table, self.names, self.categories)
         width = len(self.names) + sum(map(len, self.categories.values())) + 100
         for rows in row_batches(len(table), width):
             yield np.ascontiguousarray(table[rows])

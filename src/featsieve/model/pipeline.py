@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.classifiers.base import Classifier
-from featsieve.learning.table_encoding import TableEncoding, filled
+from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
+from featsieve.model.stand_ins import StandIns
 from featsieve.selectors.selection import Projection
 
 
@@ -32,17 +33,16 @@ class Pipeline:
     transform: TermWeighting | TableEncoding | Projection | None
     """None if the classifier takes the input as it is."""
     classifier: Classifier
-    fill: np.ndarray | None = None
-    """For each column of a table, what stands in for a missing cell."""
+    stand_ins: StandIns | None = None
 
     def decide(self, x: Any) -> Decisions:
         x = self.encode(x)
-        preferences = self.classifier.preferences(x)
+        score = self.classifier.preferences
+        preferences = self.stand_ins.preferences(x, score) if self.stand_ins else score(x)
         return Decisions(self.classifier.predicted(x, preferences), preferences)
 
     def encode(self, x: Any) -> Any:
         """What the classifier sees."""
-        x = filled(x, self.fill)
         if isinstance(self.transform, TermWeighting) and self.classifier.by_cosine:
             return self.transform.scale(x)  # normalising the rows would round ties differently
         return self.transform.apply(x) if self.transform else x

@@ -47,7 +47,7 @@ class Model:
     features : list of str
         The terms or columns that it reads.
     classes : list of str
-        The classes' names, sorted.
+        The classes' names, sorted: as numbers if all are numbers.
     classes_ : ndarray of shape (n_classes,)
         The same classes as `predict` gives them: integers, floats or booleans if the labels were.
     positive : str or None
@@ -124,8 +124,8 @@ class Model:
         -------
         probabilities : ndarray of shape (n_rows, n_classes)
             The columns are in the order of `classes_`. They hold for classes as common as in training.
-            Near a tie `predict` may give another class than the most probable: it favours small classes,
-            and follows `threshold`.
+            `predict` may give another class than the most probable: it favours small classes, and follows
+            `threshold`. With two classes, the model card gives the probability at which the label changes.
 
         Raises
         ------
@@ -225,7 +225,7 @@ class Model:
             for x in self.inputs.batches(data, self.layout, counted):
                 yield Answers(self, self.pipeline.decide(x if self._is_light(x) else for_scipy(x)), x)
         if not evidence:
-            counted.check()
+            counted.check(self.missing_shares)
             for note in counted.notes():
                 warnings.warn(note, NoEvidenceWarning, stacklevel=3)
 
@@ -254,6 +254,11 @@ class Model:
     def features(self) -> list[str]:
         """The terms or columns that it reads."""
         return list(self.inputs.names)
+
+    @property
+    def missing_shares(self) -> dict[str, float]:
+        """Each column's share of empty cells in training. Models before format 4 did not record it."""
+        return self.about.get("missing_shares", {})
 
     @cached_property
     def classes_(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What a selector returns."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +25,11 @@ class Projection:
     mean: np.ndarray
     axes: np.ndarray
     """Encoded columns x components, best component first."""
+
+    def filling(self, fill: np.ndarray) -> Self:
+        """The same map for a table with missing cells. `fill` has a value for each column of that table."""
+        assert isinstance(self.encoding, TableEncoding)
+        return replace(self, encoding=self.encoding.filling(fill[self.columns]))
 
     def apply(self, x: Any, k: int | None = None) -> np.ndarray:
         axes = self.axes[:, :k]
