@@ -93,6 +93,14 @@ ENTRIES = [
         takes_raw_cells=True,
         draws_columns=True,
     ),
+    ClassifierEntry(
+        "ridge",
+        {"en": "ridge regression", "zh": "岭回归"},
+        "alpha",
+        {"linear_regressor": "LinearRegressor"},
+        minutes_per_gb=6,
+        targets=("number",),
+    ),
 ]
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""

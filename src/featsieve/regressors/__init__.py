@@ -1,0 +1,1 @@
+"""Models of a number. Each module is an entry of `classifiers.registry`."""
