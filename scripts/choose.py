@@ -9,19 +9,24 @@ from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.permutations import p_value
 from featsieve.evaluation.stability import stability_by_size
-from featsieve.evaluation.stored_results import StoredResults
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.files import write_text
 from featsieve.storage import Named
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.selections import by_selector, read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_positive, read_splits
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
+from featsieve.target.metrics import METRICS
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
-    splits, (y, _), n_columns = read_splits(input.splits), read_labels(input), len(read_names(input))
-    settings, positive = params.settings, read_positive(input.splits, params.positive)
+    splits, (y, target), n_columns = (
+        read_splits(input.splits),
+        read_labels(input, params.positive),
+        len(read_names(input)),
+    )
+    settings, positive = params.settings, target.positive_code
 
     def outcomes(selector: str, classifier: str) -> Iterator[Outcome]:
         stored = read_outcomes(predictions[selector, classifier])
@@ -43,14 +48,14 @@ def main(input: Named, output: Named, params: Named) -> None:
                     (name, k): each.value for k, each in stability_by_size(selections, ks, n_columns).items()
                 }
 
-    results = StoredResults(
+    results = StoredOutcomes(
         outcomes,
         splits,
         read_groups(input.groups),
         y,
-        positive,
+        target,
         n_columns,
-        params.metric,
+        METRICS[params.metric],
         params.seed,
         bool(input.counts),
     )

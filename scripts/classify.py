@@ -21,4 +21,4 @@ def main(input: Named, output: Named, params: Named) -> None:
             trial = Trial(matrix, splits[selection.split], params.classifier, params.seed)
             yield from trial.outcomes(selection, ks)
 
-    write_outcomes(output.predictions, outcomes(), matrix.classes)
+    write_outcomes(output.predictions, outcomes(), matrix.target)

@@ -6,17 +6,17 @@ from featsieve.reporting.column_review import ColumnReview
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading
 from featsieve.storage.safeguards import read_safeguards
-from featsieve.storage.splits import read_matrix, read_positive, read_splits
+from featsieve.storage.splits import read_matrix, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    matrix = read_matrix(input, load_table=True)
+    matrix = read_matrix(input, load_table=True, positive=params.positive)
     review = ColumnReview(
         matrix,
         read_splits(input.splits),
         read_reading(input.reading),
         read_safeguards(input.safeguards).left_out,
-        read_positive(input.splits, params.positive),
+        matrix.target.positive_code,
         Choice.model_validate_json(input.choice.read_bytes()),
         Exported.model_validate_json(input.exported.read_bytes()) if input.exported else Exported(),
         read_parquet(input.features),

@@ -15,7 +15,7 @@ from featsieve.storage.content import read_own_ids, read_reading, read_rows, rea
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.safeguards import read_safeguards
 from featsieve.storage.selections import by_selector, stream_selections
-from featsieve.storage.splits import read_matrix, read_positive, read_splits
+from featsieve.storage.splits import read_matrix, read_splits
 
 
 def main(input: Named, output: Named, params: Named, threads: int) -> None:
@@ -35,7 +35,7 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
         texts_of = partial(read_texts_at, input.content) if input.counts else None
         safeguards = read_safeguards(input.safeguards)
         data = Data(
-            read_matrix(input),
+            read_matrix(input, positive=params.recipe.positive),
             ids,
             read_splits(input.splits),
             reading,
@@ -47,8 +47,7 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
         outcomes = read_outcomes(predictions[cell.selector, cell.classifier])
         text = safeguards.text_settings(params.recipe.text)
         recipe = replace(params.recipe, text=text)  # new texts lose the lines that training left out
-        if (positive := read_positive(input.splits, recipe.positive)) is not None:
-            recipe = replace(recipe, positive=data.matrix.classes[positive])
+        recipe = replace(recipe, positive=data.matrix.target.positive)
         files = by_selector(input.selections, params.shares)[params.selectors.index(cell.selector)]
         selections = stream_selections(files, without=["scores"])
         try:

@@ -4,21 +4,18 @@ from featsieve.errors import Refusal
 from featsieve.storage import Named
 from featsieve.storage.measures import write_measures
 from featsieve.storage.predictions import by_combination, read_outcomes
-from featsieve.storage.splits import read_classes, read_positive, read_splits
+from featsieve.storage.splits import read_splits, read_target
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    splits, classes = read_splits(input.splits), read_classes(input.splits)
-    positive = read_positive(input.splits, params.positive)
+    splits, target = read_splits(input.splits), read_target(input.splits, params.positive)
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
     rows, refusals = [], {}
     for (selector, classifier), file in predictions.items():
         try:
             for each in read_outcomes(file):
                 cell = {"selector": selector, "classifier": classifier, "k": each.k, "split": each.split}
-                rows.append(
-                    cell | {"purpose": splits[each.split].purpose} | each.measure(len(classes), positive)
-                )
+                rows.append(cell | {"purpose": splits[each.split].purpose} | each.measure(target))
         except Refusal as refusal:
             refusals[selector] = str(refusal)
-    write_measures(output.measures, rows, classes, None if positive is None else classes[positive], refusals)
+    write_measures(output.measures, rows, target, refusals)

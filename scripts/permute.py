@@ -6,19 +6,19 @@ import logging
 from featsieve.evaluation.permutations import Procedure, permuted_score
 from featsieve.files import write_text
 from featsieve.storage import Named
-from featsieve.storage.splits import read_groups, read_matrix, read_positive, read_splits
+from featsieve.storage.splits import read_groups, read_matrix, read_splits
+from featsieve.target.metrics import METRICS
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     matrix, splits, groups = (
-        read_matrix(input, load_table=True),
+        read_matrix(input, load_table=True, positive=params.positive),
         read_splits(input.splits),
         read_groups(input.groups),
     )
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df)
-    positive = read_positive(input.splits, params.positive)
     procedure = Procedure(
-        params.selectors, params.classifiers, ks, params.metric, positive, params.min_df, params.seed
+        params.selectors, params.classifiers, ks, METRICS[params.metric], params.min_df, params.seed
     )
     scores = {}
     for number in params.numbers:

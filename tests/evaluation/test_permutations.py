@@ -8,6 +8,7 @@ from featsieve.evaluation.permutations import Procedure, p_value, permuted_score
 from featsieve.evaluation.splits import make_splits
 from featsieve.selectors.spec import resolve
 from featsieve.target.classes import Classes
+from featsieve.target.metrics import METRICS
 
 
 def p_of(signal, seed, count=9):
@@ -16,7 +17,7 @@ def p_of(signal, seed, count=9):
     x[:, 3] += signal * y
     splits = make_splits(np.arange(40), y, y < 0, None, SplitSettings(folds=2, repeats=2), False)
     selectors, classifiers = {"fisher": resolve("fisher", "table")}, {"nb": ClassifierSpec(method="nb")}
-    procedure = Procedure(selectors, classifiers, [1, 5], "accuracy", 1, 1, seed)
+    procedure = Procedure(selectors, classifiers, [1, 5], METRICS["accuracy"], 1, seed)
     matrix = Matrix(x, np.arange(30), y, Classes(["a", "b"], "b"))
     real, *others = (permuted_score(procedure, matrix, splits, None, number) for number in range(count + 1))
     return p_value(real, others)

@@ -9,10 +9,11 @@ from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.comparisons import bootstrap_test, mcnemar_test
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.ranks import mean_ranks, rank_test
-from featsieve.evaluation.resampling import Resampling
-from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, nogueira
 from featsieve.evaluation.statistics import corrected_t_test, holm, mcnemar, resampled_difference
+from featsieve.target.bootstrap import Bootstrap
+from featsieve.target.classes import Classes
+from featsieve.target.metrics import METRICS
 
 TEN_FOLDS = np.array([2, 1, 3, 0, 2, 1, 4, -1, 2, 1]) / 100
 
@@ -62,7 +63,7 @@ def test_the_bootstrap_of_accuracy_has_the_standard_error_of_a_paired_mean():
     truth, luck = random.integers(2, size=5000), random.random(5000)
     right = {cell("a"): luck < 0.8, cell("b"): (luck > 0.03) & (luck < 0.82)}
     outcomes = [(c, Outcome(0, 1, 1, 0, rows, truth, truth ^ ~ok, luck)) for c, ok in right.items()]
-    resampling = Resampling([Split(0, "test", rows, rows)], None, 2, "accuracy", 0)
+    resampling = Bootstrap(Classes(["a", "b"]), METRICS["accuracy"], {0: rows})
     test = bootstrap_test(outcomes, {c: np.array([ok.mean()]) for c, ok in right.items()}, resampling)
     paired = right[cell("a")].astype(float) - right[cell("b")]
     found = test.run(cell("a"), cell("b"), 0)

@@ -8,13 +8,15 @@ from sklearn.metrics import f1_score
 
 from featsieve import load_model
 from featsieve.errors import InputError, Refusal
-from featsieve.evaluation import resampling
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
-from featsieve.evaluation.stored_results import StoredResults
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.selectors.spec import resolve
+from featsieve.target import bootstrap
+from featsieve.target import metrics as ours
+from featsieve.target.classes import Classes
 
 METRICS = ["macro_f1", "accuracy", "harmonic_macro_f1", "macro_precision", "macro_recall"]
 
@@ -50,7 +52,11 @@ def pick(
     names = tuple(dict.fromkeys(name for name, _ in cells))
     candidates = Candidates(names, ("svm",), **{"k": None, "components": {}, "baseline": None, **fields})
     return choose(
-        StoredResults(outcomes, splits, groups, y, 1, 1000, metric, 0), candidates, rule, cap, stability
+        StoredOutcomes(outcomes, splits, groups, y, Classes.of(y.astype(str)), 1000, ours.METRICS[metric], 0),
+        candidates,
+        rule,
+        cap,
+        stability,
     )
 
 
@@ -179,7 +185,7 @@ def test_tiny_classes_do_not_shift_the_score_when_there_is_nothing_to_choose():
 
 
 def test_drawing_blocks_of_rows_keeps_the_width_of_the_interval():
-    n = 50 * resampling.MAX_BLOCKS
+    n = 50 * bootstrap.MAX_BLOCKS
     y = np.arange(n) % 2
     predicted = np.where(np.arange(n) < n // 5, 1 - y, y)  # sorted errors, which blocks must not follow
     low, high = pick(y, {("a", 1): predicted}, [Split(0, "test", y[:0], np.arange(n))]).interval

@@ -8,11 +8,13 @@ from featsieve.errors import InputError
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
-from featsieve.evaluation.stored_results import StoredResults
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.reporting import table_cells
 from featsieve.reporting.experiments import best_value
 from featsieve.reporting.scoring import most_confused
-from featsieve.reporting.summary import Result, read_summary
+from featsieve.reporting.summary import CellResult, read_summary
+from featsieve.target.classes import Classes
+from featsieve.target.metrics import METRICS
 from featsieve.workflow.planning import make_plan
 
 
@@ -91,10 +93,12 @@ def pick_among(accuracies, seed, inner_folds=False):
 
     tested = np.concatenate([split.test for split in reported])
     curves = {
-        run: [Result(cell=Cell(selector=run, classifier="c", k=1), n_features=1, score=hits[tested].mean())]
+        run: [
+            CellResult(cell=Cell(selector=run, classifier="c", k=1), n_features=1, score=hits[tested].mean())
+        ]
         for run, hits in right.items()
     }
-    evidence = StoredResults(outcomes, splits, None, y, 1, 1, "accuracy", 0)
+    evidence = StoredOutcomes(outcomes, splits, None, y, Classes(["a", "b"]), 1, METRICS["accuracy"], 0)
     return best_value(curves, evidence, reported), max(curve[0].score for curve in curves.values())
 
 

@@ -21,7 +21,7 @@ from featsieve.reporting.figures.series import style_of
 from featsieve.reporting.figures.truetype import write_truetype
 from featsieve.reporting.summary import (
     BestValue,
-    Result,
+    CellResult,
     Selector,
     Summary,
     SweepScores,
@@ -37,7 +37,9 @@ def made_up(scores=SCORES, **fields):
     """A summary with these percentages at 100 and at 1,000 features."""
     results = {
         name: [
-            Result(cell=Cell(selector=name, classifier="svm", k=k), n_features=k, score=score / 100, sd=0.01)
+            CellResult(
+                cell=Cell(selector=name, classifier="svm", k=k), n_features=k, score=score / 100, sd=0.01
+            )
             for k, score in zip((100, 1000), pair, strict=True)
         ]
         for name, pair in scores.items()

@@ -9,7 +9,7 @@ from packaging.version import Version
 from studies import CHECKOUT, printed, run_here, small_study
 
 from featsieve import InputError
-from featsieve.storage.splits import read_classes
+from featsieve.storage.splits import read_target
 
 
 @pytest.mark.parametrize(("yes", "no"), [(True, False), (1.0, 0.0)])
@@ -18,7 +18,7 @@ def test_classes_that_are_not_text_can_be_renamed_and_named_as_positive(tmp_path
     (tmp_path / "t.csv").write_text("a,b,label\n" + "".join(rows))
     keys = {"path": "t.csv", "class_names": {yes: "spam", no: "ham"}, "positive": yes}
     paths = run_here(tmp_path, small_study(datasets={"t": keys}, k=[1]), "results/data/t/splits.parquet")
-    assert read_classes(paths.of("t").splits) == ["ham", "spam"]
+    assert read_target(paths.of("t").splits).names == ["ham", "spam"]
 
 
 def test_a_working_folder_that_cannot_be_written_needs_only_another_output(tmp_path):

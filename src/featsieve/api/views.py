@@ -37,7 +37,7 @@ def as_html(results: DatasetResult, words: Words) -> str:
 
 def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.DataFrame]:
     """The answer's lines, and the caption and table of each selector's best result."""
-    summary, words = results.summary, words.about(results.summary.titles)
+    summary, words = results.summary, words.about(results.summary)
     lines = answer_lines(summary, results.exported, results.audit, words)
     lines += [
         visible(words("page.refused", selector=words.selector(name), message=with_keywords(message)))

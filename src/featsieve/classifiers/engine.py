@@ -28,7 +28,7 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
 def stored_type(name: str) -> type | None:
     """The class behind a name in a model file. Only its own module is imported."""
     entry = {each: entry for entry in ENTRIES for each in entry.stored_types}.get(name)
-    return entry and getattr(import_module(entry.module), entry.stored_types[name])
+    return getattr(import_module(entry.module), entry.stored_types[name]) if entry else None
 
 
 def stored_name(classifier: Classifier) -> str:

@@ -1,24 +1,17 @@
 """How a study splits its rows and scores them. Importing this loads no numeric library."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from featsieve.config.base import Settings
 from featsieve.learning.schemes import Scheme
+from featsieve.target.metrics import METRICS
 
-Metric = Literal[
-    "macro_f1",
-    "accuracy",
-    "harmonic_macro_f1",
-    "macro_precision",
-    "macro_recall",
-    "balanced_accuracy",
-    "mcc",
-    "roc_auc",
-    "average_precision",
-    "ks",
-]
+if TYPE_CHECKING:
+    MetricName = str
+else:
+    MetricName = Literal[tuple(name for name, metric in METRICS.items() if metric.can_choose)]
 
 
 class SplitSettings(Settings):
@@ -53,8 +46,8 @@ class EvaluationSettings(SplitSettings):
 
     weighting: Scheme = "tfidf"
     """What classifiers see of the chosen terms. It is fitted after selection."""
-    metric: Metric = "macro_f1"
-    """The score that tables, tests and the choice of a model use. The last three are for two classes."""
+    metric: MetricName = "macro_f1"
+    """The score that tables, tests and the choice use. AUC, KS and average precision need two classes."""
     permutations: NonNegativeInt = 0
     """Run the whole study this often on shuffled labels, for a p-value. Each repeats every fit."""
 

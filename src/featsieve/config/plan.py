@@ -14,6 +14,7 @@ from featsieve.config.study import Study
 from featsieve.config.text import TextSettings
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
 from featsieve.selectors.spec import Spec
+from featsieve.target.forms import TargetKind
 
 DOWNLOADS = Path("data")
 
@@ -33,6 +34,7 @@ class Survey:
     """Changes when a file is added, edited or removed."""
     text_defaults: dict[str, Any]
     positive: str | None
+    target: TargetKind = "classes"
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class DatasetPlan:
     titles: Titles
     sweeps: tuple[Sweep, ...]
     ablations: tuple[Ablation, ...]
+
+    @property
+    def target(self) -> TargetKind:
+        return self.survey.target
 
     @property
     def is_text(self) -> bool:

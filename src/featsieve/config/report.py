@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, FiniteFloat, PositiveInt, model_validator
 
 from featsieve.config.base import Settings, one_or_more
-from featsieve.config.evaluation import Metric
+from featsieve.config.evaluation import MetricName
 
 TableFormat = Literal["tex", "docx", "md", "csv", "xlsx"]
 FigureFormat = Literal["pdf", "png", "svg"]
@@ -24,7 +24,7 @@ class ReportSettings(Settings):
     """Show excerpts of misclassified rows on the page. Turn it off before sharing a page of private data."""
     tables: Annotated[tuple[TableFormat, ...], one_or_more] = ("tex", "docx", "md", "csv", "xlsx")
     """The formats of the tables. `scores.csv` and the other long files are always written."""
-    metrics: Annotated[tuple[Metric, ...], one_or_more] = ()
+    metrics: Annotated[tuple[MetricName, ...], one_or_more] = ()
     """More metrics, each with score tables of its own. `evaluation.metric` still chooses the model."""
     k: PositiveInt | None = None
     """The size at which tables set the methods side by side. By default the recommended model's."""

@@ -8,16 +8,15 @@ import numpy as np
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choice import Alternative, Cell, Choice
 from featsieve.evaluation.choice_rule import TIE, ChoiceRule
-from featsieve.evaluation.resampling import DRAWS
-from featsieve.evaluation.stored_results import CellScores, StoredResults
-from featsieve.target import RANKING_METRICS
+from featsieve.evaluation.stored_outcomes import CellScores, StoredOutcomes
+from featsieve.target.bootstrap import DRAWS
 
 POINTS_GIVEN_UP = (1, 2, 5)
 """For each, the answer offers the smallest model that is at most so far behind the best."""
 
 
 def choose(
-    results: StoredResults,
+    results: StoredOutcomes,
     candidates: Candidates,
     rule: str,
     max_features: int | None,
@@ -39,7 +38,9 @@ def choose(
     ]
     cells = [cell for cell in eligible if max(columns_read[cell]) <= (max_features or np.inf)]
     if not cells:
-        return Choice(cell=None, rule="none_small_enough" if eligible else "none_ran", metric=results.metric)
+        return Choice(
+            cell=None, rule="none_small_enough" if eligible else "none_ran", metric=results.metric.name
+        )
 
     rule = "max_features" if max_features else rule if len(choosing) > 1 else "best"
     records = [ran[cell] for cell in cells]
@@ -65,29 +66,26 @@ def choose(
         # Some draws choose a larger and better cell, for which this one must get no credit.
         draws -= max(draws.mean() - means[chosen], 0)
         estimate, score = "bias_corrected", float(draws.mean())
-    lowest = -1 if results.metric == "mcc" else 0
-    low, likely, high = np.clip(np.percentile(draws, [2.5, 10, 97.5]), lowest, 1).tolist()
-    score, guessing = min(max(score, lowest), 1.0), results.guessing_score(test or choosing)
-    if score == 1 or results.metric not in RANKING_METRICS:
-        low = max(min(low, score - results.cost_of_unseen_errors(cell, test or choosing)), lowest)
+    unit, guessing = results.unit, results.guessing_score(test or choosing)
+    score = results.metric.bounded(score * unit)
     unselected = [each.mean for cell, each in ran.items() if cell.selector == candidates.baseline]
     return Choice(
         cell=cell,
         rule=rule,
-        metric=results.metric,
+        metric=results.metric.name,
         n_features=round(np.mean(record.n_features)),
         score=score,
-        interval=(min(low, score), max(high, score)),
+        interval=results.interval(cell, test or choosing, score, draws * unit),
         estimate=estimate,
         guessing_score=guessing,
-        beats_guessing=likely > guessing + TIE,
-        validation_score=means[chosen],
+        beats_guessing=bool(np.percentile(draws, 10) > guessing / unit + TIE),
+        validation_score=means[chosen] * unit,
         n_candidates=len(cells),
         best=cells[best],
-        best_score=means[best],
-        standard_error=errors[best, chosen],
-        all_features_score=max(unselected, default=None),
-        alternatives=_alternatives(cells, records, sizes, results.guessing_score(choosing)),
+        best_score=means[best] * unit,
+        standard_error=errors[best, chosen] * abs(unit),
+        all_features_score=max(unselected) * unit if unselected else None,
+        alternatives=_alternatives(cells, records, sizes, results.guessing_score(choosing), unit),
     )
 
 
@@ -99,14 +97,18 @@ def _errors_of_differences(drawn: np.ndarray) -> np.ndarray:
 
 
 def _alternatives(
-    cells: Sequence[Cell], records: Sequence[CellScores], sizes: np.ndarray, guessing: float
+    cells: Sequence[Cell], records: Sequence[CellScores], sizes: np.ndarray, guessing: float, unit: float
 ) -> tuple[Alternative, ...]:
     means, found = np.array([record.mean for record in records]), []
     for points in POINTS_GIVEN_UP:
-        near = np.flatnonzero((means >= means.max() - points / 100 - TIE) & (means > guessing)).tolist()
+        near = np.flatnonzero(
+            (means >= means.max() - points / 100 - TIE) & (means > guessing / unit)
+        ).tolist()
         if near:
             at = min(near, key=lambda each: (*sizes[each], -means[each]))
             found.append(
-                Alternative(within=points, cell=cells[at], n_features=round(sizes[at, 1]), score=means[at])
+                Alternative(
+                    within=points, cell=cells[at], n_features=round(sizes[at, 1]), score=means[at] * unit
+                )
             )
     return tuple(found)

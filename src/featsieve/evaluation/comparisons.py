@@ -7,9 +7,9 @@ import numpy as np
 
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.resampling import Resampling
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.statistics import Difference, bootstrap_difference, mcnemar, resampled_difference
+from featsieve.target.bootstrap import Bootstrap
 
 TestName = Literal["corrected_t", "mcnemar", "bootstrap"]
 
@@ -17,7 +17,10 @@ TestName = Literal["corrected_t", "mcnemar", "bootstrap"]
 class PairedTest(NamedTuple):
     name: TestName
     run: Callable[[Cell, Cell, float], Difference]
-    """It tests the first result against the second, after taking the third argument off the first's score."""
+    """It tests the first result against the second, after taking the third argument off the first's score.
+
+    Scores are given times their metric's `sign`, so a positive difference means that the first is better.
+    """
 
 
 def t_test(scores: Mapping[Cell, np.ndarray], splits: Sequence[Split]) -> PairedTest:
@@ -44,10 +47,13 @@ def mcnemar_test(outcomes: Iterable[tuple[Cell, Outcome]], n_rows: int) -> Paire
 
 
 def bootstrap_test(
-    outcomes: Iterable[tuple[Cell, Outcome]], scores: Mapping[Cell, np.ndarray], resampling: Resampling
+    outcomes: Iterable[tuple[Cell, Outcome]], scores: Mapping[Cell, np.ndarray], bootstrap: Bootstrap
 ) -> PairedTest:
     """A paired bootstrap of one split's test rows, for any metric."""
-    draws = {cell: resampling.scores(outcome)[0] for cell, outcome in outcomes}
+    draws = {
+        cell: bootstrap.metric.sign * bootstrap.scores(outcome.split, outcome.tested)[0]
+        for cell, outcome in outcomes
+    }
 
     def run(a: Cell, b: Cell, optimism: float) -> Difference:
         return bootstrap_difference(float(scores[a][0] - scores[b][0]) - optimism, draws[a] - draws[b])

@@ -98,7 +98,7 @@ class Matrix:
 
     @property
     def classes(self) -> list[str]:
-        return self.target.names  # type: ignore[attr-defined]
+        return self.target.names
 
     def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:
         from featsieve.learning.submatrix import columns_as_csr, submatrix

@@ -14,6 +14,7 @@ from featsieve.evaluation.selecting import select_on_splits
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.trial import Trial
 from featsieve.selectors.spec import Spec
+from featsieve.target.metrics import Metric
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,7 @@ class Procedure:
     selectors: Mapping[str, Spec]
     classifiers: Mapping[str, ClassifierSpec]
     ks: Sequence[int]
-    metric: str
-    positive: int | None
+    metric: Metric
     min_df: int
     seed: int
 
@@ -44,9 +44,9 @@ class Procedure:
                         for outcome in Trial(
                             by_term, by_number[selection.split], classifier, self.seed
                         ).outcomes(selection, self.ks):
-                            score = outcome.score_by(self.metric, len(matrix.classes), self.positive)
+                            score = self.metric.sign * self.metric.score(matrix.target, outcome.tested)
                             scores[selector, name, outcome.k].append(score)
-        return max((float(np.nanmean(each)) for each in scores.values()), default=-1.0)
+        return max((float(np.nanmean(each)) for each in scores.values()), default=-np.inf)
 
 
 def permuted_score(

@@ -11,6 +11,7 @@ from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Purpose, Split
 from featsieve.model.pipeline import cut_at
+from featsieve.target.class_scores import ranking
 
 
 class Threshold(NamedTuple):
@@ -32,7 +33,9 @@ def pooled(
 ) -> list[np.ndarray]:
     """The rows that the splits with this purpose tested, whether each is positive, and its score."""
     parts = [
-        (each.rows, *each.ranking(positive)) for each in outcomes if splits[each.split].purpose == purpose
+        (each.rows, *ranking(each.tested, positive))
+        for each in outcomes
+        if splits[each.split].purpose == purpose
     ]
     return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
@@ -56,7 +59,9 @@ def with_threshold(
                     f"export.{settings.threshold_goal} needs more rows of each class to be set on."
                 )
             threshold = fit_threshold(is_positive[others], scores[others], settings).value
-            yield replace(outcome, predicted=cut_at(outcome.ranking(positive)[1], threshold, positive))
+            yield replace(
+                outcome, predicted=cut_at(ranking(outcome.tested, positive)[1], threshold, positive)
+            )
 
 
 def cheapest(scores: np.ndarray, is_positive: np.ndarray, cost_ratio: float) -> Threshold:

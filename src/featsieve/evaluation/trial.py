@@ -38,12 +38,24 @@ class Trial:
         sizes = sorted(set(served.values()))
         train, test = self._ranked(selection, sizes[-1])
         best_term = np.zeros(0) if isinstance(test, np.ndarray) else _best_term_held(test)
-        for size, (decisions, *seconds) in zip(
+        for size, (decisions, fit_seconds, predict_seconds) in zip(
             sizes, self._decide(train, test, selection.order, sizes), strict=True
         ):
-            empty, said = int((best_term >= size).sum()), (decisions.predicted, decisions.score)
+            empty, predicted, score = int((best_term >= size).sum()), decisions.predicted, decisions.score
             for k in (k for k in served if served[k] == size):
-                yield Outcome(self.split.number, k, size, empty, rows, self.matrix.y[rows], *said, *seconds)
+                yield Outcome(
+                    self.split.number,
+                    k,
+                    size,
+                    empty,
+                    rows,
+                    self.matrix.y[rows],
+                    predicted,
+                    score,
+                    fit_seconds,
+                    predict_seconds,
+                    decisions.preferences,
+                )
 
     def decide(self, selection: SplitSelection, size: int) -> Decisions:
         """The test rows' preference for every class, which an Outcome does not keep."""

@@ -9,7 +9,8 @@ import numpy as np
 
 from featsieve.model.drift import Shift
 from featsieve.plurals import fill
-from featsieve.target.metrics import class_scores
+from featsieve.target.class_scores import class_scores
+from featsieve.target.metrics import METRICS
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
 _METRICS_SHOWN = ("accuracy", "macro_f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision")
@@ -119,7 +120,8 @@ class Evaluation:
 
     def _scores(self) -> Iterator[str]:
         def scored(score: float, interval: tuple[float, float]) -> str:
-            return f"{100 * score:.1f} (95% interval {100 * interval[0]:.1f} to {100 * interval[1]:.1f})"
+            score_text, low, high = (METRICS[self.metric].text(each, 1) for each in (score, *interval))
+            return f"{score_text} (95% interval {low} to {high})"
 
         rows = fill("{n:,} row{n:/s}", n=int(self.confusion.sum()))
         yield f"{self.metric} on {rows}: {scored(self.score, self.interval)}"
@@ -129,7 +131,7 @@ class Evaluation:
             names = ", ".join(map(repr, self.absent[:5])) + ", ..." * (len(self.absent) > 5)
             yield f"No row here is of {names}. The card's score is over all classes, so the two may differ."
         others = [name for name in _METRICS_SHOWN if name in self.metrics and name != self.metric]
-        shown = [f"{name} {100 * self.metrics[name]:.1f}" for name in others]
+        shown = [f"{name} {METRICS[name].text(self.metrics[name], 1)}" for name in others]
         yield ", ".join(
             shown + [f"{name} {self.metrics[name]:.3f}" for name in self.metrics.keys() & {"log_loss"}]
         )

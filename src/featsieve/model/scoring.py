@@ -18,21 +18,15 @@ from featsieve.model.evaluation import Coverage, Evaluation
 from featsieve.model.evidence import Evidence
 from featsieve.model.inputs import Columns
 from featsieve.model.labelled import Labelled
-from featsieve.target import RANKING_METRICS
-from featsieve.target.metrics import (
-    LABEL_METRICS,
-    class_totals,
-    confusion,
-    cost_of_unseen_errors,
-    overall_score,
-    ranking_score,
-    ranking_scores,
-)
+from featsieve.target.base import Tested
+from featsieve.target.bootstrap import Bootstrap
+from featsieve.target.class_scores import confusion
+from featsieve.target.classes import Classes
+from featsieve.target.metrics import METRICS, all_scores
 
 if TYPE_CHECKING:
     from featsieve.model.predictor import Model
 
-DRAWS = 400
 MOST_NEW_CLASSES = 100
 UNLABELLED = -1
 
@@ -51,7 +45,9 @@ def evaluate(model: Model, batches: Iterable[Labelled]) -> Evaluation:
             if model.profile:
                 moments.add(measures(for_scipy(answers.x), model.profile.watched))
             confidence = answers.confidence if model.calibration else np.ones(len(own))
-            rows.append(np.stack([own, answers.codes, answers.scores, confidence])[:, own != UNLABELLED])
+            rows.append(
+                np.stack([own, answers.codes, answers.decisions.score, confidence])[:, own != UNLABELLED]
+            )
             if model.calibration and (known := (own >= 0) & (own < len(model.classes))).any():
                 loss += known.sum() * log_loss(answers.probabilities[known], own[known])
         if done != len(truth):
@@ -63,26 +59,19 @@ def evaluate(model: Model, batches: Iterable[Labelled]) -> Evaluation:
         raise InputError(_no_known_label(model, classes))
 
     table, metric = confusion(truth, predicted, len(classes)), model.about["metric"]
-    totals, counted = np.array(class_totals(truth, predicted, len(classes))), table.any(axis=1)
-    counted[len(model.classes) :] = False
-    metrics = {name: float(overall_score(name, *totals, counted=counted)) for name in LABEL_METRICS}
-    is_positive = truth == classes.index(model.positive or classes[0])
-    if model.positive and 0 < is_positive.sum() < len(truth):
-        metrics |= ranking_scores(is_positive, scores)
+    counted = table.any(axis=1) & (np.arange(len(classes)) < len(model.classes))
+    target, tested = Classes(classes, model.positive), Tested(truth, predicted, scores, counted)
+    metrics = {name: value for name, value in all_scores(target, tested).items() if not np.isnan(value)}
     if np.ptp(truth) == 0:
         del metrics["mcc"]
     if model.calibration:
         metrics["log_loss"] = float(loss / n_known)
     if metric not in metrics:
         raise InputError(f"{metric}, this model's metric, needs rows of more than one class. Add some.")
-    is_ranking = metric in RANKING_METRICS
-    draws = _ranking_draws(metric, is_positive, scores) if is_ranking else _draws(metric, table, counted)
-    low, high = np.nanpercentile(draws, [2.5, 97.5]).tolist()
-    if metrics[metric] == 1 or not is_ranking:
-        low = min(low, metrics[metric] - cost_of_unseen_errors(metric, totals, counted=counted))
+    draws = Bootstrap(target, METRICS[metric], {0: np.arange(len(truth))}).scores(0, tested)[0]
     return Evaluation(
         metric=metric,
-        interval=(min(low, metrics[metric]), max(high, metrics[metric])),
+        interval=METRICS[metric].interval(target, tested, metrics[metric], draws),
         promised=model.about["score"],
         promised_interval=tuple(model.about["interval"]),
         metrics=metrics,
@@ -121,30 +110,6 @@ def _no_known_label(model: Model, classes: list[str], start: str = "none of the 
     return (
         f"{start} class of this model: it has {', '.join(map(repr, model.classes[:5]))}, and the data has "
         f"{', '.join(repr(each[:30]) for each in new[:5])}. Check the label column, and how it spells them."
-    )
-
-
-def _draws(metric: str, table: np.ndarray, counted: np.ndarray) -> np.ndarray:
-    """The metric on bootstrap samples of the rows, which are samples of the confusion matrix's cells."""
-    (true, said), n = table.nonzero(), table.sum()
-    samples = np.random.default_rng(0).multinomial(n, table[true, said] / n, DRAWS)
-    totals = [
-        np.stack([np.bincount(codes, sample * counts, len(table)) for sample in samples], axis=1)
-        for codes, counts in ((true, true == said), (true, 1), (said, 1))
-    ]
-    return overall_score(metric, *totals, counted=counted)
-
-
-def _ranking_draws(metric: str, is_positive: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    random, level = np.random.default_rng(0), np.unique(-scores, return_inverse=True)[1]
-    samples = (random.integers(len(level), size=len(level)) for _ in range(DRAWS))
-    return np.array(
-        [
-            ranking_score(
-                metric, *(np.bincount(level[rows], side[rows]) for side in (is_positive, ~is_positive))
-            )
-            for rows in samples
-        ]
     )
 
 

@@ -27,7 +27,7 @@ class TradeOff(NamedTuple):
     """The line of a study that exports it."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Answer:
     """Plain text in the language of `words`. It quotes the user's names, so a page must escape it."""
 
@@ -38,13 +38,16 @@ class Answer:
     keeps: Keeps = "some"
     """What the chosen selector passes to the classifier."""
 
+    def __post_init__(self) -> None:
+        self.words = self.words.by(self.choice.metric)
+
     @classmethod
     def of(cls, summary: Summary, exported: Exported | None, words: Words) -> Self:
         keeps: Keeps = "some"
         if cell := summary.choice.cell:
             selector = summary.selectors[cell.selector]
             keeps = "all" if selector.method == "all" else "components" if selector.components else "some"
-        return cls(summary.choice, exported or Exported(), words.about(summary.titles), keeps)
+        return cls(summary.choice, exported or Exported(), words.about(summary), keeps)
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
@@ -82,7 +85,7 @@ class Answer:
         choice, words = self.choice, self.words
         if not choice.cell or choice.score is None or not choice.interval:
             return ""
-        score, low, high = map(self._percent, (choice.score, *choice.interval))
+        score, low, high = map(self._number, (choice.score, *choice.interval))
         sentences = [
             words(
                 "answer.expect" if self.recommends else "answer.least_bad",
@@ -94,7 +97,7 @@ class Answer:
             )
         ]
         if choice.guessing_score is not None:
-            sentences.append(words("answer.guessing", score=self._percent(choice.guessing_score)))
+            sentences.append(words("answer.guessing", score=self._number(choice.guessing_score)))
         if choice.estimate == "optimistic":
             sentences.append(words("answer.optimistic"))
         if choice.permutation_p is not None:
@@ -155,7 +158,7 @@ class Answer:
             sentences.append(words(f"rule.{choice.rule}", n=choice.n_candidates))
         if choice.best and choice.best != choice.cell:
             assert choice.validation_score is not None and choice.best_score is not None
-            own, highest = words.percent(choice.validation_score), words.percent(choice.best_score)
+            own, highest = words.number(choice.validation_score), words.number(choice.best_score)
             sentences.append(words("rule.means", own=own, best=highest, cell=words.cell(choice.best)))
         return words.sentences(*sentences, words(f"estimate.{choice.estimate}"))
 
@@ -182,22 +185,22 @@ class Answer:
     def _model(self, cell: Cell, n_features: int) -> str:
         return self.words("answer.model", **self._titles(cell), n=n_features)
 
-    def _percent(self, fraction: float) -> str:
+    def _number(self, score: float) -> str:
         """To one decimal at most: an interval of several points makes more digits meaningless."""
-        return replace(self.words, decimals=min(self.words.decimals, 1)).percent(fraction)
+        return replace(self.words, decimals=min(self.words.decimals, 1)).number(score)
 
     def _against_chosen(self, score: float) -> tuple[str, str]:
         """`higher`, `lower` or `level`, and by how many points. Both means are from the choosing splits."""
         difference = score - (self.choice.validation_score or 0)
-        gap = self._percent(abs(difference))
-        return "level" if not float(gap) else "higher" if difference > 0 else "lower", gap
+        gap = self._number(abs(difference))
+        return "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower", gap
 
 
 def against_rivals(summary: Summary, words: Words) -> str:
     """Which selectors the featured result beats or loses to, and at which size that was tested."""
     if not (featured := summary.featured) or not summary.contrasts:
         return ""
-    words = words.about(summary.titles)
+    words = words.about(summary)
     groups: dict[str, list[str]] = {"beats": [], "beaten": [], "like": []}
     for each in summary.contrasts:
         verdict = "like" if not each.significant else "beats" if each.difference > 0 else "beaten"

@@ -28,7 +28,7 @@ def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, word
 
 def best_rows(summary: Summary, words: Words) -> list[list[str]]:
     """Headings, and then each selector's best result from the highest down."""
-    words = words.about(summary.titles)
+    words = words.about(summary)
     headings = [words(f"terminal.{name}") for name in ("selector", "classifier", "features")]
     ranked = sorted(summary.shown_selectors.values(), key=lambda selector: -selector.best.score)
     shown = [each.best for place, each in enumerate(ranked) if place < _MOST_SELECTORS or each.is_baseline]
@@ -37,7 +37,8 @@ def best_rows(summary: Summary, words: Words) -> list[list[str]]:
             visible(words.selector(best.cell.selector)),
             visible(words.classifier(best.cell.classifier)),
             f"{best.n_features:,.0f}",
-            f"{100 * best.score:.1f}" + (f" ± {100 * best.sd:4.1f}" if summary.n_splits > 1 else ""),
+            words.scale.text(best.score, 1)
+            + (f" ± {words.scale.text(best.sd, 1):>4}" if summary.n_splits > 1 else ""),
         ]
         for best in shown
     ]

@@ -16,7 +16,7 @@ def classes(summary: Summary, words: Words) -> Table:
     rows = [
         [
             TableCell(label),
-            *(cells.percentage(scores[measure][at], words) for measure in MEASURES),
+            *(cells.value(scores[measure][at], words) for measure in MEASURES),
             cells.count(scores["support"][at]),
         ]
         for at, label in enumerate(summary.classes)

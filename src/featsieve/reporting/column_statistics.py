@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.selectors.filters.evidence import WoeBins, bin_column, woe_bins
-from featsieve.target.metrics import ranking_score
+from featsieve.target import class_scores
+from featsieve.target.stratification import mid_ranks
 
 BINS = 10
 WEAK_AUC, WEAK_IV = 0.55, 0.1
@@ -97,27 +98,19 @@ class _Indicators(NamedTuple):
         return np.sqrt(np.maximum(phi2 - chance, 0) / np.maximum(own_freedom - chance, 1e-3))
 
 
-def _mid_ranks(ordered: np.ndarray) -> np.ndarray:
-    """The ranks of sorted values, from 1. Equal values share the mean of theirs."""
-    ends = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True)) + 1
-    sizes = np.diff(ends, prepend=0)
-    return np.repeat(ends - (sizes - 1) / 2, sizes)[: len(ordered)]
-
-
 def _standardised_ranks(x: np.ndarray) -> np.ndarray:
     """Columns x rows, such that a product of two is their correlation. A missing cell has the mean rank."""
     ranks = np.zeros(x.shape[::-1], dtype=np.float32)
     for row, values in zip(ranks, x.T, strict=True):
         order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-        row[order] = _mid_ranks(values[order]) - (len(order) + 1) / 2
+        row[order] = mid_ranks(values[order]) - (len(order) + 1) / 2
     return ranks / np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
 
 
 def _aucs_of_numbers(ordered: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
-    """For each class that has rows on both sides, by the Mann-Whitney statistic, in the better direction."""
-    sizes, sums = np.bincount(y, minlength=n_classes), np.bincount(y, _mid_ranks(ordered), n_classes)
-    pairs = sizes * (len(y) - sizes)
-    aucs = (sums - sizes * (sizes + 1) / 2)[pairs > 0] / pairs[pairs > 0]
+    """For each class that has rows on both sides, in the better direction."""
+    aucs = class_scores.aucs(ordered, y, n_classes)
+    aucs = aucs[~np.isnan(aucs)]
     return np.maximum(aucs, 1 - aucs)
 
 
@@ -125,7 +118,7 @@ def _aucs_of_bins(counts: np.ndarray) -> np.ndarray:
     """From bins x classes."""
     totals = counts.sum(axis=1, keepdims=True)
     order = np.argsort(-counts / totals, axis=0)
-    aucs = ranking_score(
-        "roc_auc", *(np.take_along_axis(each, order, 0) for each in (counts, totals - counts))
+    aucs = class_scores.roc_auc(
+        np.stack([np.take_along_axis(each, order, 0) for each in (counts, totals - counts)])
     )
     return aucs[~np.isnan(aucs)]

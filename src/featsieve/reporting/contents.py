@@ -10,6 +10,7 @@ from featsieve.config.plan import DatasetPlan
 from featsieve.config.report import ReportSettings
 from featsieve.config.study import BASELINES
 from featsieve.selectors.registry import METHODS
+from featsieve.target.forms import FORMS
 
 DATASETS_FOR_A_TEST = 5
 """With fewer, mean ranks are shown without a test."""
@@ -41,7 +42,7 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     metrics = [each for each in dict.fromkeys(report.metrics) if each != plan.evaluation.metric]
     focus_subjects = {"selector": classifiers, "classifier": [""], None: []}[plan.role_of(report.focus)]
     kinds = ["weights"] if plan.compared_weightings else []
-    kinds += ["metrics", "best", "comparison", "classes", "class_precision", "class_recall", "class_f1"]
+    kinds += ["metrics", "best", "comparison", *FORMS[plan.target].tables]
     kinds += ["times", "features", "overlap", "stability", *(["empty"] if plan.is_text else [])]
     return [
         *(Exhibit("scores", name, classifier) for classifier in plan.shown("classifier")),
@@ -56,7 +57,7 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
 def figures_of(plan: DatasetPlan) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
-    kinds = ["curves", "confusion", "time", *(["convergence"] if evolves else [])]
+    kinds = ["curves", *FORMS[plan.target].figures, "time", *(["convergence"] if evolves else [])]
     return [Exhibit(kind, plan.name) for kind in kinds] + [
         Exhibit("sweep", plan.name, s.name) for s in plan.sweeps
     ]

@@ -10,20 +10,20 @@ from featsieve.config.study import BASELINES
 from featsieve.config.variants import Ablation, Role, Sweep
 from featsieve.evaluation.comparisons import PairedTest
 from featsieve.evaluation.splits import Split
-from featsieve.evaluation.stored_results import StoredResults
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.reporting.scoring import compare
 from featsieve.reporting.summary import (
     AblationScores,
     BestValue,
+    CellResult,
     Contrast,
     Focus,
     Gains,
-    Result,
     SweepScores,
     mean_score,
 )
 
-Curves = Mapping[str, list[Result]]
+Curves = Mapping[str, list[CellResult]]
 """For some selectors or classifiers, by name, their results in order of size."""
 
 
@@ -33,9 +33,9 @@ class Experiments:
 
     plan: DatasetPlan
     focus_name: str | None
-    results: Sequence[Result]
+    results: Sequence[CellResult]
     test: PairedTest
-    evidence: StoredResults
+    evidence: StoredOutcomes
     reported: Sequence[Split]
     _best: dict[tuple[str, ...], BestValue] = field(default_factory=dict)
 
@@ -91,9 +91,9 @@ class Experiments:
         contrasts = self._against(own[best.run], rivals, best.optimism)
         return Gains(partner=partner, best=best, results=own[best.run], rivals=contrasts)
 
-    def _curves(self, role: Role, names: Iterable[str], partner: str) -> dict[str, list[Result]]:
+    def _curves(self, role: Role, names: Iterable[str], partner: str) -> dict[str, list[CellResult]]:
         """Those that refused the data are left out."""
-        curves: dict[str, list[Result]] = {name: [] for name in names}
+        curves: dict[str, list[CellResult]] = {name: [] for name in names}
         for result in sorted(self.results, key=lambda result: result.cell.k or 0):
             cell = result.cell
             name, other = (
@@ -103,7 +103,7 @@ class Experiments:
                 curves[name].append(result)
         return {name: curve for name, curve in curves.items() if curve}
 
-    def _against(self, own: list[Result], rivals: Curves, optimism: float) -> dict[str, list[Contrast]]:
+    def _against(self, own: list[CellResult], rivals: Curves, optimism: float) -> dict[str, list[Contrast]]:
         """Test at each size, as one family. A method that chooses its own size meets every size."""
         pairs = {
             name: [(a, b) for a in own for b in curve if a.cell.k == b.cell.k or None in (a.cell.k, b.cell.k)]
@@ -119,13 +119,14 @@ class Experiments:
         return self._best[key]
 
 
-def best_value(curves: Curves, evidence: StoredResults, reported: Sequence[Split]) -> BestValue:
+def best_value(curves: Curves, evidence: StoredOutcomes, reported: Sequence[Split]) -> BestValue:
     """The run with the highest mean over the sizes, and a score for it that picking has not inflated.
 
     Inner folds pick it where there are any. Otherwise the optimism is found by bootstrap bias correction
     (Tsamardinos, Greasidou and Borboudakis, 2018): pick on the rows drawn, and score on the rows left out.
     """
     runs, means = list(curves), np.array([mean_score(curve) for curve in curves.values()])
+    unit, sign = evidence.unit, evidence.metric.sign
     if len(runs) == 1:
         return BestValue(run=runs[0], score=means[0], optimism=0)
     has_test_part = reported[0].purpose == "test"
@@ -138,6 +139,6 @@ def best_value(curves: Curves, evidence: StoredResults, reported: Sequence[Split
         return BestValue(run=runs[best], score=means[best], optimism=0)
     drawn, left_out = np.stack([np.mean([record.resampled() for record in each], 0) for each in by_run], 1)
     fair = left_out[drawn.argmax(axis=0), np.arange(drawn.shape[1])].mean()
-    best = int(means.argmax())
-    optimism = max(means[best] - fair, 0)
-    return BestValue(run=runs[best], score=means[best] - optimism, optimism=optimism)
+    best = int((sign * means).argmax())
+    optimism = max(sign * (means[best] - fair * unit), 0)
+    return BestValue(run=runs[best], score=means[best] - sign * optimism, optimism=optimism)

@@ -30,7 +30,7 @@ def features(summary: Summary, words: Words) -> Table:
 
 def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
     """For each selector, the table of its leading terms in each class."""
-    words = words.about(summary.titles)
+    words = words.about(summary)
     return {
         name: Table(
             words("table.terms", selector=words.selector(name), n=size(leading.n_features)),

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from featsieve.config.variants import Role, displayed
 from featsieve.reporting import table_cells as cells
-from featsieve.reporting.summary import BestValue, Contrast, Gains, Result, Summary, mean_score
+from featsieve.reporting.summary import BestValue, CellResult, Contrast, Gains, Summary, mean_score
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
 
@@ -65,7 +65,7 @@ def sweep(summary: Summary, words: Words, name: str) -> Table | None:
     key = "note.best_by_inner_folds" if summary.n_inner_folds else "note.best_value"
     note = words.sentences(
         cells.spread_note(summary, words),
-        words(key, run=cells.title(swept.role, best.run, words), score=words.percent(best.score)),
+        words(key, run=cells.title(swept.role, best.run, words), score=words.number(best.score)),
     )
     caption = _caption(
         "sweep", swept.title, swept.role, found.partner, summary, words, options=words.series(swept.symbols)
@@ -107,7 +107,7 @@ def verdicts(summary: Summary, words: Words) -> list[str]:
     """How the focus did with its first classifier, in sentences: in all, and then against each rival."""
     if not (focus := summary.focus) or not (found := focus.gains[0]).rivals:
         return []
-    words = words.about(summary.titles)
+    words = words.about(summary)
     wins, ties, losses = wins_ties_losses([each for tests in found.rivals.values() for each in tests])
     overall = words(
         "focus.overall",
@@ -151,16 +151,16 @@ def _caption(
     )
 
 
-def _score_cells(results: Sequence[Result], sizes: Sequence[int | None], words: Words) -> list[TableCell]:
+def _score_cells(results: Sequence[CellResult], sizes: Sequence[int | None], words: Words) -> list[TableCell]:
     """The score at each size, and their mean."""
     by_size = {result.cell.k: cells.score(result, words) for result in results}
-    return [*cells.in_columns(by_size, sizes), cells.percentage(mean_score(results), words)]
+    return [*cells.in_columns(by_size, sizes), cells.value(mean_score(results), words)]
 
 
 def _picking_note(best: BestValue, summary: Summary, words: Words) -> str:
     if summary.n_inner_folds:
         return words("note.picked_by_inner_folds")
-    return words("note.picked", optimism=words.percent(best.optimism))
+    return words("note.picked", optimism=words.number(best.optimism))
 
 
 def _mean_gain(contrasts: Sequence[Contrast]) -> float:

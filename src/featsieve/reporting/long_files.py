@@ -1,6 +1,7 @@
 """The rows of the long files, which hold every number for a user's own analysis."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,12 +10,12 @@ import pyarrow.csv as pa_csv
 
 from featsieve.csv_files import inert_field
 from featsieve.storage.measures import Measures
-from featsieve.target.metrics import OVERALL, class_scores
+from featsieve.target.class_scores import class_scores
+from featsieve.target.metrics import METRICS
 
 Rows = Iterator[Sequence[object]]
 
 _KEYS = ["selector", "classifier", "k", "split"]
-TWO_CLASS_METRICS = ["roc_auc", "ks", "nmr", "far", "crr", "mr"]
 FEATURES = pa.schema(
     {
         "selector": pa.string(),
@@ -29,9 +30,12 @@ FEATURES = pa.schema(
 
 def score_rows(datasets: Mapping[str, Measures], metrics: Iterable[str] = ()) -> Rows:
     """The rows of scores.csv. Any of `metrics` that is not among the usual columns gets one at the end."""
-    columns = list(
-        dict.fromkeys([*_KEYS, "n_features", *OVERALL, *TWO_CLASS_METRICS, "empty_rows", *metrics])
-    )
+    usual = {
+        kind: [name for name, metric in METRICS.items() if metric.always_written and metric.target == kind]
+        for kind in ("classes", *(measures.kind for measures in datasets.values()))
+    }
+    first = [*_KEYS, "n_features", *usual["classes"], "empty_rows"]
+    columns = list(dict.fromkeys(chain(first, *usual.values(), metrics)))
     yield ["dataset", *columns]
     for dataset, measures in datasets.items():
         for row in _rows(measures, columns):
@@ -41,7 +45,8 @@ def score_rows(datasets: Mapping[str, Measures], metrics: Iterable[str] = ()) ->
 def class_score_rows(datasets: Mapping[str, Measures]) -> Rows:
     yield ["dataset", *_KEYS, "class", "precision", "recall", "f1", "support"]
     for dataset, measures in datasets.items():
-        for *keys, cells, counts in _rows(measures, [*_KEYS, "confusion_cells", "confusion_counts"]):
+        columns = [*_KEYS, "confusion_cells", "confusion_counts"]
+        for *keys, cells, counts in _rows(measures, columns) if measures.classes else ():
             scores = class_scores(measures.confusion([cells], [counts]))
             for row in zip(measures.classes, *(each.tolist() for each in scores), strict=True):
                 yield [dataset, *keys, *row]

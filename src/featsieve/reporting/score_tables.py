@@ -1,13 +1,20 @@
 """The tables that compare every selector's scores and times."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isnan
 
 from featsieve.reporting import table_cells as cells
-from featsieve.reporting.long_files import TWO_CLASS_METRICS
-from featsieve.reporting.summary import Contrast, Result, Summary, highest
+from featsieve.reporting.summary import CellResult, Contrast, Summary, highest
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words, p_value, size
+from featsieve.target.metrics import METRICS
+
+# Each table shows those of its metrics that the data set has.
+_OF_OTHER_TARGETS = [name for name, metric in METRICS.items() if metric.target != "classes"]
+_SIDE_BY_SIDE = ["accuracy", "macro_precision", "macro_recall", "macro_f1", "roc_auc", *_OF_OTHER_TARGETS]
+_BESIDE_THE_BEST = ["accuracy", "macro_f1", "macro_precision", "macro_recall", *_OF_OTHER_TARGETS]
+_OF_TWO_CLASSES = ["accuracy", "macro_f1", "roc_auc", "ks", "nmr", "far", "crr", "mr"]
 
 
 def scores(summary: Summary, words: Words, classifier: str, metric: str = "") -> Table | None:
@@ -17,17 +24,18 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
     if not results:
         return None
     test, metric = summary.other_tests.get(metric, summary.test), metric or summary.metric
+    words = words.by(metric)
     at = {(result.cell.selector, result.cell.k): result for result in results}
     sizes = sorted({k for _, k in at if k})
     several, span = len(summary.shown_selectors) > 1, len(sizes) or 1
-    tops = {k: highest(each for each in results if k in (None, each.cell.k)).score for k in (*sizes, None)}
+    tops = {k: highest(each for each in results if k in (None, each.cell.k)).merit for k in (*sizes, None)}
 
-    def cell(result: Result | None, k: int | None) -> TableCell:
+    def cell(result: CellResult | None, k: int | None) -> TableCell:
         if not result:
             return cells.EMPTY
         marks = ("*" if result.below_best else "") + {1: "↑", 0: "", -1: "↓"}[result.against_all]
         return cells.score(
-            result, words, several and result.score >= tops[k] - cells.TIE, marks, 1 if k else span
+            result, words, several and result.merit >= tops[k] - cells.TIE, marks, 1 if k else span
         )
 
     rows = []
@@ -37,7 +45,7 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
         else:
             rows.append([TableCell(words.selector(name)), *(cell(at.get((name, k)), k) for k in sizes)])
     guess = summary.guessing[metric]
-    rows.append([TableCell(words("row.guessing")), TableCell(words.percent(guess), 100 * guess, span=span)])
+    rows.append([TableCell(words("row.guessing")), replace(cells.value(guess, words), span=span)])
     notes = {
         "bold": several,
         "own_size": any(k is None for _, k in at),
@@ -64,10 +72,11 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
 def metrics(summary: Summary, words: Words) -> Table:
     """Selector x metric, with one classifier at one size."""
     results = [selector.compared for selector in summary.shown_selectors.values()]
-    usual = ["accuracy", "macro_precision", "macro_recall", "macro_f1"]
-    usual += ["roc_auc"] if summary.positive is not None else []
+    usual = [name for name in _SIDE_BY_SIDE if name in results[0].metrics]
     names = list(dict.fromkeys([summary.metric, *summary.other_metrics, *usual]))
-    columns = [cells.best_in_bold((result.metrics[name] for result in results), words) for name in names]
+    columns = [
+        cells.best_in_bold((result.metrics[name] for result in results), words.by(name)) for name in names
+    ]
     rows = [
         [TableCell(words.selector(result.cell.selector)), cells.count(result.n_features), *row]
         for result, *row in zip(results, *columns, strict=True)
@@ -80,17 +89,17 @@ def metrics(summary: Summary, words: Words) -> Table:
 def best(summary: Summary, words: Words) -> Table:
     """Each selector at its best classifier and size, by the other metrics too."""
     two_classes = summary.positive is not None
-    usual = TWO_CLASS_METRICS if two_classes else ["macro_precision", "macro_recall"]
-    others = [name for name in dict.fromkeys(["accuracy", "macro_f1", *usual]) if name != summary.metric]
     results = [selector.best for selector in summary.shown_selectors.values()]
-    top = highest(results).score
+    usual = _OF_TWO_CLASSES if two_classes else _BESIDE_THE_BEST
+    others = [name for name in usual if name in results[0].metrics and name != summary.metric]
+    top = highest(results).merit
     rows = [
         [
             TableCell(words.selector(result.cell.selector)),
             TableCell(words.classifier(result.cell.classifier)),
             cells.count(result.n_features),
-            cells.score(result, words, bold=len(results) > 1 and result.score >= top - cells.TIE),
-            *(cells.percentage(result.metrics[name], words) for name in others),
+            cells.score(result, words, bold=len(results) > 1 and result.merit >= top - cells.TIE),
+            *(cells.value(result.metrics[name], words.by(name)) for name in others),
         ]
         for result in results
     ]
@@ -99,7 +108,7 @@ def best(summary: Summary, words: Words) -> Table:
     note = words.sentences(
         cells.spread_note(summary, words),
         words("note.best"),
-        words("note.guessing", score=words.percent(summary.guessing[summary.metric])),
+        words("note.guessing", score=words.number(summary.guessing[summary.metric])),
         words("note.positive", label=summary.positive) if two_classes else "",
     )
     return Table(words("table.best", dataset=summary.title), header, rows, note, by_selector=True)
@@ -111,7 +120,7 @@ def comparison(summary: Summary, words: Words) -> Table:
 
     def row(each: Contrast) -> list[TableCell]:
         other = each.other
-        interval = ", ".join(words.percent(each.difference + side * each.margin) for side in (-1, 1))
+        interval = ", ".join(words.number(each.difference + side * each.margin) for side in (-1, 1))
         return [
             TableCell(words.selector(other.cell.selector)),
             cells.count(other.n_features),
@@ -139,8 +148,8 @@ def weights(summary: Summary, words: Words) -> Table:
     rows = []
     for name, selector in summary.shown_selectors.items():
         results = [at[selector.compared.cell.model_copy(update={"classifier": each})] for each in schemes]
-        top = highest(results).score
-        scored = [cells.score(result, words, bold=result.score >= top - cells.TIE) for result in results]
+        top = highest(results).merit
+        scored = [cells.score(result, words, bold=result.merit >= top - cells.TIE) for result in results]
         rows.append([TableCell(words.selector(name)), cells.count(results[0].n_features), *scored])
     header = [words("column.selector"), words("column.n_features")]
     note = [cells.spread_note(summary, words), words("note.bold_in_row")]

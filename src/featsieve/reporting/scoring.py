@@ -8,10 +8,9 @@ import numpy as np
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.comparisons import PairedTest
 from featsieve.evaluation.statistics import ALPHA, holm
-from featsieve.reporting.long_files import TWO_CLASS_METRICS
-from featsieve.reporting.summary import Contrast, Result, highest
+from featsieve.reporting.summary import CellResult, Contrast, highest
 from featsieve.storage.measures import Measures
-from featsieve.target.metrics import LABEL_METRICS
+from featsieve.target.metrics import METRICS
 
 MAX_CONFUSED_CLASSES = 30
 
@@ -29,30 +28,31 @@ class Scores:
         for row, key in enumerate(zip(*keys, strict=True)):
             rows.setdefault(key, []).append(row)
         self._rows = {Cell(selector=s, classifier=c, k=k): at for (s, c, k), at in rows.items()}
-        known = (*LABEL_METRICS, *TWO_CLASS_METRICS, "average_precision")
-        self.metrics = [name for name in known if name in self._columns]
+        self.metrics = [name for name in METRICS if name in self._columns]
 
     def by_split(self, metric: str) -> dict[Cell, np.ndarray]:
-        return {cell: self._columns[metric][rows] for cell, rows in self._rows.items()}
+        """Each cell's scores, times the metric's sign."""
+        return {cell: METRICS[metric].sign * self._columns[metric][rows] for cell, rows in self._rows.items()}
 
     def confusion(self, cell: Cell) -> np.ndarray:
         """Summed over the splits."""
         stored = (self._columns[f"confusion_{part}"][self._rows[cell]] for part in ("cells", "counts"))
         return self._measures.confusion(*stored)
 
-    def results(self, metric: str) -> list[Result]:
+    def results(self, metric: str) -> list[CellResult]:
         return [self._result(cell, rows, metric) for cell, rows in self._rows.items()]
 
-    def _result(self, cell: Cell, rows: list[int], metric: str) -> Result:
+    def _result(self, cell: Cell, rows: list[int], metric: str) -> CellResult:
         def defined(name: str) -> np.ndarray:
             values = self._columns[name][rows]
             return values[~np.isnan(values)]
 
         means = {name: values.mean() if len(values := defined(name)) else nan for name in self.metrics}
-        return Result(
+        return CellResult(
             cell=cell,
             n_features=defined("n_features").mean(),
             score=means[metric],
+            metric=metric,
             sd=defined(metric).std(ddof=1) if len(defined(metric)) > 1 else nan,
             metrics=means,
             empty_share=defined("empty_rows").sum() / self._n_tested,
@@ -61,7 +61,9 @@ class Scores:
         )
 
 
-def compare(pairs: Sequence[tuple[Result, Result]], test: PairedTest, optimism: float = 0) -> list[Contrast]:
+def compare(
+    pairs: Sequence[tuple[CellResult, CellResult]], test: PairedTest, optimism: float = 0
+) -> list[Contrast]:
     """Test the first of each pair against the second, with Holm's correction over just these pairs."""
     found = [test.run(result.cell, other.cell, optimism) for result, other in pairs]
     adjusted = holm(np.array([each.p for each in found])).tolist()
@@ -79,12 +81,12 @@ def compare(pairs: Sequence[tuple[Result, Result]], test: PairedTest, optimism: 
     ]
 
 
-def mark(results: Iterable[Result], test: PairedTest, baseline: str | None) -> None:
+def mark(results: Iterable[CellResult], test: PairedTest, baseline: str | None) -> None:
     """Set the marks of a score table. `baseline` is the name of the selector `all`.
 
     In each column, the comparisons with the best are one family, and those with `all` are another.
     """
-    columns: dict[tuple[str, int | None], list[Result]] = {}
+    columns: dict[tuple[str, int | None], list[CellResult]] = {}
     for result in results:
         columns.setdefault((result.cell.classifier, result.cell.k), []).append(result)
     for (classifier, k), column in columns.items():
@@ -97,10 +99,12 @@ def mark(results: Iterable[Result], test: PairedTest, baseline: str | None) -> N
                     found.other.against_all = -int(np.sign(found.difference)) if found.significant else 0
 
 
-def against_other_selectors(featured: Result, results: Iterable[Result], test: PairedTest) -> list[Contrast]:
+def against_other_selectors(
+    featured: CellResult, results: Iterable[CellResult], test: PairedTest
+) -> list[Contrast]:
     """With the same classifier and k. If `featured` has no k, each other selector is taken at its best."""
     own = featured.cell
-    rivals: dict[str, list[Result]] = {}
+    rivals: dict[str, list[CellResult]] = {}
     for result in results:
         cell = result.cell
         comparable = cell.classifier == own.classifier and (own.k is None or cell.k in (own.k, None))

@@ -11,8 +11,9 @@ from featsieve.evaluation.ranks import FEWEST_DIFFERENCES, RankTest, mean_ranks,
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import Table, TableCell
-from featsieve.reporting.table_cells import percentage
+from featsieve.reporting.table_cells import value
 from featsieve.reporting.words import Words, fixed, p_equals
+from featsieve.target.metrics import METRICS
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Standings:
     scores: np.ndarray
     """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
     titles: Titles
+    metrics: list[str]
+    """For each data set."""
 
     @classmethod
     def of(cls, summaries: Iterable[Summary]) -> "Standings | None":
@@ -41,15 +44,25 @@ class Standings:
             ]
             for summary in ran
         ]
-        return cls([summary.title for summary in ran], shared, np.array(scores), ran[0].titles)
+        return cls(
+            [summary.title for summary in ran],
+            shared,
+            np.array(scores),
+            ran[0].titles,
+            [each.metric for each in ran],
+        )
+
+    @property
+    def _merits(self) -> np.ndarray:
+        return self.scores * np.array([[METRICS[name].sign] for name in self.metrics])
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        return mean_ranks(self.scores)
+        return mean_ranks(self._merits)
 
     @cached_property
     def test(self) -> RankTest | None:
-        return rank_test(self.scores) if len(self.datasets) >= DATASETS_FOR_A_TEST else None
+        return rank_test(self._merits) if len(self.datasets) >= DATASETS_FOR_A_TEST else None
 
     def verdict(self, words: Words) -> str:
         if not (test := self.test):
@@ -65,9 +78,12 @@ class Standings:
         ranks = self.ranks.tolist()
         rows = [
             [
-                TableCell(words.about(self.titles).selector(self.selectors[at])),
+                TableCell(words.titled(self.titles).selector(self.selectors[at])),
                 TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
-                *(percentage(score, words) for score in self.scores[:, at]),
+                *(
+                    value(score, words.by(metric))
+                    for score, metric in zip(self.scores[:, at], self.metrics, strict=True)
+                ),
             ]
             for at in np.argsort(self.ranks, kind="stable")
         ]

@@ -11,11 +11,10 @@ from featsieve.config.plan import DatasetPlan
 from featsieve.evaluation.choice import Cell, Choice
 from featsieve.evaluation.comparisons import PairedTest, bootstrap_test, mcnemar_test, t_test
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.resampling import Resampling
 from featsieve.evaluation.split_selection import SplitSelection, subsets_at
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, stability_by_size
-from featsieve.evaluation.stored_results import StoredResults
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.reporting.experiments import Experiments
 from featsieve.reporting.long_files import FEATURES
@@ -27,14 +26,15 @@ from featsieve.reporting.subsets import (
     distinct_notes,
     vocabulary_sizes,
 )
-from featsieve.reporting.summary import Result, Selector, Summary, highest
+from featsieve.reporting.summary import CellResult, Selector, Summary, highest
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_positive, read_splits
-from featsieve.target.metrics import class_scores, confusion
+from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
+from featsieve.target.class_scores import class_scores, confusion
+from featsieve.target.metrics import METRICS
 
 
 @dataclass
@@ -50,27 +50,30 @@ class Summariser:
     """The last three are the keys `focus`, `metrics` and `k` of `report:`."""
 
     def __post_init__(self) -> None:
-        splits, (y, classes) = read_splits(self.files.splits), read_labels(self.files)
+        splits, (y, target) = (
+            read_splits(self.files.splits),
+            read_labels(self.files, self.plan.survey.positive),
+        )
         self._validation = [split for split in splits if split.purpose == "validation"]
         self._reported = [split for split in splits if split.purpose == "test"] or splits
         if self.plan.is_text:
             counts = read_counts(self.files.counts)
             trained = np.unique(np.concatenate([split.train for split in self._reported]))
             self._features = FeatureNames(
-                read_terms(self.files.counts), classes, classes_of_terms(counts, y, trained)
+                read_terms(self.files.counts), target.names, classes_of_terms(counts, y, trained)
             )
             self._n_first, self._n_features = vocabulary_sizes(counts, self._reported, self.plan.min_df)
         else:
-            self._features = FeatureNames(pa.array(read_names(self.files)), classes, None)
+            self._features = FeatureNames(pa.array(read_names(self.files)), target.names, None)
             self._n_first = self._n_features = len(self._features.names)
-        self._stored = StoredResults(
+        self._stored = StoredOutcomes(
             lambda selector, classifier: read_outcomes(self.predictions[selector, classifier]),
             splits,
             read_groups(self.files.groups),
             y,
-            read_positive(self.files.splits, self.plan.survey.positive),
+            target,
             len(self._features.names),
-            self.plan.evaluation.metric,
+            METRICS[self.plan.evaluation.metric],
             self.plan.evaluation.seed,
         )
 
@@ -82,6 +85,7 @@ class Summariser:
             dataset=plan.name,
             titles=plan.titles,
             metric=plan.evaluation.metric,
+            target=measures.kind,
             classes=measures.classes,
             positive=measures.positive,
             n_splits=len(splits),
@@ -114,18 +118,16 @@ class Summariser:
 
     def _tested_results(
         self, scores: Scores, summary: Summary, metric: str
-    ) -> tuple[list[Result], PairedTest]:
+    ) -> tuple[list[CellResult], PairedTest]:
         """The results by one metric with their marks of significance, and the test behind the marks."""
-        results, evidence = scores.results(metric), replace(self._stored, metric=metric)
+        results, evidence = scores.results(metric), replace(self._stored, metric=METRICS[metric])
         if len(self._reported) > 1:
             test = t_test(scores.by_split(metric), self._reported)
         elif metric == "accuracy" and evidence.groups is None:  # McNemar's test needs independent rows
             test = mcnemar_test(self._test_outcomes(summary), summary.n_test)
         else:
-            resampling = Resampling(
-                self._reported, evidence.groups, evidence.n_classes, metric, evidence.seed, evidence.positive
-            )
-            test = bootstrap_test(self._test_outcomes(summary), scores.by_split(metric), resampling)
+            bootstrap = evidence.bootstrap(self._reported)
+            test = bootstrap_test(self._test_outcomes(summary), scores.by_split(metric), bootstrap)
         everything = next((name for name, spec in self.plan.selectors.items() if spec.method == "all"), None)
         mark((each for each in results if each.cell.selector not in summary.hidden), test, everything)
         summary.guessing[metric] = evidence.guessing_score(self._reported)
@@ -139,7 +141,7 @@ class Summariser:
                     break  # the inner folds follow
                 yield Cell(selector=selector, classifier=classifier, k=outcome.k), outcome
 
-    def _add_featured(self, summary: Summary, scores: Scores, test: PairedTest) -> Result:
+    def _add_featured(self, summary: Summary, scores: Scores, test: PairedTest) -> CellResult:
         results = summary.results
         featured = summary.featured = highest(
             [r for r in results if r.cell == summary.choice.cell] or results
@@ -157,16 +159,18 @@ class Summariser:
     def _exported_confusion(self, cell: Cell, scores: Scores) -> np.ndarray:
         """The cell's confusion matrix, with the threshold that the study's model gets."""
         stored, export = self._stored, self.plan.export
-        if not (export and export.threshold_goal) or stored.positive is None:
+        if not (export and export.threshold_goal) or (positive := stored.target.positive_code) is None:
             return scores.confusion(cell)
         outcomes = (each for each in stored.outcomes(cell.selector, cell.classifier) if each.k == cell.k)
         reported = {split.number for split in self._reported}
-        labelled = with_threshold(outcomes, stored.splits, stored.positive, export)
+        labelled = with_threshold(outcomes, stored.splits, positive, export)
         return np.sum(
             [confusion(each.truth, each.predicted, 2) for each in labelled if each.split in reported], axis=0
         )
 
-    def _add_selectors(self, summary: Summary, scores: Scores, featured: Result, classifier: str) -> pa.Table:
+    def _add_selectors(
+        self, summary: Summary, scores: Scores, featured: CellResult, classifier: str
+    ) -> pa.Table:
         """One selector at a time, since what it chose on a split may rank the whole vocabulary."""
         features, listed = [FEATURES.empty_table()], {}
         size = featured.cell.k or featured.n_features
@@ -210,11 +214,11 @@ def _class_scores(confusion: np.ndarray) -> dict[str, list[float]]:
     return {name: values.tolist() for name, values in class_scores(confusion)._asdict().items()}
 
 
-def _nearest(results: Sequence[Result], size: float) -> Result:
+def _nearest(results: Sequence[CellResult], size: float) -> CellResult:
     return min(results, key=lambda result: abs((result.cell.k or 0) - size))
 
 
-def _behind(result: Result, selections: list[SplitSelection]) -> list[SplitSelection]:
+def _behind(result: CellResult, selections: list[SplitSelection]) -> list[SplitSelection]:
     """The selector's runs that gave this result. One run for each split may serve every size."""
     return [selection for selection in selections if selection.k == result.cell.k] or selections
 

@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from featsieve.config.study import BASELINES
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
 from featsieve.evaluation.choice import Cell, Choice
+from featsieve.target.forms import TargetKind
+from featsieve.target.metrics import METRICS
 
 
 class Numbers(BaseModel):
@@ -18,13 +20,14 @@ class Numbers(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
 
-class Result(Numbers):
+class CellResult(Numbers):
     """The means over the reported splits of one selector, classifier and size."""
 
     cell: Cell
     n_features: float
     score: float
-    """By the study's metric."""
+    metric: str = "accuracy"
+    """That of `score` and `sd`."""
     sd: float = nan
     metrics: dict[str, float] = {}
     empty_share: float = 0
@@ -37,11 +40,25 @@ class Result(Numbers):
     against_all: int = 0
     """1 if significantly above `all` with the same classifier, and -1 if significantly below."""
 
+    @property
+    def merit(self) -> float:
+        """Higher is better, whatever the metric."""
+        return METRICS[self.metric].sign * self.score
+
+    @property
+    def shown(self) -> float:
+        """The score as figures have it: in percent, if its metric is."""
+        return METRICS[self.metric].shown(self.score)
+
+    @property
+    def shown_sd(self) -> float:
+        return METRICS[self.metric].shown(self.sd)
+
 
 class Contrast(Numbers):
     """A test of one result against `other`. A positive difference means that `other` is worse."""
 
-    other: Result
+    other: CellResult
     k: int | None
     """The size at which they are compared. None if both choose their own."""
     difference: float
@@ -67,10 +84,10 @@ class LeadingFeatures(Numbers):
 class Selector(Numbers):
     method: str
     components: bool
-    best: Result
+    best: CellResult
     seconds: float
     """The median time on a split of the selection behind `best`."""
-    compared: Result
+    compared: CellResult
     """Its result with the classifier and size at which tables set the selectors side by side."""
     compared_seconds: float
     """The median time on a split of the selection behind `compared`."""
@@ -104,7 +121,7 @@ class SweepScores(Numbers):
     sweep: Sweep
     partner: str
     """The classifier that a sweep of selectors is shown with, or the selector for a sweep of classifiers."""
-    results: dict[str, list[Result]]
+    results: dict[str, list[CellResult]]
     """For each run, its results in order of size."""
     best: BestValue
 
@@ -113,7 +130,7 @@ class AblationScores(Numbers):
     ablation: Ablation
     partner: str
     """As in SweepScores."""
-    whole: list[Result]
+    whole: list[CellResult]
     variants: dict[str, list[Contrast]]
     """By label, the whole method against that variant at each size."""
 
@@ -125,7 +142,7 @@ class Gains(Numbers):
     """As in SweepScores."""
     best: BestValue
     """The run that stands for the focus. Its optimism has been taken off every gain."""
-    results: list[Result]
+    results: list[CellResult]
     rivals: dict[str, list[Contrast]]
 
 
@@ -143,6 +160,7 @@ class Summary(Numbers):
     dataset: str
     titles: Titles = Titles()
     metric: str
+    target: TargetKind = "classes"
     classes: list[str]
     positive: str | None
     n_splits: int
@@ -156,15 +174,15 @@ class Summary(Numbers):
     refusals: dict[str, str]
     test: str = ""
     """The name of the test of significance."""
-    results: list[Result] = []
-    other_metrics: dict[str, list[Result]] = {}
+    results: list[CellResult] = []
+    other_metrics: dict[str, list[CellResult]] = {}
     """The same results, scored and tested by each metric in `report.metrics`."""
     other_tests: dict[str, str] = {}
     guessing: dict[str, float] = {}
     """For each of the metrics, what a guess that ignores the features scores."""
     selectors: dict[str, Selector] = {}
     """Those that ran, in the study's order."""
-    featured: Result | None = None
+    featured: CellResult | None = None
     """The recommended result; if none qualified, the highest. None if nothing ran."""
     class_scores: dict[str, list[float]] = {}
     """The precision, recall, f1 and support of each class, for `featured`."""
@@ -203,17 +221,21 @@ class Summary(Numbers):
     def shown_selectors(self) -> dict[str, Selector]:
         return {name: each for name, each in self.selectors.items() if name not in self.hidden}
 
-    def keeps_all(self, result: Result) -> bool:
+    def keeps_all(self, result: CellResult) -> bool:
         return self.selectors[result.cell.selector].method == "all"
 
 
-def highest(results: Iterable[Result]) -> Result:
+def highest(results: Iterable[CellResult]) -> CellResult:
     """The best result. Of equal scores, the one with the fewest features wins."""
-    return max(results, key=lambda result: (round(result.score, 12), -result.n_features))
+    return max(results, key=lambda result: (round(result.merit, 12), -result.n_features))
 
 
-def mean_score(results: Iterable[Result]) -> float:
+def mean_score(results: Iterable[CellResult]) -> float:
     return fmean(result.score for result in results)
+
+
+def mean_merit(results: Iterable[CellResult]) -> float:
+    return fmean(result.merit for result in results)
 
 
 def read_summaries(files: Iterable[Path]) -> dict[str, Summary]:

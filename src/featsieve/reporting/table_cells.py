@@ -1,10 +1,11 @@
 """The cells, headings and notes that several tables share."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from math import isnan
 
 from featsieve.config.variants import Role
-from featsieve.reporting.summary import Result, Summary
+from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.table import TableCell
 from featsieve.reporting.words import MISSING, Words, fixed, size
 
@@ -29,31 +30,28 @@ def count(value: float) -> TableCell:
     return TableCell(size(value), value)
 
 
-def percentage(fraction: float, words: Words, bold: bool = False) -> TableCell:
-    return EMPTY if isnan(fraction) else TableCell(words.percent(fraction), 100 * fraction, bold)
+def value(score: float, words: Words, bold: bool = False) -> TableCell:
+    """A score by the metric of `words`."""
+    return EMPTY if isnan(score) else TableCell(words.number(score), words.scale.shown(score), bold)
 
 
-def best_in_bold(fractions: Iterable[float], words: Words) -> list[TableCell]:
-    """Percentages. The highest is bold, unless all are the same."""
-    values = list(fractions)
-    defined = [value for value in values if not isnan(value)] or [0]
-    differ = max(defined) > min(defined) + TIE
-    return [percentage(value, words, differ and value >= max(defined) - TIE) for value in values]
+def best_in_bold(scores: Iterable[float], words: Words) -> list[TableCell]:
+    """The best is bold, unless all are the same."""
+    values, sign = list(scores), words.scale.sign
+    merits = [sign * each for each in values if not isnan(each)] or [0]
+    differ = max(merits) > min(merits) + TIE
+    return [value(each, words, differ and sign * each >= max(merits) - TIE) for each in values]
 
 
-def signed(fraction: float, words: Words, marks: str = "") -> TableCell:
-    """A difference in percentage points."""
-    sign = "+" if round(100 * fraction, words.decimals) > 0 else ""
-    return (
-        EMPTY if isnan(fraction) else TableCell(sign + words.percent(fraction), 100 * fraction, marks=marks)
-    )
+def signed(difference: float, words: Words, marks: str = "") -> TableCell:
+    cell = value(difference, words)
+    sign = "+" if difference > 0 and cell.text.strip("0.") else ""
+    return EMPTY if isnan(difference) else replace(cell, text=sign + cell.text, marks=marks)
 
 
-def score(result: Result, words: Words, bold: bool = False, marks: str = "", span: int = 1) -> TableCell:
+def score(result: CellResult, words: Words, bold: bool = False, marks: str = "", span: int = 1) -> TableCell:
     """The mean, with the standard deviation if there are several splits."""
-    return TableCell(
-        words.score(result), None if isnan(result.score) else 100 * result.score, bold, marks, span
-    )
+    return TableCell(words.score(result), None if isnan(result.score) else result.shown, bold, marks, span)
 
 
 def title(role: Role, name: str, words: Words) -> str:

@@ -56,7 +56,7 @@ def _build(exhibit: Exhibit, summaries: Mapping[str, Summary], words: Words) -> 
     summary = summaries[exhibit.dataset]
     if not summary.results:
         return None
-    words = words.about(summary.titles)
+    words = words.about(summary)
     if exhibit.kind == "scores":
         return score_tables.scores(summary, words, exhibit.subject, exhibit.metric)
     if exhibit.kind in _ONE_FOR_A_SUBJECT:

@@ -15,12 +15,16 @@ from featsieve.config.study import BASELINES
 from featsieve.config.variants import Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
-from featsieve.reporting.summary import Result
+from featsieve.reporting.summary import CellResult, Summary
+from featsieve.target.metrics import METRICS, Metric
 from featsieve.wording import LANGUAGES, load_wording
 
 MISSING = "–"
 _FOLDER = Path(__file__).with_name("wording")
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
+_UNIT_OF_PERCENTAGES = re.compile(
+    r"(?<=\})(%| points| 个百分点)| \(%\)|（%）|，%(?=）)|In percentage points\. |单位为百分点。"
+)
 _FIELD = re.compile(r"(?<!\{)\{[^{}]+\}")
 _SEAM, _HAN, _LATIN = "\ufdd0", "[\u4e00-\u9fff]", "[A-Za-z0-9]"  # U+FDD0 is reserved for a program's own use
 _WITHIN_CHINESE = re.compile(f"(?<={_HAN}|[，。、：；（）”]) ?{_SEAM} ?(?={_HAN}|[（“])")
@@ -36,13 +40,22 @@ class Words:
     language: str
     decimals: int = 2
     titles: Titles = field(default_factory=Titles)
+    scale: Metric = METRICS["accuracy"]
+    """The metric that scores are written as."""
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         template = wording()[key][LANGUAGES.index(self.language)]
+        template = template if self.scale.is_percentage else _UNIT_OF_PERCENTAGES.sub("", template)
         return _fill_chinese(template, fields) if self.language == "zh" else fill(template, **fields)
 
-    def about(self, titles: Titles) -> Self:
-        """The same words, with a data set's display names."""
+    def about(self, summary: Summary) -> Self:
+        """The same words, with a data set's display names and its metric."""
+        return self.titled(summary.titles).by(summary.metric)
+
+    def by(self, metric: str) -> Self:
+        return replace(self, scale=METRICS[metric])
+
+    def titled(self, titles: Titles) -> Self:
         return replace(self, titles=titles)
 
     def selector(self, name: str) -> str:
@@ -79,22 +92,22 @@ class Words:
         return self("join.sentences").join(filter(None, sentences))
 
     def metric(self, name: str) -> str:
-        return self(f"metric.{name}")
+        return METRICS[name].title[LANGUAGES.index(self.language)]
 
     def metric_heading(self, name: str) -> str:
         text = self.metric(name)
         return text[0].upper() + text[1:]
 
-    def percent(self, fraction: float) -> str:
-        """Without the sign %."""
-        return fixed(100 * fraction, self.decimals)
+    def number(self, score: float) -> str:
+        """A score, or a difference of scores, without the sign %."""
+        return MISSING if isnan(score) else self.scale.text(score, self.decimals).replace("-", "−")
 
-    def score(self, result: Result) -> str:
-        mean = self.percent(result.score)
-        return mean if isnan(result.sd) else f"{mean} ± {self.percent(result.sd)}"
+    def score(self, result: CellResult) -> str:
+        number = self.by(result.metric).number
+        return number(result.score) + ("" if isnan(result.sd) else f" ± {number(result.sd)}")
 
-    def cell(self, of: Result | Cell) -> str:
-        cell = of.cell if isinstance(of, Result) else of
+    def cell(self, of: CellResult | Cell) -> str:
+        cell = of.cell if isinstance(of, CellResult) else of
         selector, classifier = self.selector(cell.selector), self.classifier(cell.classifier)
         return self(
             "cell.at_k" if cell.k else "cell.own_size", selector=selector, classifier=classifier, k=cell.k

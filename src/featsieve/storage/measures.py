@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from featsieve.files import read_notes, read_parquet, write_parquet
+from featsieve.target.base import Target
+from featsieve.target.forms import TargetKind
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,12 +20,13 @@ if TYPE_CHECKING:
 class Measures:
     scores: "pd.DataFrame"
     """selector, classifier, k (missing where the method chose its size), split, purpose, n_features,
-    empty_rows, the metrics as fractions, and confusion_cells and confusion_counts. Empty if all refused."""
+    empty_rows, the metrics, and the target's `tallies`. Empty if all refused."""
     classes: list[str]
     positive: str | None
     """With two classes, the one that ROC AUC and the spam rates count as positive."""
     refusals: dict[str, str]
     """Selectors that could not take the data, with their messages."""
+    kind: TargetKind = "classes"
 
     def confusion(self, cells: Iterable[np.ndarray], counts: Iterable[np.ndarray]) -> np.ndarray:
         """The sum of some rows' confusion matrices, from their two columns. True classes are its rows."""
@@ -49,15 +52,10 @@ _KEYS = pa.schema(
 )
 
 
-def write_measures(
-    path: Path,
-    rows: list[dict[str, Any]],
-    classes: list[str],
-    positive: str | None,
-    refusals: dict[str, str],
-) -> None:
+def write_measures(path: Path, rows: list[dict[str, Any]], target: Target, refusals: dict[str, str]) -> None:
     table = pa.Table.from_pylist(rows) if rows else _KEYS.empty_table()
-    write_parquet(path, table, {"classes": classes, "positive": positive, "refusals": refusals})
+    notes = {"classes": target.names, "positive": target.positive, "refusals": refusals, "kind": target.kind}
+    write_parquet(path, table, notes)
 
 
 def read_refusals(path: Path) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,43 +11,43 @@ import pyarrow as pa
 from featsieve.errors import Refusal
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes
+from featsieve.target.base import Target
+from featsieve.target.forms import load_target
 
-_CLASS = pa.dictionary(pa.int32(), pa.string())
-_SCHEMA = pa.schema(
-    {
-        "split": pa.int32(),
-        "k": pa.int64(),
-        "row": pa.int32(),
-        "label": _CLASS,
-        "predicted": _CLASS,
-        "score": pa.float64(),
-    }
-)
 _SUMMARY = ("split", "k", "n_features", "empty_rows", "fit_seconds", "predict_seconds")
 
 
-def write_outcomes(path: Path, outcomes: Iterable[Outcome], classes: list[str]) -> None:
+def write_outcomes(path: Path, outcomes: Iterable[Outcome], target: Target) -> None:
     """Each outcome is a row group. A Refusal while they are made is stored as the result."""
-    summaries, refusal, labels = [], None, pa.array(classes, pa.string())
-    with parquet_writer(path, _SCHEMA, use_dictionary=["split", "k", "label", "predicted"]) as writer:
+    summaries, refusal, names = [], None, pa.array(target.names, pa.string())
+    value = pa.dictionary(pa.int32(), pa.string()) if target.names else pa.float64()
+    precision = np.float32 if len(target.names) > 2 else np.float64  # many outputs are most of the file
+    schema = pa.schema(
+        {"split": pa.int32(), "k": pa.int64(), "row": pa.int32(), "label": value, "predicted": value}
+        | {"score": pa.float64(), "outputs": pa.list_(pa.from_numpy_dtype(precision))}
+    )
+
+    def columns(each: Outcome) -> Iterator[Any]:
+        assert each.outputs is not None
+        n, width = each.outputs.shape
+        yield pa.repeat(pa.scalar(each.split, pa.int32()), n)
+        yield pa.repeat(pa.scalar(each.k, pa.int64()), n)
+        yield each.rows
+        for y in each.truth, each.predicted:
+            yield pa.DictionaryArray.from_arrays(y.astype(np.int32), names) if target.names else y
+        yield each.score
+        largest = np.finfo(precision).max  # naive Bayes can give the largest double
+        outputs = each.outputs.clip(-largest, largest).astype(precision).ravel()
+        yield pa.ListArray.from_arrays(np.arange(n + 1) * width, outputs)
+
+    with parquet_writer(path, schema, use_dictionary=["split", "k", "label", "predicted"]) as writer:
         try:
             for each in outcomes:
-                n = len(each.rows)
-                split, k = (
-                    pa.repeat(pa.scalar(each.split, pa.int32()), n),
-                    pa.repeat(pa.scalar(each.k, pa.int64()), n),
-                )
-                truth, predicted = (
-                    pa.DictionaryArray.from_arrays(codes.astype(np.int32), labels)
-                    for codes in (each.truth, each.predicted)
-                )
-                writer.write_table(
-                    pa.table([split, k, each.rows, truth, predicted, each.score], schema=_SCHEMA), n
-                )
+                writer.write_table(pa.table(list(columns(each)), schema=schema), len(each.rows))
                 summaries.append({name: getattr(each, name) for name in _SUMMARY})
         except Refusal as error:
             refusal = str(error)
-        add_notes(writer, {"refusal": refusal, "outcomes": summaries, "classes": classes})
+        add_notes(writer, {"refusal": refusal, "outcomes": summaries, "target": target.stored()})
 
 
 def by_combination(
@@ -56,24 +57,27 @@ def by_combination(
     return dict(zip(product(selectors, classifiers), files, strict=True))
 
 
-def read_outcomes(path: Path) -> Iterator[Outcome]:
+def read_outcomes(path: Path, with_outputs: bool = False) -> Iterator[Outcome]:
     """One at a time, by split and then by k. Raises the selector's Refusal."""
     notes = read_notes(path)
     if notes["refusal"]:
         raise Refusal(notes["refusal"])
-    code_of = {label: code for code, label in enumerate(notes["classes"])}
+    target, wanted = load_target(**notes["target"]), ["row", "label", "predicted", "score"]
 
-    def codes(column: pa.ChunkedArray) -> np.ndarray:
-        array = column.combine_chunks()
-        return np.array([code_of[label] for label in array.dictionary.to_pylist()])[array.indices.to_numpy()]
+    def y(column: pa.Array) -> np.ndarray:
+        if not target.names:
+            return column.to_numpy()
+        return target.parse(column.dictionary.to_numpy(zero_copy_only=False))[column.indices.to_numpy()]
 
     with parquet_reader(path) as file:
         for group, summary in enumerate(notes["outcomes"]):
-            table = file.read_row_group(group, ["row", "label", "predicted", "score"], use_threads=False)
+            table = file.read_row_group(group, wanted + ["outputs"] * with_outputs, use_threads=False)
+            rows, truth, predicted, score, *rest = (column.combine_chunks() for column in table.columns)
             yield Outcome(
                 **summary,
-                rows=table["row"].to_numpy(),
-                truth=codes(table["label"]),
-                predicted=codes(table["predicted"]),
-                score=table["score"].to_numpy(),
+                rows=rows.to_numpy(),
+                truth=y(truth),
+                predicted=y(predicted),
+                score=score.to_numpy(),
+                outputs=rest[0].values.to_numpy().reshape(len(rows), -1) if rest else None,
             )

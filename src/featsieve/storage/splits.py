@@ -1,11 +1,9 @@
 """The saved splits, and a data set in the form that is split."""
 
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from featsieve.evaluation.folds import Matrix, TermNames
 from featsieve.evaluation.splits import Split, final_parts
@@ -13,17 +11,22 @@ from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
-from featsieve.target.classes import Classes, in_order, positive_class
+from featsieve.target.base import Target
+from featsieve.target.forms import TargetKind, load_target, target_of
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
 
 
-def write_splits(files: Named, splits: list[Split], labels: np.ndarray, groups: np.ndarray | None) -> None:
+def write_splits(
+    files: Named,
+    splits: list[Split],
+    labels: np.ndarray,
+    groups: np.ndarray | None,
+    kind: TargetKind = "classes",
+) -> None:
     write_parquet(files.groups, pa.table({"group": np.empty(0, dtype=int) if groups is None else groups}))
-    sizes = Counter(labels[final_parts(splits)["train"]].tolist())
-    classes = in_order(set(labels[splits[0].train]))
-    notes = {"classes": classes, "sizes": [sizes[name] for name in classes]}
+    notes = {"target": target_of(kind, labels[final_parts(splits)["train"]]).stored()}
     columns = zip(*((each.number, each.purpose, each.train, each.test) for each in splits), strict=True)
     write_parquet(files.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), notes)
 
@@ -42,22 +45,15 @@ def read_groups(path: Path) -> np.ndarray | None:
     return groups if len(groups) else None
 
 
-def read_classes(splits: Path) -> list[str]:
-    return read_notes(splits)["classes"]
+def read_target(splits: Path, positive: str | None = None) -> Target:
+    """`positive` is the data set's key of that name. Only metrics and thresholds need it."""
+    return load_target(**read_notes(splits)["target"]).with_positive(positive)
 
 
-def read_positive(splits: Path, given: str | None) -> int | None:
-    """The code of the positive class, if there are two classes. `given` is the data set's `positive`."""
-    notes = read_notes(splits)
-    positive = positive_class(dict(zip(notes["classes"], notes["sizes"], strict=True)), given)
-    return None if positive is None else notes["classes"].index(positive)
-
-
-def read_labels(files: Named) -> tuple[np.ndarray, list[str]]:
-    """Each row's class code, and the classes. A class whose rows were all dropped has the code -1."""
-    classes = read_classes(files.splits)
-    codes = pc.index_in(read_parquet(files.rows, ["label"])["label"], pa.array(classes))
-    return codes.fill_null(-1).to_numpy().astype(np.intp), classes
+def read_labels(files: Named, positive: str | None = None) -> tuple[np.ndarray, Target]:
+    """`y` for every row that was read, and the target."""
+    target = read_target(files.splits, positive)
+    return target.parse(read_parquet(files.rows, ["label"])["label"].to_numpy()), target
 
 
 def read_names(files: Named) -> np.ndarray | TermNames:
@@ -67,14 +63,13 @@ def read_names(files: Named) -> np.ndarray | TermNames:
     return np.array(stored_features(files).names, dtype=object)
 
 
-def read_matrix(files: Named, load_table: bool = False) -> Matrix:
+def read_matrix(files: Named, load_table: bool = False, positive: str | None = None) -> Matrix:
     """From a rule's inputs `rows`, `content`, `safeguards`, `counts` (empty for a table) and `splits`.
 
     A large table stays in its file, or each job would hold it beside the rows that it cuts from it.
     `load_table` is for a job that makes very many cuts.
     """
-    y, classes = read_labels(files)
-    target = Classes(classes)
+    y, target = read_labels(files, positive)
     if files.counts:
         return Matrix(read_counts(files.counts), read_names(files), y, target)
     table = stored_features(files)

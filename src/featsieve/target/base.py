@@ -1,13 +1,24 @@
 """The interface that every form of target has."""
 
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featsieve.target.forms import TargetKind
+
+
+class Tested(NamedTuple):
+    """What a metric reads of some test rows."""
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    score: np.ndarray
+    """With two classes, how much the second is preferred to the first. Otherwise the highest output."""
+    counted: np.ndarray | slice = slice(None)
+    """The classes that a mean over classes covers."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +30,19 @@ class Target(ABC):
 
     kind: ClassVar[TargetKind]
 
+    names: list[str] = field(default_factory=list)
+    """What the codes in `y` stand for. A number has none."""
+    positive: str | None = None
+    """Of two classes, the one that a higher score speaks for."""
+
     @classmethod
     @abstractmethod
     def of(cls, cells: ArrayLike) -> Self:
         """From the training rows' cells, which are text."""
+
+    @property
+    def positive_code(self) -> int | None:
+        return None if self.positive is None else self.names.index(self.positive)
 
     def with_positive(self, given: str | None) -> Self:
         """With the data set's key `positive` applied, where that means something."""
@@ -59,6 +79,10 @@ class Target(ABC):
     @abstractmethod
     def expected(self, margins: np.ndarray) -> np.ndarray:
         """The outputs that raw scores of that loss stand for. Its slope is `expected - outputs`."""
+
+    def tallies(self, tested: Tested) -> dict[str, np.ndarray]:
+        """What the report needs of one split's test rows, beside the metrics."""
+        return {}
 
     def row_weights(self, y: np.ndarray, rule: Any) -> np.ndarray:
         """How much each row counts in a fit. `rule` is a value of the option `class_weight`."""

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featsieve.target.base import Target
+from featsieve.target.base import Target, Tested
 
 ClassWeight = Literal["balanced", "sqrt"] | Mapping[int, float] | None
 
@@ -20,14 +20,9 @@ _AFFIRMATIVE = re.compile(r"\+?1(\.0+)?|true|yes|y|positive|pos|是|阳性", re.
 
 @dataclass(frozen=True)
 class Classes(Target):
-    """`y` holds indices into `names`. The methods that take `y` work without the names."""
+    """`y` holds indices into `names`, which `in_order` sorts. Methods of `y` alone need no names."""
 
     kind = "classes"
-
-    names: list[str] = field(default_factory=list)
-    """As `in_order` sorts them."""
-    positive: str | None = None
-    """Of two classes, the one that a higher score speaks for."""
 
     @classmethod
     def of(cls, cells: ArrayLike) -> Self:
@@ -38,10 +33,6 @@ class Classes(Target):
     def with_positive(self, given: str | None) -> Self:
         named = named_class(self.names, given) if given and self.positive is not None else None
         return self if named is None else replace(self, positive=named)
-
-    @property
-    def positive_code(self) -> int | None:
-        return None if self.positive is None else self.names.index(self.positive)
 
     def parse(self, cells: ArrayLike) -> np.ndarray:
         """A cell that is none of the classes gets the code -1."""
@@ -67,6 +58,11 @@ class Classes(Target):
         from scipy.special import expit, softmax
 
         return np.asarray(expit(margins) if margins.shape[1] == 1 else softmax(margins, axis=1))
+
+    def tallies(self, tested: Tested) -> dict[str, np.ndarray]:
+        """The cells of the flattened confusion matrix that are not zero."""
+        cells, counts = np.unique(tested.truth * len(self.names) + tested.predicted, return_counts=True)
+        return {"confusion_cells": cells, "confusion_counts": counts}
 
     def row_weights(self, y: np.ndarray, rule: ClassWeight) -> np.ndarray:
         return class_weights(y, rule)[y]

@@ -25,6 +25,8 @@ class Form:
     """What a model of it is called. The study's list of them has the plural as its key."""
     metric: str
     """The default of `evaluation.metric`."""
+    scores: str
+    """The module of this package that has its metrics' formulas."""
     tables: tuple[str, ...]
     figures: tuple[str, ...]
     """With `tables`, the report's exhibits that only this kind of target has."""
@@ -35,10 +37,11 @@ FORMS: dict[TargetKind, Form] = {
         "classes",
         "classifier",
         "macro_f1",
+        "class_scores",
         tables=("classes", "class_precision", "class_recall", "class_f1"),
         figures=("confusion",),
     ),
-    "number": Form("a number", "regressor", "r2", tables=(), figures=()),
+    "number": Form("a number", "regressor", "r2", "number_scores", tables=(), figures=()),
 }
 ANY_TARGET = tuple(FORMS)
 

@@ -7,7 +7,7 @@ from featsieve.config.export import ExportSettings
 from featsieve.config.plan import DatasetPlan
 from featsieve.errors import InputError, suggest, within
 from featsieve.evaluation.candidates import Candidates
-from featsieve.target import RANKING_METRICS
+from featsieve.target.metrics import METRICS
 
 
 def candidates_of(plan: DatasetPlan) -> Candidates:
@@ -27,7 +27,7 @@ def candidates_of(plan: DatasetPlan) -> Candidates:
 def check_classes(plan: DatasetPlan, reading: Path) -> None:
     """Check the settings that depend on the classes, which are known once the data has been read."""
     classes = json.loads(reading.read_bytes())["classes"]
-    if (metric := plan.evaluation.metric) in RANKING_METRICS and len(classes) != 2:
+    if METRICS[metric := plan.evaluation.metric].two_classes and len(classes) != 2:
         raise InputError(
             f"evaluation.metric: {metric} is for two classes, and there are {len(classes)}. "
             "Try balanced_accuracy or mcc."

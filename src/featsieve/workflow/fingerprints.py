@@ -57,7 +57,7 @@ def classifier_code(specs: Iterable[ClassifierSpec]) -> list[Any]:
 
 
 def _module_digest(module: str) -> str | None:
-    return (file := _file_of(module)) and code_digest(file)
+    return code_digest(file) if (file := _file_of(module)) else None
 
 
 def modules_reached(source: Path) -> set[Path]:

@@ -55,11 +55,11 @@ def draw(
         from featsieve.reporting.standings import Standings
 
         standings, titles = Standings.of(summaries.values()), next(iter(summaries.values())).titles
-        return critical_difference(standings, words.about(titles), settings.width) if standings else None
+        return critical_difference(standings, words.titled(titles), settings.width) if standings else None
     summary = summaries[exhibit.dataset]
     if not summary.results:
         return None
-    words = words.about(summary.titles)
+    words = words.about(summary)
     if exhibit.kind == "sweep":
         return sweep(summary, exhibit.subject, words, settings)
     return _OF_A_DATASET[exhibit.kind](summary, words, settings)

@@ -8,50 +8,55 @@ from matplotlib.ticker import MaxNLocator
 
 from featsieve.config.report import ReportSettings
 from featsieve.reporting.figures.series import Series
-from featsieve.reporting.summary import Result, Summary
+from featsieve.reporting.summary import CellResult, Summary, highest
 from featsieve.reporting.words import Words
+from featsieve.target.metrics import METRICS
 
 FAR_BEHIND, TIMES_THE_USUAL = 0.08, 3
 """A selector is no contender if it trails the best by this much, and by this many times the usual gap."""
 
 
 def score_range(
-    summary: Summary, results: Sequence[Result], series: Series, settings: ReportSettings
+    summary: Summary, results: Sequence[CellResult], series: Series, settings: ReportSettings
 ) -> tuple[float, float]:
-    """In percent. By default it spans the contenders, whose curves a straggler would squeeze together."""
+    """In the units shown. By default it spans the contenders, whose curves a straggler would squeeze."""
     if settings.score_range:
         return settings.score_range
     kept = {*contenders(summary, results), *series.asked_for, series.lead}
     spanned = [each for each in results if each.cell.selector in kept or summary.keeps_all(each)] or results
+    metric, unit = METRICS[summary.metric], _unit(summary)
     banded = [
-        min(each.score + each.sd, 1) for each in results if each.cell.selector == series.lead and each.sd > 0
+        metric.bounded(each.score + metric.sign * each.sd)
+        for each in results
+        if each.cell.selector == series.lead and each.sd > 0
     ]
-    low, high = (
-        100 * min(each.score for each in spanned),
-        100 * max([each.score for each in results] + banded),
-    )
-    margin = max(0.06 * (high - low), 0.2)
-    return low - margin, high + margin
+    ends = [metric.shown(each) for each in (*banded, highest(results).score, *(r.score for r in spanned))]
+    margin = max(0.06 * (max(ends) - min(ends)), metric.shown(0.002 * abs(unit)))
+    return min(ends) - margin, max(ends) + margin
 
 
-def contenders(summary: Summary, results: Sequence[Result]) -> Collection[str]:
+def contenders(summary: Summary, results: Sequence[CellResult]) -> Collection[str]:
     """The selectors, baselines aside, that are not far behind the best at the same size and classifier."""
     real = [each for each in results if not summary.selectors[each.cell.selector].is_baseline]
     best: dict[tuple[str, int | None], float] = {}
     for each in real:
         key = each.cell.classifier, each.cell.k
-        best[key] = max(best.get(key, each.score), each.score)
+        best[key] = max(best.get(key, each.merit), each.merit)
     gaps: dict[str, list[float]] = {}
     for each in real:
-        gaps.setdefault(each.cell.selector, []).append(best[each.cell.classifier, each.cell.k] - each.score)
+        gaps.setdefault(each.cell.selector, []).append(best[each.cell.classifier, each.cell.k] - each.merit)
     means = {name: fmean(own) for name, own in gaps.items()}
-    limit = max(FAR_BEHIND, TIMES_THE_USUAL * median_low(means.values() or [0]))
+    limit = max(FAR_BEHIND * abs(_unit(summary)), TIMES_THE_USUAL * median_low(means.values() or [0]))
     return [name for name, gap in means.items() if gap <= limit]
 
 
-def below(results: Sequence[Result], limits: tuple[float, float]) -> list[str]:
-    """The selectors that have a score below the axis."""
-    return [each.cell.selector for each in results if 100 * each.score < limits[0]]
+def below(results: Sequence[CellResult], limits: tuple[float, float]) -> list[str]:
+    """The selectors that have a score beyond the axis, on its worse side."""
+    return [
+        each.cell.selector
+        for each in results
+        if (each.shown < limits[0] if METRICS[each.metric].higher_is_better else each.shown > limits[1])
+    ]
 
 
 def set_score_axis(
@@ -63,6 +68,10 @@ def set_score_axis(
     axes.grid(axis="y")
     axes.set_axisbelow(True)
     if labelled:
-        axes.set_ylabel(f"{words.metric_heading(metric)} (%)")
+        axes.set_ylabel(words.metric_heading(metric) + " (%)" * METRICS[metric].is_percentage)
     else:
         axes.tick_params(labelleft=False)
+
+
+def _unit(summary: Summary) -> float:
+    return METRICS[summary.metric].unit(summary.guessing.get(summary.metric, 1))

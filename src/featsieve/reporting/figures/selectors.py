@@ -12,8 +12,9 @@ from featsieve.config.report import ReportSettings
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label, panels
 from featsieve.reporting.figures.score_axis import below, score_range, set_score_axis
 from featsieve.reporting.figures.series import GREY, Series, Style, add_legend, spare_runs
-from featsieve.reporting.summary import Result, Summary
+from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.words import Words
+from featsieve.target.metrics import METRICS
 
 _SHORTEST_TIME = 1e-4
 _DIGIT_WIDTH = 0.065  # inches
@@ -43,7 +44,7 @@ def curves(summary: Summary, words: Words, settings: ReportSettings) -> Drawing 
                 each for each in results if (each.cell.selector, each.cell.classifier) == (name, classifier)
             ]
             if own and summary.keeps_all(own[0]):
-                axes.axhline(100 * own[0].score, **style)
+                axes.axhline(own[0].shown, **style)
             elif own:
                 _curve(axes, own, style, with_band=name == series.lead and summary.n_splits > 1)
     add_legend(figure, series.legend(words, below(results, limits)))
@@ -55,8 +56,8 @@ def curves(summary: Summary, words: Words, settings: ReportSettings) -> Drawing 
             cell.classifier,
             cell.k,
             each.n_features,
-            100 * each.score,
-            100 * each.sd,
+            each.shown,
+            each.shown_sd,
         )
         for each in results
         for cell in [each.cell]
@@ -92,11 +93,11 @@ def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | 
     )
     for name, style in series.styles.items():
         if name in seconds:
-            axes.plot([seconds[name]], [100 * shown[name].best.score], **style)
+            axes.plot([seconds[name]], [shown[name].best.shown], **style)
         else:
-            axes.axhline(100 * shown[name].best.score, **style)
+            axes.axhline(shown[name].best.shown, **style)
     add_legend(figure, series.legend(words, below(results, limits)))
-    rows = [(name, words.selector(name), each.seconds, 100 * each.best.score) for name, each in shown.items()]
+    rows = [(name, words.selector(name), each.seconds, each.best.shown) for name, each in shown.items()]
     return Drawing(figure, [("selector", "title", "seconds", summary.metric), *rows])
 
 
@@ -123,16 +124,18 @@ def convergence(summary: Summary, words: Words, settings: ReportSettings) -> Dra
     return Drawing(figure, [("selector", "generation", "mean", "lowest", "highest"), *rows])
 
 
-def _curve(axes: Axes, results: Sequence[Result], style: Style, with_band: bool) -> None:
-    x, y, sd = np.array([(each.n_features, 100 * each.score, 100 * each.sd) for each in results]).T
+def _curve(axes: Axes, results: Sequence[CellResult], style: Style, with_band: bool) -> None:
+    x, y, sd = np.array([(each.n_features, each.shown, each.shown_sd) for each in results]).T
+    metric = METRICS[results[0].metric]
+    top = np.minimum(y + sd, metric.shown(metric.highest))
     axes.plot(x, y, **style)
     if with_band and len(x) > 1:
-        axes.fill_between(x, y - sd, np.minimum(y + sd, 100), color=style["color"], alpha=0.12, linewidth=0)
+        axes.fill_between(x, y - sd, top, color=style["color"], alpha=0.12, linewidth=0)
     elif with_band:
-        axes.vlines(x, y - sd, np.minimum(y + sd, 100), color=style["color"], alpha=0.12, linewidth=6)
+        axes.vlines(x, y - sd, top, color=style["color"], alpha=0.12, linewidth=6)
 
 
-def _size_axis(axes: Axes, results: Sequence[Result], inches: float, words: Words) -> None:
+def _size_axis(axes: Axes, results: Sequence[CellResult], inches: float, words: Words) -> None:
     """Logarithmic, with a tick at each size that was tried unless its label would touch the last."""
     sizes = [max(each.n_features, 1) for each in results]
     ratio = max(sizes) / min(sizes)

@@ -62,7 +62,7 @@ class Series:
         featured = summary.featured and summary.featured.cell.selector
         lead = next((name for name in (focus, featured) if name in real), None)
         asked_for = set(shown) if settings.selectors else {name for name in real if name == focus}
-        best_first = sorted(real, key=lambda name: -shown[name].best.score)
+        best_first = sorted(real, key=lambda name: -shown[name].best.merit)
         told_apart = {lead, *asked_for, *best_first[: settings.curves]}
         # The focus takes the first style, a solid line. The others keep theirs from one data set to the next.
         ordered = sorted((name for name in real if name in told_apart), key=lambda name: name != focus)

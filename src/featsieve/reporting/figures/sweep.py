@@ -29,7 +29,7 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
     by_size: dict[int | None, dict[str, float]] = {}
     for run, results in scores.results.items():
         for each in results:
-            by_size.setdefault(each.cell.k, {})[run] = 100 * each.score
+            by_size.setdefault(each.cell.k, {})[run] = each.shown
 
     figure = blank(COLUMN, 2.5)
     partner = words.classifier(scores.partner) if swept.role == "selector" else words.selector(scores.partner)
@@ -47,7 +47,7 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
     set_score_axis(axes, settings.score_range, summary.metric, words)
     add_legend(figure, entries)
     rows = [
-        (run, *(_plain(value) for value in swept.members[run]), each.cell.k, 100 * each.score, 100 * each.sd)
+        (run, *(_plain(value) for value in swept.members[run]), each.cell.k, each.shown, each.shown_sd)
         for run, results in scores.results.items()
         for each in results
     ]

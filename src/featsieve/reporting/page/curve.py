@@ -6,14 +6,15 @@ It is part of the page and no picture, so it stays sharp and legible at a phone'
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, floor, log
+from itertools import chain
+from math import ceil, floor, log, log10
 from typing import NamedTuple, Self
 
-from featsieve.reporting.summary import Result, Summary, mean_score
+from featsieve.reporting.summary import CellResult, Summary, highest, mean_merit
+from featsieve.target.metrics import METRICS
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 388, 12, 188
 """The plot's edges in a box of 400 by 230."""
-_STEPS = (0.5, 1, 2, 5, 10, 20, 25, 50)
 _MOST_STEPS = 5
 _DIGIT_WIDTH = 7.5
 
@@ -21,17 +22,17 @@ _DIGIT_WIDTH = 7.5
 class Point(NamedTuple):
     x: float
     y: float
-    result: Result
+    result: CellResult
 
 
 @dataclass(frozen=True)
 class Curve:
     """Score against size, with the featured result's classifier."""
 
-    lead: list[Result]
+    lead: list[CellResult]
     """The featured selector's results; if that keeps everything, those of the focus or the best selector."""
-    others: list[list[Result]]
-    everything: Result | None
+    others: list[list[CellResult]]
+    everything: CellResult | None
     """The baseline `all`."""
     featured_size: int
 
@@ -50,14 +51,14 @@ class Curve:
         name = featured.cell.selector
         if name not in lines:
             focus = [run for run in summary.focus.runs if run in lines] if summary.focus else []
-            name = max(focus or lines, key=lambda each: mean_score(lines[each]))
+            name = max(focus or lines, key=lambda each: mean_merit(lines[each]))
         everything = next(filter(summary.keeps_all, results), None)
         return cls(lines.pop(name), list(lines.values()), everything, round(featured.n_features))
 
-    def point(self, result: Result) -> Point:
-        return Point(self.x(result.n_features), self.y(100 * result.score), result)
+    def point(self, result: CellResult) -> Point:
+        return Point(self.x(result.n_features), self.y(result.shown), result)
 
-    def points(self, results: Sequence[Result]) -> list[Point]:
+    def points(self, results: Sequence[CellResult]) -> list[Point]:
         return [self.point(each) for each in results]
 
     def x(self, n_features: float) -> float:
@@ -65,17 +66,20 @@ class Curve:
         low, high = log(sizes[0] / 1.25), log(sizes[-1] * 1.25)
         return round(LEFT + (RIGHT - LEFT) * (log(max(n_features, 1)) - low) / (high - low), 1)
 
-    def y(self, percent: float) -> float:
+    def y(self, shown: float) -> float:
         ticks = self.score_ticks
-        return round(BOTTOM - (BOTTOM - TOP) * (percent - ticks[0]) / (ticks[-1] - ticks[0]), 1)
+        return round(BOTTOM - (BOTTOM - TOP) * (shown - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
     @cached_property
     def score_ticks(self) -> list[float]:
-        """Round percentages that span the leading line and the baseline, up to the best of any line."""
-        scores = [100 * each.score for each in [*self.lead, *filter(None, [self.everything])]]
-        top = max(scores + [100 * each.score for line in self.others for each in line])
-        low = min(min(scores), top - 2)  # or a tiny difference would fill the plot
-        step = next(each for each in _STEPS if top - low <= _MOST_STEPS * each)
+        """Round numbers that span the leading line and the baseline, up to the best of any line."""
+        scores = [each.shown for each in [*self.lead, *filter(None, [self.everything])]]
+        scores.append(highest(chain(self.lead, *self.others)).shown)
+        top = max(scores)
+        least = 2 if METRICS[self.lead[0].metric].is_percentage else 0.02 * top or 1
+        low = min(*scores, top - least)  # or a tiny difference would fill the plot
+        power = 10 ** floor(log10((top - low) / _MOST_STEPS))
+        step = next(each * power for each in (1, 2, 5, 10) if top - low <= _MOST_STEPS * each * power)
         return [step * n for n in range(floor(low / step), ceil(top / step) + 1)]
 
     @cached_property

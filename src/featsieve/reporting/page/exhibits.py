@@ -55,6 +55,6 @@ class Exhibits:
         summary = self.summaries.get(figure.dataset)
         if not summary or not summary.featured:
             return words(f"caption.{figure.kind}", cell="")
-        caption = words(f"caption.{figure.kind}", cell=words.about(summary.titles).cell(summary.featured))
+        caption = words(f"caption.{figure.kind}", cell=words.about(summary).cell(summary.featured))
         has_band = figure.kind == "curves" and summary.n_splits > 1
         return words.sentences(caption, words("caption.spread") if has_band else "")

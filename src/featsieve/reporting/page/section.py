@@ -54,7 +54,7 @@ class Section:
 
     @cached_property
     def words(self) -> Words:
-        return self.exhibits.words.about(self.summary.titles)
+        return self.exhibits.words.about(self.summary)
 
     @cached_property
     def answer(self) -> Answer:

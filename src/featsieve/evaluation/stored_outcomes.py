@@ -3,20 +3,22 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.resampling import DRAWS, Resampling
 from featsieve.evaluation.splits import Split
-from featsieve.target.metrics import class_totals, cost_of_unseen_errors, guessing_score
+from featsieve.target.base import Target, Tested
+from featsieve.target.bootstrap import DRAWS, Bootstrap
+from featsieve.target.metrics import Metric
 
 
 @dataclass
 class CellScores:
-    """One cell's results over some splits."""
+    """One cell's results over some splits. They are merits: scores divided by `StoredOutcomes.unit`."""
 
     scores: list[float] = field(default_factory=list)
     n_features: list[int] = field(default_factory=list)
@@ -46,7 +48,7 @@ class CellScores:
 
 
 @dataclass(frozen=True)
-class StoredResults:
+class StoredOutcomes:
     """What a study has stored about one data set."""
 
     outcomes: Callable[[str, str], Iterable[Outcome]]
@@ -54,42 +56,50 @@ class StoredResults:
     splits: Sequence[Split]
     groups: np.ndarray | None
     y: np.ndarray
-    positive: int | None
+    target: Target
     n_columns: int
-    metric: str
+    metric: Metric
     seed: int
     is_text: bool = False
 
-    @property
-    def n_classes(self) -> int:
-        return int(self.y.max()) + 1
+    @cached_property
+    def unit(self) -> float:
+        """A score divided by this is a merit: higher is better, and 0.01 is one point, by any metric."""
+        return self.metric.unit(self.guessing_score(self.splits))
+
+    def bootstrap(self, splits: Sequence[Split]) -> Bootstrap:
+        tests = {split.number: split.test for split in splits}
+        return Bootstrap(self.target, self.metric, tests, self.groups, self.seed)
 
     def records(self, splits: Sequence[Split], pairs: Iterable[tuple[str, str]]) -> dict[Cell, CellScores]:
         """The cells of those pairs of a selector and a classifier, on those splits."""
-        n_classes, numbers = self.n_classes, {split.number for split in splits}
-        resampling = Resampling(splits, self.groups, n_classes, self.metric, self.seed, self.positive)
+        numbers, bootstrap = {split.number for split in splits}, self.bootstrap(splits)
         records: dict[Cell, CellScores] = {}
         for selector, classifier in pairs:
             with suppress(Refusal):
                 for outcome in self.outcomes(selector, classifier):
                     if outcome.split in numbers:
                         cell = Cell(selector=selector, classifier=classifier, k=outcome.k)
-                        score = outcome.score_by(self.metric, n_classes, self.positive)
+                        score = self.metric.score(self.target, outcome.tested)
+                        draws = bootstrap.scores(outcome.split, outcome.tested)
                         record = records.setdefault(cell, CellScores())
-                        record.add(score, outcome.n_features, resampling.scores(outcome))
+                        record.add(score / self.unit, outcome.n_features, draws / self.unit)
         return records
 
-    def cost_of_unseen_errors(self, cell: Cell, splits: Sequence[Split]) -> float:
-        """The rule of three for that cell's predictions on those splits."""
-        numbers, tested = {split.number for split in splits}, np.concatenate([each.test for each in splits])
-        totals = [
-            class_totals(each.truth, each.predicted, self.n_classes)
+    def interval(
+        self, cell: Cell, splits: Sequence[Split], score: float, draws: np.ndarray
+    ) -> tuple[float, float]:
+        """The 95% interval of that cell's score on those splits."""
+        numbers, rows = {split.number for split in splits}, np.concatenate([each.test for each in splits])
+        own = [
+            (each.truth, each.predicted, each.score)
             for each in self.outcomes(cell.selector, cell.classifier)
             if each.k == cell.k and each.split in numbers
         ]
-        n_units = len(np.unique(tested if self.groups is None else self.groups[tested]))
-        return cost_of_unseen_errors(self.metric, np.sum(totals, axis=0), len(tested) / n_units)
+        tested = Tested(*map(np.concatenate, zip(*own, strict=True)))
+        n_units = len(np.unique(rows if self.groups is None else self.groups[rows]))
+        return self.metric.interval(self.target, tested, score, draws, len(rows) / n_units)
 
     def guessing_score(self, splits: Sequence[Split]) -> float:
-        sizes = (np.bincount(self.y[split.test], minlength=self.n_classes) for split in splits)
-        return float(np.mean([guessing_score(self.metric, each, self.positive) for each in sizes]))
+        scores = [self.metric.baseline(self.target, self.y[each.train], self.y[each.test]) for each in splits]
+        return float(np.mean([each for each in scores if not np.isnan(each)] or [0]))

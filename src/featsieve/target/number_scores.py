@@ -1,0 +1,67 @@
+"""The formulas of the metrics for a number. `metrics.py` lists them."""
+
+import numpy as np
+
+from featsieve.target.base import Target, Tested
+from featsieve.target.metrics import Metric
+from featsieve.target.stratification import mid_ranks
+
+
+def error_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
+    """5 x blocks: the rows, their squared and absolute errors, and the variance with n and with n - 1.
+
+    Every row carries the variance of all the rows. That of a bootstrap's few rows could be near 0, and one
+    such sample would swamp the mean of R².
+    """
+    errors, n = tested.predicted - tested.truth, len(tested.truth)
+    variance = np.full(n, tested.truth.var() if np.ptp(tested.truth) else np.nan)
+    return _sums([np.ones(n), errors**2, np.abs(errors), variance, variance * n / max(n - 1, 1)], blocks)
+
+
+def rank_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
+    """6 x blocks: what the correlation of the two ranks needs."""
+    n = len(tested.truth)
+    true, said = (mid_ranks(each) - (n + 1) / 2 for each in (tested.truth, tested.predicted))
+    return _sums([np.ones(n), true, said, true**2, said**2, true * said], blocks)
+
+
+def r2(sums: np.ndarray) -> np.ndarray:
+    return 1 - sums[1] / sums[3]
+
+
+def rmse(sums: np.ndarray) -> np.ndarray:
+    return np.sqrt(sums[1] / sums[0])
+
+
+def mae(sums: np.ndarray) -> np.ndarray:
+    return sums[2] / sums[0]
+
+
+def rpd(sums: np.ndarray) -> np.ndarray:
+    """The ratio of performance to deviation: the true values' standard deviation over the RMSE."""
+    return np.sqrt(sums[4] / np.maximum(sums[1], 1e-24 * sums[4]))
+
+
+def spearman(sums: np.ndarray) -> np.ndarray:
+    """It is 0 if the predictions are all equal, and undefined if the true values are."""
+    n, true, said, true_squares, said_squares, products = sums
+    true_spread, said_spread = n * true_squares - true**2, n * said_squares - said**2
+    correlation = (n * products - true * said) / np.sqrt(np.maximum(true_spread * said_spread, 1e-300))
+    return np.where(true_spread > 0, np.where(said_spread > 0, correlation, 0), np.nan)
+
+
+def guessing_score(metric: Metric, target: Target, trained: np.ndarray, truth: np.ndarray) -> float:
+    """The score of always predicting the training rows' mean."""
+    mean = np.full(len(truth), trained.mean())
+    return metric.score(target, Tested(truth, mean, mean))
+
+
+def cost_of_unseen_errors(
+    metric: Metric, target: Target, tested: Tested, score: float, rows_per_unit: float
+) -> float:
+    """None: every row has some error for the bootstrap to draw."""
+    return 0.0
+
+
+def _sums(terms: list[np.ndarray], blocks: np.ndarray | None) -> np.ndarray:
+    return np.array([[each.sum()] if blocks is None else np.bincount(blocks, each) for each in terms])
