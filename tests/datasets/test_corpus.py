@@ -42,7 +42,10 @@ def test_big5_and_crlf_are_read(write):
 
 def test_a_text_with_nul_bytes_is_not_taken_for_binary(write):
     text = "中华人民共和国法律" + "\0" * 30
-    assert load_dataset(write("law", {"a/1": text.encode("gbk"), "b/1": "x"})).texts[0] == text
+    assert (
+        load_dataset(write("law", {"a/1": text.encode("gbk"), "b/1": text[:9].encode("gbk")})).texts[0]
+        == text
+    )
 
 
 def test_undecodable_bytes_are_counted_but_a_replacement_character_is_not(write):

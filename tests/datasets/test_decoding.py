@@ -43,23 +43,21 @@ def test_a_western_table_keeps_its_accents(write):
     assert (list(data.table), data.labels[:2]) == (["Größe"], ["Müller", "PROMOÇÃO"])
 
 
-@pytest.mark.parametrize(
-    ("value", "encoding"), [("Zürich", "utf-8"), (REVIEW, "utf-8"), (REVIEW, "gbk")], ids=range(3)
-)
-def test_a_damaged_table_is_refused_with_the_encoding_that_reads_it(write, value, encoding):
-    rows = "x,label\n" + "1,Paris\n" * 3000 + f"2,{value}\n" * 5
-    table = write("t.csv", rows.encode(encoding) + b"3,Par\xffis\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_damaged_table_is_refused_with_the_encoding_that_reads_it(write, encoding):
+    rows = "x,label\n" + "1,Paris\n" * 3000 + f"2,{REVIEW}\n" * 5
+    table = write("t.csv", rows.encode(encoding) + b"3,Par\xff is\n")
     with pytest.raises(InputError, match=rf"t\.csv.*damaged byte.*--encoding.*{encoding}"):
         load_dataset(table)
     data = load_dataset(table, encoding=encoding)
-    assert (data.labels[-2], data.reading.undecodable_bytes) == (value, 1)
+    assert (data.labels[-2], data.reading.undecodable_bytes) == (REVIEW, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
-def test_a_stray_byte_deep_in_a_table_is_counted(write, encoding):
-    rows = "review,label\n" + f"{TRADITIONAL},好\n" * 200
-    data = load_dataset(write("t.csv", rows.encode(encoding) + b"\xff," + "差\n".encode(encoding)))
-    assert (data.reading.classes, data.reading.undecodable_bytes) == ({"好": 200, "差": 1}, 1)
+def test_a_damaged_document_is_read_in_the_encoding_of_the_others(write, encoding):
+    whole = (TRADITIONAL * 5).encode(encoding)
+    data = load_dataset(write("news", {"a/0": whole + b"\xff\n", "a/1": whole, "b/1": whole, "b/2": "x"}))
+    assert (data.texts[0], data.reading.undecodable_bytes) == (TRADITIONAL * 5 + "\ufffd\n", 1)
 
 
 def test_a_document_that_changes_its_encoding_is_refused(write):
@@ -89,22 +87,19 @@ def test_a_corpus_in_another_encoding_is_refused_and_read_once_it_is_declared(wr
     assert load_dataset(folder, encoding="koi8-r").texts == [text, text]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "big5"])
-def test_one_damaged_document_is_not_garbled_unseen(write, encoding):
-    whole = (TRADITIONAL * 50).encode(encoding)
-    folder = write(
-        "news", {"a/0.txt": b"\xff" + "這是好的\n".encode(encoding) * 9, "a/1": whole, "b/1": whole}
-    )
+def test_a_damaged_document_in_another_encoding_is_not_garbled_unseen(write):
+    whole = (TRADITIONAL * 50).encode("gbk")
+    folder = write("news", {"a/0.txt": b"\xff" + "這是好的\n".encode() * 9, "a/1": whole, "b/1": whole})
     with pytest.raises(InputError, match=r"a/0\.txt.*`encoding`"):
         load_dataset(folder)
-    data = load_dataset(folder, encoding=encoding)
-    assert (data.texts[0][:3], data.reading.undecodable_bytes) == ("\ufffd這是", 1)
 
 
 def test_gbk_with_a_stray_byte_or_cut_short_is_read(write):
     gbk = REVIEW.encode("gbk")
-    data = load_dataset(write("news", {"a/1": gbk * 20 + b"\xff" + gbk, "b/1": gbk[:-1]}))
-    assert [text[:4] for text in data.texts] == ["这家酒店"] * 2
+    data = load_dataset(
+        write("news", {"a/1": gbk * 20 + b"\xff" + gbk, "b/1": gbk[:-1], "b/2": gbk, "b/3": gbk})
+    )
+    assert [text[:4] for text in data.texts] == ["这家酒店"] * 4
     assert data.reading.undecodable_bytes == 2
 
 
@@ -124,4 +119,4 @@ def test_a_lone_cr_ends_a_line_only_where_most_lines_end_so(write, content, text
 
 def test_gbk_that_is_half_punctuation_is_not_taken_for_big5():
     text = "音乐，舞台，电影。" * 9
-    assert decode(text.encode("gbk"), None) == (text, "gb18030", 0, True)
+    assert decode(text.encode("gbk"), None).text == text

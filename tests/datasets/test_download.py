@@ -1,19 +1,19 @@
 """Every server here is on the loopback interface, and the catalog is reached through a mirror there."""
 
+import gzip
 import hashlib
 import os
 import socket
 import socketserver
 import threading
-import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 from featsieve import InputError, load_dataset
 from featsieve.config.source import Source
-from featsieve.datasets import transfer
 from featsieve.datasets.catalog import entries
 from featsieve.datasets.download import fetch
 from featsieve.datasets.survey import survey
@@ -27,25 +27,19 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         server = self.server
-        server.requests.append((self.path, self.headers.get("Range")))
+        server.requests.append(self.path)
         content = server.files.get(self.path, server.content)
         if server.refusals or content is None:
             self.reply(*(server.refusals.pop(0) if server.refusals else (404, {})), b"")
             return
-        etag = f'"{hashlib.md5(content).hexdigest()}"'
-        status, headers = 200, {"ETag": etag}
-        if server.ranges and self.headers.get("If-Range") == etag:
-            start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
-            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
-            status, content = (206 if start < len(content) else 416), content[start:]
         server.cuts -= 1
-        self.reply(status, headers, content, PIECE if server.cuts >= 0 else None)
-        server.refusals += server.after_a_reply
+        self.reply(200, server.headers, content, PIECE if server.cuts >= 0 else None)
 
     def reply(self, status, headers, content, most=None):
         self.send_response(status)
         for header in {"Content-Length": str(len(content)), **headers}.items():
-            self.send_header(*header)
+            if header[1]:
+                self.send_header(*header)
         self.end_headers()
         self.wfile.write(content[:most])
 
@@ -65,10 +59,10 @@ def running(server):
 def server(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")] + ["FEATSIEVE_DATA"]:
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(transfer, "BACKOFF_SECONDS", 0)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     with running(HTTPServer(("127.0.0.1", 0), Handler)) as server:
-        vars(server).update(content=TABLE, files={}, requests=[], refusals=[], after_a_reply=[])
-        vars(server).update(cuts=0, ranges=True, url=f"http://127.0.0.1:{server.server_port}")
+        vars(server).update(content=TABLE, files={}, requests=[], refusals=[], headers={})
+        vars(server).update(cuts=0, url=f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("FEATSIEVE_MIRROR", server.url)
         yield server
 
@@ -93,35 +87,15 @@ def test_a_download_is_kept_and_planned_the_same_before_and_after(server, tmp_pa
     assert survey(source, tmp_path) == before
 
 
-def test_a_transfer_is_resumed_for_as_long_as_it_gets_further(server, tmp_path):
-    server.cuts = 99
+def test_a_cut_transfer_and_a_busy_server_are_tried_again_and_a_redirect_is_followed(server, tmp_path):
+    server.cuts, server.refusals = 2, [(503, {}), (302, {"Location": "/moved.csv"})]
     assert fetched(server, tmp_path) == TABLE
-    assert [asked for _, asked in server.requests] == [None] + [f"bytes={n * PIECE}-" for n in range(1, 5)]
 
 
-def test_a_server_without_ranges_sends_the_file_again_but_not_for_ever(server, tmp_path):
-    server.cuts, server.ranges = 2, False
-    assert fetched(server, tmp_path / "first") == TABLE
-    server.cuts = 99
-    with pytest.raises(InputError, match=r"cut after 32,768 bytes.*offline.*`path:`"):
-        fetched(server, tmp_path / "second")
-
-
-@pytest.mark.parametrize("later", [TABLE, TABLE.replace(b"a", b"c")], ids=["same", "changed"])
-def test_the_next_run_resumes_unless_the_file_has_changed(server, tmp_path, later):
-    server.cuts, server.after_a_reply = 1, [(403, {})]
-    with pytest.raises(InputError, match="403 Forbidden"):
-        fetched(server, tmp_path)
-    server.content, server.after_a_reply = later, []
-    assert fetched(server, tmp_path) == later
-    assert server.requests[2:] == [("/t.csv", f"bytes={PIECE}-")]
-
-
-def test_retry_after_is_honoured(server, tmp_path):
-    server.refusals = [(503, {}), (429, {"Retry-After": "1"})]
-    start = time.monotonic()
-    assert fetched(server, tmp_path) == TABLE
-    assert time.monotonic() - start >= 1
+@pytest.mark.parametrize("name", ["t.csv.gz", "t.csv"])
+def test_a_file_served_with_gzip_as_its_encoding_is_usable(server, tmp_path, name):
+    server.content, server.headers = gzip.compress(TABLE), {"Content-Encoding": "gzip"}
+    assert len(load_dataset(url=f"{server.url}/{name}", downloads=tmp_path)) == 40_000
 
 
 @pytest.mark.parametrize(
@@ -129,7 +103,9 @@ def test_retry_after_is_honoured(server, tmp_path):
     [
         ({"content": None}, {}, "answered 404 Not Found", 1),
         ({"refusals": [(503, {})] * 9}, {}, "answered 503", 4),
-        ({"refusals": [(429, {"Retry-After": "3600"})]}, {}, "a wait of 60 minutes", 1),
+        *(({"refusals": [(status, {})]}, {}, f"answered {status}", 1) for status in (202, 206, 300)),
+        ({"cuts": 9}, {}, r"IncompleteRead.*offline.*`path:`", 4),
+        ({"headers": {"Content-Length": ""}}, {"max_unpacked_gb": 1e-5}, "max_unpacked_gb", 1),
         ({"content": b""}, {}, "an empty file", 1),
         ({"content": b"<!-- sso -->\n<!DOCTYPE html><title>Sign in</title>"}, {}, "a web page", 1),
         ({"content": b'{"error": "quota"}'}, {"name": "t.zip"}, "not an archive", 1),
@@ -225,7 +201,7 @@ def test_only_the_files_of_a_catalog_table_are_fetched(real_data, server, tmp_pa
         url = f"/https://raw.githubusercontent.com/{entry.repository}/{entry.commit}/{inside}"
         server.files[url] = content if name == "orl" else content.rstrip()
     assert len(load_dataset(catalog=name, downloads=tmp_path / "data")) == rows
-    assert [path for path, _ in server.requests] == list(server.files)
+    assert server.requests == list(server.files)
     assert sorted(files_in(tmp_path / "data")) == sorted(
         survey(Source(catalog=name), tmp_path / "data").paths
     )

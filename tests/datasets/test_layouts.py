@@ -90,7 +90,7 @@ def test_a_libsvm_file_may_lack_the_last_features_and_the_label(write):
     data = load_dataset(train=write("a.txt", "+1 1:0.7 3:-0.2\n-1 2:1\n"), test=write("b.txt", "+1 1:5\n"))
     assert data.table.iloc[2].to_dict() == {"feature_1": 5, "feature_2": 0, "feature_3": 0}
     (batch,) = read_unlabelled(write("new.txt", "2:4\n"), {}, data.reading)
-    assert [batch.cells.get(at).tolist() for at in range(3)] == [[0], [4], [0]]
+    assert [batch.inputs.get(at).tolist() for at in range(3)] == [[0], [4], [0]]
 
 
 def test_keel_names_its_label_and_its_missing_values(write):
@@ -155,7 +155,7 @@ def test_features_in_rows_with_their_labels_anywhere(write, table, labels):
     assert data.labels == ["a", "a", "b", "b"]
     for new in (path, write("new.csv", "g2,g1\n5,1.5\n")):
         (batch,) = read_unlabelled(new, {}, data.reading)
-        assert batch.cells.get(0)[0] == "1.5"
+        assert batch.inputs.get(0)[0] == "1.5"
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def reader_like(path, **keys):
 
 
 def columns(batch):
-    return {name: list(batch.cells.get(at)) for at, name in enumerate(batch.cells.names)}
+    return {name: list(batch.inputs.get(at)) for at, name in enumerate(batch.inputs.names)}
 
 
 def test_a_stream_gives_a_text_a_line_with_empty_and_repeated_ones(write, news):

@@ -14,7 +14,6 @@ from featsieve.datasets.targets import LabelType, typed_labels
 if TYPE_CHECKING:
     import pandas as pd
 
-    from featsieve.datasets.tables.frames import Frame
 
 DataKind = Literal["text", "table"]
 
@@ -81,8 +80,6 @@ class Reading(Record):
     characters: int = 0
     undecodable_bytes: int = 0
     undecodable_files: Occurrences = Field(default_factory=Occurrences)
-    unsure_files: Occurrences = Field(default_factory=Occurrences)
-    """Documents whose encoding could not be told."""
     skipped: dict[str, Occurrences] = Field(default_factory=dict)
     """By reason, a key of SKIP_REASONS."""
     header: bool | None = None
@@ -175,13 +172,11 @@ class Dataset:
     """Each row's time, if `time` names a column: days since 1970, or the column's own numbers."""
     own_ids: list[str] | None = None
     """The cells of a table's column named id, if it has one. `ids` are then still the rows' numbers."""
-    cells: "Frame | None" = None
-    """In place of `table`, new rows for a model, which types their cells itself."""
 
     @property
     def inputs(self) -> Any:
         """The rows as a model takes them."""
-        return next(each for each in (self.texts, self.cells, self.table) if each is not None)
+        return self.table if self.texts is None else self.texts
 
     @property
     def typed_labels(self) -> list[Any]:

@@ -1,18 +1,11 @@
 """Bytes to text: in the declared encoding, or else in the one that charset-normalizer finds."""
 
 import codecs
-import io
-from itertools import islice
-from math import inf
 from typing import NamedTuple
 
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
 
-_CANDIDATES = ["utf_8", "gb18030", "gb2312", "big5hkscs", "cp1252"]  # the earlier wins a tie
-_SAMPLE_LINES = 50  # of those that are not plain ASCII
-_MOST_MESS = 0.2  # the library's own limit for the share of a text that looks garbled
-_FEWEST_BIG5_BYTES = 10  # two or three characters of GBK often pass for Big5
 # Files that say GB2312 or Big5 hold characters of the later, larger sets.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ascii": "utf-8"}
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -40,44 +33,40 @@ class Decoded(NamedTuple):
     undecodable: int
     """How many bytes were replaced by U+FFFD."""
     sure: bool = True
-    """False if the encoding was neither declared nor recognised."""
+    """False if no encoding was declared or found. GB18030 is then the guess, as for a subject of one word."""
 
 
 def decode(data: bytes, declared: str | None) -> Decoded:
     """The text of `data`, with LF line ends and no byte order mark."""
-    encoding, sure = find_encoding(data, declared)
+    found = find_encoding(data, declared)
+    encoding = found or "gb18030"
     text, undecodable = unmark(data.decode(encoding, MARK_ERRORS))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text.removeprefix("\ufeff"), encoding, undecodable, sure)
+    return Decoded(text.removeprefix("\ufeff"), encoding, undecodable, sure=bool(found))
 
 
-def find_encoding(data: bytes, declared: str | None) -> tuple[str, bool]:
-    """The codec for `data`, and whether that is sure. A setting or a byte order mark declares it.
-
-    Where it is not sure, the codec is GB18030: in real corpora such files are GBK with a damaged byte.
-    """
+def find_encoding(data: bytes, declared: str | None) -> str | None:
+    """The codec that a setting or a byte order mark declares; else UTF-8; else the library's answer."""
     if declared := declared or _BYTE_ORDER_MARKS.get(data[:2]) or _BYTE_ORDER_MARKS.get(data[:3]):
-        return codec_name(declared), True
+        return codec_name(declared)
+    if _is_valid(data, "utf-8"):  # the library would misread some texts with symbols or emoji
+        return "utf-8"
     from charset_normalizer import from_bytes
 
-    sample = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE_LINES))
-    # With no threshold, the library lists each candidate that decodes the sample, and how garbled it looks.
-    matches = from_bytes(
-        sample, steps=3, chunk_size=256, threshold=inf, cp_isolation=_CANDIDATES, preemptive_behaviour=False
-    )
-    mess = dict.fromkeys(_CANDIDATES, inf)
-    mess |= {name: match.chaos for match in matches for name in match.could_be_from_charset}
-    if mess["utf_8"] < inf:  # valid UTF-8 is no accident, however odd its text
-        return "utf-8", True
-    if (narrow := mess.pop("gb2312")) < inf:  # Big5 all but never fits it, though GBK often passes for Big5
-        mess["gb18030"], mess["big5hkscs"] = min(mess["gb18030"], narrow, _MOST_MESS), inf
-    best = min(mess, key=mess.__getitem__)
-    if best == "cp1252":  # it also decodes damaged UTF-8, as Ã© for é
-        unsure = not sample.decode("utf-8", "ignore").isascii()
-    else:
-        unsure = mess["cp1252"] == mess[best] or (best == "big5hkscs" and len(sample) < _FEWEST_BIG5_BYTES)
-    return ("gb18030", False) if unsure or mess[best] > _MOST_MESS else (best, True)
+    # Real Big5 is almost never valid GB2312, while a few characters of GB2312 often pass for Big5.
+    candidates = ["gb18030", "cp1252"] + ([] if _is_valid(data, "gb2312") else ["big5hkscs"])
+    beyond_ascii = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    best = from_bytes(beyond_ascii, cp_isolation=candidates, preemptive_behaviour=False).best()
+    return best.encoding if best else None
+
+
+def _is_valid(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeError:
+        return False
+    return True
 
 
 def codec_name(encoding: str) -> str:
@@ -106,12 +95,10 @@ def check_file(name: object, encoding: str, undecodable: int, characters: int) -
 
 
 def check_decoding(name: object, reading: Reading) -> None:
-    """Refuse a data set with many undecodable bytes, or with an unknown encoding in most of its files."""
+    """Refuse a data set with many undecodable bytes."""
     if reading.undecodable_bytes > max(_GARBLED_BYTES, _GARBLED_SHARE * reading.characters):
         encoding = max(reading.encodings, key=reading.encodings.__getitem__)
         raise InputError(
             f"{name} is garbled when read as {encoding}: {reading.undecodable_bytes:,} bytes cannot be "
             f"decoded, as in {reading.undecodable_files.examples[0]}. {_REMEDY}"
         )
-    if 2 * reading.unsure_files.count > sum(reading.encodings.values()):
-        raise unknown_encoding(f"{reading.unsure_files.examples[0]} in {name}")

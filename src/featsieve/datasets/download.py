@@ -42,10 +42,10 @@ def fetch(source: Source, downloads: Path) -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=home, prefix=".unchecked-")))
         staged = replace(location, parts={part: folder / path.name for part, path in location.parts.items()})
         if location.entry:
-            _fetch_entry(location.entry, staged, home)
+            _fetch_entry(location.entry, staged)
         else:
-            _fetch_file(str(source.url), staged.first, staged, home)
-        for part in reversed(staged.parts):  # the first stands for them all, so it comes last
+            _fetch_file(str(source.url), staged.first, staged)
+        for part in reversed(staged.parts):  # the workflow waits for the first, so it is moved last
             staged.parts[part].replace(location.parts[part])
 
 
@@ -53,17 +53,17 @@ def _is_here(location: Location) -> bool:
     return all(path.exists() for path in location.parts.values())
 
 
-def _fetch_entry(entry: CatalogEntry, staged: Location, home: Path) -> None:
+def _fetch_entry(entry: CatalogEntry, staged: Location) -> None:
     """Tables are fetched one by one. A folder of documents comes only in the repository's archive."""
     mirror = os.environ.get("FEATSIEVE_MIRROR", "").rstrip("/")
     for inside, path in zip(entry.inside, staged.parts.values(), strict=True):
         url = entry.archive_url if staged.holds_files else entry.file_url(inside)
         url = f"{mirror}/{url}" if mirror else url
         if not staged.holds_files:
-            _fetch_file(url, path, staged, home)
+            _fetch_file(url, path, staged)
             continue
         archive = path.with_name("repository.tar.gz")
-        _fetch_file(url, archive, staged, home)
+        _fetch_file(url, archive, staged)
         with ExitStack() as stack, zipfile.ZipFile(path, "w") as packed:
             files = list_files(archive, staged.source, Reading(), stack)
             for file in below(files, find_inside(files, inside, archive)):
@@ -82,13 +82,10 @@ def _fetch_entry(entry: CatalogEntry, staged: Location, home: Path) -> None:
         )
 
 
-def _fetch_file(url: str, path: Path, location: Location, home: Path) -> None:
-    """An unfinished transfer stays in `home`, for the next run to resume."""
+def _fetch_file(url: str, path: Path, location: Location) -> None:
     from featsieve.datasets.transfer import transfer
 
-    partial = home / f".{path.name}.partial"
-    transfer(url, partial, location.source, title=location.source.catalog or path.name)
-    partial.replace(path)
+    transfer(url, path, location.source, title=location.source.catalog or path.name)
     _check_is_data(url, path)
     if checksum := location.source.checksum:
         algorithm, _, digits = checksum.partition(":")

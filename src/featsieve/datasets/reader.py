@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from featsieve.config.source import Source
-from featsieve.datasets.catalog.bundled import Bundled
+from featsieve.datasets.cells import as_text
 from featsieve.datasets.contents import find_contents
 from featsieve.datasets.corpus.reader import read_corpus
 from featsieve.datasets.corpus.split_folder import Tables, read_class_list
@@ -16,7 +16,7 @@ from featsieve.datasets.keys import check_keys_apply
 from featsieve.datasets.location import Location
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.reader import read_tables
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import ListedSheet, Sheet
 from featsieve.errors import InputError, suggest
 from featsieve.target.classes import named_class
 
@@ -62,7 +62,7 @@ def _read_tables(
 
     def sheets(source: Source) -> dict[str, Sheet]:
         if location.loader:
-            return {"": Bundled(location.first, source, location.loader)}
+            return {"": _bundled_sheet(location, source)}
         return {part: open_sheet(path, source) for part, path in paths.items()}
 
     try:
@@ -86,6 +86,19 @@ def _read_tables(
             advice = f"To use the training file alone, set `inside: {tables.parts['train'].name}` (--inside)."
             raise InputError(f"{error} {advice}") from None
         raise
+
+
+def _bundled_sheet(location: Location, source: Source) -> Sheet:
+    """A table that comes with scikit-learn, by its loader, since the file holds no column names."""
+    from sklearn import datasets
+
+    bunch = getattr(datasets, location.loader)()
+    values = [*bunch.data.T.tolist(), bunch.target_names[bunch.target].tolist()]
+    columns = {
+        str(name): list(map(as_text, each))
+        for name, each in zip([*bunch.feature_names, "class"], values, strict=True)
+    }
+    return ListedSheet(location.first, source, "csv", columns)
 
 
 def _check_kind(location: Location, reading: Reading) -> None:

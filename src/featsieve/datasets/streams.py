@@ -61,9 +61,9 @@ class TextFile:
             start = b"" if settings.encoding else file.read(look)
         if len(start) == look:  # half a character at the cut would rule the right encoding out
             start = start.rstrip(_MAY_CONTINUE_A_CHARACTER)
-        self.encoding, sure = find_encoding(start, settings.encoding)
-        if not sure:
+        if not (encoding := find_encoding(start, settings.encoding)):
             raise unknown_encoding(path)
+        self.encoding = encoding
 
     def blocks(self, whole_lines: bool = True) -> Iterator[str]:
         """The text in pieces, with LF line ends. A lone CR ends a line only where most lines end so."""

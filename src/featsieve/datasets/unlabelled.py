@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow, in_batches
-from featsieve.datasets.corpus.documents import extract_text, read_bytes
+from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import readable_files
 from featsieve.datasets.dataset import Dataset, Reading
@@ -116,8 +116,10 @@ def _one_file(path: Path) -> File:
 
 
 def _documents(files: list[File], source: Source, now: Reading) -> Iterator[TextRow]:
-    for file in files:
-        yield file.name, "", "", "", extract_text(file.name, read_bytes(file.name, file, source), source, now)
+    text_of = TextExtractor(files, source, now)
+    return (
+        (file.name, "", "", "", text_of(file.name, read_bytes(file.name, file, source))) for file in files
+    )
 
 
 def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:

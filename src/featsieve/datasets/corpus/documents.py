@@ -3,13 +3,15 @@
 import io
 import re
 import zipfile
+from collections import Counter
+from functools import cached_property
 from itertools import takewhile
 
 from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.corpus.pages import declared_charset, looks_like_page, page_text
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.decoding import Decoded, check_file, decode
+from featsieve.datasets.decoding import Decoded, check_file, decode, find_encoding, unknown_encoding
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
 from featsieve.datasets.limits import FileSettings, check_document
 from featsieve.datasets.streams import readable
@@ -27,33 +29,58 @@ def read_bytes(name: str, file: File, settings: FileSettings) -> bytes:
     return file.read()
 
 
-def extract_text(name: str, data: bytes, source: Source, reading: Reading) -> str:
-    """The text of a plain file, a web page, a mail or a Word file. `reading` records how it was read."""
-    if suffix(name) == "docx":
-        reading.note_file(name, "word")
-        return _word_text(name, data, source)
-    form = source.format if source.format in ("text", "html", "mail") else DOCUMENT_FORMATS.get(suffix(name))
-    if form == "mail" or (not form and _looks_like_mail(data)):
-        from featsieve.datasets.corpus.mail import mail_text
+class TextExtractor:
+    """Gives the text of plain files, web pages, mail and Word files, and records how each was read."""
 
-        with readable(name), within(name):  # parts nested without end raise RecursionError
-            form, decoded = "mail", mail_text(data, source.encoding, reading.skips_hidden_html)
-    else:
-        with readable(name):
-            decoded = decode(data, source.encoding)
-        form = form or ("html" if looks_like_page(decoded.text) else "text")
-        if not source.encoding:
-            decoded = _as_page_declares(data, decoded) if form == "html" else decoded
-            cut_short = decoded.text.endswith("\ufffd")  # a file cut inside a character is not garbled
-            check_file(name, decoded.encoding, decoded.undecodable - cut_short, len(decoded.text))
-    reading.note_file(name, form, decoded.encoding, decoded.undecodable)
-    reading.characters += len(decoded.text)
-    if not decoded.sure and not decoded.undecodable:
-        reading.unsure_files.add(name)
-    if form != "html":
-        return decoded.text
-    with within(name):
-        return page_text(decoded.text, reading.skips_hidden_html, source.title_weight)
+    def __init__(self, files: list[File], source: Source, reading: Reading) -> None:
+        self._files, self._source, self._reading = files, source, reading
+
+    def __call__(self, name: str, data: bytes) -> str:
+        source, reading = self._source, self._reading
+        if suffix(name) == "docx":
+            reading.note_file(name, "word")
+            return _word_text(name, data, source)
+        form = (
+            source.format if source.format in ("text", "html", "mail") else DOCUMENT_FORMATS.get(suffix(name))
+        )
+        if form == "mail" or (not form and _looks_like_mail(data)):
+            from featsieve.datasets.corpus.mail import mail_text
+
+            with readable(name), within(name):  # parts nested without end raise RecursionError
+                form, decoded = "mail", mail_text(data, source.encoding, reading.skips_hidden_html)
+        else:
+            with readable(name):
+                decoded = decode(data, source.encoding)
+            form = form or ("html" if looks_like_page(decoded.text) else "text")
+            if not source.encoding:
+                decoded = self._checked(
+                    name, data, _as_page_declares(data, decoded) if form == "html" else decoded
+                )
+        reading.note_file(name, form, decoded.encoding, decoded.undecodable)
+        reading.characters += len(decoded.text)
+        with within(name):
+            return (
+                page_text(decoded.text, reading.skips_hidden_html, source.title_weight)
+                if form == "html"
+                else decoded.text
+            )
+
+    def _checked(self, name: str, data: bytes, decoded: Decoded) -> Decoded:
+        """A file in no known encoding is a damaged one in that of the other files."""
+        if not decoded.sure:
+            if not self._usual_encoding:
+                raise unknown_encoding(name)
+            decoded = decode(data, self._usual_encoding)
+        cut_short = decoded.text.endswith("\ufffd")  # a file cut inside a character is not garbled
+        check_file(name, decoded.encoding, decoded.undecodable - cut_short, len(decoded.text))
+        return decoded
+
+    @cached_property
+    def _usual_encoding(self) -> str | None:
+        """That of most files, of those that are more than ASCII. A tie goes to an encoding over None."""
+        contents = (read_bytes(file.name, file, self._source) for file in self._files)
+        counts = Counter(find_encoding(data, None) for data in contents if not data.isascii())
+        return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))
 
 
 def _word_text(name: str, data: bytes, settings: FileSettings) -> str:

@@ -140,8 +140,8 @@ def _zip_members(path: Path, settings: FileSettings, reading: Reading, stack: Ex
 
 
 def _tar_members(path: Path, settings: FileSettings, reading: Reading, stack: ExitStack) -> list[File]:
-    """A compressed tar can only be read in its own order, so it is unpacked once into one nameless file."""
-    spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    """A compressed tar can only be read in its own order, so it is copied once into a temporary zip."""
+    spool = stack.enter_context(zipfile.ZipFile(stack.enter_context(tempfile.TemporaryFile()), "w"))  # noqa: SIM115
     files: dict[str, File] = {}
     count = unpacked = 0
     with tarfile.open(path) as archive:
@@ -153,32 +153,12 @@ def _tar_members(path: Path, settings: FileSettings, reading: Reading, stack: Ex
                 check_unpacked(path, unpacked := unpacked + files[member.name].size, settings)
             elif member.isfile() and (content := archive.extractfile(member)):
                 check_unpacked(path, unpacked := unpacked + member.size, settings)
-                files[member.name] = File(
-                    member.name, member.size, partial(_Span, spool, spool.tell(), member.size)
-                )
-                shutil.copyfileobj(content, spool)
+                with spool.open(str(count), "w", force_zip64=True) as copy:
+                    shutil.copyfileobj(content, copy)
+                files[member.name] = File(member.name, member.size, partial(spool.open, str(count)))
             elif not member.isdir():
                 reading.skip("link", _printable(member.name))
     return list(files.values())
-
-
-class _Span(io.BufferedIOBase, IO[bytes]):
-    """A stretch of a file, read as a file."""
-
-    def __init__(self, file: IO[bytes], start: int, size: int) -> None:
-        self._file, self._next, self._end = file, start, start + size
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int | None = -1) -> bytes:
-        left = self._end - self._next
-        self._file.seek(self._next)
-        data = self._file.read(left if size is None or size < 0 else min(size, left))
-        self._next += len(data)
-        return data
-
-    read1 = read
 
 
 def _with_readable_names(files: list[File]) -> list[File]:

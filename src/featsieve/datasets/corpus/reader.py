@@ -6,7 +6,7 @@ from functools import partial
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.corpus.class_files import read_texts
-from featsieve.datasets.corpus.documents import extract_text, read_bytes
+from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.layout import Corpus, Document
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
 from featsieve.datasets.limits import FileSettings
@@ -35,10 +35,10 @@ def read_corpus(
         ids, parts, labels, _ = map(list, zip(*documents, strict=True))
         yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
     else:
-        rows = (
-            (d.id, d.label, d.part, "", extract_text(d.id, data, source, reading)) for d, data in contents
+        text_of = TextExtractor([each.file for each in documents], source, reading)
+        yield from in_batches(
+            ((d.id, d.label, d.part, "", text_of(d.id, data)) for d, data in contents), reading
         )
-        yield from in_batches(rows, reading)
 
 
 def _contents(

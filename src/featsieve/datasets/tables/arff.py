@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import dropwhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import Sheet, take_sample
@@ -62,38 +61,6 @@ class Arff(Sheet):
             self.usual_label = len(names) - 1
         self.sample = take_sample(self.rows(Reading()))
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        defaults = [each.default for each in self._attributes]
-        for cells in self._cells(reading):
-            row = defaults.copy()
-            for i, cell in cells.items():
-                row[i] = cell
-            yield row
-
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
-        """A sparse file is mostly zeros, so its numbers go straight into an array."""
-        import numpy as np
-        import pyarrow as pa
-
-        _, first_tokens = next(self._data_lines(), (0, []))
-        if "{" not in first_tokens:
-            return super().columns(strings, reading)
-        words: dict[int, Row] = {
-            i: [] for i, each in enumerate(self._attributes) if each.values or each.default != "0"
-        }
-        rows = []
-        for cells in self._cells(reading):
-            for i, column in words.items():
-                column.append(cells.pop(i, self._attributes[i].default))
-            rows.append(np.zeros(len(self.names)))
-            try:
-                rows[-1][list(cells)] = [float(cell or "nan") for cell in cells.values()]
-            except ValueError as error:
-                raise InputError(f"{self.path}, row {len(rows)}: {error}. Correct it.") from None
-            check_unpacked(self.path, 8 * len(self.names) * len(rows), self.source)
-        numbers = np.array(rows, order="F").T
-        return [pa.array(words[i], pa.string()) if i in words else column for i, column in enumerate(numbers)]
-
     def _read_header(self) -> list[str]:
         """Fill in the attributes. Returns the names after KEEL's @outputs."""
         outputs: list[str] = []
@@ -124,11 +91,10 @@ class Arff(Sheet):
         date_format = re.sub(r"'([^']*)'|([A-Za-z])\2*", _strptime_field, declared)
         return _Attribute(_value(tokens[0]), "0" if kind in _NUMERIC else "", date_format=date_format)
 
-    def _cells(self, reading: Reading) -> Iterator[dict[int, str]]:
-        """For each row, the cells that it spells out, by column."""
-        width = len(self._attributes)
+    def rows(self, reading: Reading) -> Iterator[Row]:
+        width, defaults = len(self._attributes), [each.default for each in self._attributes]
         date_formats = {i: each.date_format for i, each in enumerate(self._attributes) if each.date_format}
-        for line, tokens in self._data_lines():
+        for line, tokens in dropwhile(lambda each: each[0] <= self._data_line, self._lines()):
             place = f"{self.path}, line {line}"
             if "{" in tokens[1:]:
                 raise InputError(f"{place}: the row has a weight, which featsieve cannot use. Remove it.")
@@ -159,11 +125,11 @@ class Arff(Sheet):
                     raise InputError(
                         f"{place}: {cells[i][:50]!r} does not fit the date format of {self.names[i]!r}."
                     ) from None
-            yield cells
+            row = defaults.copy()
+            for i, cell in cells.items():
+                row[i] = cell
+            yield row
         self._file.note(self.format, reading)
-
-    def _data_lines(self) -> Iterator[tuple[int, list[str]]]:
-        return dropwhile(lambda each: each[0] <= self._data_line, self._lines())
 
     def _lines(self) -> Iterator[tuple[int, list[str]]]:
         """Each line's number and tokens, without comments and blank lines."""

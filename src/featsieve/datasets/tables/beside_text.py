@@ -38,30 +38,39 @@ def candidates(sheets: list[Sheet], free: list[int]) -> list[int]:
     return found
 
 
-def read_beside(
-    sheets: dict[str, Sheet], wanted: list[int], nominal: set[int], reading: Reading
-) -> "pd.DataFrame | None":
-    """The `wanted` columns of the labelled rows, by id. None if no column varies. Sets `reading.columns`."""
-    import numpy as np
+def labelled_cells(
+    sheets: dict[str, Sheet], wanted: list[int], layout: Reading
+) -> tuple[list[str], dict[int, list[str]]]:
+    """The ids of the labelled rows, and their cells in the `wanted` columns.
 
-    from featsieve.datasets.tables.typer import Coded, Typer
-    from featsieve.datasets.tables.whole import as_data_frame
-
-    first = next(iter(sheets.values()))
-    names = [first.names[i] for i in wanted]
+    It takes a pass of its own before the texts stream, since a column's type may show only in its last rows.
+    """
     ids: list[str] = []
-    columns: list[list[str]] = [[] for _ in wanted]
-    for part, sheet in sheets.items():
-        label, *places = match_columns(sheet, [reading.label_column or "", *names], reading)
+    columns: dict[int, list[str]] = {i: [] for i in wanted}
+    names = [layout.label_column or "", *(layout.file_columns[i] for i in columns)]
+    for part, sheet in sheets.items() if wanted else ():
+        label, *places = match_columns(sheet, names, layout)
         for number, row in enumerate(sheet.rows(Reading()), 1):
             if row_label(row[label]):
                 ids.append(row_id(part, number))
-                for column, place in zip(columns, places, strict=True):
+                for column, place in zip(columns.values(), places, strict=True):
                     column.append(row[place])
+    return ids, columns
 
-    typer, features = Typer.of(first, ids), {}
+
+def typed_features(
+    first: Sheet, ids: list[str], columns: dict[int, list[str]], nominal: set[int], reading: Reading
+) -> "pd.DataFrame | None":
+    """Those of the columns that are features, or None if none is. They are recorded in `reading`."""
+    import numpy as np
+
+    from featsieve.datasets.tables.typer import Coded
+    from featsieve.datasets.tables.whole import as_data_frame
+
+    typer, features = first.typer(ids), {}
     reading.decimal = typer.decimal
-    for i, name, cells in zip(wanted, names, map(Coded.of, columns), strict=True):
+    for i, column in columns.items():
+        name, cells = first.names[i], Coded.of(column)
         try:
             typed = typer.categories(cells) if i in nominal else typer.infer(name, cells)
         except InputError as error:
@@ -71,4 +80,4 @@ def read_beside(
         if typed.kind != "date" and not names_rows and distinct > 1:
             features[name] = typed
             typed.note(name, reading)
-    return as_data_frame(features, len(ids)).set_axis(ids) if features else None
+    return as_data_frame(features, len(ids)) if features else None

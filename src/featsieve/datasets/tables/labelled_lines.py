@@ -1,6 +1,6 @@
-"""A text a line, whose first or last word is its label."""
+"""A text a line, whose label is its first or last word, or follows fastText's `__label__`."""
 
-from abc import abstractmethod
+import re
 from collections.abc import Iterator
 
 from featsieve.config.source import Source
@@ -13,6 +13,7 @@ from featsieve.errors import InputError
 
 ENDS = ("label_first", "label_last")
 _MOST_LABELS = 1000
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 
 
 class LabelledLines(Sheet):
@@ -21,35 +22,31 @@ class LabelledLines(Sheet):
     header = False
     usual_label, usual_text = 0, 1
 
-    def __init__(self, file: TextFile, source: Source) -> None:
+    def __init__(self, file: TextFile, source: Source, form: str) -> None:
+        """`form` is "fasttext" or one of ENDS."""
         super().__init__(file.path, source)
-        self._file = file
+        self._file, self.format = file, form
         self.set_names(["label", "text"])
-        self.sample = take_sample(map(list, self.pairs()))
-
-    @abstractmethod
-    def pairs(self) -> Iterator[tuple[str, str]]:
-        """Each line's label and text."""
-
-    def lines(self) -> Iterator[str]:
-        return (line for line in map(str.strip, self._file.lines()) if line or self.keeps_every_row)
+        self.sample = take_sample(self.rows(Reading()))
 
     def rows(self, reading: Reading) -> Iterator[Row]:
-        yield from map(list, self.pairs())
+        lines = (line for line in map(str.strip, self._file.lines()) if line or self.keeps_every_row)
+        for number, line in enumerate(lines):
+            label, text = _split(line, self.format) if self.format in ENDS else self._split_fasttext(line)
+            if number or not (name_key(label) in LABEL_NAMES and name_key(text) in TEXT_NAMES):  # a header
+                yield [label, text]
         self._file.note(self.format, reading)
 
+    def _split_fasttext(self, line: str) -> tuple[str, str]:
+        labels = list(dict.fromkeys(_FASTTEXT_LABEL.findall(line)))
+        if len(labels) > 1:
+            self.lists.setdefault(0, " ".join(f"__label__{label}" for label in labels))
+        return " ".join(labels), _FASTTEXT_LABEL.sub("", line).strip()
 
-class LabelAtEnd(LabelledLines):
-    def __init__(self, file: TextFile, source: Source, end: str) -> None:
-        """`end` is one of ENDS."""
-        self.format = end
-        super().__init__(file, source)
 
-    def pairs(self) -> Iterator[tuple[str, str]]:
-        for number, line in enumerate(self.lines()):
-            label, text = _split(line, self.format)
-            if number or not (name_key(label) in LABEL_NAMES and name_key(text) in TEXT_NAMES):  # a header
-                yield label, text
+def is_fasttext(head: list[str]) -> bool:
+    marked = [bool(_FASTTEXT_LABEL.search(line)) for line in head if line.strip()]
+    return bool(marked) and marked[0] and 2 * sum(marked) > len(marked)
 
 
 def find_label_end(file: TextFile) -> str | None:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
@@ -13,17 +15,30 @@ from featsieve.datasets.formats import table_format
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.delimited import Delimited
 from featsieve.datasets.tables.delimiters import find_delimiter
-from featsieve.datasets.tables.fasttext import is_fasttext
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import TEXT_NAMES
-from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end
+from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end, is_fasttext
 from featsieve.datasets.tables.matching import join_texts, match_columns
 from featsieve.datasets.tables.opening import first_lines, open_sheet
 from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
+if TYPE_CHECKING:
+    from featsieve.datasets.tables.frames import Frame
+
 _OTHER_TEXT_NAMES = ["title", "headline", "abstract", "标题", "摘要"]
+
+
+@dataclass(repr=False)
+class UntypedRows(Dataset):
+    """New rows of a table. The model types their cells itself, as it does a DataFrame's."""
+
+    frame: "Frame | None" = None
+
+    @property
+    def inputs(self) -> "Frame | None":
+        return self.frame
 
 
 def starts_like(trained: Reading, path: Path, source: Source, piped: bool) -> bool:
@@ -75,7 +90,7 @@ def text_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Readin
 
 
 def feature_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[Dataset]:
-    """Batches of untyped cells. The model types them, as it does a DataFrame's."""
+    """The columns that the model reads, some rows at a time."""
     from featsieve.datasets.tables.frames import Frame  # reading texts needs no NumPy
 
     names, id_at = [*trained.text_columns, *trained.columns], _find_ids(sheet, id_column, trained)
@@ -86,9 +101,9 @@ def feature_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Rea
         numbers = range(done + 1, done + 1 + len(columns[0]))
         done += len(numbers)
         ids = [as_text(each).strip() for each in (numbers if id_at is None else columns.pop())]
-        cells = Frame(names, numbers, columns.__getitem__, True, decimal, sheet.source.date_order, sheet.path)
+        frame = Frame(names, numbers, columns.__getitem__, True, decimal, sheet.source.date_order, sheet.path)
         blank = [""] * len(ids)
-        yield Dataset(ids, blank, blank, blank, now, cells=cells)
+        yield UntypedRows(ids, blank, blank, blank, now, frame=frame)
 
 
 def _line_format(trained: Reading, file: TextFile) -> str | None:

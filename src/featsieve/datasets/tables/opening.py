@@ -19,11 +19,10 @@ from featsieve.datasets.streams import ENCODING_SAMPLE, TextFile
 from featsieve.datasets.tables.arff import Arff, is_arff
 from featsieve.datasets.tables.delimited import Delimited
 from featsieve.datasets.tables.delimiters import find_delimiter
-from featsieve.datasets.tables.fasttext import FastText, is_fasttext
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.json_lines import JsonLines
 from featsieve.datasets.tables.label_file import WithLabels
-from featsieve.datasets.tables.labelled_lines import ENDS, LabelAtEnd, find_label_end
+from featsieve.datasets.tables.labelled_lines import ENDS, LabelledLines, find_label_end, is_fasttext
 from featsieve.datasets.tables.libsvm import Libsvm, is_libsvm
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.datasets.tables.transposed import Transposed
@@ -32,7 +31,6 @@ from featsieve.errors import InputError
 _NO_TABLES = {*IMAGES, *DOCUMENT_FORMATS, *NOT_DOCUMENTS} - {"gz", "xz", "bz2"}
 _TEXT_READERS: dict[str, Callable[[TextFile, Source], Sheet]] = {
     "arff": Arff,
-    "fasttext": FastText,
     "jsonl": JsonLines,
     "libsvm": Libsvm,
 }
@@ -83,17 +81,17 @@ def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet
 
         return Matlab(path, source)
     if form in ("spss", "stata", "sas"):
-        from featsieve.datasets.tables.statistical import Statistical
+        from featsieve.datasets.tables.statistical import open_statistical
 
-        return Statistical(path, source, form)
+        return open_statistical(path, source, form)
 
     file = TextFile(path, source, look=look)
     csv.field_size_limit(max(csv.field_size_limit(), min(2**31 - 1, int(source.max_document_mb * 1e6))))
     head = [] if form in _TEXT_READERS else first_lines(file)  # a JSON list may be one very long line
     if form in ("csv", "tsv") and not (source.format or source.delimiter):
         form = _told_by_content(file, head, may_have_label=not known) or form
-    if form in ENDS:
-        return LabelAtEnd(file, source, form)
+    if form in (*ENDS, "fasttext"):
+        return LabelledLines(file, source, form)
     if form in _TEXT_READERS:
         return _TEXT_READERS[form](file, source)
     return Delimited(file, source, form, known, head)

@@ -6,7 +6,6 @@ from functools import partial
 from featsieve.datasets import keys
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text, group_name, name_key
-from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
 from featsieve.datasets.tables.matching import (
@@ -48,22 +47,7 @@ def read_tables(
             reading.skip("unlabelled_test", found_test)
     if texts:
         label = roles.label_beside_text(first, free) if label is None else label
-        classes = roles.class_filter(first, label, reading)
-        beside = None
-        if others := beside_text.candidates(list(sheets.values()), [i for i in free if i != label]):
-            beside = beside_text.read_beside(sheets, others, {*named["categorical"], *first.nominal}, reading)
-        if beside is None:
-            idle = ["missing"] if first.source.time else ["missing", "decimal"]
-            idle += ["categorical"] if set(named["categorical"]) - {label} else []
-            keys.refuse_keys(first.source, idle, first.path, "only the text is studied")
-        for batch in _read_texts(sheets, classes, reading, digest):
-            if beside is not None:
-                batch.beside = beside.loc[batch.ids].reset_index(drop=True)
-                for part, name, cells in zip(
-                    batch.parts, batch.labels, batch.beside.to_numpy().tolist(), strict=True
-                ):
-                    digest.add(part, name, repr(cells).encode())
-            yield batch
+        yield from _read_texts(sheets, free, label, named, reading, digest)
     else:
         from featsieve.datasets.tables.whole import read_features
 
@@ -101,16 +85,43 @@ def _check_keys(sheets: list[Sheet]) -> None:
 
 
 def _read_texts(
-    sheets: dict[str, Sheet], classes: ClassFilter, reading: Reading, digest: ContentDigest
+    sheets: dict[str, Sheet],
+    free: list[int],
+    label: int,
+    named: dict[str, list[int]],
+    reading: Reading,
+    digest: ContentDigest,
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
-    times = _times_by_id(sheets, reading) if reading.time_column else None
-    own_ids: dict[str, str] | None = None if shared_id_column(sheets.values()) is None else {}
-    rows = classes.filter_texts(partial(_text_rows, sheets, reading, own_ids), digest)
+    classes, id_column = roles.class_filter(first, label, reading), shared_id_column(sheets.values())
+    others = beside_text.candidates(list(sheets.values()), [i for i in free if i != label])
+    wanted = [*others, *named["time"], *([] if id_column is None else [id_column])]
+    ids, cells = beside_text.labelled_cells(sheets, wanted, reading)
+    beside = times = None
+    if others:
+        nominal = {*named["categorical"], *first.nominal}
+        beside = beside_text.typed_features(first, ids, {i: cells[i] for i in others}, nominal, reading)
+    if beside is None:
+        idle = ["missing"] if first.source.time else ["missing", "decimal"]
+        idle += ["categorical"] if set(named["categorical"]) - {label} else []
+        keys.refuse_keys(first.source, idle, first.path, "only the text is studied")
+    if named["time"]:
+        from featsieve.datasets.tables.typer import Coded
+
+        times = first.typer(ids).times(Coded.of(cells[named["time"][0]]), reading)
+
+    place_of = {each: place for place, each in enumerate(ids)}
     has_text = has_rows = False
-    for batch in in_batches(rows, reading):
-        batch.own_ids = None if own_ids is None else [own_ids.pop(each) for each in batch.ids]
-        batch.times = None if times is None else [times[each] for each in batch.ids]
+    for batch in in_batches(classes.filter_texts(partial(_text_rows, sheets, reading), digest), reading):
+        places = [place_of[each] for each in batch.ids] if wanted else []
+        batch.own_ids = None if id_column is None else [cells[id_column][at].strip() for at in places]
+        batch.times = None if times is None else [times[at] for at in places]
+        if beside is not None:
+            batch.beside = beside.iloc[places].reset_index(drop=True)
+            for part, name, row in zip(
+                batch.parts, batch.labels, batch.beside.to_numpy().tolist(), strict=True
+            ):
+                digest.add(part, name, repr(row).encode())
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
     classes.check_classes_exist(first.path)
@@ -122,32 +133,12 @@ def _read_texts(
         )
 
 
-def _text_rows(
-    sheets: dict[str, Sheet], layout: Reading, own_ids: dict[str, str] | None, reading: Reading
-) -> Iterator[TextRow]:
-    """`own_ids`, if given, gets each row's cell in the column named id."""
+def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> Iterator[TextRow]:
     marks = [name for name in (layout.label_column, layout.group_column) if name]
     for part, sheet in sheets.items():
         columns = match_columns(sheet, marks + layout.text_columns, layout)
         label, texts = columns[0], columns[len(marks) :]
-        id_column = sheet.id_column
         for number, row in enumerate(sheet.rows(reading), 1):
-            if own_ids is not None and id_column is not None:
-                own_ids[row_id(part, number)] = row[id_column].strip()
             group = group_name(row[columns[1]]) if layout.group_column else ""
             yield row_id(part, number), row_label(row[label]), part, group, join_texts(row, texts)
         check_one_label(sheet, label)
-
-
-def _times_by_id(sheets: dict[str, Sheet], reading: Reading) -> dict[str, float]:
-    """A pass of its own, since the order of day and month may show only in the last rows."""
-    from featsieve.datasets.tables.times import row_times
-    from featsieve.datasets.tables.typer import Coded
-
-    cells: dict[str, str] = {}
-    for part, sheet in sheets.items():
-        label, time = match_columns(sheet, [reading.label_column or "", reading.time_column or ""], reading)
-        rows = enumerate(sheet.rows(Reading()), 1)
-        cells |= {row_id(part, number): row[time] for number, row in rows if row_label(row[label])}
-    times = row_times(next(iter(sheets.values())), Coded.of(cells.values()), list(cells), reading)
-    return dict(zip(cells, times, strict=True))

@@ -1,10 +1,10 @@
 """One table file, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from featsieve.config.source import Column, Source
 from featsieve.datasets.cells import name_key
@@ -13,6 +13,9 @@ from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.targets import LabelType
 from featsieve.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from featsieve.datasets.tables.typer import Typer
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
 BLOCK_CELLS = 1_000_000
@@ -96,6 +99,11 @@ class Sheet(ABC):
     def decimal(self) -> str:
         return "."
 
+    def typer(self, ids: list[str]) -> "Typer":
+        from featsieve.datasets.tables.typer import Typer  # here, since planning a run needs no NumPy
+
+        return Typer(self.path, ids, self.decimal(), self.source.missing, self.source.date_order)
+
     def find(self, column: Column, key: str) -> int:
         """The position of the column that the setting `key` names."""
         # A number is first a name, such as the year 2023, unless the header just counts the columns from 0.
@@ -135,6 +143,20 @@ class Sheet(ABC):
                 name = f"{name}_{number}"
             seen.add(name)
             self.names.append(name)
+
+
+class ListedSheet(Sheet):
+    """Columns that a library has read whole, by name."""
+
+    def __init__(self, path: Path, source: Source, form: str, columns: Mapping[str, list[str]]) -> None:
+        super().__init__(path, source)
+        self.format, self._columns = form, columns.values()
+        self.set_names(columns)
+        self.sample = take_sample(self.rows(Reading()))
+
+    def rows(self, reading: Reading) -> Iterator[Row]:
+        reading.note_file(self.path.name, self.format)
+        return map(list, zip(*self._columns, strict=True))
 
 
 class MatrixSheet(Sheet):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -24,9 +24,6 @@ from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
 from featsieve.datasets.tables.measures import TIMES, Measure, as_measure
 from featsieve.errors import InputError
-
-if TYPE_CHECKING:
-    from featsieve.datasets.tables.sheet import Sheet
 
 LARGEST = float(np.finfo(np.float32).max)
 """Trees compare cells as 32-bit floats, and the square of a far larger one overflows."""
@@ -90,10 +87,6 @@ class Typer:
     missing: Sequence[str] = ()
     """The data set's own spellings of a missing cell."""
     date_order: str | None = None
-
-    @classmethod
-    def of(cls, sheet: "Sheet", ids: Sequence[object]) -> "Typer":
-        return cls(sheet.path, ids, sheet.decimal(), sheet.source.missing, sheet.source.date_order)
 
     def infer(self, name: str, column: Untyped) -> Typed:
         """A training column: numbers or dates if its cells are, and otherwise categories."""
@@ -164,6 +157,24 @@ class Typer:
         return Typed(
             "numeric", self._checked(name, _spread(column, filled, numbers)), unit=unit, censored=censored
         )
+
+    def times(self, column: Untyped, reading: Reading) -> list[float]:
+        """The column that `time` names: days since 1970, or its own numbers, such as years."""
+        name = reading.time_column or ""
+        times = self.infer(name, column)
+        if times.kind == "categorical":
+            raise InputError(
+                f"{self.where}: `time` names the column {name!r}, which has values such as "
+                f"{times.categories[0][:50]!r}. It must hold dates, as in 2024-01-31, or numbers."
+            )
+        if (missing := np.isnan(times.values)).any():
+            raise InputError(
+                f"{self.where}: the `time` column {name!r} is empty in row {self.ids[missing.argmax()]}, "
+                f"and in {missing.sum():,} of {len(self.ids):,} rows in all. Fill them in, or remove them."
+            )
+        if times.date_order:
+            reading.date_orders[name] = times.date_order
+        return times.values.tolist()
 
     def days(self, name: str, column: Untyped, trained_order: str | None) -> np.ndarray:
         """A new column that must hold dates. Numbers are days since 1970 already, as in a loaded table."""

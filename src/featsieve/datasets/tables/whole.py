@@ -19,8 +19,7 @@ from featsieve.datasets.tables.matching import (
     shared_id_column,
 )
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
-from featsieve.datasets.tables.times import row_times
-from featsieve.datasets.tables.typer import Typed, Typer
+from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
 
 
@@ -56,7 +55,7 @@ def read_features(
     if len(kept) < len(ids):
         columns = {i: column.take(kept) for i, column in columns.items()}
         ids, labels, parts, groups = ([each[i] for i in kept] for each in (ids, labels, parts, groups))
-    times = row_times(first, untyped(columns[named["time"][0]]), ids, reading) if named["time"] else None
+    times = first.typer(ids).times(untyped(columns[named["time"][0]]), reading) if named["time"] else None
     typed = _typed((i for i in free if i != label), columns, nominal, first, ids)
     if not typed:
         raise InputError(
@@ -76,7 +75,7 @@ def read_features(
 def _typed(
     wanted: Iterable[int], columns: dict[int, Any], nominal: set[int], sheet: Sheet, ids: list[str]
 ) -> dict[int, Typed]:
-    typer = Typer.of(sheet, ids)
+    typer = sheet.typer(ids)
     features = {}
     for i in wanted:
         column = untyped(columns[i])
