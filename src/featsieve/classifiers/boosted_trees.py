@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.classifiers.base import Classifier, margins_as_preferences
-from featsieve.learning.boosted_trees import read_trees
+from featsieve.learning.boosted_trees import read_trees, sums_below
 from featsieve.learning.row_batches import dense, row_batches
 
 if TYPE_CHECKING:
@@ -22,7 +22,15 @@ _ALL_LEAVES = np.uint64(2**MAX_LEAVES - 1)
 _ON_CATEGORIES, _MISSING_GOES_LEFT, _HAD_MISSING = 1, 2, 8
 """The bits of a split's `decision_type` in LightGBM."""
 _FIELDS = {"threshold": float, "leaf_value": float} | dict.fromkeys(
-    ["split_feature", "decision_type", "left_child", "right_child", "cat_boundaries", "cat_threshold"],
+    [
+        "split_feature",
+        "decision_type",
+        "left_child",
+        "right_child",
+        "num_cat",
+        "cat_boundaries",
+        "cat_threshold",
+    ],
     np.int64,
 )
 
@@ -106,33 +114,27 @@ class BoostedTrees(Classifier):
 
 def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
     """One model, whose margins are the sum of each booster's times its weight."""
-    trees = [
-        tree | {"leaf_value": weight * tree["leaf_value"]}
-        for booster, weight in boosters.items()
-        for tree in read_trees(booster, **_FIELDS)
-    ]
+    trees = read_trees(*boosters, **_FIELDS)
+    is_split = trees["is_split"]
     feature, threshold, decision = (
-        np.concatenate([tree[name] for tree in trees])
-        for name in ("split_feature", "threshold", "decision_type")
+        trees[name][is_split] for name in ("split_feature", "threshold", "decision_type")
     )
-    values = np.zeros((len(trees), max(len(tree["leaf_value"]) for tree in trees)), dtype=np.float32)
-    left_leaves: list[int] = []
-    for row, tree in zip(values, trees, strict=True):
-        leaves, on_left = _number_leaves(tree["left_child"].tolist(), tree["right_child"].tolist())
-        row[: len(leaves)] = tree["leaf_value"][leaves]
-        left_leaves += on_left
+    weights = np.repeat(list(boosters.values()), [booster.num_trees() for booster in boosters])
+    left_leaves, places = _number_leaves(trees)
+    values = np.zeros(places.shape, dtype=np.float32)
+    np.put_along_axis(values, places, weights[:, None] * trees["leaf_value"], axis=1)
     on_categories = decision & _ON_CATEGORIES > 0
-    sets = [codes for tree in trees for codes in _left_categories(tree)]
+    sets = _left_categories(trees)
     codes = np.concatenate([np.zeros(0, dtype=np.int32), *sets])
     splits = np.repeat(np.flatnonzero(on_categories), list(map(len, sets)))
     # Where training had no missing cell, LightGBM reads one as 0.
     missing_goes_left = np.where(decision & _HAD_MISSING, decision & _MISSING_GOES_LEFT > 0, threshold >= 0)
     return BoostedTrees(
-        np.repeat(np.arange(len(trees), dtype=np.int32), [len(tree["threshold"]) for tree in trees]),
+        np.nonzero(is_split)[0].astype(np.int32),
         feature.astype(np.int32),
         np.where(on_categories, np.nan, threshold),
         missing_goes_left & ~on_categories,
-        np.array(left_leaves, dtype=np.uint64),
+        left_leaves[is_split],
         csr_array(
             (np.ones(len(codes), dtype=bool), (splits, codes)), (len(feature), codes.max(initial=0) + 1)
         ),
@@ -140,25 +142,25 @@ def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
     )
 
 
-def _number_leaves(left: list[int], right: list[int]) -> tuple[list[int], list[int]]:
-    """LightGBM's numbers of a tree's leaves, from left to right; and each split's `left_leaves`."""
-    leaves: list[int] = []
-    on_left = [0] * len(left)
-
-    def visit(node: int) -> None:
-        if node < 0:
-            leaves.append(~node)
-            return
-        first = len(leaves)
-        visit(left[node])
-        on_left[node] = (1 << len(leaves)) - (1 << first)
-        visit(right[node])
-
-    visit(0 if left else -1)
-    return leaves, on_left
+def _number_leaves(trees: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each split's `left_leaves`, and each leaf's place from the left. Both have a row for each tree."""
+    left, right, leaves = trees["left_child"], trees["right_child"], np.arange(trees["leaf_value"].shape[1])
+    sizes = sums_below(trees, np.ones(trees["leaf_value"].shape, dtype=np.uint64))
+    on_left = np.take_along_axis(sizes, left, axis=1)
+    first = np.zeros_like(sizes)  # the place of the leftmost leaf below each node
+    for split, having in enumerate(map(np.flatnonzero, trees["is_split"].T)):
+        first[having, left[having, split]] = first[having, split]
+        first[having, right[having, split]] = first[having, split] + on_left[having, split]
+    places = np.where(leaves < trees["num_leaves"], first[:, ~leaves].astype(int), leaves)
+    return ((1 << on_left) - 1) << first[:, : left.shape[1]], places
 
 
-def _left_categories(tree: dict[str, np.ndarray]) -> list[np.ndarray]:
-    """For each of a tree's splits on categories, the codes that go left. They are bits of 32-bit words."""
-    bits = np.unpackbits(tree["cat_threshold"].astype("<u4").view(np.uint8), bitorder="little")
-    return [np.flatnonzero(bits[start:end]) for start, end in pairwise(32 * tree["cat_boundaries"])]
+def _left_categories(trees: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """For each split on categories, the codes that go left. They are bits of 32-bit words."""
+    counts = trees["num_cat"][trees["num_cat"] > 0]
+    bits = np.unpackbits(trees["cat_threshold"].astype("<u4").view(np.uint8), axis=1, bitorder="little")
+    return [
+        np.flatnonzero(row[start:end])
+        for row, count, boundaries in zip(bits, counts, trees["cat_boundaries"], strict=True)
+        for start, end in pairwise(32 * boundaries[: count + 1])
+    ]

@@ -44,15 +44,27 @@ def train_booster(
     return lightgbm.train(parameters, data, rounds, keep_training_booster=True)
 
 
-def read_trees(booster: "Booster", **kinds: type) -> list[dict[str, np.ndarray]]:
-    """For each tree, the named fields of LightGBM's text format, as arrays of the given types.
+def read_trees(*boosters: "Booster", **kinds: type) -> dict[str, np.ndarray]:
+    """The named fields of LightGBM's text format, which is many times quicker to get than its JSON.
 
-    A child of -1 is leaf 0, and each split precedes its children. A field that a tree lacks is empty.
-    The text is many times quicker to get than the JSON.
+    Each is an array of the given type, with a row for each tree that has the field, padded with zeros.
+    A child of -1 is leaf 0, and each split precedes its children. `is_split` tells splits from padding.
     """
-    line = re.compile(f"\n({'|'.join(kinds)})=(.*)")
-    trees = (dict(line.findall(text)) for text in booster.model_to_string().split("\nTree=")[1:])
-    return [
-        {name: np.array(tree.get(name, "").split(), dtype=kind) for name, kind in kinds.items()}
-        for tree in trees
-    ]
+    text, fields = "".join(booster.model_to_string() for booster in boosters), {}
+    for name, kind in (kinds | {"num_leaves": int}).items():
+        lines = re.findall(f"\n{name}=(.*)", text)
+        sizes = np.array([line.count(" ") + bool(line) for line in lines], dtype=int)
+        fields[name] = np.zeros((len(lines), sizes.max(initial=0)), dtype=kind)
+        is_given = np.arange(fields[name].shape[1]) < sizes[:, None]
+        fields[name][is_given] = np.fromstring(" ".join(filter(None, lines)), dtype=kind, sep=" ")
+    n_splits = fields["num_leaves"] - 1
+    return fields | {"is_split": np.arange(n_splits.max()) < n_splits}
+
+
+def sums_below(trees: dict[str, np.ndarray], of_leaves: np.ndarray) -> np.ndarray:
+    """Trees x nodes: the sum of `of_leaves` (trees x leaves) below each node. A child's number indexes it."""
+    left, right, each = trees["left_child"], trees["right_child"], np.arange(len(of_leaves))
+    sums = np.hstack([np.zeros(left.shape, of_leaves.dtype), of_leaves[:, ::-1]])
+    for split in reversed(range(left.shape[1])):
+        sums[:, split] = sums[each, left[:, split]] + sums[each, right[:, split]]
+    return sums

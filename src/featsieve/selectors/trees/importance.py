@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from featsieve.learning.boosted_trees import read_trees, train_booster
+from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
 from featsieve.selectors.problem import Problem
 from featsieve.target.base import Target
 from featsieve.target.classes import CLASSES
@@ -97,45 +97,41 @@ def held_out_gain(
         boost_from_average=False,
         enable_bundle=False,
     )
-    gain = np.zeros(sample.x.shape[1])
     if not held.any():  # every class has a single row
-        return gain
+        return np.zeros(sample.x.shape[1])
     shape = {"split_feature": int, "left_child": int, "right_child": int}
-    trees = [_Tree(**each) for each in read_trees(booster, **shape, internal_value=float, leaf_value=float)]
+    trees = read_trees(booster, **shape, internal_value=float, leaf_value=float)
     leaves = np.reshape(
         booster.predict(sample.x[held], pred_leaf=True, num_threads=threads), (held.sum(), -1)
     ).T
     width, weights = sample.trees_per_round, weights[held]
     truth = target.outputs(sample.y)[held].T
-    margins = np.zeros(truth.shape)
-    for first in range(0, len(trees), width):
+    margins, values = np.zeros(truth.shape), trees["leaf_value"]
+    leaf_residuals, leaf_weights = np.zeros((2, *values.shape))
+    for first in range(0, len(values), width):
+        of_round, n_cells = slice(first, first + width), width * values.shape[1]
+        cells = leaves[of_round] + values.shape[1] * np.arange(width)[:, None]
         residuals = weights * (truth - target.expected(margins.T).T)
-        for label, tree in enumerate(trees[first : first + width]):
-            tree.credit(gain, leaves[first + label], residuals[label], weights)
-            margins[label] += tree.leaf_value[leaves[first + label]]
-    return gain / len(weights)
+        leaf_residuals[of_round].flat = np.bincount(cells.ravel(), residuals.ravel(), n_cells)
+        leaf_weights[of_round].flat = np.bincount(cells.ravel(), np.tile(weights, width), n_cells)
+        margins += values[of_round].take(cells)
+    gains = _split_gains(trees, leaf_residuals, leaf_weights)
+    columns, is_split = trees["split_feature"][:, ::-1], trees["is_split"][:, ::-1]
+    return np.bincount(columns[is_split], gains[:, ::-1][is_split], sample.x.shape[1]) / len(weights)
 
 
-@dataclass(frozen=True)
-class _Tree:
-    """One tree, with the fields that `read_trees` gives."""
+def _split_gains(trees: dict[str, np.ndarray], residuals: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Trees x splits: the covariance of each split's prediction with the rows' residuals.
 
-    split_feature: np.ndarray
-    left_child: np.ndarray
-    right_child: np.ndarray
-    internal_value: np.ndarray
-    leaf_value: np.ndarray
+    `residuals` and `weights` are trees x leaves: their sums over the rows in each leaf.
+    """
 
-    def credit(self, gain: np.ndarray, leaf: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> None:
-        """Add to `gain`, for each split, the covariance of its prediction with the rows' residuals."""
-        # With the leaves reversed at the end of each list, a child's number indexes it directly.
-        n_leaves, unfilled = len(self.leaf_value), [0.0] * len(self.split_feature)
-        value = [*self.internal_value.tolist(), *self.leaf_value[::-1].tolist()]
-        residual = unfilled + np.bincount(leaf, residuals, n_leaves)[::-1].tolist()
-        weight = unfilled + np.bincount(leaf, weights, n_leaves)[::-1].tolist()
-        splits = np.column_stack([self.split_feature, self.left_child, self.right_child]).tolist()
-        for node, (column, left, right) in reversed(list(enumerate(splits))):
-            residual[node], weight[node] = residual[left] + residual[right], weight[left] + weight[right]
-            if weight[node]:
-                excess = (residual[left] * weight[right] - residual[right] * weight[left]) / weight[node]
-                gain[column] += (value[left] - value[right]) * excess
+    def of_children(of_nodes: np.ndarray) -> list[np.ndarray]:
+        return [np.take_along_axis(of_nodes, trees[side], axis=1) for side in ("left_child", "right_child")]
+
+    left_value, right_value = of_children(np.hstack([trees["internal_value"], trees["leaf_value"][:, ::-1]]))
+    left_residual, right_residual = of_children(sums_below(trees, residuals))
+    left_weight, right_weight = of_children(sums_below(trees, weights))
+    weight = left_weight + right_weight
+    excess = (left_residual * right_weight - right_residual * left_weight) / np.where(weight, weight, 1)
+    return (left_value - right_value) * excess
