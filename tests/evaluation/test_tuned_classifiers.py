@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.naive_bayes import MultinomialNB
 
-from featsieve.classifiers import boosting, svm
+from featsieve.classifiers import boosting, nb, svm
 from featsieve.classifiers.base import Training
 from featsieve.learning.weighting import TermWeighting
 
@@ -44,6 +44,12 @@ def test_the_blend_adds_naive_bayes_with_the_asked_share_of_the_svms_spread():
     bayes -= bayes.mean(axis=1, keepdims=True)
     scale = 0.5 * np.sqrt(plain.var(axis=1).mean() / bayes.var(axis=1).mean())
     np.testing.assert_allclose(blended - plain, scale * bayes, atol=1e-5)
+
+
+def test_naive_bayes_smooths_tf_idf_by_a_hundredth():
+    training = texts(20)
+    expected = MultinomialNB(alpha=0.01).fit(training.x, training.y).feature_log_prob_
+    np.testing.assert_allclose(nb.fit(training).coef, expected)
 
 
 @pytest.fixture

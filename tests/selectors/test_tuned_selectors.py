@@ -38,7 +38,7 @@ def test_elimination_drops_half_of_many_columns_then_a_quarter_and_ranks_the_las
 # A round reads (rows + 600) x (columns + 10) cells, and a stage may read 15 million.
 @pytest.mark.parametrize(
     ("shape", "rounds", "repeats"),
-    [((400, 5), 40, 6), ((400, 140), 40, 2), ((400, 490), 30, 1), ((20, 8000), 4, 1)],
+    [((400, 5), 40, 6), ((400, 140), 40, 2), ((900, 290), 33, 1), ((20, 8000), 4, 1)],
 )
 def test_a_stage_spends_its_budget_on_rounds_and_then_on_repeats(monkeypatch, shape, rounds, repeats):
     assert eliminate(monkeypatch, table(*shape))[1][0] == (shape[1], rounds, 0.5, repeats)

@@ -9,9 +9,8 @@ import numpy as np
 from featsieve.classifiers.base import Classifier, margins_as_preferences
 
 STEPS_TO_LARGEST, STEPS_TO_TYPICAL = 31, 2
-"""A class's largest weight is at least this many steps from 0, and so is the root mean square of its weights.
-
-The second bound is for models on very many terms, whose small weights matter in their sum.
+"""Weights are rounded to whole steps. A step is at most 1/31 of the class's largest weight, and at most half
+of its typical weight (the root mean square), since with very many terms the small weights add up.
 """
 
 
@@ -31,7 +30,7 @@ class Linear(Classifier):
 
     @cached_property
     def _by_column(self) -> np.ndarray:
-        """A sparse product would copy the transposed weights at every call."""
+        """The transposed weights, kept because a sparse product would copy them at every call."""
         return np.ascontiguousarray(self.weights.T)
 
     @property

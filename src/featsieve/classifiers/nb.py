@@ -63,7 +63,7 @@ def multinomial(training: Training, alpha: float, fit_prior: bool = True) -> Mul
 
 
 def _log_probabilities(joint: np.ndarray) -> np.ndarray:
-    """Logarithms, since the probabilities themselves would round to 0 and 1."""
+    """Normalise each row's joint log likelihoods. They stay logarithms, which do not round to 0 and 1."""
     shifted = joint - joint.max(axis=1, keepdims=True)
     ordered = np.sort(shifted, axis=1)
     return shifted - np.log1p(np.exp(ordered[:, :-1]).sum(axis=1, keepdims=True))

@@ -10,9 +10,9 @@ from featsieve.classifiers.linear import CompactLinear, Linear
 from featsieve.learning.linear_svm import fit_linear_svm
 
 MANY_ROWS = 10_000
-"""Above this, our Newton steps beat liblinear on a table too."""
+"""On a table with more rows than this, `fit_linear_svm` is faster than liblinear."""
 TOLERANCE, ROUGH_TOLERANCE = 0.005, 0.05
-"""The first comes as near the optimum as LinearSVC does. Weights that are rounded need only the second."""
+"""When the solver stops: as near the optimum as LinearSVC gets, or sooner if `compact` rounds the weights."""
 SHORT_TEXT, LONG_TEXT = 60, 300
 """Distinct terms in a typical text. Between these, the `auto` settings move from one end to the other."""
 FEW_TERMS, MANY_TERMS = 5000, 20_000

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from featsieve.classifiers.registry import CLASSIFIERS
 from featsieve.cli.given_study import find_study, with_data_flags
 from featsieve.config.yaml_lines import inline
 from featsieve.errors import InputError
@@ -22,7 +23,7 @@ datasets:
 selectors:
 {selectors}
 
-# Also svm, svm_rbf, nb, knn, logistic, forest, boosting, or module:Class.
+# Also {built_in}, or module:Class.
 classifiers:
 {classifiers}
 
@@ -81,6 +82,7 @@ def init(
         name=inline(name),
         keys=inline(keys),
         selectors=_listed(DEFAULT_SELECTORS[reading.kind]),
+        built_in=", ".join(CLASSIFIERS),
         classifiers=_listed(default_classifiers(reading.kind, plan.evaluation.metric)),
         folds=max(2, min(plan.evaluation.folds, *reading.classes.values())),
         text=_TEXT if plan.is_text else "",

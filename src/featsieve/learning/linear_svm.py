@@ -12,7 +12,7 @@ from featsieve.target.classes import ClassWeight, class_weights
 
 TOLERANCE = 1e-4
 MAX_PASSES = 300
-"""Descent needs about 30 on TF-IDF, but thousands on raw counts. There it gives Newton's method a start."""
+"""Descent needs about 30 passes on TF-IDF, but thousands on raw counts. Newton's method finishes."""
 MAX_NEWTON_STEPS = 1000
 
 
@@ -129,7 +129,7 @@ def _step_length(
     def slope(length: float) -> float:
         return float(first + length * growth - pull @ np.maximum(slack - length * gain, 0))
 
-    if slope(0) >= 0:  # rounding has the last word
+    if slope(0) >= 0:  # rounding error has left no way down
         return 0.0
     far = 1.0
     while slope(far) < 0:

@@ -7,7 +7,7 @@ import numpy as np
 
 _ROWS_FOR_A_MEDIAN = 10_000
 MAX_CATEGORIES = 100
-"""Rarer ones count as unseen. A column of names or dates would otherwise make the table square."""
+"""Only this many of a column's commonest categories are encoded. A column of names would have one a row."""
 IS_MISSING = np.inf
 """The `category` of an output column that says whether its input cell is missing."""
 

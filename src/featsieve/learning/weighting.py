@@ -38,8 +38,8 @@ class TermWeighting:
         """Weight a matrix that stores no zeros. The result shares its index arrays."""
         return self.normalise(self.scale(counts, dtype))
 
-    def scale(self, counts: csr_array, dtype: type = np.float64) -> csr_array:
-        """The step that treats each column alone, so columns can still be dropped after it."""
+    def scale(self, counts: csr_array, dtype: type | str = np.float64) -> csr_array:
+        """Weight each count, but leave the rows at their length. Columns can still be dropped after this."""
         if self.has_unit_rows:
             values: np.ndarray = np.empty(counts.nnz, dtype)
             for block in _blocks(counts.nnz):
@@ -51,7 +51,7 @@ class TermWeighting:
         return type(counts)((values, counts.indices, counts.indptr), shape=counts.shape)
 
     def normalise(self, scaled: csr_array) -> csr_array:
-        """The other step, in place."""
+        """Scale each row of the result of `scale` to length 1, in place."""
         if not self.has_unit_rows:
             return scaled
         for rows in row_blocks(scaled.indptr):
@@ -71,7 +71,7 @@ def document_counts(counts: csr_array) -> np.ndarray:
 
 
 def _blocks(n_values: int, least: int = 0) -> Iterator[slice]:
-    """NumPy copies 32-bit indices to 64 bits. In blocks, those copies stay in the cache."""
+    """Slices of the entries, small enough that NumPy's 64-bit copies of their indices stay in the cache."""
     step = max(1 << 16, least)
     return (slice(start, min(start + step, n_values)) for start in range(0, n_values, step))
 

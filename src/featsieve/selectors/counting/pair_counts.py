@@ -47,7 +47,7 @@ class PairCounts:
 
 
 def pair_counts(problem: Problem, method: str = "equal_width", bins: int = 10) -> PairCounts:
-    """Get it through `problem.view`, to share it. `method` and `bins` say how to discretise a table."""
+    """Call this through `problem.view`, which caches it. `method` and `bins` discretise a table."""
     if problem.kind == "counts":
         return PairCounts(problem, PresenceSums(problem))
     codes = codes_of(problem, method, bins)

@@ -26,7 +26,7 @@ def varclus_ga(
     mutation: float,
     **fitness_options: Any,
 ) -> Selection:
-    """The history is that of the last search."""
+    """Search each cluster of variables, and then their winners. `history` is that of the last search."""
     accuracy = Accuracy(problem, **fitness_options)
     winners: list[int] = []
     with limit_threads(1):

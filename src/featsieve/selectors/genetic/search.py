@@ -23,7 +23,7 @@ REPORTS = 10
 class Search:
     """A search among `genes`, which are columns. A population is a Boolean array, individuals x genes.
 
-    `keep` is no gene: it is added to every subset, so no operator can lose it.
+    The columns of `keep` are not genes. They are added to every subset, so no operator can lose them.
     """
 
     def __init__(self, problem: Problem, k: int | None, genes: np.ndarray, score: Score) -> None:

@@ -41,7 +41,7 @@ class ConditionalBounds:
         self._best = np.log2(problem.n_classes)
 
     def add(self, term: int, size: int) -> np.ndarray:
-        """Take in the size-th pick. The largest bounds that it returns are exact."""
+        """Add the size-th pick, and return a bound on each term's score. The largest bounds are exact."""
         if size > len(self._picks):
             self._picks = np.vstack([self._picks, np.zeros_like(self._picks)])
             self._held = np.vstack([self._held, np.zeros_like(self._held)])
@@ -82,7 +82,7 @@ def _pack(
 
 @njit(cache=True, nogil=True)
 def _ones(bits: np.uint64) -> np.uint64:
-    """The compiler knows this idiom, and emits one instruction."""
+    """Count the bits that are 1. The compiler turns this idiom into one instruction."""
     bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
     bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
     bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)

@@ -36,12 +36,12 @@ class Criterion:
         self.total = np.zeros(len(relevance))
 
     def add(self, feature: int, size: int) -> np.ndarray:
-        """Take in the size-th pick, and return the scores for the next."""
+        """Add `feature`, which brings the subset to `size`, and return every candidate's new score."""
         raise NotImplementedError
 
 
 def forward(criterion: Criterion, k: int | None, start: Sequence[int] | np.ndarray = ()) -> np.ndarray:
-    """`start`, then the best candidate each time. Constant features come last."""
+    """Order k features: those of `start`, and then each time the best candidate. Constant ones come last."""
     barred = np.where(criterion.constant, -np.inf, 0)
     k = len(barred) if k is None else k
     order: list[int] = []
@@ -97,7 +97,7 @@ class LeastConditionalInformation(InformationCriterion):
 
 
 class LazyConditionalInformation(Criterion):
-    """The same on presence bits, where only the scores that can win are brought up to date."""
+    """min I(f;Y|s) on presence bits. Only the scores that can still win are brought up to date."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(term_scores(problem, information_gain), constant_presence(problem))
@@ -129,7 +129,7 @@ class UncorrelatedDiscrimination(Criterion):
 
 
 class SubsetMerit(Criterion):
-    """The CFS merit of the subset with the candidate. It has to rise."""
+    """The CFS merit of the subset with the candidate added. The search ends when it no longer rises."""
 
     def __init__(self, merit: Merit, constant: np.ndarray) -> None:
         super().__init__(merit.relevance, constant)

@@ -24,7 +24,7 @@ def positive_region_size(keys: np.ndarray, labels: np.ndarray) -> int:
 
 
 def drop_redundant(codes: csc_array, labels: np.ndarray, visits: Iterable[int]) -> list[int]:
-    """The columns dropped when each is visited in turn, and goes if the positive region stays as large."""
+    """Visit the columns in turn, drop each that the positive region does not need, and return those."""
     weights = multipliers(codes.shape[1])
     keys = codes @ weights
     region = positive_region_size(keys, labels)

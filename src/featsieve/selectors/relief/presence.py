@@ -12,7 +12,7 @@ from featsieve.selectors.counting.term_counts import document_frequency
 from featsieve.selectors.problem import Problem
 
 COMMON_SHARE = 1 / 64
-"""For a term in more documents than this, adding half a byte for every document beats walking its list."""
+"""A term in a larger share of the documents is faster as a dense column than as a list of documents."""
 SIMD_STEP = 128
 """Columns are padded to a multiple of this many bytes, so that their loops have no slow remainder."""
 

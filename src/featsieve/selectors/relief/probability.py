@@ -68,7 +68,7 @@ def _add_gaps(
     own: np.ndarray,
     weights: np.ndarray,
 ) -> None:
-    """First as if every neighbour were empty; then each of its entries corrects that."""
+    """Add share x |own value - neighbour's| to `weights`, visiting only the entries that are stored."""
     for at, row in enumerate(rows):
         total = 0.0
         for share in shares[at]:

@@ -18,7 +18,7 @@ FEWEST_ROUNDS, MOST_ROUNDS = 4, 40
 MOST_REPEATS = 6
 COLUMN_SHARE = 0.5
 WIDE = 40
-"""Above this many columns a stage drops half of them, and from here on a quarter."""
+"""A stage drops half of the columns if there are more than this, and otherwise a quarter."""
 LAST = 4
 """This many columns are ranked by the last stage, without further elimination."""
 MEMORY = 0.5

@@ -11,7 +11,7 @@ from featsieve.selectors.threads import thread_map
 from featsieve.selectors.wrapper import logistic
 
 Score = Callable[[np.ndarray], float]
-"""Column indices to a number; higher is better."""
+"""A function that scores a subset of columns; higher is better."""
 
 
 class Validation:
