@@ -65,7 +65,7 @@ def test_typed_dates_are_the_same_number(tmp_path, name):
 
 def test_an_unclear_order_of_day_and_month_is_asked(write):
     cells = ["01/02/1970", "02/01/1970"]
-    with pytest.raises(InputError, match=r"'x'.*`date_order: dmy` or `date_order: mdy`"):
+    with pytest.raises(InputError, match=r"'x'.*`date_order: dmy`.* or `date_order: mdy`"):
         table(write, cells)
     assert table(write, cells, date_order="dmy").table["x"].tolist() == [31, 1]
     assert table(write, cells, date_order="mdy").table["x"].tolist() == [1, 31]

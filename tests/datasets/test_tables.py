@@ -142,7 +142,7 @@ NUMBERS = "".join(f"{i}.5,{i % 2},{'ab'[i % 3 > 0]}\n" for i in range(12))
         (
             "a,b,c\n" + NUMBERS.replace("a", "3").replace("b", "4"),
             {},
-            "which column is the label.*b, c.*`label`",
+            "which column is the label.*b, c.*--label",
         ),
         ("a,b,label\n" + NUMBERS, {"label": "lable"}, "Did you mean 'label'"),
         (NUMBERS, {"label": 4}, "count from 1 to 3"),
@@ -285,7 +285,7 @@ def test_any_texts_that_csv_writes_are_read_back(tmp_path, texts, delimiter):
 def test_a_name_that_features_have_too_is_the_label_only_without_a_rival(write, churn):
     rows = "".join(f"{20 + i},{'abc'[i % 3]},{i}.5,{churn[i % 2]}\n" for i in range(40))
     path = write("t.csv", "age,category,spend,churn\n" + rows)
-    with pytest.raises(InputError, match=r"category, churn.*`label`"):
+    with pytest.raises(InputError, match=r"category, churn.*--label"):
         load_dataset(path)
     assert load_dataset(path, ignore="churn").reading.label_column == "category"
 

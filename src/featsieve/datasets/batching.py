@@ -1,4 +1,4 @@
-"""Grouping a stream of texts into batches."""
+"""Grouping a stream of texts into batches of bounded size."""
 
 from collections.abc import Iterable, Iterator
 

@@ -70,9 +70,9 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_mark(cells: Iterable[str], expected: str | None = None, doubtful: str = ",") -> str | None:
-    """The mark that the numbers use, or None if it may mark decimals or thousands, as in 1,234.
+    """The decimal mark of these cells, "." or ",". None if all are like 1,234, which can be read both ways.
 
-    `expected` holds unless the numbers speak against it. `doubtful` are the marks that need evidence.
+    `expected` is returned when no cell shows the mark. Only the marks in `doubtful` can lead to None.
     """
     votes = {".": 0, ",": 0}
     in_doubt = False

@@ -3,6 +3,7 @@
 import codecs
 from typing import NamedTuple
 
+from featsieve.config.advice import setting
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
 
@@ -12,7 +13,6 @@ _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", co
 
 # Real corpora have one damaged byte in thousands of characters. A wrong encoding leaves far more.
 _GARBLED_SHARE, _GARBLED_BYTES = 0.005, 20
-_REMEDY = "Set `encoding` (--encoding) to the one it was saved in: try utf-8, gbk, big5 or cp1252."
 
 # An error handler that puts a mark in place of each undecodable byte. The mark is a lone surrogate,
 # which no decoder gives, so it can be told from a U+FFFD that was already in the file.
@@ -84,14 +84,14 @@ def unmark(text: str) -> tuple[str, int]:
 def unknown_encoding(name: object) -> InputError:
     return InputError(
         f"The encoding of {name} cannot be told: it has a damaged byte, too little text, or an unusual "
-        f"encoding. {_REMEDY}"
+        f"encoding. {_remedy()}"
     )
 
 
 def check_file(name: object, encoding: str, undecodable: int, characters: int) -> None:
     """Refuse one file whose detected encoding garbles it. In the totals of a folder it would pass unseen."""
     if undecodable > _GARBLED_SHARE * characters:
-        raise InputError(f"{name} is garbled when read as {encoding}. {_REMEDY}")
+        raise InputError(f"{name} is garbled when read as {encoding}. {_remedy()}")
 
 
 def check_decoding(name: object, reading: Reading) -> None:
@@ -100,5 +100,9 @@ def check_decoding(name: object, reading: Reading) -> None:
         encoding = max(reading.encodings, key=reading.encodings.__getitem__)
         raise InputError(
             f"{name} is garbled when read as {encoding}: {reading.undecodable_bytes:,} bytes cannot be "
-            f"decoded, as in {reading.undecodable_files.examples[0]}. {_REMEDY}"
+            f"decoded, as in {reading.undecodable_files.examples[0]}. {_remedy()}"
         )
+
+
+def _remedy() -> str:
+    return f"Set {setting('encoding')} to the one it was saved in: try utf-8, gbk, big5 or cp1252."

@@ -99,7 +99,7 @@ def _fetch_file(url: str, path: Path, location: Location) -> None:
 
 
 def _check_is_data(url: str, path: Path) -> None:
-    """Servers answer a request that they refuse with a login page or with nothing, and call it a success."""
+    """Refuse an empty file or a login page, which some servers send with the status 200."""
     with path.open("rb") as file:
         start = file.read(4096)
     if not start.strip():

@@ -18,7 +18,7 @@ TABLE_FORMATS = {
 DOCUMENT_FORMATS = {**dict.fromkeys(["html", "htm", "shtml", "xhtml"], "html"), "eml": "mail", "docx": "word"}
 CORPUS_FORMATS = ("text", "html", "mail", "lines", "images")
 IMAGES = {"pgm", "ppm", "pbm", "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp"}
-# Documents have all sorts of suffixes (mail often has a number), so it is the others that are listed.
+# Documents have all sorts of suffixes (mail often has a number), so we list what is not a document.
 NOT_DOCUMENTS = {
     *(TABLE_FORMATS.keys() - {"txt", "dat", "data"}),
     *("7z", "bz2", "gz", "jar", "rar", "tar", "tgz", "xz", "zip"),
@@ -60,7 +60,7 @@ def is_stray(name: str) -> bool:
 
 
 def part_named(name: str) -> str | None:
-    """Which one of "train", "dev" and "test" the name of a file or folder speaks of."""
+    """Gives "train", "dev" or "test", if the name of a file or folder contains exactly one of them."""
     parts = [part for part, pattern in _PARTS.items() if pattern.search(name)]
     return parts[0] if len(parts) == 1 else None
 
@@ -70,7 +70,7 @@ def table_format(name: str) -> str | None:
 
 
 def mostly_images(names: list[str]) -> bool:
-    """Whether these files are a set of pictures. Saved web pages bring more pictures than pages."""
+    """Whether these files are a set of pictures, and not saved web pages with their pictures."""
     suffixes = [each for each in map(suffix, names) if each not in NOT_DOCUMENTS]
     pages = sum(DOCUMENT_FORMATS.get(each) in ("html", "mail") for each in suffixes)
     return not pages and 2 * sum(each in IMAGES for each in suffixes) > len(suffixes)

@@ -42,7 +42,7 @@ class Location:
 
     @property
     def kind(self) -> Literal["text", "table"] | None:
-        """Texts or a table of features, if the settings decide it. None means that the files must tell.
+        """Texts or a table of features, if the settings decide it. None if the files must be opened to tell.
 
         A study is planned before its downloads, so for those the settings always decide.
         """

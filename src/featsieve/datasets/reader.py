@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.contents import find_contents
@@ -83,7 +84,7 @@ def _read_tables(
             raise InputError(f"{paths[part]} has no labelled rows. Check its labels.")
     except InputError as error:
         if found_test and str(paths["test"]) in str(error):
-            advice = f"To use the training file alone, set `inside: {tables.parts['train'].name}` (--inside)."
+            advice = f"To use the training file alone, set {setting('inside', tables.parts['train'].name)}."
             raise InputError(f"{error} {advice}") from None
         raise
 
@@ -106,9 +107,11 @@ def _check_kind(location: Location, reading: Reading) -> None:
     if location.kind not in (None, reading.kind):
         if reading.kind == "table":
             what = "images" if reading.image_size else "a table of features"
-            raise InputError(f"{location} holds {what}. Set `format: {next(iter(reading.formats))}`.")
+            raise InputError(
+                f"{location} holds {what}. Set {setting('format', next(iter(reading.formats)))}."
+            )
         raise InputError(
-            f"{location} holds texts. Set `text: {reading.text_columns[0]}`, or `ignore` that column."
+            f"{location} holds texts. Set {setting('text', reading.text_columns[0])}, or `ignore` it."
         )
 
 

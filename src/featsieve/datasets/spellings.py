@@ -40,7 +40,7 @@ def merge_spellings(counts: Mapping[str, int], named: Collection[str] = ()) -> d
 
 
 def matcher(known: Iterable[str]) -> Callable[[str], str | None]:
-    """A function from a new cell to the known category that it can only mean, or None.
+    """A function that gives the known category that a new cell spells, or None if none or several fit.
 
     >>> match = matcher(["010", "Paris", "TRUE"])
     >>> match("10"), match("paris"), match("True"), match("Rome")
@@ -74,7 +74,7 @@ def _folded(label: str) -> str:
 
 
 def _meaning(label: str) -> object:
-    """What is left of a cell once pandas or a spreadsheet has typed it: 010 is 10, and TRUE is 1."""
+    """The value that pandas or a spreadsheet would give the cell: 010 is 10, and TRUE is 1."""
     folded = _folded(label)
     # A float cannot tell longer codes apart.
     number = TRUTH_VALUES.get(folded, as_number(folded) if len(folded) <= 15 else None)

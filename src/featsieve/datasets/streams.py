@@ -66,7 +66,7 @@ class TextFile:
         self.encoding = encoding
 
     def blocks(self, whole_lines: bool = True) -> Iterator[str]:
-        """The text in pieces, with LF line ends. A lone CR ends a line only where most lines end so."""
+        """The text in pieces, with LF line ends. A lone CR is a space, unless most lines end in one."""
         self.characters = self.undecodable = 0
         longest = int(self._settings.max_document_mb * 1e6)
         with readable(self.path), self._decoded(self._newline) as file:

@@ -16,7 +16,7 @@ _work: Callable[[Any], Any]
 
 
 def map_batches(work: Callable[[Batch], Done], batches: Iterable[Batch]) -> Iterator[Done]:
-    """In order, and a few batches behind at most. Processes, since decoding and cleaning hold the GIL."""
+    """Apply `work` to each batch, in order. It uses processes, since decoding and cleaning hold the GIL."""
     batches = iter(batches)
     start = list(islice(batches, _BATCHES_WORTH_WORKERS))
     workers = _worker_count() if len(start) == _BATCHES_WORTH_WORKERS else 1
@@ -42,7 +42,7 @@ def _worker_count() -> int:
 
 
 def _install(work: Callable[[Any], Any]) -> None:
-    """Sent once, so that a worker keeps its dictionary between batches."""
+    """Give a worker the function once, so that what it loads, such as a dictionary, is loaded once."""
     global _work
     _work = work
 

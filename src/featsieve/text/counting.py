@@ -50,7 +50,7 @@ def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
 
 
 def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
-    """Its terms are not sorted yet."""
+    """The counts of some texts, with the terms in no order. `merge` sorts them."""
     from featsieve.text.signatures import signatures  # here, since it loads numba
 
     points = segmenter.clean.points(texts)

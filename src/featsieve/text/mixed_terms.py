@@ -133,7 +133,7 @@ _dictionary = lru_cache(maxsize=1)(_Dictionary)  # a worker counts many shards
 
 
 def forget_dictionary() -> None:
-    """It takes 50 MB, and a third of a second to load again."""
+    """Free the 50 MB that the dictionary takes. Loading it again takes a third of a second."""
     _dictionary.cache_clear()
 
 

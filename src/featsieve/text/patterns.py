@@ -56,7 +56,7 @@ class Pattern:
         return self._run(self._compiled.match, text)
 
     def remove(self, text: str) -> str:
-        """With a space for each match."""
+        """The text with a space in place of each match."""
         return self._run(self._compiled.sub, " ", text)
 
     def suspect_lines(self, text: str) -> list[int]:
@@ -111,11 +111,11 @@ class LinePatterns:
         self._line_start = re.compile(f"\n[^\\S\n]*+([{characters}])") if characters else None
 
     def drop_lines(self, texts: Sequence[str]) -> list[str]:
-        """Without the lines that hold a match. The texts hold no NUL, and no line break but LF."""
+        """Remove the lines that hold a match. The texts must hold no NUL, and no line break but LF."""
         return self._cut(texts, lambda pattern, line: len(line) + 1 if pattern.search(line) else None)
 
     def drop_starts(self, texts: Sequence[str]) -> list[str]:
-        """Without what the first pattern that fits matches at the start of each line."""
+        """From the start of each line, remove the match of the first pattern that matches there."""
         return self._cut(texts, lambda pattern, line: found.end() if (found := pattern.match(line)) else None)
 
     def _cut(self, texts: Sequence[str], length_to_cut: Callable[[Pattern, str], int | None]) -> list[str]:

@@ -78,7 +78,7 @@ class Trie:
 
 
 class _Step:
-    """The way to the next level: a hash table of (node, unit) pairs that answers for whole arrays."""
+    """A hash table from (node, unit) pairs to the nodes of the next level, looked up an array at a time."""
 
     def __init__(self, pairs: np.ndarray) -> None:
         """`pairs` are sorted and distinct. The nodes that they lead to are numbered in that order, from 1."""

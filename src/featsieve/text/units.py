@@ -53,7 +53,7 @@ class Units(NamedTuple):
         return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
     def without(self, places: np.ndarray) -> "Units":
-        """With a GAP at those places, which no term reaches across."""
+        """A copy with GAP at those places. No term spans a GAP."""
         codes = self.codes.copy()
         codes[places] = GAP
         kept = codes[self.codes == WORD] == WORD

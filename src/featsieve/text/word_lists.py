@@ -18,7 +18,7 @@ class UserWord(NamedTuple):
 
 
 def with_lists_read(settings: TextSettings) -> TextSettings:
-    """The same settings, depending on no file or package."""
+    """The settings with the word lists themselves in place of their paths."""
     lists = {key: _read_lines(key, path) for key, path in settings.files.items()}
     if settings.stop_words is True:
         from stopwordsiso import stopwords

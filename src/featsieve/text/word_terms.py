@@ -44,7 +44,7 @@ class WordTerms:
             )
 
     def pieces(self, cleaned: str) -> list[str]:
-        """Punctuation and stop words may still be among them."""
+        """The words or n-grams of a text. `is_term` then drops punctuation and stop words."""
         words = self._words(cleaned)
         if not self._joins_words:
             return words

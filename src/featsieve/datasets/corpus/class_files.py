@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.dataset import Reading
@@ -20,7 +21,7 @@ _MOST_CLASSES = 100
 
 
 def find_class_files(files: list[File], declared: bool) -> list[File]:
-    """The files that are classes. Unless `format: lines` is declared, none where that is in doubt."""
+    """The files that each hold one class. Empty if that is doubtful and `format: lines` is not `declared`."""
     lines, rows = ([file for file in files if suffix(file.name) in each] for each in (_OF_LINES, _OF_ROWS))
     if declared:
         return lines or rows
@@ -59,7 +60,7 @@ def _cells(name: str, file: File, source: Source, reading: Reading) -> list[str]
             file.local_path(stack), source.model_copy(update={"format": None, "header": False})
         )
         if len(sheet.names) > 1:
-            key = f"`path: {file.path}`" if file.path else f"`inside: {name}`"
+            key = setting("path", file.path) if file.path else setting("inside", name)
             raise InputError(
                 f"{name} has {len(sheet.names)} columns, and a file for one class may have only its texts. "
                 f"Remove the others. If it is a table with a column of labels, name it alone, as in {key}."
@@ -72,7 +73,7 @@ def _cells(name: str, file: File, source: Source, reading: Reading) -> list[str]
 
 
 def _are_named_as_classes(files: list[File]) -> bool:
-    """Numbered files are documents, and train or test files are parts."""
+    """Whether the names look like classes: not numbered as documents are, and not train or test."""
     names = [file.base_name for file in files]
     alike = len(set(map(suffix, names))) == 1 or len({Path(name).stem for name in names}) == 1
     numbered = any(character.isdigit() for name in names for character in Path(name).stem)
@@ -80,6 +81,6 @@ def _are_named_as_classes(files: list[File]) -> bool:
 
 
 def _is_list_of_texts(file: File) -> bool:
-    """It is empty, or has several lines that are not the rows of a table with tabs."""
+    """Whether it is empty, or has several lines that are not the rows of a table with tabs."""
     lines = [line for line in file.read(200_000).splitlines() if line.strip()]
     return not lines or (len(lines) >= 3 and not all(b"\t" in line.strip() for line in lines[:-1]))

@@ -66,7 +66,7 @@ class TextExtractor:
             )
 
     def _checked(self, name: str, data: bytes, decoded: Decoded) -> Decoded:
-        """A file in no known encoding is a damaged one in that of the other files."""
+        """Refuse a garbled file. If no encoding was found, it is read in that of the other files."""
         if not decoded.sure:
             if not self._usual_encoding:
                 raise unknown_encoding(name)
@@ -77,7 +77,7 @@ class TextExtractor:
 
     @cached_property
     def _usual_encoding(self) -> str | None:
-        """That of most files, of those that are more than ASCII. A tie goes to an encoding over None."""
+        """The commonest encoding among the files that are not plain ASCII. None if most have none."""
         contents = (read_bytes(file.name, file, self._source) for file in self._files)
         counts = Counter(find_encoding(data, None) for data in contents if not data.isascii())
         return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))

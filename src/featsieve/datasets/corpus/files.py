@@ -111,6 +111,7 @@ def _walk(folder: Path, settings: FileSettings, reading: Reading) -> Iterator[Fi
 
 
 def _as_unpacked(members: list[File], reading: Reading) -> list[File]:
+    """The members under the names that unpacking would give them, without stray files."""
     by_name = {}  # of two members with one name, the later wins
     for member in members:
         steps = [step for step in member.name.replace("\\", "/").split("/") if step not in ("", ".", "..")]

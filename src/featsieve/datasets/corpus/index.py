@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from featsieve.config.advice import setting
 from featsieve.datasets.corpus.files import File, on_disk
 from featsieve.datasets.corpus.layout import Document
 from featsieve.datasets.decoding import decode
@@ -55,12 +56,14 @@ def find_index(files: list[File], top: str, where: Path) -> File | None:
     # TREC has several, of which `full` lists every mail.
     found = [file for file in found if Path(file.folder).name == "full"] or found
     if len(found) > 1 and len(found) < 20 and all(_RELATIVE_PATH.search(str(f.read(200))) for f in found):
-        raise InputError(f"{where} holds several indexes. Name one, as in `inside: {found[0].name}`.")
+        raise InputError(
+            f"{where} holds several indexes. Name one, as in {setting('inside', found[0].name)}."
+        )
     return found[0] if len(found) == 1 else None
 
 
 def is_index(file: File, members: dict[str, File], settings: FileSettings) -> bool:
-    """`members` are the files of its archive by name, if it is in one."""
+    """Whether `file` lists labels and paths. `members` are the files of its archive, if it is in one."""
     return suffix(file.name) in _SUFFIXES and _find_layout(file, members, settings) is not None
 
 
@@ -113,7 +116,7 @@ def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) ->
             raise InputError(
                 f"{index.path or index.name} lists files, and has two other columns that could be the label. "
                 "To study the files, keep only their paths and labels; for a split, give two such lists as "
-                f"`train` and `test`. To study the table itself, set `ignore: [{path_at + 1}]`."
+                f"`train` and `test`. To study the table itself, set {setting('ignore', [path_at + 1])}."
             )
         if recurring:
             [ids] = (cells for at, cells in others.items() if at not in recurring)
@@ -123,7 +126,7 @@ def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) ->
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """Those that are filled."""
+    """The cells of a line that are not empty."""
     cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
     return [cell.strip() for cell in cells if cell.strip()]
 
@@ -134,7 +137,7 @@ def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _listed_file(index: File, listed: str, members: dict[str, File]) -> File | None:
-    """An index in an archive reaches only the archive's members."""
+    """The file at a listed path, if there is one. In an archive it must be a member of that archive."""
     listed = posixpath.normpath(listed.replace("\\", "/"))
     if not index.path:
         file = members.get(posixpath.normpath(posixpath.join(index.folder, listed)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from posixpath import commonpath
 from typing import Literal, NamedTuple
 
+from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
 from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
@@ -48,7 +49,7 @@ def readable_files(files: list[File], images: bool, reading: Reading, where: Pat
     if kept:
         return kept
     if tables := [file.name for file in files if table_format(file.name)]:
-        key = f"`path: {where / tables[0]}`" if where.is_dir() else f"`inside: {tables[0]}`"
+        key = setting("path", str(where / tables[0])) if where.is_dir() else setting("inside", tables[0])
         raise InputError(f"{where} holds tables, not documents. Name one, as in {key}.")
     others = f", only files such as {files[0].name}" if files else ""
     raise InputError(f"{where} holds no text, web pages, mail, .docx files or images{others}. Check `path`.")
@@ -71,7 +72,7 @@ def check_no_class_is_lost(files: list[File], readable: list[File], where: Path)
                 raise InputError(
                     f"{where}: the folder {folder!r} may be a class, but it holds only files that are not "
                     f"read, such as {file.base_name}. Save them in the format of the other classes, or list "
-                    "the classes to study in `classes` (--classes)."
+                    f"the classes to study in {setting('classes')}."
                 )
 
 
@@ -141,6 +142,7 @@ def _unwrap(files: list[File], reading: Reading) -> tuple[str, list[File], dict[
 
 
 def _halves(folders: dict[str, list[File]], named_by_file: bool) -> dict[str, str]:
+    """The folders of "train" and "test", or nothing unless there is one of each with classes inside."""
     halves = {}
     for half in ("train", "test"):
         names = [name for name in folders if part_named(name) == half]
@@ -165,8 +167,9 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
         raise InputError(
             f"{where} holds {len(loose):,} files, such as {loose[0].name}, but no folder per class, so "
             "there is only one class. Give the folder that holds two or more class folders. If each file is "
-            "a class with a text a line, set `format: lines`; if its name holds its class, `label_pattern`. "
-            f"If one file is a table, or lists labels and paths, name it, as in `inside: {loose[0].name}`."
+            f"a class with a text a line, set {setting('format', 'lines')}; if its name holds its class, "
+            "`label_pattern`. If one file is a table, or lists labels and paths, name it, as in "
+            f"{setting('inside', loose[0].name)}."
         )
     if source.classes:
         return
@@ -175,13 +178,13 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
         raise InputError(
             f"{where} seems a level too high: its folders hold only more folders, as in "
             f"{deep[0]}/{folders[deep[0]][0].name}. Give the folder that holds the classes "
-            f"(`inside: {deep[0]}`), or, if these are the classes, list them in `classes`."
+            f"with {setting('inside', deep[0])}, or, if these are the classes, list them in `classes`."
         )
     if parts := [name for name in folders if name.lower() in _TRAIN_NAMES | _TEST_NAMES]:
-        others = ", ".join(name for name in folders if name not in parts) or "..."
+        others = [name for name in folders if name not in parts] or parts
         raise InputError(
             f"{where}: the folder {parts[0]!r} may be a part of a split rather than a class. "
-            f"List the classes, with or without it, as in `classes: [{others}]` (--classes), "
+            f"List the classes, with or without it, as in {setting('classes', others)}, "
             "or set `label_pattern`."
         )
 

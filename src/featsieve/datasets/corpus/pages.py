@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from math import inf
 
+from featsieve.config.advice import setting
 from featsieve.errors import InputError
 
 # Browsers put a comment before the first tag of a page that they save.
@@ -78,5 +79,5 @@ def _check_depth(html: str) -> None:
         if depth > _DEEPEST:
             raise InputError(
                 f"its HTML tags are nested more than {_DEEPEST:,} deep. "
-                "Remove the file, or set `format: text` to read it as plain text."
+                f"Remove the file, or set {setting('format', 'text')} to read it as plain text."
             )

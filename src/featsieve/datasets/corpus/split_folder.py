@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from featsieve.config.advice import setting
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import CLASS_LIST, NOT_DOCUMENTS, WORD_LIST, part_named, suffix, table_format
@@ -29,7 +30,7 @@ class Tables(NamedTuple):
 
 
 def check_not_in_pieces(files: list[File], where: Path) -> None:
-    """Spark, Dask and Hugging Face write one table as several files, of which one alone would lack rows."""
+    """Refuse one table in several files, as Spark, Dask and Hugging Face write it."""
     by_part: dict[str | None, list[str]] = defaultdict(list)
     for file in files:
         if table_format(file.name) and suffix(file.name) in NOT_DOCUMENTS and _PIECE.search(file.name):
@@ -62,7 +63,7 @@ def find_split(files: list[File], where: Path) -> Tables | None:
             raise InputError(
                 f"{where} holds both {found[0].name} and {found[1].name}. Name two tables with `train` and "
                 f"`test`{'' if where.is_dir() else ', after unpacking it'}. If each file is a class with a "
-                "text a line, set `format: lines`, and `label_pattern` to find the class in its name."
+                f"text a line, set {setting('format', 'lines')}, and `label_pattern` for its name."
             )
     return Tables({"train": used[0][0], "test": used[-1][0]}, _class_list(files, used[0][0].folder))
 

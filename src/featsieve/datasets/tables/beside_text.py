@@ -3,6 +3,7 @@
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from featsieve.config.advice import setting
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.dates import is_date
@@ -74,7 +75,7 @@ def typed_features(
         try:
             typed = typer.categories(cells) if i in nominal else typer.infer(name, cells)
         except InputError as error:
-            raise InputError(f"{error} To do without the column, set `ignore: [{name}]`.") from None
+            raise InputError(f"{error} To do without the column, set {setting('ignore', [name])}.") from None
         distinct = len(np.unique(typed.values))
         names_rows = (typed.categories or name_key(name) == "id") and distinct >= _MOST_DISTINCT * len(ids)
         if typed.kind != "date" and not names_rows and distinct > 1:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number
 from featsieve.datasets.dataset import Reading
@@ -60,7 +61,7 @@ class Delimited(Grid):
         except csv.Error as error:
             raise InputError(
                 f"{self.path}, line {line}: a quote is not closed where its cell ends ({error}). "
-                'Write a quote inside a quoted cell as "", or set `quotes: false`.'
+                f'Write a quote inside a quoted cell as "", or set {setting("quotes", False)}.'
             ) from None
 
     def rows(self, reading: Reading) -> Iterator[Row]:
@@ -74,7 +75,7 @@ class Delimited(Grid):
         self._file.note(self.format, reading)
 
     def _check_no_rows_inside(self, row: Row) -> None:
-        """Two stray quotes make one cell of all the rows between them, and that is still valid CSV."""
+        """Refuse a quoted cell that seems to hold rows. Two stray quotes make one, and it is valid CSV."""
         lines = [line.split(self.delimiter) for line in self.delimiter.join(row).split("\n") if line.strip()]
         if len(lines) < 2 or any(len(cells) < len(row) for cells in lines):
             return
@@ -89,12 +90,12 @@ class Delimited(Grid):
         if any(row[i].strip() and all(belongs(cells[i].strip(), i) for cells in lines) for i in others):
             raise InputError(
                 f"{self.path}: the quoted cell starting {row[quoted][:30]!r} holds {len(lines)} lines "
-                "that look like rows. If its quotes are stray, remove them or set `quotes: false`. "
-                "If it is one cell, set `quotes: true`."
+                f"that look like rows. If its quotes are stray, remove them or set "
+                f"{setting('quotes', False)}. If it is one cell, set {setting('quotes', True)}."
             )
 
     def columns(self, strings: set[int], reading: Reading) -> list[Any]:
-        """Arrow reads a large, regular file. Any other goes row by row, which can name the line at fault."""
+        """Arrow reads a large, regular file. Others are read row by row, so that errors can name a line."""
         import pyarrow as pa
 
         if self.path.stat().st_size > _ARROW_BYTES and len(self.delimiter.encode()) == 1:
@@ -177,7 +178,7 @@ class Delimited(Grid):
             self._quotes, self._quotes_settled = self._quotes_enclose_cells(), True
 
     def _quotes_enclose_cells(self, first_rows: int | None = None) -> bool:
-        """Many a TSV is written with no quoting, and its texts hold quotes."""
+        """Whether quotes are syntax. Many TSV files use none, and have quotes in their texts."""
         if self.source.quotes is not None:
             return self.source.quotes
         if self.delimiter != "\t":

@@ -96,7 +96,7 @@ def _from_arrow(column: Any) -> Untyped:
 
 
 def _from_columns(given: Mapping[Any, Any], rows: int = 1) -> Frame:
-    """A single value counts for every row, so a dict of single values is one row."""
+    """From a dict of columns. A single value is repeated, so a dict of single values is one row."""
     lengths = {len(column) for column in given.values() if _is_sequence(column)}
     if len(lengths) > 1:
         raise InputError(f"the table's columns have different lengths, {min(lengths)} and {max(lengths)}.")

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
+from featsieve.config.advice import setting
 from featsieve.datasets.cells import decimal_mark
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.header import (
@@ -112,5 +113,5 @@ class Grid(Sheet):
     def doubtful_decimal(self) -> str:
         raise InputError(
             f"{self.path}: in numbers such as 1,234 or 1.234 the mark may be for decimals or for thousands. "
-            "Give the decimal mark: set `decimal: ','` or `decimal: '.'` (--decimal)."
+            f"Give the decimal mark: set {setting('decimal', ',')} or {setting('decimal', '.')}."
         )

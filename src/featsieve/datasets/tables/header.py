@@ -54,7 +54,7 @@ def find_start(rows: list[Row], source: "Source", known: list[str]) -> tuple[int
             return i, True
 
     full = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-    if source.header or _heads(rows[full], rows[full + 1 :]):
+    if source.header or _looks_like_header(rows[full], rows[full + 1 :]):
         return full, True
     return first, False
 
@@ -88,6 +88,7 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def telling_columns(width: int) -> list[int]:
+    """The columns to look at when guessing: all, or those at the two ends of a wide table."""
     return [i for i in range(width) if i < _END_COLUMNS or i >= width - _END_COLUMNS]
 
 
@@ -100,16 +101,17 @@ def _is_title(row: Row, below: list[Row], width: int) -> bool:
 
 
 def _count_names(row: Row, rows: list[Row], names: set[str]) -> int:
-    """A name that recurs in its column is a value, such as the y of y and n."""
+    """How many cells of `row` are among `names`. One that recurs below it, as y may, does not count."""
     found = [i for i in telling_columns(len(row)) if len(row[i]) < 100 and name_key(row[i]) in names]
     others = [other for other in rows if other != row] if found else []
     return sum(row[i].strip() not in _column(others, i) for i in found)
 
 
-def _heads(row: Row, below: list[Row]) -> bool:
+def _looks_like_header(row: Row, below: list[Row]) -> bool:
+    """Whether `row` is a header. Each column votes: does its cell look like a name, or like those below?"""
     if len(row) > 2 and [cell.strip() for cell in row[-3:]] == [str(len(row) - i) for i in (3, 2, 1)]:
         return row[0].strip() == "0"  # pandas numbers the columns of an array from 0
-    names = values = strangers = alike = unlike = 0
+    names = values = new_words = alike = unlike = 0
     for i in telling_columns(len(row)):
         cell, column = row[i].strip(), [c for c in _column(below[:200], i) if c not in MISSING_NUMBERS]
         if cell in MISSING_NUMBERS or not column:
@@ -121,17 +123,17 @@ def _heads(row: Row, below: list[Row]) -> bool:
         elif cell in _column(below, i):
             values += 1
         elif 2 * len(set(column)) <= len(column):
-            strangers += 1
+            new_words += 1
         else:
             is_like = _is_like(cell, column)
             alike, unlike = alike + is_like, unlike + (not is_like)
     # A word that its column lacks is a name, or else a rare class in a row that looks like the others.
     looks_like_data = (
-        strangers == 1 and alike > 2 * unlike and [cell.strip() for cell in row[:3]] not in _NUMBERINGS
+        new_words == 1 and alike > 2 * unlike and [cell.strip() for cell in row[:3]] not in _NUMBERINGS
     )
     # A name may also be a value of its column, as 已婚 is. The other columns then outvote that one.
-    outvoted = names + strangers > max(values + alike, 1)
-    return names > values or outvoted or (strangers > 0 and not values and not looks_like_data)
+    outvoted = names + new_words > max(values + alike, 1)
+    return names > values or outvoted or (new_words > 0 and not values and not looks_like_data)
 
 
 def _is_near(cell: str, column: list[str]) -> bool:

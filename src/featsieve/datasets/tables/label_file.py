@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Reading
@@ -60,19 +61,19 @@ class WithLabels(Sheet):
         return [as_label(as_text(cell)) for (cells,) in blocks for cell in cells]
 
     def _in_order(self, labels: Sheet) -> list[Row]:
-        """A single column has a label for each row, and perhaps a header."""
+        """The labels of a one-column file, without any header. They are paired with the rows by order."""
         rows, count = list(labels.rows(Reading())), len(self._cells(0))
         has_header = len(rows) == count + 1 and rows[0] not in rows[1:]
         if self.source.train or len(rows) - has_header != count:
             raise InputError(
                 f"{labels.path} has {len(rows):,} labels, and {self.path} has {count:,} samples. Labels are "
                 "paired by order only with a single table of as many samples. Add a column of the samples' "
-                "names to both files; or, if the samples are columns, set `transpose: true` (--transpose)."
+                f"names to both files; or, if the samples are columns, set {setting('transpose', True)}."
             )
         return rows[has_header:]
 
     def _find_keys(self, labels: Sheet, rows: list[Row]) -> tuple[int, int]:
-        """The columns, here and there, that name the samples: those of one name, or else the first."""
+        """The column that names the samples in the table, and the one that does in the label file."""
         here = {name_key(name): i for i, name in enumerate(self._table.names)} if self._table.header else {}
         pairs = [(here[key], j) for j, key in enumerate(map(name_key, labels.names)) if key in here]
         for i, j in [*pairs, *((0, j) for j in range(len(labels.names)))]:
@@ -84,11 +85,11 @@ class WithLabels(Sheet):
                 return i, j
         raise InputError(
             f"no column of {labels.path} names each sample of {self.path} once. Give both files a column of "
-            "the samples' names; or, if the samples are columns, set `transpose: true` (--transpose)."
+            f"the samples' names; or, if the samples are columns, set {setting('transpose', True)}."
         )
 
     def _wanted_columns(self, labels: Sheet, key: int) -> list[int]:
-        """The label first. That file's other columns are no features: they may give the class away."""
+        """The label, group and time columns of the label file. Its others could give the class away."""
         source, keys = self.source, list(map(name_key, labels.names))
         named = [name_key(each) for each in (source.group, source.time) if isinstance(each, str)]
         marks = [keys.index(name) for name in named if name in keys and keys.index(name) != key]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import is_number, name_key
 from featsieve.datasets.dataset import Reading
@@ -75,7 +76,7 @@ def find_label_end(file: TextFile) -> str | None:
         first, last = (", ".join(sorted(words[end])[:3]) for end in ENDS)
         raise InputError(
             f"{file.path}: the label may be each line's first word ({first}) or its last ({last}). "
-            "Set `format: label_first` or `format: label_last` (--format)."
+            f"Set {setting('format', 'label_first')} or {setting('format', 'label_last')}."
         )
     return (numbered or ends)[0]
 

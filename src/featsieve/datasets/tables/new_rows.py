@@ -107,7 +107,7 @@ def feature_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Rea
 
 
 def _line_format(trained: Reading, file: TextFile) -> str | None:
-    """The format of lines that hold labels as the training lines did. The labels are no part of the texts."""
+    """The format of a file whose lines hold labels, as in training, or None if they are bare texts."""
     head = first_lines(file)
     if is_fasttext(head):
         return "fasttext"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.formats import (
     CORPUS_FORMATS,
@@ -61,7 +62,9 @@ def open_sheet(path: Path, source: Source, known: Sequence[str] = (), look: int 
 def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet:
     form = source.format or table_format(path.name) or "csv"
     if form in CORPUS_FORMATS:
-        raise InputError(f"{path} is one file, but `format: {form}` reads a folder or an archive of files.")
+        raise InputError(
+            f"{path} is one file, but {setting('format', form)} reads a folder or an archive of files."
+        )
     if not source.format and not table_format(path.name) and suffix(path.name) in _NO_TABLES:
         raise InputError(
             f"{path} is neither a table nor a zip or tar archive. Give a table, or a folder with a folder "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from featsieve.config.advice import setting
 from featsieve.datasets import keys
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text, group_name, name_key
@@ -128,8 +129,8 @@ def _read_texts(
     if has_rows and not has_text:
         name = reading.text_columns[0]
         raise InputError(
-            f"{first.path}: the column of text, {name!r}, is empty in every row. Name another with `text` "
-            f"(--text), or set `ignore: [{name}]` to study the other columns."
+            f"{first.path}: the column of text, {name!r}, is empty in every row. Name another with "
+            f"{setting('text')}, or set {setting('ignore', [name])} to study the other columns."
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
+from featsieve.config.advice import setting
 from featsieve.datasets.cells import group_name, is_number, name_key
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import Reading
@@ -115,23 +116,22 @@ def text_columns(sheet: Sheet) -> list[int]:
     found = text_candidates(sheet)
     if sheet.source.text or not found:
         return found
-    listed = ", ".join(_mention(sheet, i) for i in found)
+    listed = [_mention(sheet, i) for i in found]
     if len(found) > 1:
         raise InputError(
-            f"{sheet.path} has several columns of text. Name one with `text` (--text), or join them: "
-            f"`text: [{listed}]`."
+            f"{sheet.path} has several columns of text. Name one, or join them: {setting('text', listed)}."
         )
     columns = (_sampled(sheet, i)[:20] for i in range(len(sheet.names)))
     if sum(bool(cells) and all(map(is_number, cells)) for cells in columns) > _MOST_NUMBERS_BESIDE_TEXT:
         raise InputError(
             f"{sheet.path} has both text and many columns of numbers. To study the text, set "
-            f"`text: {listed}` (--text); to study the other columns, `ignore: [{listed}]`."
+            f"{setting('text', listed[0])}; to study the other columns, {setting('ignore', listed)}."
         )
     return found
 
 
 def label_beside_text(sheet: Sheet, free: list[int]) -> int:
-    """Takes a pass over the file: the first rows of a sorted one have a single class."""
+    """The label of a table of texts. It reads every row, since a sorted file starts with one class."""
     filled = [i for i in free if _sampled(sheet, i)]
     if len(filled) == 1:
         return filled[0]
@@ -199,21 +199,21 @@ def _only_label(sheet: Sheet, likely: list[int]) -> int:
 
 def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) -> InputError:
     shown = [_mention(sheet, i) for i in (likely if len(likely) <= 8 else [*likely[:4], *likely[-4:]])]
-    cause, other_layouts = f"{len(likely)} columns could be, such as {', '.join(shown)}", ""
+    cause, other_layouts = f"{len(likely)} columns could be, such as {', '.join(map(str, shown))}", ""
     if len(likely) == 1:
         cause = f"It may be a key of an object, {shown[0]}"
     elif not likely:
         cause = "None looks like one (a class has a few values that recur, and a number to predict is "
         cause += "not supported)"
         other_layouts = (
-            " If the labels are in another file, name it with `labels` (--labels). If the samples are "
-            "columns, set `transpose: true` (--transpose)."
+            f" If the labels are in another file, name it with {setting('labels')}. If the samples are "
+            f"columns, set {setting('transpose', True)}."
         )
     if example is None:
         example = (_called(sheet, likely, _OUTCOME_NAMES) or likely or [len(sheet.names) - 1])[-1]
     return InputError(
         f"{sheet.path}: which column is the label? {cause}. "
-        f"Name it with `label` (--label), as in `label: {_mention(sheet, example)}`.{other_layouts}"
+        f"Name it, as in {setting('label', _mention(sheet, example))}.{other_layouts}"
     )
 
 
@@ -227,9 +227,9 @@ def class_filter(sheet: Sheet, label: int, reading: Reading) -> ClassFilter:
 
 def _one_column(sheet: Sheet) -> str:
     return (
-        f"{sheet.path} has one column, and a label needs another. Set `delimiter` (--delimiter) to what "
-        "stands between them; or `format: label_first` or `label_last` (--format) if that is a space; or "
-        "name a file of labels with `labels` (--labels)."
+        f"{sheet.path} has one column, and a label needs another. Set {setting('delimiter')} to what "
+        f"stands between them; or {setting('format', 'label_first')} or `label_last` if that is a space; or "
+        f"name a file of labels with {setting('labels')}."
     )
 
 
@@ -242,5 +242,6 @@ def _sampled(sheet: Sheet, i: int) -> list[str]:
     return [cell for row in sheet.sample if (cell := row[i].strip())]
 
 
-def _mention(sheet: Sheet, i: int) -> str:
-    return sheet.names[i][:50] if sheet.header else str(i + 1)
+def _mention(sheet: Sheet, i: int) -> str | int:
+    """The column as a setting names it."""
+    return sheet.names[i][:100] if sheet.header else i + 1

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Column, Source
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
@@ -24,7 +25,7 @@ WIDEST_TEXT_TABLE = 100
 
 
 class Sheet(ABC):
-    """Opening one takes a look at its first rows. `rows` or `columns` then reads it all."""
+    """A table file. Opening it reads only its first rows, and `rows` or `columns` reads them all."""
 
     format: str
     names: list[str]
@@ -42,7 +43,7 @@ class Sheet(ABC):
     """Where the format's convention puts the class."""
     usual_text: int | None = None
     keeps_every_row = False
-    """Rows to be classified must stay in step with the file. In one column, a blank row is a text."""
+    """Set for prediction, whose output has a row for each row of input, even a blank one."""
 
     def __init__(self, path: Path, source: Source) -> None:
         self.path, self.source = path, source
@@ -94,7 +95,9 @@ class Sheet(ABC):
         """Stop if one of these columns is `unusable`."""
         for i in sorted(self.unusable.keys() & set(used)):
             name = self.names[i]
-            raise InputError(f"{self.path}: column {name!r} {self.unusable[i]}, or set `ignore: [{name}]`.")
+            raise InputError(
+                f"{self.path}: column {name!r} {self.unusable[i]}, or set {setting('ignore', [name])}."
+            )
 
     def decimal(self) -> str:
         return "."

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number, name_key
 from featsieve.datasets.dataset import Reading
@@ -92,8 +93,8 @@ def check_not_transposed(sheet: Sheet) -> None:
         if name and count >= max(5, len(sheet.names) / 3):
             raise InputError(
                 f"{sheet.path} has {count} columns named {name!r}, so it seems to have a column for each "
-                "sample and a row for each feature. Set `transpose: true` (--transpose), and name the file "
-                "of the samples' classes with `labels` (--labels)."
+                f"sample and a row for each feature. Set {setting('transpose', True)}, and name the file "
+                f"of the samples' classes with {setting('labels')}."
             )
 
 

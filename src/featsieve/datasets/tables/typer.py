@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
+from featsieve.config.advice import setting
 from featsieve.datasets.cells import (
     MISSING,
     MISSING_NUMBERS,
@@ -101,7 +102,7 @@ class Typer:
         if None not in numbers:
             return Typed("numeric", self._checked(name, _spread(column, filled, numbers)))
         words = [at for at, number in zip(filled, numbers, strict=True) if number is None]
-        remedy = f"Correct it, or list it in `missing`, or set `categorical: [{name}]`."
+        remedy = f"Correct it, or list it in `missing`, or set {setting('categorical', [name])}."
         # The first cells tell, so that a column of many names is not parsed again.
         first = [as_measure(filled[at], self.decimal) for at in words[:20]]
         if len(filled) >= _FEWEST_NUMBERS and any(first) and (typed := self._measures(name, column, remedy)):
@@ -183,7 +184,7 @@ class Typer:
         return self._dates(name, as_coded(column), self.date_order or trained_order).values
 
     def _dates(self, name: str, column: Coded, order: str | None) -> Typed:
-        """Without an `order`, the dates must show theirs."""
+        """A column of dates. Without `order`, the order of day and month is found from the dates."""
         filled = {at: as_text(cell) for at, cell in self._filled(column).items()}
         open_cells = [cell for cell in filled.values() if dates.needs_order(cell)]
         order = (order or self._find_order(name, open_cells)) if open_cells else None
@@ -249,10 +250,10 @@ class Typer:
         readings = {order: [dates.as_days(cell, order) for cell in cells] for order in dates.ORDERS}
         fitting = [order for order, days in readings.items() if None not in days]
         if len(fitting) > 1 and any(readings[order] != readings[fitting[0]] for order in fitting):
-            choices = " or ".join(f"`date_order: {order}`" for order in fitting)
+            choices = " or ".join(setting("date_order", order) for order in fitting)
             raise InputError(
                 f"{self.where}: column {name!r} has dates such as {cells[0]}, and none shows which number "
-                f"is the day. Write them as in 2024-01-31, or set {choices} (--date-order)."
+                f"is the day. Write them as in 2024-01-31, or set {choices}."
             )
         return min(readings, key=lambda order: readings[order].count(None))
 
