@@ -214,7 +214,7 @@ def test_a_test_folder_is_skipped_unasked_only_if_it_is_far_smaller_than_the_cla
         ["test"],
     )
     write("tickets/test/2", "x")
-    with pytest.raises(InputError, match=r"'test' may be a part.*--classes"):
+    with pytest.raises(InputError, match=r"'test' may be a part.*`classes"):
         load_dataset(folder)
     reading = load_dataset(folder, classes=["bug", "test"]).reading
     assert (reading.classes, reading.skipped["class"].examples) == ({"bug": 11, "test": 2}, ["docs"])
@@ -235,7 +235,7 @@ def test_word_files_are_read_with_their_tables(write):
 @pytest.mark.parametrize("others", ["b", "bc"])
 def test_a_class_of_files_that_are_not_read_stops_the_reading(write, tops, others):
     names = ["a/1.pdf", *(f"{label}/1.txt" for label in others)]
-    with pytest.raises(InputError, match=r"a' may be a class.*1\.pdf.*--classes"):
+    with pytest.raises(InputError, match=r"a' may be a class.*1\.pdf.*`classes"):
         load_dataset(write("set", {top + name: "x" for top in tops for name in names}))
 
 

@@ -64,7 +64,7 @@ def test_a_label_at_either_end_is_asked_about(write):
     path = write(
         "t.txt", lines("{label} {text}", texts=[f"{t} {'好坏'[i % 2]}" for i, t in enumerate(TEXTS)])
     )
-    with pytest.raises(InputError, match="`format: label_first`.* or `format: label_last`"):
+    with pytest.raises(InputError, match=r"`format: label_first`.* or `format: label_last`"):
         load_dataset(path)
     assert load_dataset(path, format="label_first").labels == TOPICS
     assert load_dataset(path, format="label_last").labels[:2] == ["好", "坏"]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 
+from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
 from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
@@ -15,7 +16,7 @@ from featsieve.errors import InputError, suggest
 
 
 class ClassFilter:
-    """`draw_sample` must see every row before `keep` is asked about any."""
+    """Names each row's class, and decides which rows stay. Call `draw_sample` on all rows before `keep`."""
 
     def __init__(
         self,
@@ -115,6 +116,6 @@ class ClassFilter:
         if self._check_labels and (reason := why_not_classes(sizes) or why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
-                f"{self._check_labels}, column {column!r}: {reason} If it is not the label, set `label` "
-                f"(--label). If each value really is one class, set `categorical: [{column}]`."
+                f"{self._check_labels}, column {column!r}: {reason} If it is not the label, set "
+                f"{setting('label')}. If each value is one class, set {setting('categorical', [column])}."
             )

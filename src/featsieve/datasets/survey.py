@@ -68,8 +68,12 @@ def unchanged(source: Source, downloads: Path, fingerprint: str) -> Iterator[Non
 def _look(location: Location) -> tuple[Literal["text", "table"], list[File]]:
     """The kind of a local data set, and the files on disk that it is read from."""
     kind, files = _look_at_parts(location)
-    if (labels := location.source.labels) and labels.is_file():
-        files.append(on_disk("labels", str(labels), labels.stat()))
+    value_labels = [
+        Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"
+    ]
+    for path in [location.source.labels, *value_labels]:
+        if path and path.is_file():
+            files.append(on_disk("labels", str(path), path.stat()))
     return kind, files
 
 

@@ -7,8 +7,9 @@ from math import ceil
 from unicodedata import east_asian_width
 
 from featsieve.reporting.words import Words
+from featsieve.text import CONTROL_CHARACTERS
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_UNPRINTABLE = re.compile(rf"[{CONTROL_CHARACTERS}\ufffe\uffff]")
 PAGE_WIDTH, PAGE_LINES = 112, 40
 """What a printed page holds, in the characters of a table's small type."""
 _GAP = 2

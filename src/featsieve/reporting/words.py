@@ -17,11 +17,12 @@ from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.target.metrics import METRICS, Metric
+from featsieve.text import CONTROL_CHARACTERS
 from featsieve.wording import LANGUAGES, load_wording
 
 MISSING = "–"
 _FOLDER = Path(__file__).with_name("wording")
-_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = re.compile(rf"[{CONTROL_CHARACTERS}\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _UNIT_OF_PERCENTAGES = re.compile(
     r"(?<=\})(%| points| 个百分点)| \(%\)|（%）|，%(?=）)|In percentage points\. |单位为百分点。"
 )

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import Counter
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
@@ -77,9 +77,9 @@ class TextExtractor:
 
     @cached_property
     def _usual_encoding(self) -> str | None:
-        """The commonest encoding among the files that are not plain ASCII. None if most have none."""
+        """The commonest encoding among the first files that are not plain ASCII. None if most have none."""
         contents = (read_bytes(file.name, file, self._source) for file in self._files)
-        counts = Counter(find_encoding(data, None) for data in contents if not data.isascii())
+        counts = Counter(islice((find_encoding(data, None) for data in contents if not data.isascii()), 200))
         return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))
 
 

@@ -39,6 +39,8 @@ class Delimited(Grid):
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
         if self.delimiter == ";":  # as spreadsheets write where the comma marks decimals
             self.doubtful_marks = ",."
+        elif self.delimiter == ",":  # which they then do not also put between cells
+            self.doubtful_marks = ""
         self._quotes, self._quotes_settled = self._quotes_enclose_cells(len(head) + 1), False
         self._is_label_and_text = False
         self.lay_out(known)
@@ -108,10 +110,6 @@ class Delimited(Grid):
                 self.note_file(reading)
                 return columns
         return super().columns(strings, reading)
-
-    def doubtful_decimal(self) -> str:
-        # Where the comma marks decimals, spreadsheets do not also put it between cells.
-        return "." if self.delimiter == "," else super().doubtful_decimal()
 
     def _arrow_columns(self, strings: set[int]) -> list[Any]:
         import pyarrow as pa

@@ -108,9 +108,8 @@ class Grid(Sheet):
         columns = telling_columns(len(self.names))
         cells = (row[i] for row in self.sample[:200] for i in columns)
         mark = self.source.decimal or decimal_mark(cells, self.expected_decimal, self.doubtful_marks)
-        return mark or self.doubtful_decimal()
-
-    def doubtful_decimal(self) -> str:
+        if mark:
+            return mark
         raise InputError(
             f"{self.path}: in numbers such as 1,234 or 1.234 the mark may be for decimals or for thousands. "
             f"Give the decimal mark: set {setting('decimal', ',')} or {setting('decimal', '.')}."
