@@ -77,7 +77,7 @@ def selectors_page() -> str:
         methods = [method for method in METHODS.values() if method.family == family]
         parts += [
             f"## {family.capitalize()}",
-            _table(("selector", "takes", "size", "what it is"), map(_method_row, methods)),
+            _table(("selector", "takes", "target", "size", "what it is"), map(_method_row, methods)),
         ]
         users: dict[tuple[str, ...], list[str]] = {}
         for method in methods:
@@ -119,7 +119,7 @@ def _method_row(method: Method) -> tuple[str, ...]:
     size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
     direct = method.function and not method.parts and method.family != "baselines"
     takes = method.takes.replace("text", f"text ({method.view})") if direct else method.takes
-    return f"`{method.name}`{' †' * method.reconstructed}", takes, size, method.summary
+    return f"`{method.name}`{' †' * method.reconstructed}", takes, method.predicts, size, method.summary
 
 
 def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:

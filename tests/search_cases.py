@@ -1,5 +1,7 @@
 """Inputs for the tests of reducts, components and searches."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 from scipy.sparse import csr_array, issparse
@@ -7,6 +9,7 @@ from scipy.sparse import csr_array, issparse
 from featsieve.selectors.engine import select
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.spec import resolve
+from featsieve.target.number import Number
 
 
 def problem_of(x, y, categorical=False, **settings):
@@ -15,8 +18,13 @@ def problem_of(x, y, categorical=False, **settings):
     return Problem(x, codes, np.broadcast_to(categorical, x.shape[1]).copy(), **settings)
 
 
+def number_problem(x, y, categorical=False, **settings):
+    return replace(problem_of(x, y, categorical, **settings), y=np.asarray(y, dtype=float), target=Number())
+
+
 def run(method, problem, k=None, **options):
-    return select(resolve({"method": method, **options}, problem.kind), problem, k)
+    spec = resolve({"method": method, **options}, problem.kind, target=problem.target.kind)
+    return select(spec, problem, k)
 
 
 @st.composite

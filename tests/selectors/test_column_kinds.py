@@ -13,6 +13,7 @@ SUPERVISED = [
     name
     for name, method in METHODS.items()
     if "table" in method.kinds and not method.components and name not in IGNORE_THE_CLASS
+    if "classes" in method.targets
 ]
 SEE_MISSING_CELLS = [
     "ig",

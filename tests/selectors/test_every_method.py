@@ -18,12 +18,16 @@ QUICK = {"population": 4, "generations": 1, "folds": 2, "min_count": 1, "thresho
 # Some checks fit noise, in which a method with a significance test rightly finds nothing, so these rank.
 QUICK_BY_METHOD = {
     "boruta": {"max_trials": 1, "own_size": False},
+    "cars": {"rounds": 3},
+    "lasso": {"own_size": False},
+    "uve": {"fits": 3},
     "stability": {"of": "ig", "pairs": 2, "threshold": 0.75, "own_size": False},
     "tree_rfe": {"effort": 0.01},
 }
 CASES = [(name, kind) for name, method in METHODS.items() for kind in method.kinds]
 COLUMN_CASES = [(name, kind) for name, kind in CASES if not METHODS[name].components]
-NESTED_CASES = [(name, kind) for name, kind in CASES if resolve(name, kind).sizing in ("all", "prefix")]
+SIZING = {(name, kind): resolve(name, kind, target=METHODS[name].targets[0]).sizing for name, kind in CASES}
+NESTED_CASES = [case for case in CASES if SIZING[case] in ("all", "prefix")]
 
 COUNTS, Y = topics(n_rows=60, n_terms=14)
 DENSE = COUNTS.toarray()
@@ -102,7 +106,7 @@ def test_the_input_is_left_as_it_was(name, kind):
 @pytest.mark.parametrize(("name", "kind"), COLUMN_CASES)
 def test_k_beyond_the_columns_gives_each_column_at_most_once(name, kind):
     selector = quick(name, kind, 5).fit(DENSE[:, [0, 3]] // 2, Y)
-    expected = [[0], [1], [0, 1]] if resolve(name, kind).sizing == "own" else [[0, 1]]
+    expected = [[0], [1], [0, 1]] if SIZING[name, kind] == "own" else [[0, 1]]
     assert sorted(selector.order_) in expected
     assert selector.scores_ is None or np.isfinite(selector.scores_).all()
 

@@ -13,7 +13,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from featsieve.api.estimator_input import TableInput, as_counts, class_codes
+from featsieve.api.estimator_input import TableInput, as_counts, as_target
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.learning.table_encoding import fill_values, filled
@@ -22,8 +22,10 @@ from featsieve.selectors.problem import Problem
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
+from featsieve.target.forms import ANY_TARGET, TargetKind
 
 KINDS = ("auto", "counts", "table")
+TARGETS = ("auto", *ANY_TARGET)
 
 
 def make_selector(method: Any, k: int | None = None, **parameters: Any) -> "FeatureSelector":
@@ -60,12 +62,12 @@ def make_selector(method: Any, k: int | None = None, **parameters: Any) -> "Feat
     """
     selector = FeatureSelector(method, k, **parameters)
     with suppress(NotApplicable):  # that depends on the data, which comes later
-        selector._spec("table" if selector.kind == "table" else "counts")
+        selector._specs("table" if selector.kind == "table" else "counts")
     return selector
 
 
 class FeatureSelector(SelectorMixin, BaseEstimator):
-    """Selects columns of term counts or of a table, for classification.
+    """Selects columns of term counts or of a table, to predict classes or a number.
 
     Parameters
     ----------
@@ -76,6 +78,9 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         How many features to keep. By default all are ranked. For a method that picks its own size, a cap.
     kind : {"auto", "counts", "table"}, default="auto"
         "auto" reads a sparse matrix as term counts, and anything else as a table.
+    target : {"auto", "classes", "number"}, default="auto"
+        "auto" reads y as a number if it has fractions or many different values, or if the method takes
+        nothing else. Stars and small counts are classes unless you pass "number".
     categorical : list of str or int, or a mask, optional
         Columns whose numbers are codes. Columns of words, and `category` columns, are categorical anyway.
     random_state : int or RandomState, default=0
@@ -93,8 +98,12 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         Higher is better. None where the method gives only an order.
     projection_ : Projection or None
         The linear map of a method that outputs components.
+    target_ : {"classes", "number"}
+        How y was read.
     history_ : sequence of float
         A search's best fitness in each generation.
+    path_ : PenaltyPath or None
+        For `lasso`: each penalty, its number of features and its cross-validated error.
     notes_ : sequence of str
         Sentences on what ran, such as the pool or a sample of rows.
     """
@@ -105,6 +114,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         k: int | None = None,
         *,
         kind: str = "auto",
+        target: str = "auto",
         categorical: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -113,6 +123,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         self.method = method
         self.k = k
         self.kind = kind
+        self.target = target
         self.categorical = categorical
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -135,7 +146,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         X : array, sparse matrix, or DataFrame of pandas or polars, of shape (n_rows, n_features)
             Term counts, or a table. A table's cells are typed as those of a file are.
         y : array-like of shape (n_rows,)
-            One class for each row, paired with X by position.
+            One class or one number for each row, paired with X by position.
 
         Returns
         -------
@@ -143,20 +154,24 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         """
         kind: Kind = "counts" if self.kind == "counts" or (self.kind == "auto" and issparse(X)) else "table"
         try:
-            spec = self._spec(kind)
+            specs = self._specs(kind)
         except NotApplicable as error:
             other = "counts" if kind == "table" else "table"
             raise NotApplicable(f"{error} If X is that, pass kind={other!r}.") from None
+        spec = next(iter(specs.values()))
+        target = "number" if self.target == "auto" and "classes" not in specs else self.target
         try:
-            problem = self._problem(X, y, kind, spec)
+            problem = self._problem(X, y, kind, target, spec)
         except Refusal as refusal:
             raise Refusal(f"{spec.method}: {refusal}") from None
+        spec = self._spec(kind, problem.target.kind)
         selection = select(spec, problem, None if self.k is None else int(self.k))
-        self.kind_ = kind
+        self.kind_, self.target_ = kind, problem.target.kind
         self.order_ = selection.order[: self.k]
         self.scores_ = selection.scores
         self.projection_ = selection.projection
         self.history_ = selection.history
+        self.path_ = selection.path
         self.notes_ = selection.notes
         return self
 
@@ -226,16 +241,30 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         own = getattr(self, "_sklearn_output_config", {})
         return own.get("transform", get_config()["transform_output"]) != "default"
 
-    def _spec(self, kind: Kind) -> Spec:
+    def _specs(self, kind: Kind) -> dict[TargetKind, Spec]:
+        """The selector for each target that it takes on this kind of data. There is at least one."""
+        specs, errors = {}, []
+        for target in ANY_TARGET:
+            try:
+                specs[target] = self._spec(kind, target)
+            except NotApplicable as error:
+                errors.append(error)
+        if not specs:
+            raise errors[0]
+        return specs
+
+    def _spec(self, kind: Kind, target: TargetKind) -> Spec:
+        if self.target not in TARGETS:
+            raise InputError(f"unknown target {self.target!r}. {suggest(self.target, TARGETS)}")
         if self.kind not in KINDS:
             raise InputError(f"unknown kind {self.kind!r}. {suggest(self.kind, KINDS)}")
         if self.k is not None and (
             isinstance(self.k, bool) or not isinstance(self.k, Integral) or self.k < 1
         ):
             raise InputError(f"k must be a whole number from 1, or None, not {self.k!r}.")
-        return resolve({**self._options, "method": self.method}, kind)
+        return resolve({**self._options, "method": self.method}, kind, target=target)
 
-    def _problem(self, X: Any, y: Any, kind: Kind, spec: Spec) -> Problem:
+    def _problem(self, X: Any, y: Any, kind: Kind, target_kind: str, spec: Spec) -> Problem:
         if kind == "counts" and self.categorical is not None:
             raise Refusal("X is read as term counts, which have no categorical columns. Pass kind='table'.")
         missing = None
@@ -255,11 +284,13 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             self._fill = fill_values(x, categorical)
             x = filled(x, self._fill)
         validate_data(self, X, y, skip_check_array=True)
-        codes = class_codes(y)
-        check_consistent_length(x, codes)
+        target, y = as_target(y, target_kind)
+        check_consistent_length(x, y)
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         names = getattr(self, "feature_names_in_", None)
         threads = effective_n_jobs(self.n_jobs or 1)
-        return Problem(x, codes, categorical, names, missing=missing, seed=int(seed), threads=threads)
+        return Problem(
+            x, y, categorical, names, missing=missing, seed=int(seed), threads=threads, target=target
+        )

@@ -11,28 +11,48 @@ from sklearn.utils.validation import check_array, column_or_1d
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
+from featsieve.datasets.targets import _is_quantity as is_quantity
 from featsieve.datasets.targets import several_labels_message, why_not_classes
 from featsieve.errors import InputError, Refusal, suggest
+from featsieve.target.base import Target
+from featsieve.target.classes import CLASSES
+from featsieve.target.number import Number
 
 
-def class_codes(y: Any) -> np.ndarray:
-    """Each row's class as a number from 0. A `category` column is taken for classes, whatever it holds."""
-    is_vouched_for = str(getattr(y, "dtype", "")).lower().startswith("categor")
+def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
+    """The target, and `y` as it codes it. `kind` is "classes", "number" or "auto".
+
+    A `category` column is taken for classes, whatever it holds.
+    """
+    if kind == "auto" and str(getattr(y, "dtype", "")).lower().startswith("categor"):
+        kind = "classes"
     _check_one_label_a_row(y)
-    labels = column_or_1d(y, warn=True)
-    labels = check_array(labels, ensure_2d=False, dtype=None, input_name="y")
-    if not is_vouched_for and type_of_target(labels, input_name="y", raise_unknown=True) == "continuous":
-        raise Refusal(
-            "Unknown label type: continuous. This looks like a number to predict, not a class, "
-            "so bin a numeric target first."
-        )
-    classes, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    cells = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+    if kind == "number":
+        return Number(), _numbers(cells)
+    if kind == "auto" and type_of_target(cells, input_name="y", raise_unknown=True) == "continuous":
+        return Number(), _numbers(cells)
+    classes, codes, sizes = np.unique(cells, return_inverse=True, return_counts=True)
     if len(classes) < 2:
         raise Refusal(f"every row is of one class, {classes[0]}. It needs at least two.")
     counts = dict(zip(map(as_text, classes.tolist()), sizes.tolist(), strict=True))
-    if not is_vouched_for and (reason := why_not_classes(counts)):
-        raise Refusal(f"y: {reason} If each value really is one class, pass y as a pandas Categorical.")
-    return codes
+    if kind == "auto" and is_quantity(counts):
+        return Number(), _numbers(cells)
+    if kind == "auto" and (reason := why_not_classes(counts)):
+        raise Refusal(f"y: {reason} If each value really is one class, pass target='classes'.")
+    return CLASSES, codes
+
+
+def _numbers(cells: np.ndarray) -> np.ndarray:
+    try:
+        y = cells.astype(np.float64)
+    except ValueError as error:
+        raise Refusal(f"y is read as a number, but {error}.") from None
+    if not np.isfinite(y).all():
+        raise Refusal("y holds a missing or infinite value. Leave those rows out.")
+    if not np.ptp(y):
+        raise Refusal(f"y is {y[0]:g} in every row (n_samples = {len(y)}), so there is nothing to predict.")
+    return y
 
 
 def _check_one_label_a_row(y: Any) -> None:

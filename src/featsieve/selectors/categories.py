@@ -1,6 +1,6 @@
 """Keeps a column from winning because it has many categories.
 
-With a category for every few rows, even a random column seems to predict the class. So such a column is
+With a category for every few rows, even a random column seems to predict the target. So such a column is
 replaced by what its categories predict for rows that they have not seen, which is a number like any other.
 """
 
@@ -13,7 +13,7 @@ from featsieve.selectors.problem import Problem
 
 FOLDS = 5
 PRIOR_ROWS = 5
-"""A category's class shares are pulled towards those of all rows, with the weight of this many rows."""
+"""A category's prediction is pulled towards that of all rows, with the weight of this many rows."""
 
 
 def with_few_categories(problem: Problem, max_categories: int | None) -> tuple[Problem, tuple[Note, ...]]:
@@ -46,30 +46,30 @@ def _recoded(problem: Problem, max_categories: int) -> Problem | None:
     x, categorical = problem.x.copy(), problem.categorical.copy()
     missing = None if problem.missing is None else problem.missing.copy()
     folds = np.random.default_rng(problem.seed).permutation(problem.n_rows) % FOLDS
+    outputs = problem.target.outputs(problem.y)
     for column in columns:
-        x[:, column] = _out_of_fold_predictions(category_codes(problem, column), problem.y, folds)
+        x[:, column] = _out_of_fold_predictions(category_codes(problem, column), outputs, folds)
     categorical[columns] = False
     if missing is not None:
         missing[:, columns] = False
     return replace(problem, x=x, categorical=categorical, missing=missing, _views={})
 
 
-def _out_of_fold_predictions(codes: np.ndarray, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def _out_of_fold_predictions(codes: np.ndarray, outputs: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """For each row, a number from the rows of the same category in the other folds.
 
-    With two classes it is the share of the second. With more, it is the code of the class whose share
-    exceeds its overall share most, plus that excess.
+    With one output it is their mean: of the number, or of the second of two classes. With more classes, it
+    is the code of the class whose share exceeds its overall share most, plus that excess.
     """
-    prior = np.bincount(y) / len(y)
-    predictions = np.empty(len(y))
+    prior, n_codes = outputs.mean(axis=0), codes.max() + 1
+    predictions = np.empty(len(codes))
     for fold in range(FOLDS):
         held = folds == fold
-        cells = np.bincount(codes[~held] * len(prior) + y[~held], minlength=(codes.max() + 1) * len(prior))
-        counts = cells.reshape(-1, len(prior))[codes[held]]
-        rows = counts.sum(axis=1, keepdims=True)
-        excess = (counts - rows * prior) / (rows + PRIOR_ROWS)
-        if len(prior) == 2:
-            predictions[held] = prior[1] + excess[:, 1]
+        sums = np.column_stack([np.bincount(codes, each * ~held, n_codes) for each in outputs.T])[codes[held]]
+        rows = np.bincount(codes, ~held, n_codes)[codes[held], None]
+        excess = (sums - rows * prior) / (rows + PRIOR_ROWS)
+        if len(prior) == 1:
+            predictions[held] = prior[0] + excess[:, 0]
         else:
             predictions[held] = excess.argmax(axis=1) + excess.max(axis=1)
     return predictions

@@ -11,9 +11,9 @@ import numpy as np
 from featsieve.errors import Refusal
 from featsieve.selectors.categories import with_few_categories
 from featsieve.selectors.notes import Note
-from featsieve.selectors.problem import Problem, as_classes, find_columns
+from featsieve.selectors.problem import Problem, as_classes, find_columns, standardised
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.method import AS_CLASSES, Sizing
+from featsieve.selectors.registry.method import AS_CLASSES, STANDARDISED, Sizing
 from featsieve.selectors.selection import NothingChosen, Selection
 from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
 from featsieve.selectors.threads import limit_threads
@@ -66,8 +66,12 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
             return custom.select(spec, problem, k)
         method = METHODS[spec.method]
         reference = method.adapted.get(problem.target.kind, method.function)
-        if reference == AS_CLASSES:
-            reference, problem = method.function, replace(problem.view(as_classes), keep=problem.keep)
+        adaptation: tuple[Note, ...] = ()
+        if reference == STANDARDISED:
+            reference, problem = method.function, standardised(problem)
+        elif reference == AS_CLASSES:
+            reference, problem = method.function, as_classes(problem)
+            adaptation = (_ranges_note(problem.n_classes),)
         module, function = reference.split(":")
         run = getattr(import_module(f"featsieve.selectors.{module}"), function)
         options = dict(spec.options)
@@ -78,9 +82,16 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
         problem, notes = with_few_categories(problem, options.pop("max_categories", None))
         with limit_threads(problem.threads):
             selection: Selection = run(problem, k, **options)
-        return replace(selection, notes=(*selection.notes, *notes))
+        return replace(selection, notes=(*selection.notes, *notes, *adaptation))
     except Refusal as refusal:
         raise type(refusal)(f"{Path(spec.method).name}: {refusal}") from None
+
+
+def _ranges_note(count: int) -> Note:
+    return Note(
+        f"The number was cut into {count} ranges of about equally many rows, which served as classes.",
+        f"数值按行数大致相等分为 {count} 段，作为类别使用。",
+    )
 
 
 def _picks(spec: Spec, problem: Problem, k: int) -> np.ndarray:

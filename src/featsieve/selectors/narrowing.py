@@ -6,7 +6,7 @@ from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters.presence import ig
 from featsieve.selectors.notes import Note
-from featsieve.selectors.problem import Problem
+from featsieve.selectors.problem import Problem, as_classes
 from featsieve.target.stratification import stratified_sample
 
 
@@ -20,6 +20,18 @@ def sample_rows(problem: Problem, max_rows: int | None) -> tuple[Problem, tuple[
         f"从 {problem.n_rows:,} 行中分层抽取了 {len(rows):,} 行（max_rows）。",
     )
     return problem.on_rows(rows), (note,)
+
+
+def inner_folds(problem: Problem, count: int) -> np.ndarray:
+    """Folds x rows: the rows that each stratified fold trains on. A class's only row always does."""
+    strata = problem.strata
+    dealt = np.lexsort((np.random.default_rng(problem.seed).random(len(strata)), strata))
+    dealt = dealt[np.bincount(strata)[strata[dealt]] > 1]
+    if len(dealt) < 2:
+        raise Refusal(f"{problem.n_rows} rows are too few for its inner folds.")
+    fold = np.full(len(strata), -1)
+    fold[dealt] = np.arange(len(dealt)) % count
+    return fold != np.arange(fold.max() + 1)[:, None]
 
 
 def candidate_columns(
@@ -37,7 +49,7 @@ def candidate_columns(
         return columns, ()
     criterion, criterion_zh = (" by ig", "按 ig 排序") if ranking is None else ("", "")
     if ranking is None:
-        ranking = ig(problem, None, combine=None).order
+        ranking = ig(as_classes(problem), None, combine=None).order
     note = Note(
         f"Searched the best {max_columns:,} of {len(columns):,} columns{criterion} (max_columns).",
         f"在 {len(columns):,} 列中只搜索了{criterion_zh}最好的 {max_columns:,} 列（max_columns）。",

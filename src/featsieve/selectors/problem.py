@@ -109,7 +109,17 @@ def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features
 
 def as_classes(problem: Problem) -> Problem:
     """The problem with its target viewed as classes, such as the quantiles of a number."""
+    y = problem.target.as_classes(problem.y)
+    return problem if y is problem.y else replace(problem.view(_with_classes), keep=problem.keep)
+
+
+def _with_classes(problem: Problem) -> Problem:
     return replace(problem, y=problem.target.as_classes(problem.y), target=CLASSES, _views={})
+
+
+def standardised(problem: Problem) -> Problem:
+    """The problem with its number at mean 0 and variance 1, for models that work in single precision."""
+    return replace(problem, y=(problem.y - problem.y.mean()) / (problem.y.std() or 1), _views={})
 
 
 def whole_counts(problem: Problem) -> csr_array:

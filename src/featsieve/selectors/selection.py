@@ -37,6 +37,20 @@ class Projection:
 
 
 @dataclass(frozen=True)
+class PenaltyPath:
+    """The lasso's path, with an entry for each penalty λ from the one that leaves no weight."""
+
+    penalties: np.ndarray
+    sizes: np.ndarray
+    """How many features have a weight."""
+    losses: np.ndarray
+    """The cross-validated mean squared error, or deviance."""
+    standard_errors: np.ndarray
+    chosen: int
+    """The place of the penalty that the rule took."""
+
+
+@dataclass(frozen=True)
 class Selection:
     """The result of one run on one set of training rows."""
 
@@ -51,3 +65,4 @@ class Selection:
     """Sentences for the report, such as which form of an algorithm ran."""
     history: tuple[float, ...] = field(default=(), repr=False)
     """A search's best fitness in each generation."""
+    path: PenaltyPath | None = field(default=None, repr=False)

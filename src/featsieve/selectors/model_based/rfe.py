@@ -1,6 +1,8 @@
-"""Recursive feature elimination by a linear SVM (Guyon et al., Machine Learning 46, 2002)."""
+"""Recursive feature elimination by a linear model (Guyon et al., Machine Learning 46, 2002)."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,16 +14,41 @@ from featsieve.selectors.selection import Selection
 
 
 def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
+    svm = None
+
+    def weights(x: Any, surviving: np.ndarray) -> np.ndarray:
+        nonlocal svm
+        start = svm and replace(svm, coef=svm.coef[:, surviving])
+        svm = fit_linear_svm(x, problem.y, c=c, class_weight="balanced" if balanced else None, start=start)
+        return svm.coef
+
+    return _eliminate(problem, step, weights)
+
+
+def ridge_rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
+    from featsieve.selectors.model_based.ridge import fit_ridge  # scikit-learn is slow to import
+
+    alpha = None
+
+    def weights(x: Any, surviving: np.ndarray) -> np.ndarray:
+        """The first fit sets the penalty. Later ones would flatter columns that were chosen on these rows."""
+        nonlocal alpha
+        coef, alpha = fit_ridge(x, problem.y, c, alpha)
+        return coef[None]
+
+    return _eliminate(problem, step, weights)
+
+
+def _eliminate(problem: Problem, step: float, weights: Callable[[Any, np.ndarray], np.ndarray]) -> Selection:
+    """`weights` takes a matrix and its columns' places in the last one, and returns outputs x columns."""
     x, owner = model_input(problem)
     constant = problem.view(constant_columns)
     remaining = np.setdiff1d(np.flatnonzero(~constant), problem.keep)
-    dropped, svm = [np.flatnonzero(constant)], None
+    dropped = [np.flatnonzero(constant)]
     while len(remaining) > 1:
         columns = np.flatnonzero(np.isin(owner, np.append(remaining, problem.keep)))
         x, owner = x[:, columns], owner[columns]
-        start = svm and replace(svm, coef=svm.coef[:, columns])
-        svm = fit_linear_svm(x, problem.y, c=c, class_weight="balanced" if balanced else None, start=start)
-        squares = np.bincount(owner, np.square(svm.coef).sum(axis=0), problem.n_features)
+        squares = np.bincount(owner, np.square(weights(x, columns)).sum(axis=0), problem.n_features)
         order = remaining[rank(squares[remaining])]
         n_dropped = max(1, int(step * len(order)))
         dropped.append(order[-n_dropped:])

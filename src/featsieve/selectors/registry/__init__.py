@@ -1,10 +1,18 @@
 """Every selector, as plain data. Importing this loads no numeric library."""
 
-from featsieve.selectors.registry import combinations, filters, model_based, multivariate, searches, trees
+from featsieve.selectors.registry import (
+    combinations,
+    filters,
+    model_based,
+    multivariate,
+    searches,
+    spectra,
+    trees,
+)
 from featsieve.selectors.registry.method import Method
 
 METHODS: dict[str, Method] = {
     method.name: method
-    for module in (filters, multivariate, searches, model_based, trees, combinations)
+    for module in (filters, multivariate, searches, model_based, trees, spectra, combinations)
     for method in module.METHODS
 }

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.method import BY_RANGES, Method, Option
 from featsieve.target.forms import ANY_TARGET
 
 Combine = Literal["max", "avg", "sum", "round_robin"]
@@ -39,13 +39,14 @@ def _term_filter(
 
 
 METHODS: list[Method] = [
-    _term_filter("df", "Document frequency."),
-    _term_filter("wf", "Word frequency: the term's total count.", on_counts=True),
+    replace(_term_filter("df", "Document frequency."), adapted=BY_RANGES),
+    replace(_term_filter("wf", "Word frequency: the term's total count.", on_counts=True), adapted=BY_RANGES),
     Method(
         "ig",
         "term filters",
         "Information gain: mutual information with the class. On a table, of MDL bins or categories.",
         function="filters.presence:ig",
+        adapted=BY_RANGES,
         sizing_if=BY_TURNS,
         options={"combine": Option(Combine | None, None, f"{COMBINE_HELP} Null scores all classes at once.")},
     ),
@@ -54,6 +55,7 @@ METHODS: list[Method] = [
         "term filters",
         "Pearson's χ² of presence and absence. On a table, of MDL bins or categories.",
         function="filters.presence:chi",
+        adapted=BY_RANGES,
         sizing_if=BY_TURNS,
         options={
             "combine": Option(
@@ -116,10 +118,20 @@ METHODS: list[Method] = [
         view="tfidf",
     ),
     Method(
+        "correlation",
+        "table filters",
+        "The size of a feature's correlation with the number.",
+        function="filters.correlation:correlation",
+        targets=("number",),
+        view="tfidf",
+        options={"coefficient": Option(Literal["pearson", "spearman"], "pearson", "Of values, or of ranks.")},
+    ),
+    Method(
         "gain_ratio",
         "table filters",
         "Information gain over the entropy of the feature's own MDL bins, categories or presence.",
         function="filters.presence:gain_ratio",
+        adapted=BY_RANGES,
     ),
     Method(
         "iv",
@@ -139,6 +151,7 @@ METHODS: list[Method] = [
         "table filters",
         "The sum of a feature's mutual information with the other features.",
         function="filters.total_information:total_mi",
+        adapted=BY_RANGES,
         pool=1000,
         reconstructed=True,
         options={

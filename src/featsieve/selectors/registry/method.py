@@ -10,6 +10,10 @@ Kind = Literal["counts", "table"]
 
 AS_CLASSES = "as classes"
 """The method's usual function runs on the target viewed as classes."""
+STANDARDISED = "standardised"
+"""The method's usual function runs on the number scaled to mean 0 and variance 1."""
+BY_RANGES: Mapping[TargetKind, str] = {"number": AS_CLASSES}
+"""The `adapted` of a method that counts rows by class."""
 
 Sizing = Literal["all", "prefix", "per_k", "own"]
 """How a result depends on k.
@@ -49,7 +53,7 @@ class Method:
     targets: tuple[TargetKind, ...] = ("classes",)
     """The targets that `function` takes as they are."""
     adapted: Mapping[TargetKind, str] = field(default_factory=dict)
-    """Further targets that the method takes, each with a `module:function` of its own, or with AS_CLASSES."""
+    """Further targets, each with a `module:function` of its own, or one of the two above."""
     sizing: Sizing = "all"
     sizing_if: Mapping[tuple[str, Any], Sizing] = field(default_factory=dict)
     """The sizing where an option has a certain value."""
@@ -79,6 +83,10 @@ class Method:
     @property
     def takes(self) -> str:
         return ", ".join("text" if kind == "counts" else "tables" for kind in self.kinds)
+
+    @property
+    def predicts(self) -> str:
+        return ", ".join(self.all_targets)
 
     @property
     def all_targets(self) -> tuple[TargetKind, ...]:

@@ -1,32 +1,52 @@
 """Methods that rank by a linear model's weights."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
 from featsieve.selectors.registry.method import Method, Option
-from featsieve.selectors.registry.searches import Positive
+from featsieve.selectors.registry.searches import Positive, TwoOrMore
 
 METHODS: list[Method] = [
     Method(
         "l1",
         "model-based",
-        "The weights of an L1-penalised linear SVM, with the penalty weakened until k are not zero.",
+        "An L1-penalised linear SVM (for a number, the lasso), weakened until k weights are not zero.",
         function="model_based.l1:l1",
+        adapted={"number": "model_based.lasso:linear_l1"},
         sizing="per_k",
         view="tfidf",
     ),
     Method(
+        "lasso",
+        "model-based",
+        "L1-penalised logistic or linear regression, with the penalty chosen by cross-validation.",
+        function="model_based.lasso:logistic_lasso",
+        adapted={"number": "model_based.lasso:linear_lasso"},
+        sizing="per_k",
+        view="tfidf",
+        options={
+            "rule": Option(
+                Literal["1se", "min"],
+                "1se",
+                "min is the least inner error; 1se allows a standard error more.",
+            ),
+            "folds": Option(TwoOrMore, 10, "Inner folds of the training rows."),
+            "own_size": Option(bool, True, "False weakens the penalty until k features have a weight."),
+        },
+    ),
+    Method(
         "rfe",
         "model-based",
-        "Recursive elimination of the features with the smallest weights in a linear SVM.",
+        "Recursive elimination of the features with the smallest weights in a linear SVM, or in ridge.",
         function="model_based.rfe:rfe",
+        adapted={"number": "model_based.rfe:ridge_rfe"},
         view="tfidf",
         options={
             "step": Option(
                 Annotated[float, Field(ge=0, lt=1)], 0.2, "The share dropped in a round; at least one."
             ),
-            "c": Option(Positive, 1.0, "The SVM's C."),
+            "c": Option(Positive, 1.0, "The SVM's C, and on text ridge's."),
             "balanced": Option(bool, False, "Weight each class by the inverse of its size."),
         },
         pool=8000,
@@ -34,12 +54,15 @@ METHODS: list[Method] = [
     Method(
         "sieve",
         "model-based",
-        "Adds the features that mend a linear SVM's errors, guided by a model on all features.",
+        "Adds the features that mend the errors of a linear SVM or of ridge, guided by a model on all.",
         function="model_based.sieve:sieve",
+        adapted={"number": "model_based.ridge_sieve:sieve"},
         sizing="prefix",
         view="tfidf",
         options={
-            "c": Option(Positive, 0.01, "The SVM's C. Less is nearer to a filter.", on_text=0.2),
+            "c": Option(
+                Positive, 0.01, "The SVM's C, and on text ridge's. Less is nearer to a filter.", on_text=0.2
+            ),
             "max_columns": Option(
                 PositiveInt | None,
                 8000,

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, FiniteFloat, PositiveInt
 
 from featsieve.selectors.registry.filters import BINS
-from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.method import BY_RANGES, Method, Option
 
-NEIGHBOURS = Option(PositiveInt, 10, "Nearest rows taken from each class.")
+NEIGHBOURS = Option(PositiveInt, 10, "Nearest rows taken from each class; for a number, from all rows.")
 PROBABILITY_RELIEF = {
     "n_neighbors": NEIGHBOURS,
     "n_samples": Option(
@@ -28,8 +28,9 @@ METHODS: list[Method] = [
     Method(
         "relieff",
         "neighbours",
-        "Rewards a feature for differing in the nearest rows of other classes, and not of its own.",
+        "Rewards a feature for differing in near rows where the target differs. For a number, RReliefF.",
         function="relief.weights:relieff",
+        adapted={"number": "relief.weights:rrelieff"},
         any_categories=True,
         threaded=True,
         options={
@@ -56,6 +57,7 @@ METHODS: list[Method] = [
         "greedy",
         "Information about the class, less the mean information shared with earlier picks.",
         function="greedy.criteria:mrmr",
+        adapted=BY_RANGES,
         sizing="prefix",
         options=BINNING,
     ),
@@ -64,6 +66,7 @@ METHODS: list[Method] = [
         "greedy",
         "Information about the class, less β times all information shared with earlier picks.",
         function="greedy.criteria:mifs",
+        adapted=BY_RANGES,
         sizing="prefix",
         options={
             "beta": Option(Annotated[FiniteFloat, Field(ge=0)], 0.5, "β: the weight of redundancy."),
@@ -75,6 +78,7 @@ METHODS: list[Method] = [
         "greedy",
         "Joint information about the class, summed over pairs with earlier picks.",
         function="greedy.criteria:jmi",
+        adapted=BY_RANGES,
         sizing="prefix",
         options=BINNING,
     ),
@@ -83,6 +87,7 @@ METHODS: list[Method] = [
         "greedy",
         "The least information about the class that is left, given any one earlier pick.",
         function="greedy.criteria:cmim",
+        adapted=BY_RANGES,
         sizing="prefix",
         options=BINNING,
     ),
@@ -105,6 +110,7 @@ METHODS: list[Method] = [
         "greedy",
         "Correlation-based selection: adds features while the subset's merit rises.",
         function="greedy.criteria:cfs",
+        adapted=BY_RANGES,
         sizing="own",
         pool=2000,
         options={
@@ -119,6 +125,7 @@ METHODS: list[Method] = [
         "greedy",
         "Fast correlation-based filter. Drops a feature that is more like a better one than the class.",
         function="greedy.fcbf:fcbf",
+        adapted=BY_RANGES,
         sizing="own",
         pool=2000,
         options={

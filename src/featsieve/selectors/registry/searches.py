@@ -8,8 +8,9 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from featsieve.selectors.registry import filters
 from featsieve.selectors.registry.combinations import Ratio
-from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.method import BY_RANGES, Method, Option
 from featsieve.selectors.registry.multivariate import BINNING, ZERO_AS_ONE
+from featsieve.target.forms import ANY_TARGET
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -104,6 +105,7 @@ METHODS: list[Method] = [
         "reducts and components",
         "A rough-set reduct: it tells the training rows apart, with no feature to spare.",
         function="reducts.rough_set:rough_set",
+        adapted=BY_RANGES,
         sizing="own",
         options=ROUGH_SET,
         pool=1000,
@@ -114,6 +116,7 @@ METHODS: list[Method] = [
         "reducts and components",
         "Drops the features that change the data's fractal dimension least. It ignores the labels.",
         function="reducts.fractal:fractal",
+        adapted=BY_RANGES,
         options={
             **FRACTAL,
             "max_columns": _max_columns(FRACTAL_POOL),
@@ -131,6 +134,7 @@ METHODS: list[Method] = [
         "reducts and components",
         "Principal components; on text, the truncated SVD of TF-IDF.",
         function="components.pca:pca",
+        targets=ANY_TARGET,
         threaded=True,
         view="tfidf",
         options={"minor": Option(bool, False, "Take the components of least variance first."), **COMPONENTS},
@@ -156,6 +160,7 @@ METHODS: list[Method] = [
         "genetic",
         "A genetic search for the subset of highest CFS merit.",
         function="genetic.cfs:cfs_ga",
+        adapted=BY_RANGES,
         sizing="own",
         options={
             **_evolution(20, 20),

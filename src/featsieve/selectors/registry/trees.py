@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
-from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.method import STANDARDISED, Method, Option
 from featsieve.selectors.registry.searches import Positive, TwoOrMore
 
 MAX_ROWS = Option(
@@ -17,6 +17,7 @@ METHODS: list[Method] = [
         "model-based",
         "Recursive elimination of the columns that add least to boosted trees. It sees interactions.",
         function="trees.elimination:tree_rfe",
+        adapted={"number": STANDARDISED},
         kinds=("table",),
         any_categories=True,
         options={
@@ -29,6 +30,7 @@ METHODS: list[Method] = [
         "model-based",
         "Keeps every column that adds more to boosted trees than shuffled copies of the columns do.",
         function="trees.boruta:boruta",
+        adapted={"number": STANDARDISED},
         kinds=("table",),
         any_categories=True,
         slow=True,

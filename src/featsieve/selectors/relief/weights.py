@@ -1,5 +1,7 @@
 """ReliefF: a feature gains where it differs in the nearest rows of other classes, and loses in its own."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +15,7 @@ from featsieve.selectors.relief.probability import ProbabilitySpace
 from featsieve.selectors.relief.table import TableSpace
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.threads import thread_map
+from featsieve.target.classes import CLASSES
 
 PAIRS = 20_000**2
 """By default relieff compares at most about this many pairs of rows."""
@@ -33,11 +36,36 @@ class Space(Protocol):
 
 
 def relieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
+    return _weigh(problem, *_prepare(problem, n_neighbors, n_samples))
+
+
+def rrelieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
+    """For a number (Robnik-Šikonja and Kononenko, 1997): neighbours count as misses as far as y differs."""
+    y = (problem.y - problem.y.min()) / (np.ptp(problem.y) or 1)
+    one_class = replace(problem, y=np.zeros(len(y), dtype=np.intp), target=CLASSES, _views={})
+    space, samples, constant = _prepare(one_class, n_neighbors, n_samples)
+
+    def block_sums(rows: np.ndarray) -> np.ndarray:
+        """For misses and for hits: each feature's weighted differences, and last the sum of the weights."""
+        neighbours, found = (each[:, 0] for each in space.nearest(rows))
+        shares, gaps = found / found.sum(axis=1, keepdims=True), np.abs(y[rows, None] - y[neighbours])
+        both = shares * gaps, shares * (1 - gaps)
+        return np.array([np.append(space.differences(rows, neighbours, each), each.sum()) for each in both])
+
+    sums = _sum_over_blocks(block_sums, samples, space.block_rows, problem.threads)
+    misses, hits = (each[:-1] / (each[-1] or 1) for each in sums)
+    return _ranked(problem, misses - hits, samples, constant)
+
+
+def _prepare(
+    problem: Problem, n_neighbors: int, n_samples: int | None
+) -> tuple[Space, np.ndarray, np.ndarray]:
+    """The space, the rows to visit, and the features that are constant in that space."""
     layout = _layout(problem, n_neighbors)
     samples = _sample(problem, n_samples or max(SAMPLE, PAIRS // problem.n_rows), 1)
     if problem.kind == "counts":
-        return _weigh(problem, PresenceSpace(problem, *layout), samples, constant_presence(problem))
-    return _weigh(problem, TableSpace(problem, *layout), samples, problem.view(constant_columns))
+        return PresenceSpace(problem, *layout), samples, constant_presence(problem)
+    return TableSpace(problem, *layout), samples, problem.view(constant_columns)
 
 
 def relieff_prob(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
@@ -75,12 +103,18 @@ def _weigh(problem: Problem, space: Space, samples: np.ndarray, constant: np.nda
         shares = found * (by_class / np.maximum(found.sum(axis=2), 1))[:, :, None]
         return space.differences(rows, neighbours.reshape(len(rows), -1), shares.reshape(len(rows), -1))
 
-    # The blocks and the order of their sum are the same at any number of threads.
-    blocks = np.split(samples, range(space.block_rows, len(samples), space.block_rows))
-    weights = np.zeros(problem.n_features)
-    for part in thread_map(block_weights, blocks, problem.threads):
-        weights += part
-    weights /= len(samples)
+    weights = _sum_over_blocks(block_weights, samples, space.block_rows, problem.threads)
+    return _ranked(problem, weights / len(samples), samples, constant)
+
+
+def _sum_over_blocks(
+    work: Callable[[np.ndarray], np.ndarray], samples: np.ndarray, size: int, threads: int
+) -> np.ndarray:
+    """The blocks and the order of their sum are the same at any number of threads."""
+    return np.asarray(sum(thread_map(work, np.split(samples, range(size, len(samples), size)), threads)))
+
+
+def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, constant: np.ndarray) -> Selection:
     weights[np.abs(weights) < 1e-15] = 0  # gains and losses that cancel leave rounding error
     notes = []
     if len(samples) != problem.n_rows:

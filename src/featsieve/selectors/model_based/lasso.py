@@ -1,0 +1,130 @@
+"""The lasso (Tibshirani, 1996): L1-penalised linear or logistic regression, as glmnet's users run it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from scipy.special import expit
+from sklearn.linear_model import Lasso
+
+from featsieve.selectors.model_based.path import Path, Side, Solver, first_with
+from featsieve.selectors.narrowing import inner_folds
+from featsieve.selectors.notes import Note
+from featsieve.selectors.problem import Problem, model_input
+from featsieve.selectors.ranking import rank
+from featsieve.selectors.selection import NothingChosen, PenaltyPath, Selection
+
+N_STEPS = 60
+GROWTH = 1e4 ** (1 / N_STEPS)
+PATIENCE = 10
+"""Cross-validation stops this many steps after its least error."""
+NEWTON_STEPS, NEWTON_TOLERANCE, LEAST_CURVATURE = 25, 0.01, 1e-5
+
+
+def _fit_squares(
+    part: Any, side: Side, columns: np.ndarray, c: float, row_weights: np.ndarray | None = None, y: Any = None
+) -> np.ndarray:
+    """Least squares, from the side's present weights. `y` replaces the side's own."""
+    total = len(side.y) if row_weights is None else row_weights.sum()
+    model = Lasso(1 / (c * total), precompute=not issparse(part), warm_start=True)
+    model.coef_ = side.weights[columns]
+    model.fit(part, side.y if y is None else y, sample_weight=row_weights)
+    side.weights[columns], side.intercept = model.coef_, model.intercept_
+    return side.y - part @ model.coef_ - side.intercept
+
+
+def _fit_logistic(part: Any, side: Side, columns: np.ndarray, c: float) -> np.ndarray:
+    """Newton's method, each step of which is a lasso by weighted least squares."""
+    score = part @ side.weights[columns] + side.intercept
+    for _ in range(NEWTON_STEPS):
+        chance, before = expit(score), score
+        curvature = np.maximum(chance * (1 - chance), LEAST_CURVATURE)
+        working = score + (side.y - chance) / curvature
+        score = side.y - _fit_squares(part, side, columns, c, curvature, working)
+        if np.average(np.square(score - before), weights=curvature) < NEWTON_TOLERANCE:
+            break
+    return side.y - expit(score)
+
+
+@dataclass(frozen=True)
+class _Family:
+    solve: Solver
+    link: Callable[[float], float]
+    """The intercept of a model without weights, from the mean output."""
+    loss: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    """Each row's deviance, from its output and its score."""
+
+    def path(self, x: Any, outputs: np.ndarray) -> Path:
+        path = Path(x, outputs, self.solve, GROWTH)
+        for side in path.sides:
+            side.intercept = self.link(side.y.mean())
+        return path
+
+
+LINEAR = _Family(_fit_squares, float, lambda y, score: np.square(y - score))
+LOGISTIC = _Family(
+    _fit_logistic,
+    lambda share: np.log(share / (1 - share)),
+    lambda y, score: 2 * (np.logaddexp(0, score) - y * score),
+)
+
+
+def _lasso(
+    family: _Family, problem: Problem, k: int | None, *, own_size: bool, rule: str, folds: int
+) -> Selection:
+    path, owner = problem.view(_whole_path, family)
+    if not own_size:
+        return first_with(problem, k, path, owner, N_STEPS)
+    losses, errors = _cross_validate(problem, family, path.x, folds)
+    best = int(losses.argmin())
+    step = int(np.argmax(losses <= losses[best] + errors[best])) if rule == "1se" else best
+    # Step 0 of the curve is the model without weights.
+    fits = [path.at(each, owner) for each in range(len(losses) - 1)]
+    penalties = 1 / (problem.n_rows * np.array([path.first_c, *(c for c, _ in fits)]))
+    sizes = np.array([0, *((scores > 0).sum() for _, scores in fits)])
+    if not sizes[step] and not len(problem.keep):
+        hint = "rule to min, or " if sizes[best] else ""
+        raise NothingChosen(
+            f"the penalty that it chose leaves no weight. Set {hint}own_size to false to rank."
+        )
+    note = Note(
+        f"In {folds} inner folds the error is least at λ = {penalties[best]:.3g}, with {sizes[best]:,} "
+        f"features. The rule {rule} takes λ = {penalties[step]:.3g}, with {sizes[step]:,}.",
+        f"{folds} 折内部交叉验证的误差在 λ = {penalties[best]:.3g} 时最小，有 {sizes[best]:,} 个特征。"
+        f"按 {rule} 规则取 λ = {penalties[step]:.3g}，有 {sizes[step]:,} 个特征。",
+    )
+    scores = fits[max(step, 1) - 1][1]
+    curve = PenaltyPath(penalties, sizes, losses, errors, step)
+    return Selection(rank(scores)[: sizes[step]], scores, notes=(note,), path=curve)
+
+
+logistic_lasso = partial(_lasso, LOGISTIC)
+linear_lasso = partial(_lasso, LINEAR)
+linear_l1 = partial(linear_lasso, own_size=False, rule="", folds=0)
+
+
+def _whole_path(problem: Problem, family: _Family) -> tuple[Path, np.ndarray]:
+    x, owner = model_input(problem)
+    return family.path(x, problem.target.outputs(problem.y)), owner
+
+
+def _cross_validate(problem: Problem, family: _Family, x: Any, folds: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean loss on held-out rows at each step of the path, and its standard error over the folds."""
+    outputs, whole = problem.target.outputs(problem.y), problem.view(_whole_path, family)[0]
+    trials = []
+    for trains in inner_folds(problem, folds):
+        path = family.path(x[trains], outputs[trains])
+        path.c = whole.first_c / trains.mean()  # the same penalty for each row
+        trials.append((path, x[~trains], outputs[~trains].T))
+    curve: list[list[float]] = []
+    while len(curve) <= N_STEPS and (not curve or len(curve) - np.mean(curve, axis=1).argmin() <= PATIENCE):
+        curve.append([])
+        for path, held, truths in trials:
+            if len(curve) > 1:
+                path.advance()
+            scores = np.array([held @ side.weights + side.intercept for side in path.sides])
+            curve[-1].append(family.loss(truths, scores).sum(axis=0).mean())
+    return np.mean(curve, axis=1), np.std(curve, axis=1) / np.sqrt(max(len(trials) - 1, 1))

@@ -1,0 +1,86 @@
+"""Three ways to choose wavelengths by partial least squares (PLS)."""
+
+from typing import Any
+
+import numpy as np
+
+from featsieve.learning.pls import fit_pls
+from featsieve.selectors.counting.term_counts import constant_columns
+from featsieve.selectors.narrowing import inner_folds, sample_rows
+from featsieve.selectors.notes import Note
+from featsieve.selectors.problem import Problem, model_input
+from featsieve.selectors.ranking import rank
+from featsieve.selectors.selection import Selection
+
+CARS_ROW_SHARE, UVE_ROW_SHARE = 0.9, 0.8
+FITS_AT_ONCE = 10
+
+
+class _Calibration:
+    """The rows, their encoding and inner folds, and the number of components that suits all columns."""
+
+    def __init__(self, problem: Problem, *, max_components: int, folds: int, max_rows: int | None) -> None:
+        sample, notes = sample_rows(problem, max_rows)
+        self.x, self.owner = model_input(sample)
+        self.y, self.folds = sample.y, inner_folds(sample, folds)
+        self.rng = np.random.default_rng(problem.seed)
+        self.n_components = int(self.squared_errors(self.x, max_components).argmin()) + 1
+        note = Note(
+            f"PLS has {self.n_components} components, chosen in {folds} inner folds.",
+            f"PLS 取 {self.n_components} 个成分，由 {folds} 折内部交叉验证选定。",
+        )
+        self.notes = (*notes, note)
+
+    def squared_errors(self, x: Any, n_components: int) -> np.ndarray:
+        """Summed over the held-out rows, for each number of components."""
+        errors = fit_pls(x, self.y, self.folds, min(n_components, x.shape[1])).errors
+        return np.einsum("fcr,fr->c", np.square(errors), ~self.folds)
+
+    def coefficients(self, x: Any, n_fits: int, row_share: float) -> np.ndarray:
+        """Fits x columns, each fit to its own random rows."""
+        places = self.rng.permuted(np.tile(np.arange(len(self.y)), (n_fits, 1)), axis=1)
+        subsets = places < round(row_share * len(self.y))
+        return fit_pls(x, self.y, subsets, min(self.n_components, x.shape[1])).coef[:, -1]
+
+
+def vip(problem: Problem, k: int | None, **options: Any) -> Selection:
+    """Variable importance in projection (Wold, 1993). As a pool, it keeps the features above 1."""
+    data = _Calibration(problem, **options)
+    pls = fit_pls(data.x, data.y, np.ones((1, len(data.y)), dtype=bool), data.n_components)
+    shares = np.bincount(data.owner, pls.explained[0] @ np.square(pls.weights[0]))
+    scores = np.sqrt(shares / (shares.mean() or 1))
+    order = rank(scores, problem.view(constant_columns))
+    return Selection(order, scores, int((scores > 1).sum()), notes=data.notes)
+
+
+def uve(problem: Problem, k: int | None, *, fits: int, **options: Any) -> Selection:
+    """Monte Carlo uninformative variable elimination (Cai, Li and Shao, 2008)."""
+    data = _Calibration(problem, **options)
+    batches = np.diff([*range(0, fits, FITS_AT_ONCE), fits])
+    coef = np.vstack([data.coefficients(data.x, size, UVE_ROW_SHARE) for size in batches])
+    spread, scores = coef.std(axis=0, ddof=1), np.zeros(problem.n_features)
+    np.maximum.at(scores, data.owner, np.abs(coef.mean(axis=0)) / np.where(spread > 0, spread, np.inf))
+    return Selection(rank(scores, problem.view(constant_columns)), scores, notes=data.notes)
+
+
+def cars(problem: Problem, k: int | None, *, rounds: int, own_size: bool, **options: Any) -> Selection:
+    """Competitive adaptive reweighted sampling (Li, Liang, Xu and Cao, 2009)."""
+    data, constant = _Calibration(problem, **options), problem.view(constant_columns)
+    living = np.flatnonzero(~constant) if not constant.all() else np.arange(problem.n_features)
+    n_first = len(living)
+    last_round, size = np.full(problem.n_features, -1), np.zeros(problem.n_features)
+    errors = []
+    for number, quota in enumerate(np.geomspace(n_first, 2, rounds)):
+        last_round[living] = number
+        columns = np.flatnonzero(last_round[data.owner] == number)
+        x = data.x[:, columns]
+        errors.append(data.squared_errors(x, data.n_components).min())
+        coef = data.coefficients(x, 1, CARS_ROW_SHARE)[0]
+        size[living] = np.sqrt(np.bincount(data.owner[columns], np.square(coef))[living])
+        living = living[rank(size[living], k=int(quota + 1e-9))]
+        if total := size[living].sum():
+            living = living[data.rng.multinomial(n_first, size[living] / total) > 0]
+        living = np.union1d(living, problem.keep)
+    n_best = int((last_round >= np.argmin(errors)).sum())
+    order = np.lexsort((-size, -last_round))
+    return Selection(order[:n_best] if own_size else order, natural_size=n_best, notes=data.notes)
