@@ -1,7 +1,7 @@
 """What a classifier is given, and what it returns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,9 @@ class Training:
     def x(self) -> Any:
         """Normalises `unnormalised` in place. Do not use that array afterwards."""
         return self.weighting.normalise(self.unnormalised) if self.weighting else self.unnormalised
+
+    def of_rows(self, rows: np.ndarray) -> "Training":
+        return replace(self, unnormalised=self.x[rows], y=self.y[rows])
 
     def for_scikit_learn(self, options: dict[str, Any]) -> dict[str, Any]:
         """The options, with `class_weight: sqrt` spelled out, since scikit-learn lacks it."""
@@ -89,3 +92,8 @@ def margins_as_preferences(margins: np.ndarray) -> np.ndarray:
 
 def is_positive_number(value: object) -> bool:
     return isinstance(value, int | float) and 0 < value < np.inf
+
+
+def check_count(option: str, value: object) -> None:
+    if not isinstance(value, int) or value < 1:
+        raise ValueError(f"{option} must be a positive whole number, not {value!r}.")

@@ -11,7 +11,7 @@ from featsieve.classifiers.boosted_trees import MAX_LEAVES, BoostedTrees, weight
 from featsieve.classifiers.linear import Linear
 from featsieve.learning.boosted_trees import train_booster
 from featsieve.learning.table_encoding import TableEncoding, fill_values
-from featsieve.target.classes import ClassWeight, class_weights
+from featsieve.target.classes import ClassWeight
 
 if TYPE_CHECKING:
     from lightgbm import Booster
@@ -50,7 +50,7 @@ def fit(
     if not isinstance(blend, bool) or (blend and training.weighting):
         raise ValueError(f"blend is for tables, and must be true or false, not {blend!r}.")
     n_rows, n_columns = training.x.shape
-    settings, rounds = _settings(n_rows, n_columns, int(training.y.max()) + 1)
+    settings, rounds = tree_settings(n_rows, n_columns, int(training.y.max()) + 1)
     strength = blend * float(np.interp(n_rows, [FEW_ROWS, MANY_ROWS], [1, 0]))
     linear_share = strength * LINEAR_SHARE
     random_share = strength * RANDOM_CUTS_SHARE if rounds >= 1.5 * FEWEST_ROUNDS else 0
@@ -61,17 +61,17 @@ def fit(
             "extra_trees": True,
             "subsample": 1,
             "min_child_samples": 2,
-            **_pace(share_of_rounds * rounds, 100, 20),
+            **pace(share_of_rounds * rounds, 100, 20),
         }
-        boosters[_grow(training, class_weight, settings | random_cuts | options)] = random_share
+        boosters[grow(training, settings | random_cuts | options, class_weight)] = random_share
         rounds *= 1 - share_of_rounds
-    pace = _pace(rounds, 60, 6) if n_rows < FEW_ROWS else _pace(rounds, 100, 10)
-    boosters[_grow(training, class_weight, settings | pace | options)] = 1 - random_share - linear_share
+    greedy = settings | greedy_pace(rounds, n_rows) | options
+    boosters[grow(training, greedy, class_weight)] = 1 - random_share - linear_share
     trees = weighted_sum(boosters)
     return _with_logistic(trees, training, class_weight, linear_share) if linear_share else trees
 
 
-def _settings(n_rows: int, n_columns: int, n_classes: int) -> tuple[dict[str, Any], float]:
+def tree_settings(n_rows: int, n_columns: int, n_classes: int) -> tuple[dict[str, Any], float]:
     """LightGBM's settings, and the rounds that FIT_COST pays for.
 
     Few rows get small, randomised trees, and many rows get large ones.
@@ -97,21 +97,27 @@ def _settings(n_rows: int, n_columns: int, n_classes: int) -> tuple[dict[str, An
     }, rounds
 
 
-def _pace(affordable: float, most_rounds: int, total_rate: float) -> dict[str, Any]:
+def pace(affordable: float, most_rounds: int, total_rate: float) -> dict[str, Any]:
     """The rounds and their learning rate. Fewer rounds are bolder, so that the rates sum to `total_rate`."""
     rounds = int(np.clip(affordable, FEWEST_ROUNDS, most_rounds))
     return {"n_estimators": rounds, "learning_rate": min(total_rate / rounds, 0.4)}
 
 
-def _grow(training: Training, class_weight: ClassWeight, options: dict[str, Any]) -> "Booster":
+def greedy_pace(affordable: float, n_rows: int) -> dict[str, Any]:
+    return pace(affordable, 60, 6) if n_rows < FEW_ROWS else pace(affordable, 100, 10)
+
+
+def grow(training: Training, options: dict[str, Any], class_weight: ClassWeight = None) -> "Booster":
+    """`options` are those of LightGBM, and include `num_leaves` and `n_estimators`."""
     from lightgbm.basic import LightGBMError
 
     if options["num_leaves"] not in range(2, MAX_LEAVES + 1):
         raise ValueError(f"num_leaves must be from 2 to {MAX_LEAVES}, not {options['num_leaves']!r}.")
     x, y, categorical = training.x, training.y, _categorical(training)
-    rounds, weights = options.pop("n_estimators"), class_weights(y, class_weight)[y]
+    options, weights = dict(options), training.target.row_weights(y, class_weight)
+    rounds = options.pop("n_estimators")
     try:
-        return train_booster(x, y, categorical, rounds, training.seed, 1, weights, **options)
+        return train_booster(x, y, categorical, rounds, training.seed, 1, weights, training.target, **options)
     except (LightGBMError, TypeError) as error:
         raise ValueError(str(error).strip()) from None
 
@@ -119,17 +125,22 @@ def _grow(training: Training, class_weight: ClassWeight, options: dict[str, Any]
 def _with_logistic(
     trees: BoostedTrees, training: Training, class_weight: ClassWeight, share: float
 ) -> BlendedTrees:
+    encoding, limits = encoding_and_limits(training)
+    encoded = Training(encoding.apply(training.x), training.y, seed=training.seed)
+    linear = logistic.fit(encoded, C=0.3, class_weight=class_weight)
+    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, limits)
+
+
+def encoding_and_limits(training: Training) -> tuple[TableEncoding, np.ndarray]:
+    """For a smooth model beside trees: the raw cells' encoding, and each column's lowest and highest."""
     x, categorical = training.x, _categorical(training)
     fill, is_table = fill_values(x, categorical), training.categorical is not None
-    encoding = TableEncoding.fit(x, categorical, is_table, fill, flag_missing=True)
-    encoded = Training(encoding.apply(x), training.y, seed=training.seed)
-    linear = logistic.fit(encoded, C=0.3, class_weight=class_weight)
     limits = np.where(
         categorical,
         [[-np.inf], [np.inf]],
         [np.fmin(np.fmin.reduce(x), fill), np.fmax(np.fmax.reduce(x), fill)],
     )
-    return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, limits)
+    return TableEncoding.fit(x, categorical, is_table, fill, flag_missing=True), limits
 
 
 def _categorical(training: Training) -> np.ndarray:

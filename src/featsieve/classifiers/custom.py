@@ -1,4 +1,4 @@
-"""A user's own classifier: a class, a function that makes one, or an instance such as a Pipeline."""
+"""A user's own classifier or regressor: a class, a function that makes one, or an instance."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.classifiers.base import Classifier, Training, margins_as_preferences
+from featsieve.classifiers.base import Classifier, Regressor, Training, margins_as_preferences
 from featsieve.errors import InputError
+from featsieve.target.forms import FORMS
 from featsieve.user_code import load_object
 
 
@@ -33,19 +34,37 @@ class UsersClassifier(Classifier):
         return np.asarray(self.estimator.predict(x)).ravel().astype(np.intp)
 
 
-def fit(training: Training, reference: str, options: Mapping[str, Any]) -> UsersClassifier:
-    estimator = _unfitted(reference, options)
+@dataclass(frozen=True)
+class UsersRegressor(Regressor):
+    estimator: Any
+    name: str
+
+    def values(self, x: Any) -> np.ndarray:
+        values = np.asarray(self.estimator.predict(x), dtype=np.float64).ravel()
+        if len(values) != x.shape[0] or not np.isfinite(values).all():
+            raise InputError(f"{self.name} must predict one finite number for each row.")
+        return values
+
+
+def fit(training: Training, reference: str, options: Mapping[str, Any]) -> Classifier:
+    learner = FORMS[training.target.kind].learner
+    name = f"{learner} {reference}"
+    estimator = _unfitted(reference, options, name)
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
-        raise InputError(f"classifier {reference} needs the methods fit and predict.")
+        raise InputError(f"{name} needs the methods fit and predict.")
+    if learner == "regressor" and hasattr(estimator, "predict_proba"):
+        raise InputError(f"{reference} predicts classes, and the target is a number. Give a regressor.")
     steps = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
     for each in (estimator, *steps):
         if getattr(each, "random_state", 0) is None:
             each.random_state = training.seed
     estimator.fit(training.x, training.y)
+    if learner == "regressor":
+        return UsersRegressor(estimator, name)
     return UsersClassifier(estimator, int(training.y.max()) + 1)
 
 
-def _unfitted(reference: str, options: Mapping[str, Any]) -> Any:
+def _unfitted(reference: str, options: Mapping[str, Any], name: str) -> Any:
     given = load_object(reference)
     try:
         if isinstance(given, type) or not hasattr(given, "fit"):
@@ -55,4 +74,4 @@ def _unfitted(reference: str, options: Mapping[str, Any]) -> Any:
         copy = clone(given, safe=False)
         return copy.set_params(**options) if options else copy
     except (TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"classifier {reference}: {error}. Check its options.") from None
+        raise InputError(f"{name}: {error}. Check its options.") from None

@@ -49,10 +49,12 @@ def fit(training: Training, **options: Any) -> Forest:
     from sklearn.ensemble import RandomForestClassifier
 
     forest = RandomForestClassifier(random_state=training.seed, **training.for_scikit_learn(options))
-    return _as_arrays([each.tree_ for each in forest.fit(training.x, training.y).estimators_])
+    return as_arrays(forest.fit(training.x, training.y))
 
 
-def _as_arrays(trees: list[Any]) -> Forest:
+def as_arrays(forest: Any) -> Forest:
+    """From a fitted forest of scikit-learn. For a number, a leaf's one share is its mean."""
+    trees = [each.tree_ for each in forest.estimators_]
     sizes = np.array([tree.node_count for tree in trees])
     roots = sizes.cumsum() - sizes
     feature, threshold, left, right = (

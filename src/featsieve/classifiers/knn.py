@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.classifiers.base import Classifier, Training
+from featsieve.classifiers.base import Classifier, Training, check_count
 from featsieve.learning.schemes import Scheme
 
 _ON_TERMS = {"n_neighbors": 10, "metric": "cosine", "weights": "uniform"}
@@ -61,9 +61,7 @@ class Neighbours(Classifier):
 
 
 def fit(training: Training, **options: Any) -> Neighbours:
-    count = options.get("n_neighbors", 1)
-    if not isinstance(count, int) or count < 1:
-        raise ValueError(f"n_neighbors must be a positive whole number, not {count!r}.")
+    check_count("n_neighbors", options.get("n_neighbors", 1))
     scheme = training.weighting.scheme if training.weighting else None
     neighbours = Neighbours(training.unnormalised, training.y, options, scheme)
     if neighbours.by_cosine:

@@ -1,7 +1,9 @@
 """Every built-in classifier and regressor, as plain data. Importing this loads no numeric library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from featsieve.target.forms import ANY_TARGET, FORMS, TargetKind
 
@@ -93,14 +95,56 @@ ENTRIES = [
         takes_raw_cells=True,
         draws_columns=True,
     ),
-    ClassifierEntry(
+]
+_CLASSIFIER = {each.name: each for each in ENTRIES}
+_regressor = partial(ClassifierEntry, targets=("number",))
+
+
+def _for_a_number(name: str, not_taken: str, **changes: Any) -> ClassifierEntry:
+    """The regressor that has a classifier's name, and its options but for some."""
+    options = [each for each in _CLASSIFIER[name].options.split() if each not in not_taken.split()]
+    return replace(_CLASSIFIER[name], options=" ".join(options), targets=("number",), **changes)
+
+
+ENTRIES += [
+    _regressor(
+        "blend",
+        {
+            "en": "blend of boosted trees, ridge and kernel regression",
+            "zh": "提升树、岭回归与核回归的融合模型",
+        },
+        "kernel",
+        {"blend": "Blend"},
+        takes_raw_cells=True,
+        kinds=("table",),
+    ),
+    _regressor(
         "ridge",
         {"en": "ridge regression", "zh": "岭回归"},
-        "alpha",
+        "alpha adaptive",
         {"linear_regressor": "LinearRegressor"},
+        flags_missing=True,
         minutes_per_gb=6,
-        targets=("number",),
     ),
+    _regressor(
+        "lasso",
+        {"en": "lasso regression", "zh": "Lasso 回归"},
+        "alpha l1_ratio max_iter tol",
+        flags_missing=True,
+    ),
+    _regressor(
+        "pls", {"en": "partial least squares", "zh": "偏最小二乘回归"}, "n_components", minutes_per_gb=6
+    ),
+    _regressor(
+        "svr",
+        {"en": "support vector regression", "zh": "支持向量回归"},
+        "C gamma epsilon tol max_iter",
+        {"kernel_sum": "KernelSum"},
+        max_rows=10_000,
+    ),
+    _for_a_number("knn", "", stored_types={"neighbour_mean": "NeighbourMean"}),
+    _for_a_number("forest", "class_weight", stored_types={"forest_mean": "ForestMean"}),
+    _for_a_number("boosting", "class_weight blend", stored_types={"tree_sum": "TreeSum"}),
 ]
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""

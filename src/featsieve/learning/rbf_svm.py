@@ -15,7 +15,7 @@ _COMMON_SHARE = 0.08
 """A term in more of the rows than this is multiplied faster as a dense column."""
 
 
-class _Kernel:
+class Kernel:
     """The similarity of any rows to these."""
 
     def __init__(self, rows: Any, gamma: float) -> None:
@@ -77,8 +77,8 @@ class RbfSvm:
         return votes + confidence / (3 * (np.abs(confidence) + 1))  # too little to overturn a vote
 
     @cached_property
-    def _kernel(self) -> _Kernel:
-        return _Kernel(self.vectors, self.gamma)
+    def _kernel(self) -> Kernel:
+        return Kernel(self.vectors, self.gamma)
 
 
 def fit_rbf_svm(x: Any, y: np.ndarray, costs: np.ndarray, gamma: float) -> RbfSvm:
@@ -92,11 +92,11 @@ def fit_rbf_svm(x: Any, y: np.ndarray, costs: np.ndarray, gamma: float) -> RbfSv
     with threadpool_limits(1):  # BLAS sums in an order that depends on its threads
         for i, first in enumerate(members[:-1]):
             n = len(first)
-            own = _Kernel(x[first], gamma).store(x[first], np.empty((n, n), dtype=np.float32))
+            own = Kernel(x[first], gamma).store(x[first], np.empty((n, n), dtype=np.float32))
             for j, second in enumerate(members[i + 1 :], i + 1):
                 pair = np.concatenate([first, second])
                 kernel = np.empty((len(pair), len(pair)), dtype=np.float32)
-                _Kernel(x[pair], gamma).store(x[second], kernel[n:])
+                Kernel(x[pair], gamma).store(x[second], kernel[n:])
                 kernel[:n, :n], kernel[:n, n:] = own, kernel[n:, :n].T
                 weights, bias = solve(kernel, n, costs[y[pair]])
                 dual_coef[j - 1, first], dual_coef[i, second] = weights[:n], weights[n:]
