@@ -53,13 +53,13 @@ def keys_page() -> str:
         ]
         parts += [f"## {title}", _table(("key", "default", "meaning"), rows)]
     options = [
-        (f"`{name}`", ", ".join(f"`{key}`" for key in entry.options.split()))
+        (f"`{name}`", entry.title["en"], _names(entry.options.split()), _names(entry.stored_types))
         for name, entry in CLASSIFIERS.items()
     ]
     parts += [
         "## Classifiers",
         "Each also takes `max_rows` and `weighting`. [Evaluation](evaluation.md#classifiers) explains them.",
-        _table(("name", "options"), options),
+        _table(("name", "is", "options", "its own types in a model file"), options),
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -130,6 +130,10 @@ def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:
             (f"`{key}`", (_value(option.default) or "none") + on_text, _help(option.help, option.type))
         )
     return rows
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _help(text: str | None, annotation: Any) -> str:

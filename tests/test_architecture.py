@@ -26,7 +26,7 @@ def test_a_selector_a_classifier_and_a_stage_can_be_added_as_the_page_says(tmp_p
         else:
             file = tmp_path / "src/featsieve" / registries[code[: code.index("(") + 1]]
             listed = re.sub(
-                r"^(METHODS|_ENTRIES).* = \[\n", rf"\g<0>{code},\n", file.read_text("utf-8"), flags=re.M
+                r"^(METHODS|ENTRIES).* = \[\n", rf"\g<0>{code},\n", file.read_text("utf-8"), flags=re.M
             )
             file.write_text(listed, "utf-8")
 

@@ -58,7 +58,7 @@ def boosters(monkeypatch):
 
     def grown(n_rows, n_columns, n_classes, blend=False):
         asked = []
-        monkeypatch.setattr(boosting, "_grow", lambda _, __, options: asked.append(options) or len(asked))
+        monkeypatch.setattr(boosting, "grow", lambda _, options, __: asked.append(options) or len(asked))
         monkeypatch.setattr(boosting, "weighted_sum", lambda shares: shares.values())
         monkeypatch.setattr(boosting, "_with_logistic", lambda trees, *_: trees)
         training = Training(np.broadcast_to(0.0, (n_rows, n_columns)), np.arange(n_rows) % n_classes)

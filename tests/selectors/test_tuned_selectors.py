@@ -100,4 +100,5 @@ def test_to_sieve_two_even_categories_weigh_as_the_same_flag_as_a_number():
 
 def test_a_categorys_share_is_pulled_towards_that_of_all_rows_as_if_by_five_rows():
     y = np.arange(10) // 5  # in the other folds, each category has four rows, all of its class
-    assert _out_of_fold_predictions(y, y, np.arange(10) % 5)[-1] == pytest.approx((4 + 5 * 0.5) / (4 + 5))
+    found = _out_of_fold_predictions(y, y[:, None] * 1.0, np.arange(10) % 5)
+    assert found[-1] == pytest.approx((4 + 5 * 0.5) / (4 + 5))

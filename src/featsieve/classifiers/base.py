@@ -62,7 +62,7 @@ class Classifier:
 
     @property
     def by_cosine(self) -> bool:
-        """It compares rows by their angle, so it takes them at any length and has `preferences_by_size`."""
+        """Whether it compares by cosine. If so it takes unnormalised rows, and has `preferences_by_size`."""
         return False
 
     def preferences_by_size(self, x: Any, sizes: Sequence[int]) -> Iterator[np.ndarray]:
@@ -85,7 +85,7 @@ class Regressor(Classifier):
 
 
 def margins_as_preferences(margins: np.ndarray) -> np.ndarray:
-    """Two classes have one margin, by which the second is preferred to the first."""
+    """Rows x classes. The single margin of two classes becomes the second column, beside a column of 0."""
     margins = margins.reshape(len(margins), -1)
     return margins if margins.shape[1] > 1 else np.column_stack([np.zeros(len(margins)), margins])
 

@@ -32,7 +32,7 @@ class BlendedTrees(Classifier):
     linear: Linear
     encoding: TableEncoding
     limits: np.ndarray
-    """Each column's lowest and highest training value. Beyond them, a stray cell would outvote the trees."""
+    """Each column's training range. Cells are clipped to it, or one outlier would outvote the trees."""
 
     def preferences(self, x: np.ndarray) -> np.ndarray:
         encoded = self.encoding.apply(x.clip(*self.limits))
@@ -144,5 +144,5 @@ def encoding_and_limits(training: Training) -> tuple[TableEncoding, np.ndarray]:
 
 
 def _categorical(training: Training) -> np.ndarray:
-    """Terms and components have no categories."""
+    """A mask of the categorical columns. Terms and components have none."""
     return np.zeros(training.x.shape[1], dtype=bool) if training.categorical is None else training.categorical

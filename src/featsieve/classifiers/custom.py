@@ -27,7 +27,7 @@ class UsersClassifier(Classifier):
         return np.eye(self.n_classes)[self._predict(x)]
 
     def predicted(self, x: Any, preferences: np.ndarray) -> np.ndarray:
-        """Its own answer, which need not be the class with the highest score."""
+        """The estimator's `predict`, which need not give the class with the highest score."""
         return self._predict(x)
 
     def _predict(self, x: Any) -> np.ndarray:

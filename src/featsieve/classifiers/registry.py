@@ -27,6 +27,8 @@ class ClassifierEntry:
     """Beside a table's filled cells, it gets 0/1 columns that say which were missing."""
     draws_columns: bool = False
     """It draws columns at random by position, so it gets terms in the data's order, not by rank."""
+    rounding_option: str = ""
+    """The option, if any, with which it rounds its weights. Its input then needs only single precision."""
     minutes_per_gb: int = 60
     """A generous time for one fit, to ask a cluster for."""
     kinds: tuple[str, ...] = ("counts", "table")
@@ -47,6 +49,7 @@ ENTRIES = [
         "C class_weight bayes compact dual fit_intercept intercept_scaling loss max_iter multi_class "
         "penalty tol",
         {"linear": "Linear", "compact_linear": "CompactLinear"},
+        rounding_option="compact",
         flags_missing=True,
         minutes_per_gb=6,
     ),

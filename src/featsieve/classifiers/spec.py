@@ -33,6 +33,11 @@ class ClassifierSpec(BaseModel, frozen=True):
     def entry(self) -> ClassifierEntry:
         return USERS_OWN if self.is_users else LEARNERS[self.target][self.method]
 
+    @property
+    def precision(self) -> str:
+        """The type of the term weights that it is fitted to."""
+        return "float32" if self.options.get(self.entry.rounding_option) else "float64"
+
     @classmethod
     def resolve(
         cls,

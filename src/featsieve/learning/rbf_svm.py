@@ -16,7 +16,7 @@ _COMMON_SHARE = 0.08
 
 
 class Kernel:
-    """The similarity of any rows to these."""
+    """Call it with some rows to get their Gaussian kernel with the `rows` that it was made from."""
 
     def __init__(self, rows: Any, gamma: float) -> None:
         self._gamma, self._squares = gamma, gamma * _squares(rows)
@@ -74,7 +74,7 @@ class RbfSvm:
             votes[:, j] += margin < 0
             confidence[:, i] += margin
             confidence[:, j] -= margin
-        return votes + confidence / (3 * (np.abs(confidence) + 1))  # too little to overturn a vote
+        return votes + confidence / (3 * (np.abs(confidence) + 1))  # margins only settle tied votes
 
     @cached_property
     def _kernel(self) -> Kernel:

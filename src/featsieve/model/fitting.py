@@ -48,7 +48,7 @@ def take_columns(x: Any, places: np.ndarray) -> Any:
 def _on_terms(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec) -> Fitted:
     # A term's weight does not depend on the other terms until rows are normalised, so the sizes share it.
     every_term = fit_weighting(ranked.x, ranked.target.as_classes(ranked.y), spec.weighting)
-    scaled = every_term.scale(ranked.x, np.float32 if spec.options.get("compact") else np.float64)
+    scaled = every_term.scale(ranked.x, spec.precision)
     for size in sizes:
         places = np.argsort(columns[:size]) if spec.entry.draws_columns else np.arange(size)
         weighting = TermWeighting(spec.weighting, every_term.idf[places])
