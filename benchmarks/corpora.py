@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve import Segmenter, load_dataset
-from featsieve.audit.screening import usable_rows
+from featsieve.audit.safeguards import by_id
 from featsieve.config.source import Source
+from featsieve.datasets.duplicates import drop_reasons
 from featsieve.datasets.survey import survey
 from featsieve.text.counting import count_terms
 
@@ -47,6 +48,7 @@ def count_matrix(name: str, tokens: str = "words") -> tuple[csr_array, np.ndarra
     settings: dict[str, Any] = {**survey(Source(**keys), Path("data")).text_defaults, "tokens": tokens}
     counted = count_terms(Segmenter(**settings), data.texts or [])
     labels = np.array(data.labels)
-    rows = usable_rows(np.array(data.ids, dtype=object), labels, np.zeros(len(labels), bool), counted.digests)
+    order = by_id(np.array(data.ids, dtype=object))
+    rows = order[drop_reasons(counted.digests[order], labels[order], np.zeros(len(labels), bool)) == ""]
     counts = counted.counts[rows]
     return counts[:, np.flatnonzero(np.bincount(counts.indices) >= 2)], labels[rows]

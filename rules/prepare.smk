@@ -150,6 +150,7 @@ rule split:
         mem_mb=memory(per_byte=2),
         runtime=minutes(per_gb=5),
     params:
+        source=setting("source"),
         splitting=setting("evaluation.splitting"),
         inner_folds=needs_inner_folds,
         min_df=setting("min_df"),
@@ -162,7 +163,6 @@ rule audit:
     input:
         unpack(matrix),
         key=flow.key("audit"),
-        groups=paths.groups,
         usable=paths.usable,
     output:
         audit=paths.audit,

@@ -6,9 +6,10 @@ from featsieve.audit.deciding import decide
 from featsieve.audit.question import question
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
+from featsieve.files import write_text
 from featsieve.storage import Named
 from featsieve.storage.content import read_beside, read_cells, read_reading, read_rows, read_texts
-from featsieve.storage.safeguards import write_safeguards
+from featsieve.storage.safeguards import write_screening
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -16,9 +17,10 @@ def main(input: Named, output: Named, params: Named) -> None:
     is_text = reading.kind == "text"
     content = chain.from_iterable(read_texts(input.content)) if is_text else read_cells(input.content)
     settings = TextSettings.parse(params.patterns)
-    safeguards, rows = decide(
+    safeguards, screening = decide(
         params.source, params.downloads, reading, rows, content, settings, read_beside(input.rows)
     )
     if message := question(safeguards.findings):
         raise InputError(message)
-    write_safeguards(output, safeguards, rows)
+    write_screening(output.subjects, screening)
+    write_text(output.safeguards, safeguards.model_dump_json(indent=1))

@@ -4,37 +4,37 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.audit.screening import (
-    check_test_rows,
-    for_splits_by_time,
-    screen_table,
-    screen_texts,
-    with_untested,
-)
+from featsieve.audit.question import question
+from featsieve.audit.screening import check_test_rows, screen, with_untested
+from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary
 from featsieve.evaluation.splits import make_splits, untrained
 from featsieve.storage import Named
-from featsieve.storage.content import read_times
-from featsieve.storage.counts import read_counts, read_digests, read_signatures
-from featsieve.storage.safeguards import read_features, read_grouped_rows, read_safeguards, write_screening
+from featsieve.storage.content import read_rows, read_times
+from featsieve.storage.counts import read_counted
+from featsieve.storage.safeguards import read_safeguards, read_screening, write_screening
 from featsieve.storage.splits import write_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    rows, safeguards = read_grouped_rows(input), read_safeguards(input.safeguards)
-    if input.counts:
-        vocabulary(read_counts(input.counts), params.min_df)  # no term left: one message, not one a selector
-        screening = screen_texts(rows, read_digests(input.counts), read_signatures(input.counts), safeguards)
-    else:
-        screening = screen_table(rows, read_features(input).values, safeguards)
+    rows, times = read_rows(input.rows), read_times(input.rows)
+    texts = read_counted(input.counts) if input.counts else None
+    if texts is not None:
+        vocabulary(texts.counts, params.min_df)  # if no term is left, say so once and not for each selector
+    screening = screen(params.source, rows, texts, read_screening(input.subjects))
+    if message := question(screening.findings):
+        raise InputError(message)
     check_test_rows(rows, screening)
-    if (times := read_times(input.rows)) is not None:
-        screening = for_splits_by_time(rows, screening)
     groups, splitting = screening.groups, params.splitting
     # Fixed numbers of rows per class cannot keep near-duplicates together, so their test rows go instead.
-    loose = groups is not None and not safeguards.group and splitting.holds_out and not splitting.test_size
+    loose = (
+        groups is not None
+        and not read_safeguards(input.safeguards).group
+        and splitting.holds_out
+        and not splitting.test_size
+    )
     splits = make_splits(
-        screening.usable,
+        screening.usable(rows.id),
         rows.label,
         rows.part == "test",
         None if loose else groups,

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from studies import COMMON
 
 from featsieve import InputError, compare, load_dataset
-from featsieve.audit.inspection import inspect
-from featsieve.audit.question import open_questions
+from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.unlabelled import read_unlabelled
@@ -33,7 +32,7 @@ def tickets(n=400, seed=0):
 
 def audit(folder, table, **keys):
     table.to_csv(folder / "t.csv", index=False)
-    return inspect(Source.parse({"path": folder / "t.csv", **keys}), TextSettings(), folder)
+    return examine(Source.parse({"path": folder / "t.csv", **keys}), TextSettings(), folder)[0]
 
 
 def test_terms_and_columns_are_selected_together_and_read_by_one_model(here):
@@ -59,7 +58,7 @@ def test_terms_and_columns_are_selected_together_and_read_by_one_model(here):
 
 def test_a_model_may_keep_no_term_of_the_text(here):
     table = tickets().assign(label=lambda t: (t["channel"] == "web") ^ (np.arange(len(t)) % 10 == 0))
-    model = compare(table, selectors="ig", classifiers="svm", k=[2], baselines=False).model
+    model = compare(table, selectors="ig", classifiers="svm", k=[2], baselines=False, trust="channel").model
     assert model.features == ["channel = phone", "channel = web"]
     assert model.predict({"text": "", "channel": ["web", "phone"]}).tolist() == [True, False]
 
@@ -84,14 +83,14 @@ def test_ids_constants_dates_and_titles_are_no_features_and_raise_no_question(tm
     )
     found = audit(tmp_path, pd.concat([table, table[:100]]).drop(columns="code"), label="label")
     assert list(found.columns) == ["amount", "channel"]
-    assert not open_questions(found.findings)
+    assert not any(each.asked for each in found.findings)
     assert found.kept == 400
     assert list(audit(tmp_path, table, label="label").columns) == ["amount", "channel"]
 
 
 def test_a_column_that_gives_the_class_is_asked_about_even_if_it_is_the_only_one(tmp_path):
     table = tickets()[["text", "label"]].assign(queue=lambda t: t["label"].str[0])
-    [asked] = open_questions(audit(tmp_path, table, label="label").findings)
+    [asked] = [each for each in audit(tmp_path, table, label="label").findings if each.asked]
     assert asked.subject == "queue"
     trusted = audit(tmp_path, table, label="label", trust="queue").findings
     assert [each.kind for each in trusted if "queue" in each.subject] == ["trusted_column"]

@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from featsieve.audit.inspection import inspect
+from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 
@@ -25,6 +25,8 @@ def saved(tmp_path):
 @pytest.fixture
 def audit_of():
     def audit_of(path, settings=None, **keys):
-        return inspect(Source.parse({"path": path, **keys}), TextSettings.parse(settings or {}), Path("data"))
+        return examine(
+            Source.parse({"path": path, **keys}), TextSettings.parse(settings or {}), Path("data")
+        )[0]
 
     return audit_of

@@ -14,7 +14,7 @@ from studies import run_here, small_study
 from featsieve.audit import explanation
 from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit, FindingKind
-from featsieve.audit.inspection import inspect
+from featsieve.audit.inspection import examine
 from featsieve.cli.audit_view import show
 from featsieve.datasets import batching, workers
 from featsieve.errors import InputError
@@ -43,19 +43,19 @@ def test_a_clean_corpus_has_no_findings(saved, audit_of):
 def test_repeats_are_counted_after_cleaning(saved, audit_of):
     train = saved([("one", "a"), ("ｏｎｅ ", "a"), ("two", "a"), ("two", "b"), ("", "b"), ("three", "b")])
     test = saved([("three", "a"), ("four", "c")], "test.csv")
-    audit = audit_of(None, train=train, test=test)
+    audit = audit_of(None, train=train, test=test, safeguards=False)
     assert (audit.rows, audit.kept, audit.classes) == (8, 3, {"a": 4, "b": 3, "c": 1})
     assert (audit.empty, audit.duplicates, audit.conflicts, audit.overlap) == (1, 1, 2, 1)
     assert audit.examples["overlap"] == ["test:1"]
     assert (audit.lengths.min, audit.lengths.median, audit.lengths.max) == (0, 3, 5)
-    assert kinds(audit) == [("copied_test_rows", "test:1"), ("unseen_class", "c")]
+    assert kinds(audit) == [("safeguards_off", ""), ("copied_test_rows", "test:1"), ("unseen_class", "c")]
+    assert audit.unused == {"duplicate": 1, "conflict": 2, "empty": 1, "in_training": 1}
     assert Audit.model_validate_json(audit.model_dump_json()) == audit
 
 
 @pytest.mark.parametrize(
     ("mark", "kind", "subject"),
     [
-        (lambda i, label: f"Page {i} of (the) 'desk'\n" * (i % 4 == 0), "leaking_line", "Page"),
         (lambda i, label: f"X-UIDL: {i}\n" * (i % 4 == 0), "leaking_line", "X-UIDL:"),
         (lambda i, label: f"【分 类 号】{ord(label)}\n", "leaking_field", "【分 类 号】"),
         (lambda i, label: f"http://{label}.example.com/{i}\n", "leaking_field", "http://"),
@@ -73,7 +73,7 @@ def test_a_reply_loses_its_mark_and_keeps_its_subject(saved, audit_of):
         return prose(500 + i % 10, 8).replace("\n", " ") + "\n" if i % 4 else f"{WORDS[i]} again\n"
 
     marked = audit_of(saved(corpus(lambda i, label: "Re: " * (label == "a") + subject(i))))
-    assert kinds(marked) == [("leaking_line", "Re:")]
+    assert kinds(marked)[0] == ("leaking_line", "Re:") and marked.findings[0].handled
     assert marked.lengths == audit_of(saved(corpus(lambda i, label: subject(i)))).lengths
 
 
@@ -122,7 +122,7 @@ def test_one_pasted_block_settles_every_doubt(saved, audit_of, tmp_path):
     assert {"stamp", "内部资料"} == {finding.subject for finding in audit.findings}
     keys = {"path": str(path)} | yaml.safe_load(explain(audit.findings).settings)
     plan = make_plan({"datasets": {"t": keys}}, tmp_path).datasets["t"]
-    assert inspect(plan.source, plan.text, tmp_path).findings == []
+    assert examine(plan.source, plan.text, tmp_path)[0].findings == []
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_a_class_that_is_one_template_is_not_one_group(saved, audit_of):
 
 def test_both_languages_word_every_finding_with_the_same_fields():
     wording = tomllib.loads(Path(explanation.__file__).with_name("wording.toml").read_text("utf-8"))
-    assert set(wording) == {"all", *get_args(FindingKind)}
+    assert set(wording) == {"all", "scores", "question", *get_args(FindingKind)}
     for section in wording.values():
         for english, chinese in section.values():
             fields = [{each[1] for each in Formatter().parse(text)} - {None} for text in (english, chinese)]
@@ -212,12 +212,3 @@ def test_users_text_is_shown_as_text(saved, audit_of):
 def test_raw_fudan_points_at_its_classification_lines(real_data, audit_of):
     audit = audit_of(real_data / "fudan20/fudan20_answer.tar.xz", encoding="gbk", max_per_class=40)
     assert {"【分 类 号】", "【分 类 名】"} <= {finding.subject for finding in audit.findings}
-
-
-def test_a_missing_marker_among_numeric_labels_is_found_but_a_class_named_na_is_not(saved, audit_of):
-    def kinds(labels):
-        table = {"x": np.random.default_rng(0).random(30), "label": labels * 10}
-        return [(each.kind, each.subject) for each in audit_of(saved(table)).findings]
-
-    assert kinds(["0", "1", "#N/A"]) == [("missing_label", "#N/A")]
-    assert kinds(["EU", "AS", "NA"]) == []

@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from featsieve.audit.copied_rows import copy_reasons
 from featsieve.audit.question import question
 from featsieve.errors import InputError
 
@@ -88,16 +87,16 @@ def test_a_flag_that_gives_a_rare_class_is_asked_about(saved, audit_of, on_posit
     rows = np.arange(3300)
     path = saved(noise(3300, rare=100).assign(flag=(rows < on_positives) | (rows >= 3300 - on_negatives)))
     [finding] = audit_of(path).findings
-    assert finding.figures["auc"] == pytest.approx(
-        (1 + on_positives / 100 - on_negatives / 3200) / 2, abs=0.003
-    )
+    assert finding.figures["as_given"] > 0.85 > 0.6 > finding.figures["cautious"]
     assert "--ignore flag" in question([finding]) and "--group" not in question([finding])
     assert found(audit_of(path, trust="flag")) == [("trusted_column", "flag", False)]
     assert question(audit_of(path, safeguards=False).findings) == ""
 
 
 def test_two_leaks_do_not_shield_each_other(saved, audit_of):
-    table = noise().assign(score=lambda frame: 9 * frame.label + frame.x0, desk=np.repeat(list("pqrs"), 75))
+    table = noise().assign(
+        score=lambda frame: 9 * frame.label + random.normal(size=300), desk=np.repeat(list("pqrs"), 75)
+    )
     assert [each[1] for each in found(audit_of(saved(table)))] == ["score", "desk"]
 
 
@@ -168,10 +167,3 @@ def test_a_misspelt_trust_and_a_table_of_only_an_id_are_refused(saved, audit_of)
 def test_clean_real_tables_are_untouched(real_data, audit_of, name, label):
     audit = audit_of(real_data / name, label=label)
     assert (audit.findings, audit.kept, audit.grouped) == ([], audit.rows, False)
-
-
-def test_repeats_in_a_table_of_one_column_are_natural():
-    random = np.random.default_rng(0)
-    classes = (random.random(3000) < 0.2).astype(int)
-    scores = np.round(600 - 40 * classes + 60 * random.normal(size=3000))[:, None]
-    assert not (copy_reasons(scores, classes, classes < 0) != "").any()

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold
 
 from featsieve import InputError
-from featsieve.audit.screening import joint_groups, usable_rows
+from featsieve.audit.grouping import joined
+from featsieve.audit.safeguards import Screening
 from featsieve.config.evaluation import SplitSettings
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.splits import make_splits
@@ -82,13 +83,17 @@ def test_classes_that_cannot_be_split_are_named(arguments, message):
 
 
 def test_usable_rows_do_not_depend_on_the_order_of_reading():
-    ids, labels = np.array(["a/10", "a/2", "b/1", "a/1", "b/2"]), np.array(list("aabab"))
-    digests = np.array([7, 7, 8, 9, 0], dtype=np.uint64)
-    assert list(ids[usable_rows(ids, labels, np.zeros(5, bool), digests)]) == ["a/1", "a/2", "b/1"]
+    ids = np.array(["a/10", "a/2", "b/1", "a/1", "b/2"])
+    assert list(ids[Screening(np.array(["", "", "", "", "empty"])).usable(ids)]) == [
+        "a/1",
+        "a/2",
+        "b/1",
+        "a/10",
+    ]
 
 
 def test_groups_and_near_duplicates_chain_together():
-    joint = joint_groups(np.array(["x", "x", "y", "", ""], dtype=object), np.array([0, 1, 1, 2, 3]))
+    joint = joined(np.array(["x", "x", "y", "", ""], dtype=object), np.array([0, 1, 1, 2, 3]))
     assert joint[0] == joint[1] == joint[2]
     assert len({joint[0], joint[3], joint[4]}) == 3
 

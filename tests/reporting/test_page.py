@@ -120,9 +120,9 @@ def test_a_leak_is_flagged_beside_the_answer_in_either_language(table_study):
     )
     study.config["datasets"]["d0"]["safeguards"] = False
     assert "The safeguards are off" in text(study.run(), "#answer .warning")
-    assert "The column outcome alone all but gives the class" in text(study, "#dataset-d0")
+    assert "The column outcome gives the answer away" in text(study, "#dataset-d0")
     assert yaml.safe_load(text(study, "#dataset-d0 pre")) == {"ignore": ["outcome"]}
-    assert "仅凭列 outcome" in text(study.run(language="zh"), "#dataset-d0")
+    assert "列 outcome 泄露了答案" in text(study.run(language="zh"), "#dataset-d0")
 
 
 @pytest.mark.parametrize(

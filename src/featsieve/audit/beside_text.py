@@ -1,5 +1,6 @@
-"""Adding to a corpus's counts the terms of those other columns that the safeguards left."""
+"""A corpus's matrix: its shards' counts, and the terms of those other columns that the safeguards left."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,15 +8,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import hstack
 
-from featsieve.audit.copied_rows import row_digests
+from featsieve.audit.grouping import row_digests
 from featsieve.audit.safeguards import Safeguards
 from featsieve.datasets.arrays import Cells
-from featsieve.text.counting import Counted
+from featsieve.text import pruning
+from featsieve.text.counting import Counted, merge
 from featsieve.text.indicators import count_indicators
 
 
-def with_columns(counted: Counted, cells: Cells | None, safeguards: Safeguards) -> Counted:
-    """Two rows are then exact repeats only if their cells are equal too. Equal texts are near-duplicates."""
+def vectorized(
+    shards: Sequence[Counted],
+    tokens: str,
+    min_df: int,
+    keep: Iterable[str],
+    cells: Cells | None,
+    safeguards: Safeguards,
+) -> Counted:
+    """With `cells`, a row counts although its text is empty, and repeats another only if its cells do too."""
+    counted = merge(shards, min_df, keep, pruning.MOST_MIXED_COUNTS if tokens == "mixed" else None)
     if cells is None or not safeguards.indicators:
         return counted
     cells = cells.without(safeguards.left_out)
@@ -33,5 +43,5 @@ def with_columns(counted: Counted, cells: Cells | None, safeguards: Safeguards) 
     order = order[~np.isin(order, pc.indices_nonzero(pc.is_in(counted.terms, of_columns)).to_numpy())]
     counts = hstack([counted.counts, added], format="csr")[:, order]
     counts.sort_indices()
-    digests = np.where(counted.digests == 0, 0, (counted.digests + row_digests(cells.values)) | np.uint64(1))
+    digests = (counted.digests + row_digests(cells.values)) | np.uint64(1)
     return replace(counted, counts=counts, terms=terms.take(order), digests=digests)

@@ -1,17 +1,20 @@
-"""The safeguards that act before any long work: which lines and columns are left out, and the group."""
+"""The safeguards that act before any long work: what is left out, and which rows stay together."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 
-from featsieve.audit.columns import judge_columns, unread_subject
+from featsieve.audit.column_names import names_a_subject
 from featsieve.audit.findings import Finding
-from featsieve.audit.headers import find_headers, line_key
-from featsieve.audit.lines import SampledText, sample_lines
-from featsieve.audit.safeguards import Safeguards
+from featsieve.audit.grouping import compact
+from featsieve.audit.identifiers import filled_down, identifiers
+from featsieve.audit.in_columns import judge_columns
+from featsieve.audit.in_texts import judge_texts
+from featsieve.audit.judging import Judgement
+from featsieve.audit.safeguards import Safeguards, Screening
+from featsieve.audit.suspect import Suspect, all_groups
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import Cells, Rows
@@ -19,8 +22,8 @@ from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.loading import read_batches
 from featsieve.errors import InputError, suggest
+from featsieve.target.classes import coded
 from featsieve.text.indicators import Indicator, indicators_of
-from featsieve.text.patterns import Pattern
 
 
 def decide(
@@ -31,55 +34,86 @@ def decide(
     content: Cells | Iterable[str],
     settings: TextSettings,
     beside: Cells | None = None,
-) -> tuple[Safeguards, Rows]:
-    """The safeguards for a table or for raw texts, and the rows with the group that was found, if any.
-
-    `beside` are the texts' other columns, which are judged as a table's are.
-    """
-    copies = source.safeguards if source.group_near_duplicates is None else source.group_near_duplicates
-    safeguards = Safeguards(enabled=source.safeguards, handles_copies=copies, group=reading.group_column)
-    trusted = _trusted_columns(source, reading, may_be_lines=not isinstance(content, Cells))
-    read_column = partial(_read_column, source, downloads, reading)
-    findings, subjects = unread_subject(reading, rows, read_column, {*trusted, *map(str, source.trust)})
-    cells = content if isinstance(content, Cells) else beside
-    patterns: list[str] = []
-    text_codes = None
-    if not isinstance(content, Cells):
-        checksums: list[int] = []
-        texts = content if beside is None else _noting_checksums(content, checksums)
-        headers = _headers(source, reading, rows, texts, settings)
-        text_codes = np.array(checksums, dtype=float)
-        findings += [finding for finding, _ in headers]
-        patterns = [pattern for finding, pattern in headers if finding.handled]
-    if cells is not None:
-        with_subjects = rows if subjects is None else rows._replace(group=subjects)
-        of_columns, found = judge_columns(cells, with_subjects, reading, source, trusted, text_codes)
-        findings, subjects = findings + of_columns, found if subjects is None else subjects
-
+) -> tuple[Safeguards, Screening]:
+    """The safeguards for a table or for raw texts. `beside` are the texts' other columns."""
+    classes, trusted = coded(rows.label)[1], _trusted_columns(source, reading)
+    safeguards = Safeguards(group=reading.group_column)
     if not source.safeguards:
-        safeguards.indicators = _indicators(beside, rows, ())
-        off = Finding(kind="safeguards_off", subject="", figures={})
-        safeguards.findings = [off, *(each.model_copy(update={"handled": False}) for each in findings)]
-        return safeguards, rows
-    safeguards.findings, safeguards.headers = findings, _compact(patterns)
-    for finding in findings:
-        if finding.handled and finding.kind == "subject_column":
-            safeguards.group = finding.subject
-        if finding.handled and finding.kind.endswith("_column") and finding.subject in reading.columns:
-            safeguards.left_out[finding.subject] = finding.kind
+        safeguards.findings.append(Finding(kind="safeguards_off", subject="", figures={}))
+    if not isinstance(content, Cells):
+        of_texts = Judgement(source, trusted)
+        safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, rows, content, settings)
+        safeguards.findings += of_texts.findings
+    elif source.remove:
+        raise InputError("`remove` takes lines and marks out of texts. To leave out a column, use `ignore`.")
+
+    judgement, cells = Judgement(source, trusted), content if isinstance(content, Cells) else beside
+    if reading.group_column:
+        judgement.acted_on.append(Suspect("subject_column", (), groups=compact(rows.group)))
+        suspects = list(filled_down(reading.group_column, _as_codes(rows.group)[0]))
+    else:
+        suspects = judgement.take_certain(
+            _unread_subjects(source, downloads, reading, rows, classes, trusted)
+        )
+    if cells is not None and not reading.image_size:
+        judge_columns(judgement, cells, rows, classes, reading, suspects)
+    else:  # the texts are not counted yet, so this goes by the share of blanks
+        for each in suspects:
+            if each.figures["rows"] > len(classes) / 10:
+                judgement.settle(each)
+
+    safeguards.findings += (_with_number(each, reading) for each in judgement.findings)
+    for each in judgement.acted_on:
+        safeguards.left_out |= {name: each.kind for name in each.leave_out if name in reading.columns}
+        if each.kind == "subject_column" and not safeguards.group:
+            safeguards.group = each.names[0]
     safeguards.indicators = _indicators(beside, rows, safeguards.left_out)
     if isinstance(content, Cells) and len(safeguards.left_out) == len(reading.columns):
         raise InputError(
             f"no feature is left: {', '.join(map(repr, safeguards.left_out))} only identifies rows or "
             "subjects. If it is a measurement, name it with `trust` (--trust)."
         )
-    return safeguards, rows if subjects is None else rows._replace(group=subjects)
+    reasons = np.full(len(classes), "", dtype=object)
+    for each in judgement.acted_on:
+        if each.unused is not None:
+            reasons[each.unused] = each.kind
+    return safeguards, Screening(reasons, all_groups(judgement.acted_on))
 
 
-def _noting_checksums(texts: Iterable[str], checksums: list[int]) -> Iterator[str]:
-    for text in texts:
-        checksums.append(crc32(text.encode(errors="replace")))
-        yield text
+def _unread_subjects(
+    source: Source,
+    downloads: Path,
+    reading: Reading,
+    rows: Rows,
+    classes: np.ndarray,
+    trusted: Collection[str],
+) -> Iterator[Suspect]:
+    """Subjects among the columns that are not features: those under `ignore`, and those beside a text.
+
+    Ignoring a patient's id does not stop a model from recognising the patient by the other columns.
+    """
+    used = {reading.label_column, reading.time_column, *reading.text_columns, *reading.columns, *trusted}
+    for name in (each for each in reading.file_columns if each not in used and names_a_subject(each)):
+        roles = {"group": name, "label": reading.label_column, "text": tuple(reading.text_columns)}
+        cells = Rows.of(read_batches(source.model_copy(update=roles), downloads, Reading())).group
+        for each in identifiers(name, *_as_codes(cells), classes, rows.part == "test"):
+            if each.kind in ("subject_column", "blank_groups"):
+                yield replace(each, leave_out=())
+
+
+def _as_codes(cells: np.ndarray) -> tuple[np.ndarray, list[str] | None]:
+    """A column of strings as numbers, with NaN for a blank; and its categories, unless it holds numbers."""
+    values, codes = coded(cells)
+    return np.where(cells == "", np.nan, codes), None if all(
+        each.isdecimal() for each in values if each
+    ) else values
+
+
+def _with_number(finding: Finding, reading: Reading) -> Finding:
+    """A column of a table without a header is named by its number, as the user must name it."""
+    if finding.subject in reading.file_columns and not reading.header:
+        finding.figures = finding.figures | {"column": reading.file_columns.index(finding.subject) + 1}
+    return finding
 
 
 def _indicators(beside: Cells | None, rows: Rows, left_out: Collection[str]) -> list[Indicator]:
@@ -95,65 +129,14 @@ def _indicators(beside: Cells | None, rows: Rows, left_out: Collection[str]) -> 
     ]
 
 
-def _read_column(source: Source, downloads: Path, reading: Reading, name: str) -> np.ndarray:
-    """Read the user's file again, with that column as the group and the others in the same roles."""
-    roles = {"group": name, "label": reading.label_column, "text": tuple(reading.text_columns)}
-    return Rows.of(read_batches(source.model_copy(update=roles), downloads, Reading())).group
-
-
-def _trusted_columns(source: Source, reading: Reading, may_be_lines: bool) -> set[str]:
+def _trusted_columns(source: Source, reading: Reading) -> set[str]:
     names = reading.file_columns or list(reading.columns)
     known = {str(number): name for number, name in enumerate(names, 1)}
-    by_name = {name_key(name): name for name in names} | {name: name for name in names}
-    trusted = set()
-    for column in source.trust:
-        choices = known | by_name if isinstance(column, str) else known
-        name = choices.get(str(column)) or choices.get(name_key(str(column)))
-        if name is not None:
-            trusted.add(name)
-        elif not may_be_lines:
+    if reading.header and not {"0", "1"} <= set(names):  # a number is first a name, such as the year 2023
+        known |= {name: name for name in names}
+    known = {name_key(name): name for name in names} | {name: name for name in names} | known
+    found = {column: known.get(str(column)) or known.get(name_key(str(column))) for column in source.trust}
+    for column, name in found.items():
+        if name is None and reading.kind == "table":  # beside a text it may be a line
             raise InputError(f"there is no column {column!r}, which `trust` names. {suggest(column, names)}")
-    return trusted
-
-
-def _headers(
-    source: Source, reading: Reading, rows: Rows, texts: Iterable[str], settings: TextSettings
-) -> list[tuple[Finding, str]]:
-    """Sought in training texts only, so that a given test part has no say in the model."""
-    labelled = zip(rows.label, texts, rows.part, strict=True)
-    sample = sample_lines((label, text) for label, text, part in labelled if part != "test")
-    is_mail = 2 * reading.formats.get("mail", 0) > reading.rows
-    headers = find_headers(_without_dropped_lines(sample, settings), is_mail)
-    subjects = [finding.subject for finding, _ in headers]
-    columns = set(map(name_key, reading.file_columns))
-    trusted = {line_key(str(each)): each for each in source.trust if name_key(str(each)) not in columns}
-    for key in trusted.keys() - set(map(line_key, subjects)):
-        raise InputError(
-            f"`trust` names {trusted[key]!r}, which is no line that the safeguards leave out. "
-            f"{suggest(trusted[key], [*subjects, *reading.columns])}"
-        )
-    for finding, _ in headers:
-        finding.handled &= line_key(finding.subject) not in trusted
-    return headers
-
-
-def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) -> list[SampledText]:
-    """Lines that the user's own patterns deal with need no safeguard."""
-    tests = [Pattern("drop_lines", each).search for each in settings.drop_lines]
-    tests += [
-        Pattern(key, each).match for key in ("drop_text", "drop_headers") for each in getattr(settings, key)
-    ]
-    if not tests:
-        return sample
-    return [
-        text._replace(lines=[line for line in text.lines if not any(test(line) for test in tests)])
-        for text in sample
-    ]
-
-
-def _compact(patterns: list[str]) -> list[str]:
-    """Cleaning scans all text once for each pattern that starts with a number, so those become one."""
-    start = r"^\s*\d+"
-    numbered = [each.removeprefix(start) for each in patterns if each.startswith(start)]
-    others = [each for each in patterns if not each.startswith(start)]
-    return [*others, f"{start}(?:{'|'.join(numbered)})"] if numbered else others
+    return set(filter(None, found.values()))

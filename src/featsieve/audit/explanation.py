@@ -1,22 +1,25 @@
 """The audit's findings in words: the one source for the terminal, the model card and the report."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from featsieve.audit.findings import Finding
 from featsieve.plurals import fill
+from featsieve.text import CONTROL_CHARACTERS
+from featsieve.wording import LANGUAGES, load_wording
 
-LANGUAGES = ("en", "zh")
+_FOLDER = Path(__file__).parent
+_SCORES = {
+    "spells": "later",
+    **dict.fromkeys(("possible_subject", "alike_names", "alike_rows", "blank_groups"), "subjects"),
+}
 _NAMED = 4
 _HARMLESS = ("undecodable", "pruned_terms")
 """These are worth a note, but cannot raise a score."""
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class StatementList:
 @dataclass(frozen=True)
 class Explanation:
     verdict: str
-    """One sentence to stand beside the score."""
+    """What was checked and how it ended, to stand beside the score."""
     sections: list[StatementList]
     """What was done, then what remains in doubt. Empty ones are left out."""
     settings: str
@@ -62,84 +65,83 @@ class Explanation:
         return any(section.in_doubt for section in self.sections)
 
     def lines(self) -> list[str]:
-        """For a terminal: the verdict if nothing was found, otherwise each heading and a line a note."""
+        """For a terminal: each heading with a line for each note, and then the verdict."""
         lines = []
         for section in self.sections:
             lines.append(section.heading)
             lines += [f"  - {note if section.in_doubt else note.brief}" for note in section.notes]
-        return lines or [self.verdict]
+        return [*lines, self.verdict]
 
 
-def explain(findings: Sequence[Finding], language: str = "en") -> Explanation:
-    """Put an audit's findings into words, in `en` or `zh`.
+def explain(findings: Sequence[Finding], language: str = "en", is_near_perfect: bool = False) -> Explanation:
+    """Put an audit's findings into words, in `en` or `zh`. `is_near_perfect` is said of the study's score.
 
     >>> found = Finding(kind="id_column", subject="row", figures={}, handled=True)
-    >>> print(*explain([found]).lines(), sep="\\n")
+    >>> print(*explain([found]).lines()[:2], sep="\\n")
     What the safeguards did
       - The column row numbers or names the rows. It is not used as a feature.
     """
-    alike: dict[tuple[bool, str, str], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        kind: str = "leaking_line" if finding.kind == "leaking_field" else finding.kind
-        alike[finding.handled, kind, "" if "several" in _wording()[kind] else finding.subject].append(finding)
-    notes: dict[bool, list[Statement]] = {True: [], False: []}
-    for (handled, kind, _), some in alike.items():
-        why = _say(kind, "why", language)
-        action = _say(kind, "done" if handled else "advice", language, n=len(some))
-        notes[handled].append(
-            Statement(what_was_found(some, language), why, action, _say("all", "gap", language))
-        )
-    done, doubts = notes[True], notes[False]
-    n_doubts = sum(not handled and kind not in _HARMLESS for handled, kind, _ in alike)
+    if is_near_perfect and all(each.handled or each.kind in _HARMLESS for each in findings):
+        findings = [*findings, Finding(kind="near_perfect", subject="", figures={})]
+    done, doubts = (
+        alike_findings([each for each in findings if each.handled is value]) for value in (True, False)
+    )
+    n_doubts = sum(some[0].kind not in _HARMLESS for some in doubts)
     sections = [
-        StatementList(_say("all", "done", language), done, in_doubt=False),
-        StatementList(_say("all", "doubts", language), doubts, in_doubt=n_doubts > 0),
+        StatementList(say(heading, language), [statement(some, language) for some in listed], in_doubt)
+        for heading, listed, in_doubt in (("all.done", done, False), ("all.doubts", doubts, n_doubts > 0))
+        if listed
     ]
     off = any(finding.kind == "safeguards_off" for finding in findings)
     verdict = "off" if off else "in_doubt" if n_doubts else "handled" if done else "clean"
+    checked = "" if off else say("all.checked", language) + say("all.gap", language)
     return Explanation(
-        _say("all", verdict, language, n=n_doubts or len(done)),
-        [section for section in sections if section.notes],
-        _merged_settings([finding.setting for finding in findings if not finding.handled]),
-        _say("all", "settings", language),
+        checked + say(f"all.{verdict}", language, n=n_doubts or len(done)),
+        sections,
+        "\n".join(dict.fromkeys(each.setting for each in findings if each.setting)),
+        say("all.settings", language),
     )
 
 
-def what_was_found(findings: Sequence[Finding], language: str) -> str:
-    """One sentence for one finding, or for several of a kind."""
-    first = findings[0]
-    if len(findings) == 1:
-        return _say(first.kind, "found", language, subject=first.subject, **first.figures)
-    subjects = _say("all", "comma", language).join(finding.subject for finding in findings[:_NAMED])
-    if len(findings) > _NAMED:
-        subjects = _say("all", "more", language, subjects=subjects, n=len(findings) - _NAMED)
-    return _say(first.kind, "several", language, subjects=subjects, n=len(findings))
+def alike_findings(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """The findings in sets that share one statement."""
+    alike: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for each in findings:
+        kind = _worded_as(each)
+        alike[kind, "" if f"{kind}.several" in load_wording(_FOLDER) else each.subject].append(each)
+    return list(alike.values())
+
+
+def statement(findings: Sequence[Finding], language: str) -> Statement:
+    """For one finding, or for several of a kind."""
+    first, gap, n = findings[0], say("all.gap", language), len(findings)
+    kind, subjects = (
+        _worded_as(first),
+        say("all.comma", language).join(each.subject for each in findings[:_NAMED]),
+    )
+    if n > _NAMED:
+        subjects = say("all.more", language, subjects=subjects, n=n - _NAMED)
+    if n == 1:
+        found = say(f"{first.kind}.found", language, subject=first.subject, **first.figures)
+    else:
+        found = say(f"{kind}.several", language, subjects=subjects, n=n)
+    if "cautious" in first.figures:
+        scores = {key: f"{100 * first.figures[key]:.0f}" for key in ("as_given", "cautious")}
+        found += gap + say(f"scores.{_SCORES.get(kind, 'left_out')}", language, n=n, **scores)
+    action = say(f"{kind}.{'done' if first.handled else 'advice'}", language, n=n)
+    return Statement(found, say(f"{kind}.why", language, n=n), action, gap)
+
+
+def say(key: str, language: str, /, **fields: Any) -> str:
+    """A sentence of wording.toml, or "" if it has none."""
+    texts = load_wording(_FOLDER).get(key)
+    return without_controls(fill(texts[LANGUAGES.index(language)], **fields)) if texts else ""
 
 
 def without_controls(text: str) -> str:
     """The user's text, with a space for each character that could command a terminal."""
-    return _CONTROL.sub(" ", text)
+    return re.sub(f"[{CONTROL_CHARACTERS}]", " ", text)
 
 
-def _merged_settings(settings: Sequence[str]) -> str:
-    import yaml
-
-    def joined(old: Any, new: Any) -> Any:
-        if isinstance(old, dict):
-            return old | {key: joined(old.get(key), value) for key, value in new.items()}
-        return list(dict.fromkeys(old + new)) if isinstance(old, list) else new
-
-    merged: dict[str, Any] = {}
-    for setting in filter(None, settings):
-        merged = joined(merged, yaml.safe_load(setting))
-    return yaml.safe_dump(merged, allow_unicode=True, sort_keys=False, width=float("inf")) if merged else ""
-
-
-def _say(section: str, key: str, language: str, /, **fields: Any) -> str:
-    texts = _wording()[section].get(key)
-    return without_controls(fill(texts[LANGUAGES.index(language)], **fields)) if texts else ""
-
-
-@cache
-def _wording() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
+def _worded_as(finding: Finding) -> str:
+    return "leaking_line" if finding.kind == "leaking_field" else finding.kind

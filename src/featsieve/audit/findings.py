@@ -9,35 +9,45 @@ from featsieve.datasets.dataset import DataKind, Reading, Record
 FindingKind = Literal[
     "leaking_line",
     "leaking_field",
+    "leaking_mark",
     "leaking_term",
     "leaking_column",
     "trusted_column",
     "id_column",
+    "possible_counter",
     "subject_column",
     "possible_subject",
+    "alike_names",
+    "alike_rows",
+    "blank_groups",
+    "spells",
     "copied_rows",
+    "made_rows",
     "copied_test_rows",
     "near_duplicates",
     "templated_texts",
+    "shared_groups",
+    "near_perfect",
     "safeguards_off",
     "undecodable",
     "mixed_encodings",
     "pruned_terms",
     "unseen_class",
-    "missing_label",
-    "shared_groups",
 ]
 
 
 class Finding(Record):
     kind: FindingKind
     subject: str
-    """The line, term, column, file or class that it is about."""
+    """The line, term, column, row, file or class that it is about."""
     figures: dict[str, Any]
+    """If the probe measured it, they include its scores `as_given` and `cautious`."""
     setting: str = ""
-    """What removes it, as a line of YAML for the study; empty where no setting does."""
+    """What removes it, as a line of YAML among the data set's keys; empty where no setting does."""
     handled: bool = False
     """Whether a safeguard dealt with it. Otherwise it remains in doubt."""
+    asked: bool = False
+    """Whether a run stops until the user has answered."""
 
 
 class Lengths(Record):
@@ -56,6 +66,8 @@ class Audit(Record):
     classes: dict[str, int]
     kept: int
     """The rows that a study uses."""
+    unused: dict[str, int] = Field(default_factory=dict)
+    """The other rows, by the reason for which each is left out."""
     empty: int = 0
     duplicates: int = 0
     """Copies after the first, with the same label."""

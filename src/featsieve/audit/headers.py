@@ -3,18 +3,20 @@
 A line is either a field, which is a name and a value, as in `Category: sport`, or a plain line that recurs,
 such as a journal's name. It leaks if only some classes have it, or if a field's value tells the class. It is
 a header only in texts with a body of their own: the lines of a form, a chat or a template are the content.
+
+A complaint or an error message looks the same, and is honest. So a line is certainly a leak only if it
+records where the text was filed.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
-from featsieve.audit.findings import Finding
 from featsieve.audit.line_evidence import accuracy_of_values, uneven_presence
 from featsieve.audit.lines import SampledText
-from featsieve.config.yaml_lines import as_setting
+from featsieve.audit.suspect import Suspect
 
 _FIELD = re.compile(
     r"[【〔\[][^\d【】〔〕\[\]]{2,20}[】〕\]]"  # 【分类名】
@@ -25,6 +27,10 @@ _FIELD = re.compile(
 _CONTENT_NAME = re.compile(
     r"标题|题目|主题|摘要|提要|关键[词字]|正文|内容|title|subject|abstract|summary|keyword|body|content$|text"
     r"|^(?:re|fwd?|回复|答复|转发)$",  # what follows these is a subject
+    re.I,
+)
+_FILING_NAME = re.compile(
+    r"分类|类别|栏目|频道|版[块面]|标签|来源|出处|编辑|categor|class$|label|section|channel|newsgroup|source$|^xref|^http",
     re.I,
 )
 _MAIL_NAME = re.compile(r"received:|\w+-\w", re.IGNORECASE | re.ASCII)
@@ -58,8 +64,8 @@ def line_key(line: str) -> str:
     return re.sub(r"\d+", "0", "".join(line.split()))
 
 
-def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[tuple[Finding, str]]:
-    """Each with the pattern that removes it, fields that name the class first. `handled` marks sure ones."""
+def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[Suspect]:
+    """A suspect for each line, with the pattern that removes it. Fields that give the class come first."""
     lines = [each for each in _gather(sample, is_mail).values() if len(each.values) >= _FEWEST_TEXTS]
     prose = [_is_prose(line) for line in lines]
     bodies = [sum(map(len, text.lines)) for text in sample]
@@ -68,11 +74,17 @@ def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[tuple[Fin
             bodies[text] -= len(line.spelling) + (0 if is_prose else len(value))
     sizes = Counter(text.label for text in sample)
     found = [
-        (finding.kind != "leaking_field", -len(line.values), finding.subject, finding, pattern)
+        (suspect, line)
         for line, is_prose in zip(lines, prose, strict=True)
-        for finding, pattern in _judge(line, is_prose, sample, sizes, bodies, is_mail)
+        for suspect in _suspect(line, is_prose, sample, sizes, bodies, is_mail)
     ]
-    return [each[3:] for each in sorted(found, key=lambda each: each[:3])[:_MOST_HEADERS]]
+    found.sort(key=lambda each: (each[0].kind != "leaking_field", -len(each[1].values), each[1].spelling))
+    # Long documents with one filing field come from an archive, which added their other headers too.
+    is_archive = any(suspect.certain for suspect, _ in found)
+    return [
+        replace(suspect, certain=True) if is_archive and _is_long(line, sample) else suspect
+        for suspect, line in found[:_MOST_HEADERS]
+    ]
 
 
 def _gather(sample: Sequence[SampledText], is_mail: bool) -> dict[tuple[str, bool], _Line]:
@@ -106,34 +118,35 @@ def _is_prose(line: _Line) -> bool:
     return len(set(values)) > 0.8 * len(values) and fmean(wordy) > 0.5
 
 
-def _judge(
+def _suspect(
     line: _Line,
     is_prose: bool,
     sample: Sequence[SampledText],
     sizes: Counter[str],
     bodies: list[int],
     is_mail: bool,
-) -> Iterator[tuple[Finding, str]]:
+) -> Iterator[Suspect]:
     is_speaker = len(line.places) > 1.3 * len(line.values) and not _MAIL_NAME.match(line.spelling)
     if is_speaker or not _WORD.search(line.spelling):
         return
     labels, values = [sample[text].label for text in line.values], list(line.values.values())
     body = median(bodies[text] for text in line.values)
-    start = r"^\s*" + _spaced(line.spelling)
+    start = r"^\s*" + spaced(line.spelling)
+    name = "".join(_WORD.findall(line.spelling))
+    is_filing = line.is_field and bool(_FILING_NAME.search(name) or _MAIL_NAME.match(line.spelling))
 
     if line.is_field and (accuracy := accuracy_of_values(labels, values, whole_only=is_prose)):
         names_class = fmean(map(str.__eq__, labels, values)) > 0.5
-        sure = body >= 8 or names_class
-        if sure or median(map(len, values)) <= 6:  # in a form, a short code is worth a doubt
+        if body >= 8 or names_class:  # the fields of a form are its content
             figures = {"accuracy": accuracy}
-            finding = Finding(kind="leaking_field", subject=line.spelling, figures=figures, handled=sure)
-            yield _with_setting(finding, start + ".*")
+            yield Suspect(
+                "leaking_field", (line.spelling,), figures, names_class or is_filing, (start + ".*",)
+            )
         return
 
-    is_long = median(sample[text].length for text in line.values) >= _LONG_TEXT
     if is_mail:
         share = _SHARE_IN_MAIL
-    elif is_long and (line.spelling[0] in "【〔" or median(line.places) < 4):
+    elif _is_long(line, sample) and (line.spelling[0] in "【〔" or median(line.places) < 4):
         share = _SHARE_OF_CATALOGUE_LINE
     elif not any(values) and len(_WORD.findall(line.spelling)) < _PHRASE_WORDS and not _is_marked(line):
         share = _SHARE_OF_SHORT_LINE
@@ -141,9 +154,15 @@ def _judge(
         share = _SHARE
     shown = median(sum(map(len, sample[text].lines)) for text in line.values)
     if body >= max(8, shown / 5) and (presence := uneven_presence(Counter(labels), sizes, share)):
-        finding = Finding(kind="leaking_line", subject=line.spelling, figures=presence, handled=True)
-        whole_line = start + (".*" if line.is_field else r"\s*$")
-        yield _with_setting(finding, start if line.is_field and (is_prose or not any(values)) else whole_line)
+        only_name = line.is_field and (is_prose or not any(values))
+        pattern = start if only_name else start + (".*" if line.is_field else r"\s*$")
+        # A name such as Title: or Re: says nothing, and a line that is the class's name says everything.
+        certain = is_filing or only_name or line.spelling in sizes
+        yield Suspect("leaking_line", (line.spelling,), presence, certain, (pattern,))
+
+
+def _is_long(line: _Line, sample: Sequence[SampledText]) -> bool:
+    return median(sample[text].length for text in line.values) >= _LONG_TEXT
 
 
 def _is_marked(line: _Line) -> bool:
@@ -151,12 +170,7 @@ def _is_marked(line: _Line) -> bool:
     return bool(re.search(r"[\d【〔\[<※©]|\w\.\w", line.spelling))
 
 
-def _spaced(spelling: str) -> str:
+def spaced(spelling: str) -> str:
     """A pattern for it with any numbers, and any spacing."""
     tokens = _TOKEN.findall(spelling)
     return r"\s*".join(r"\d+" if token.isdecimal() else re.escape(token) for token in tokens)
-
-
-def _with_setting(finding: Finding, pattern: str) -> tuple[Finding, str]:
-    finding.setting = as_setting("text", {"drop_headers": [pattern]})
-    return finding, pattern

@@ -1,135 +1,138 @@
-"""Columns that identify a row, such as a row number, or a subject, such as a patient."""
+"""Suspects in single columns: one that identifies rows, one that identifies subjects, and a time."""
 
 import re
-from math import log
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
-from featsieve.datasets.cells import name_key
+from featsieve.audit import column_names as named
+from featsieve.audit.grouping import agreement, compact, repeats
+from featsieve.audit.suspect import Suspect
 
-_PEOPLE = (
-    "patient|subject|subj|participant|respondent|user|customer|speaker|writer|author|reviewer|donor|"
-    "患者|病人|受试者|被试|受访者|用户|客户|作者|说话人"
-)
-_COUNTABLE = (
-    "person|individual|client|member|student|employee|account|household|family|animal|mouse|rat|specimen|"
-    "病例|会员|学生|员工|账户"
-)
-_SUBJECTS = f"{_PEOPLE}|{_COUNTABLE}"
-_MAY_BE_A_COUNT = re.compile(rf"{_COUNTABLE}|.*num(ber)?")  # family: 4, or student_num: 350
-_ID = r"(id|ids|no|nr|nbr|num|number|code|key|name|uid|uuid|编号|编码|代码|号|姓名|名)\.?"
-_SUBJECT_NAME = re.compile(
-    rf"({_SUBJECTS})[ .-]?({_ID})?|uid|mrn|usubjid|学号|工号|住院号|病历号|病案号|身份证号?"
-)
-_ID_NAME = re.compile(
-    r"(^|\W|[^\x00-\x7f])(id|uid|uuid|guid)$|\w\W(no|nr)\.?$|^(id|unnamed:)\W|^(no\.|index|idx|key|row|#)$"
-    r"|(row|serial|record|case|sample|order|invoice|ticket) ?(number|num)$|编号|序号|号码|单号|流水号"
-)
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_FEWEST_ROWS = 10
-_FEWEST_NAMED_SUBJECTS, _FEWEST_SUBJECTS = 5, 10
-_AGREEMENT = 0.9
+FOLLOWS = 0.6
+"""The least agreement within groups that no name vouches for. Under it, they are ordinary categories."""
+_FEWEST_ROWS, _FEWEST_SUBJECTS, _FEWEST_UNNAMED_SUBJECTS = 10, 5, 10
+_ROWS_OF_A_SUBJECT = 30  # a value that more rows share is a category, unless it all but fixes the class
+_LAST_PIECE = re.compile(r"[\W_]+[^\W_]*$|(?<=\d)[^\W\d_]+\d*$")  # of P7_1, P7-left, P7a or S07T2
+_AFTER_FIRST_NUMBER = re.compile(r"(?<=\d)\D.*")
 
 
-class Identifier(NamedTuple):
-    role: Literal["id_column", "subject_column", "possible_subject"]
-    distinct: int
-
-
-def is_subject_name(name: str) -> bool:
-    """As patient, user_id and 患者编号 are, and patient_age is not."""
-    return bool(_SUBJECT_NAME.fullmatch(_words(name)))
-
-
-def is_id_name(name: str) -> bool:
-    return is_subject_name(name) or bool(_ID_NAME.search(_words(name)))
-
-
-def identify(
+def identifiers(
     name: str, values: np.ndarray, categories: list[str] | None, classes: np.ndarray, is_test: np.ndarray
-) -> Identifier | None:
-    """What a column identifies, if anything. `values` are numbers, or codes of `categories`."""
+) -> Iterator[Suspect]:
+    """`values` are a column's numbers, or its codes of `categories`, with NaN for a missing cell."""
     known = ~np.isnan(values)
-    present = values[known]
-    if len(present) < max(_FEWEST_ROWS, len(values) / 2) or (present % 1).any():
-        return None
-    levels, inverse = np.unique(present, return_inverse=True)
-    role = _role(name, present, inverse, categories, classes[known], is_test[known])
-    return Identifier(role, len(levels)) if role else None
+    present, groups = values[known], compact(values)
+    distinct = len(np.unique(present))
+    if len(present) < _FEWEST_ROWS or distinct < _FEWEST_SUBJECTS:
+        return
+    whole, figures = not (present % 1).any(), {"distinct": distinct, "rows": len(values)}
+    is_id = whole and (named.names_an_id(name) or _is_subject(name, distinct, categories))
+    counts_rows = whole and categories is None and known.all() and _counts_rows(values, classes, is_test)
+    is_unique = distinct >= 0.95 * len(present)
+    follows = agreement(groups, classes)
+
+    if (is_unique and follows < 0.9 and (is_id or categories is not None)) or (counts_rows and not is_id):
+        is_named = is_id or not counts_rows or named.may_name_a_counter(name)
+        certain = is_named or not _goes_with(values, classes)
+        yield Suspect("id_column" if certain else "possible_counter", (name,), figures, certain, (name,))
+        if categories is not None:
+            yield from _alike_names(name, values, categories, classes)
+        if is_id and not known.all():
+            yield from filled_down(name, values)
+    elif counts_rows and not _is_subject(name, distinct, categories):  # afresh in each class
+        yield Suspect("id_column", (name,), figures, True, (name,))
+    elif is_id and distinct < len(present):
+        certain = (_is_subject(name, distinct, categories) or follows >= 0.9) and can_be_split(
+            groups, classes
+        )
+        kind = "subject_column" if certain else "possible_subject"
+        yield Suspect(kind, (name,), figures, certain, (name,), groups)
+    elif whole and may_be_subjects(groups, classes):
+        # Along an ordinary strong measurement the class changes only a few times.
+        changes = np.count_nonzero(np.diff(classes[np.argsort(groups, kind="stable")]))
+        if categories is not None or changes > 2 * (classes.max() + 1):
+            yield Suspect("possible_subject", (name,), figures, groups=groups)
 
 
-def class_follows(codes: np.ndarray, classes: np.ndarray) -> bool:
-    """Whether rows with the same code nearly always have the same class, beyond chance and in every class."""
-    sizes = np.bincount(codes)
-    repeats = sizes[codes] > 1
-    priors = np.bincount(classes) / len(classes)
-    codes, classes = codes[repeats], classes[repeats]
-    seen = np.unique(classes)
-    if len(seen) < 2:
+def may_be_subjects(groups: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether groups that no name vouches for look like subjects: many, small, and followed by the class."""
+    sizes = np.bincount(groups)
+    shared = sizes[sizes > 1]
+    if len(shared) < _FEWEST_UNNAMED_SUBJECTS:
         return False
-    _, cell, counts = np.unique(codes * len(priors) + classes, return_inverse=True, return_counts=True)
-    agreeing = (counts[cell] - 1) / (sizes[codes] - 1)
-    agreement = np.bincount(classes, agreeing)[seen] / np.bincount(classes)[seen]
-    kappa = (agreement - priors[seen]) / (1 - priors[seen])
-    log_chance = (np.log(priors[classes]) * (1 - 1 / sizes[codes])).sum()
-    return bool(kappa.mean() >= _AGREEMENT and log_chance < log(1e-4))
+    is_small = np.average(shared, weights=shared) <= _ROWS_OF_A_SUBJECT
+    return agreement(groups, classes) >= (FOLLOWS if is_small else 0.95)
 
 
-def _role(
-    name: str,
-    values: np.ndarray,
-    codes: np.ndarray,
-    categories: list[str] | None,
-    classes: np.ndarray,
-    is_test: np.ndarray,
-) -> Literal["id_column", "subject_column", "possible_subject", ""]:
-    distinct, n_classes = codes.max() + 1, len(np.unique(classes))
-    nearly_unique = distinct >= 0.95 * len(values)
-    if is_subject_name(name) and _FEWEST_NAMED_SUBJECTS <= distinct < len(values):
-        # The bare word `subject` or `client` may also head a few ordinary categories.
-        if categories is None:
-            is_sure = not _MAY_BE_A_COUNT.fullmatch(_words(name))
-        else:
-            coded = all(re.search(r"\d", each) for each in categories[:50])
-            is_sure = coded or bool(_ID_NAME.search(_words(name))) or distinct >= 30
-        if is_sure:
-            return "subject_column"
-        if class_follows(codes, classes):
-            return (
-                "subject_column" if distinct >= max(_FEWEST_SUBJECTS, 3 * n_classes) else "possible_subject"
-            )
-    follows = distinct >= max(_FEWEST_SUBJECTS, 3 * n_classes) and class_follows(codes, classes)
-    if follows and (is_id_name(name) or (categories is not None and nearly_unique)):
-        return "subject_column"
-    if nearly_unique and (categories is not None or is_id_name(name)):
-        return "id_column"
-    if categories is None and _counts_rows(values, distinct, n_classes, is_test):
-        return "id_column"
-    # Along an ordinary strong measurement the class changes only a few times.
-    if follows and distinct <= 0.75 * len(values):
-        changes = np.count_nonzero(np.diff(classes[np.argsort(codes, kind="stable")]))
-        if categories is not None or changes > 2 * n_classes:
-            return "possible_subject"
-    return ""
+def can_be_split(groups: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether there are groups enough for the usual folds, and each class has more than one."""
+    n = groups.max() + 1
+    return bool(n >= _FEWEST_SUBJECTS and np.bincount(np.unique(classes * n + groups) // n).min() > 1)
 
 
-def _counts_rows(values: np.ndarray, distinct: int, n_classes: int, is_test: np.ndarray) -> bool:
-    """Whether whole numbers count the rows: in order, shuffled, with gaps, or afresh in each joined file."""
-    if distinct < _FEWEST_ROWS or 1800 <= values.min() <= values.max() <= 2100:  # years
+def filled_down(name: str, values: np.ndarray) -> Iterator[Suspect]:
+    """A subject may be named on its first row only, as merged cells are saved. NaN is a blank."""
+    blank = np.isnan(values)
+    above = np.maximum.accumulate(np.where(blank, 0, np.arange(len(values))))
+    if blank.any() and not blank.all():
+        yield Suspect("blank_groups", (name,), {"rows": int(blank.sum())}, groups=compact(values[above]))
+
+
+def spells(name: str, times: np.ndarray, classes: np.ndarray) -> Iterator[Suspect]:
+    """A time along which the class comes in spells: neighbours in time agree far more often than chance."""
+    known = ~np.isnan(times)
+    if known.mean() < 0.9 or len(np.unique(times[known])) < _FEWEST_ROWS:
+        return
+    times = np.where(known, times, times[known].min())
+    order = np.lexsort((np.random.default_rng(0).random(len(times)), times))
+    pairs = np.argsort(order) // 2
+    if agreement(pairs, classes) > max(0.2, 4 / np.sqrt(len(times) / 2)):
+        yield Suspect("spells", (name,), times=times)
+
+
+def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:
+    """The bare word `subject` or `family` may also head a few ordinary categories, or a count."""
+    if categories is None:
+        return named.names_a_subject(name) and not named.may_name_a_count(name)
+    is_coded = all(re.search(r"\d", each) for each in categories[:50])
+    return named.names_a_subject(name) and (is_coded or named.names_an_id(name) or distinct >= 30)
+
+
+def _alike_names(
+    name: str, values: np.ndarray, categories: list[str], classes: np.ndarray
+) -> Iterator[Suspect]:
+    """Names such as P7_1 and P7_2, whose start may name a subject."""
+    for ending in (_AFTER_FIRST_NUMBER, _LAST_PIECE):
+        starts = compact(np.array([ending.sub("", each) for each in categories], dtype=object))
+        groups = compact(np.where(np.isnan(values), np.nan, starts[np.nan_to_num(values).astype(int)]))
+        shared = np.flatnonzero(repeats(groups) & ~repeats(compact(values)))
+        if len(shared) >= _FEWEST_ROWS and can_be_split(groups, classes) and agreement(groups, classes) > 0.1:
+            first, second = values[groups == groups[shared[0]]][:2].astype(int)
+            figures = {"first": categories[first], "second": categories[second]}
+            yield Suspect("alike_names", (name,), figures, groups=groups)
+
+
+def _counts_rows(values: np.ndarray, classes: np.ndarray, is_test: np.ndarray) -> bool:
+    """Whether whole numbers count the rows, in any order and with gaps, perhaps in each class or part."""
+    if 1800 <= values.min() <= values.max() <= 2100:  # years
         return False
-    steps = np.diff(values)
-    if (steps == 1).mean() >= 0.9:
-        run_ends = values[np.append(steps < 0, True)]
-        files = n_classes * (1 + is_test.any())
-        # Hours and months also count up and start again, but always from the same few ends.
-        return bool(len(run_ends) <= files or len(np.unique(run_ends)) > max(4, len(run_ends) / 2))
-    parts = [part for part in (values[is_test], values[~is_test]) if len(part)]
-    if any(len(np.unique(part)) < len(part) for part in parts):
-        return False
-    # Measurements in so narrow a range would have equal values by chance.
-    return bool(np.ptp(values) < len(values) * min(10, len(values) / 20))
+    if (np.diff(values) == 1).mean() >= 0.9 and np.ptp(values) > len(values) / 4:  # even if some were copied
+        return True
+    for pieces in (is_test * 1, 2 * classes + is_test):
+        sizes = np.bincount(pieces)
+        if not repeats(compact(compact(values) * len(sizes) + pieces)).any():
+            # Measurements in so narrow a range would have equal values by chance.
+            n = len(values) if pieces.max() < 2 else sizes.max()
+            return bool(np.ptp(values) < n * min(10, max(1, n / 20)))
+    return False
 
 
-def _words(name: str) -> str:
-    return name_key(_CAMEL_CASE.sub(" ", name))
+def _goes_with(values: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether the class depends on the values, by a chi-squared test of their tenths at the 1% level."""
+    from scipy.special import chdtrc
+
+    table = np.zeros((10, classes.max() + 1))
+    np.add.at(table, (compact(values) * 10 // len(np.unique(values)), classes), 1)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)).clip(1e-9) / len(values)
+    return bool(chdtrc(9 * classes.max(), ((table - expected) ** 2 / expected).sum()) < 0.01)

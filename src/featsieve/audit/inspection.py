@@ -10,47 +10,44 @@ from typing import IO, Any
 
 import pandas as pd
 
-from featsieve.audit.beside_text import with_columns
+from featsieve.audit.beside_text import vectorized
 from featsieve.audit.deciding import decide
 from featsieve.audit.findings import Audit
-from featsieve.audit.screening import screen_table, screen_texts
-from featsieve.audit.tables import audit_table
-from featsieve.audit.texts import audit_texts
+from featsieve.audit.recording import record
+from featsieve.audit.safeguards import Safeguards, Screening
+from featsieve.audit.screening import screen
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.download import fetch
 from featsieve.datasets.loading import Reading, read_batches
 from featsieve.datasets.workers import map_batches
-from featsieve.text.counting import count_terms, merge
-from featsieve.text.pruning import MOST_MIXED_COUNTS
+from featsieve.text.counting import Counted, count_terms
 from featsieve.text.segmenter import Segmenter
 
 
-def inspect(source: Source, settings: TextSettings, downloads: Path) -> Audit:
+def examine(source: Source, settings: TextSettings, downloads: Path) -> tuple[Audit, Safeguards, Screening]:
     """`settings` are used as given: the caller adds the catalog's, from the survey."""
     fetch(source, downloads)
     reading = Reading()
     with TemporaryFile() as file:
         batches = _Spooled(file, read_batches(source, downloads, reading))
         rows, table = Rows.of(batches), batches[0].table
-        if table is not None:
-            cells = Cells.of(table)
-            safeguards, rows = decide(source, downloads, reading, rows, cells, settings)
-            cells = cells.without(safeguards.left_out)
-            return audit_table(
-                source, reading, rows, cells, safeguards, screen_table(rows, cells.values, safeguards)
-            )
-
-        texts = chain.from_iterable(batch.texts for batch in batches)
-        beside = Cells.of(pd.concat(batch.beside for batch in batches)) if reading.columns else None
-        safeguards, rows = decide(source, downloads, reading, rows, texts, settings, beside)
-        count = partial(count_terms, Segmenter(**safeguards.text_settings(settings).model_dump()))
-        shards = _Spooled(file, map_batches(count, (batch.texts for batch in batches)))
-        most_counts = MOST_MIXED_COUNTS if settings.tokens == "mixed" else None
-        counted = with_columns(merge(shards, min(settings.min_df, 2), (), most_counts), beside, safeguards)
-    screening = screen_texts(rows, counted.digests, counted.signatures, safeguards)
-    return audit_texts(source, reading, rows, counted, safeguards, screening)
+        content = chain.from_iterable(batch.texts for batch in batches) if table is None else Cells.of(table)
+        beside = (
+            Cells.of(pd.concat(batch.beside for batch in batches))
+            if table is None and reading.columns
+            else None
+        )
+        safeguards, screening = decide(source, downloads, reading, rows, content, settings, beside)
+        if isinstance(content, Cells):
+            features: Cells | Counted = content.without(safeguards.left_out)
+        else:
+            count = partial(count_terms, Segmenter(**safeguards.text_settings(settings).model_dump()))
+            shards = _Spooled(file, map_batches(count, (batch.texts for batch in batches)))
+            features = vectorized(shards, settings.tokens, min(settings.min_df, 2), (), beside, safeguards)
+    screening = screen(source, rows, features, screening)
+    return record(source, reading, rows, features, safeguards, screening), safeguards, screening
 
 
 class _Spooled(Sequence[Any]):

@@ -1,4 +1,4 @@
-"""A sample of the first and last lines of each class's texts, in which headers are sought."""
+"""A sample of each class's texts, in which headers and marks are sought."""
 
 import heapq
 import re
@@ -9,19 +9,20 @@ from zlib import crc32
 
 from featsieve.text.cleaning import INVISIBLE
 
-_TEXTS_PER_CLASS = 200
 _HEAD_LINES, _TAIL_LINES, _END_CHARACTERS = 50, 15, 4000
 _INVISIBLE = re.compile("|".join(INVISIBLE))
 
 
 class SampledText(NamedTuple):
     label: str
+    text: str
+    """Of a long text, only its two ends."""
     lines: list[str]
-    """Empty for a text of one line: that line is the text itself."""
+    """The first and the last ones. Empty for a text of one line: that line is the text itself."""
     length: int
 
 
-def sample_lines(labelled_texts: Iterable[tuple[str, str]]) -> list[SampledText]:
+def sample_lines(labelled_texts: Iterable[tuple[str, str]], per_class: int) -> list[SampledText]:
     """Some distinct texts of each class. They are drawn by a hash, so their order does not matter."""
     heaps: dict[str, list[int]] = defaultdict(list)
     drawn: dict[str, dict[int, str]] = defaultdict(dict)
@@ -30,14 +31,14 @@ def sample_lines(labelled_texts: Iterable[tuple[str, str]]) -> list[SampledText]
         middle = len(text) // 2
         lot = crc32(text[max(0, middle - 100) : middle + 100].encode("utf-8", "replace"), len(text))
         heap, texts = heaps[label], drawn[label]
-        if lot in texts or (len(heap) == _TEXTS_PER_CLASS and lot < heap[0]):
+        if lot in texts or (len(heap) == per_class and lot < heap[0]):
             continue
         texts[lot], lengths[lot] = _ends(text), len(text)
         heapq.heappush(heap, lot)
-        if len(heap) > _TEXTS_PER_CLASS:
+        if len(heap) > per_class:
             del texts[heapq.heappop(heap)]
     return [
-        SampledText(label, _end_lines(text), lengths[lot])
+        SampledText(label, text, _end_lines(text), lengths[lot])
         for label, texts in sorted(drawn.items())
         for lot, text in sorted(texts.items())
     ]

@@ -1,8 +1,8 @@
 """Groups of texts that are nearly the same, from their MinHash signatures."""
 
 import numpy as np
-from scipy.sparse import coo_array
 
+from featsieve.audit.grouping import connected
 from featsieve.text import N_HASHES
 
 SIMILARITIES = (0.5, 0.9, 1.0)
@@ -30,14 +30,6 @@ def near_duplicate_groups(signatures: np.ndarray, classes: np.ndarray) -> tuple[
         linked &= ~too_large[first] | (similarity >= least)
         groups = connected(first[linked], second[linked], n)
     return groups, templated
-
-
-def connected(first: np.ndarray, second: np.ndarray, n: int) -> np.ndarray:
-    """For each of n nodes the number of its component, given the two ends of each link."""
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(first), dtype=bool), (first, second)), shape=(n, n))
-    return connected_components(links, directed=False)[1]
 
 
 def _similar_pairs(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

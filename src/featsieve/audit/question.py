@@ -1,59 +1,46 @@
 """The one message that asks what only the user can know."""
 
-import re
-import shlex
-
-from featsieve.audit.explanation import explain, without_controls
+from featsieve.audit.explanation import alike_findings, say, statement
 from featsieve.audit.findings import Finding
-from featsieve.config.yaml_lines import as_setting
-from featsieve.plurals import fill
+from featsieve.config.advice import USES_KEYWORDS, argument
 
-_IGNORE = "it is filled in after the class is known: leave it out"
-_ANSWERS = {
-    "leaking_column": {
-        "ignore": _IGNORE,
-        "trust": "it is known when a prediction is made: keep it",
-        "group": "it names a subject or a batch: keep its rows in one fold",
-    },
-    "possible_subject": {
-        "group": "it names a subject, such as a patient: keep its rows in one fold",
-        "trust": "it is an ordinary feature, and new rows will have the same values: keep it",
-        "ignore": _IGNORE,
-    },
+_ABOUT_ROWS = ("group_near_duplicates",)
+ANSWERS = {
+    **dict.fromkeys(("leaking_column", "trusted_column", "id_column"), ("ignore", "trust")),
+    **dict.fromkeys(("possible_subject", "subject_column"), ("group", "trust")),
+    **dict.fromkeys(("leaking_line", "leaking_field", "leaking_mark", "leaking_term"), ("remove", "trust")),
+    **dict.fromkeys(("alike_rows", "alike_names", "blank_groups"), _ABOUT_ROWS),
+    "possible_counter": ("ignore", "trust"),
+    "spells": ("time", "trust"),
 }
-
-
-def open_questions(findings: list[Finding]) -> list[Finding]:
-    """The findings that stop a run."""
-    if any(finding.kind == "safeguards_off" for finding in findings):
-        return []
-    return [finding for finding in findings if finding.kind in _ANSWERS]
+"""By kind of finding, the keys that answer it. The first takes the cautious reading."""
 
 
 def question(findings: list[Finding]) -> str:
-    """Every open question with the flags that answer it; or "" if there is none."""
-    asked = open_questions(findings)
+    """Every open question, with both scores and the flags that answer it; or "" if there is none."""
+    asked = alike_findings([each for each in findings if each.asked])
     if not asked:
         return ""
-    lines = [fill("the audit needs your answer about {n} column{n:/s} before any score.", n=len(asked))]
-    for finding in asked:
-        note, column = explain([finding]).sections[0].notes[0], _quoted(str(finding.figures["column"]))
+    lines = [say("question.opening", "en", n=len(asked))]
+    for some in asked:
+        note, keys, names = statement(some, "en"), ANSWERS[some[0].kind], list(map(named_by_user, some))
+        keys += ("group",) * some[0].figures.get("may_group", False)
+        if keys == _ABOUT_ROWS:
+            answers = {argument(keys[0], value): f"question.{str(value).lower()}" for value in (True, False)}
+        else:  # one line or mark answers for all, while each column needs its own answer
+            names = names[:1] if keys[0] == "remove" else names
+            answers = {
+                argument(key, names[0] if key in ("group", "time") else names): f"question.{key}"
+                for key in keys
+            }
+        width = max(map(len, answers)) + 3
         lines += ["", f"{note.found} {note.why}"]
-        lines += [
-            f"  {f'--{key} {column}':{len(column) + 12}}{when}"
-            for key, when in _ANSWERS[finding.kind].items()
-            if key != "group" or finding.figures.get("may_group", True)
-        ]
-    example = as_setting("trust", [asked[0].figures["column"]])
-    closing = (
-        f"Run with one flag for each column. In a study file, give the data set that key, as in `{example}`."
+        lines += [f"  {flag:{width}}{say(key, 'en', n=len(some))}" for flag, key in answers.items()]
+    return "\n".join(
+        [*lines, "", say("question.keywords" if USES_KEYWORDS.get() else "question.flags", "en")]
     )
-    return "\n".join([*lines, "", closing])
 
 
-def _quoted(name: str) -> str:
-    """For a shell. Double quotes also work on Windows, so they are used where they are enough."""
-    name = without_controls(name)
-    if re.fullmatch(r"[\w.-]+", name):
-        return name
-    return shlex.quote(name) if re.search(r'["$`\\!]', name) else f'"{name}"'
+def named_by_user(finding: Finding) -> str | int:
+    """Its subject, as a setting names it: a column of a table without a header goes by its number."""
+    return finding.figures.get("column", finding.subject)

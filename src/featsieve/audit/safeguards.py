@@ -1,8 +1,13 @@
 """What the safeguards decided about a data set, as plain data that later steps and the export follow."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 from pydantic import Field
 
-from featsieve.audit.findings import Finding
+from featsieve.audit.findings import Finding, FindingKind
+from featsieve.audit.grouping import joined
 from featsieve.config.text import TextSettings
 from featsieve.datasets.dataset import Record
 from featsieve.text.indicators import Indicator
@@ -11,12 +16,10 @@ from featsieve.text.indicators import Indicator
 class Safeguards(Record):
     """Decided before any term is counted. `Safeguards()` changes nothing."""
 
-    enabled: bool = True
-    """False under `safeguards: false`. The findings are then listed, and none is acted on."""
-    handles_copies: bool = True
-    """Whether near-duplicate texts, copied table rows and their test rows are handled."""
     headers: list[str] = Field(default_factory=list)
     """Patterns of the header lines that are left out, for `text.drop_headers`."""
+    marks: list[str] = Field(default_factory=list)
+    """Patterns of the marks that the user had removed, for `text.drop_text`."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """Columns that are not features, each with the kind of the finding that is the reason."""
     group: str | None = None
@@ -26,5 +29,41 @@ class Safeguards(Record):
     findings: list[Finding] = Field(default_factory=list)
 
     def text_settings(self, settings: TextSettings) -> TextSettings:
-        """The user's settings with the header lines added. Training and the exported model both use them."""
-        return settings.model_copy(update={"drop_headers": (*settings.drop_headers, *self.headers)})
+        """The user's settings with those patterns added. Training and the exported model both use them."""
+        headers, marks = (*settings.drop_headers, *self.headers), (*settings.drop_text, *self.marks)
+        return settings.model_copy(update={"drop_headers": headers, "drop_text": marks})
+
+
+@dataclass(frozen=True)
+class Screening:
+    """Which rows a study uses, and which must stay in one fold. Arrays cover every row that was read."""
+
+    reasons: np.ndarray
+    """Why a row is left out, or "" if it is used."""
+    subjects: np.ndarray | None = None
+    """The groups that the user named or that the audit found."""
+    near_duplicates: np.ndarray | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """None if the rows are independent."""
+        return joined(self.subjects, self.near_duplicates)
+
+    def usable(self, ids: np.ndarray) -> np.ndarray:
+        """The rows to split. They go by id, so that a folder and its archive give the same splits."""
+        order = by_id(ids)
+        return order[self.reasons[order] == ""]
+
+
+def by_id(ids: np.ndarray) -> np.ndarray:
+    """Shorter ids first, so that a table's numbered rows stay in their order."""
+    return np.array(sorted(range(len(ids)), key=lambda row: (len(ids[row]), ids[row])))
+
+
+def counted(
+    kind: FindingKind, ids: Sequence[str] | np.ndarray, handled: bool, **figures: int
+) -> list[Finding]:
+    """One finding that counts the rows and names the first; or none."""
+    figures["rows"] = len(ids)
+    return [Finding(kind=kind, subject=each, figures=figures, handled=handled) for each in ids[:1]]

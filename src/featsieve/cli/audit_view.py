@@ -6,7 +6,7 @@ from rich.text import Text
 
 from featsieve.audit.explanation import explain, without_controls
 from featsieve.audit.findings import Audit
-from featsieve.audit.question import open_questions, question
+from featsieve.audit.question import question
 from featsieve.reporting import data_quality
 from featsieve.reporting.words import Words
 
@@ -19,8 +19,8 @@ def show(audit: Audit, console: Console) -> None:
         facts.add_row(name, _plain(value))
     console.print(facts)
 
-    asked = open_questions(audit.findings)
-    explanation = explain([finding for finding in audit.findings if finding not in asked])
+    asked = question(audit.findings)
+    explanation = explain([finding for finding in audit.findings if not finding.asked])
     for section in explanation.sections:
         console.print(Text(f"\n{section.heading}", style="bold"))
         for note in section.notes:
@@ -30,8 +30,8 @@ def show(audit: Audit, console: Console) -> None:
         for line in explanation.settings.splitlines():  # unwrapped, so that they can be copied
             console.print(_plain(f"    {line}", "cyan"), soft_wrap=True)
     if asked:
-        console.print(Text(f"\nA run would stop here: {question(asked)}"), soft_wrap=True)
-    elif not explanation.sections:
+        console.print(Text(f"\nA run would stop here: {asked}"), soft_wrap=True)
+    else:
         console.print(Text(f"\n{explanation.verdict}", style="bold"))
 
 

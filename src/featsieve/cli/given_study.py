@@ -23,7 +23,12 @@ _FLAGS = {
     "label": _flag(str, "COLUMN", "The column of classes: a name, or a number from 1."),
     "text": _flag(list[str], "COLUMN", "The column of text. Repeat it to join several."),
     "ignore": _flag(list[str], "COLUMN", "A column that is not a feature. May be repeated."),
-    "trust": _flag(list[str], "COLUMN", "A column to keep although the audit doubts it. May be repeated."),
+    "trust": _flag(
+        list[str], "COLUMN", "A column or line to keep although the audit doubts it. May be repeated."
+    ),
+    "remove": _flag(list[str], "TEXT", "A line or mark to take out of the texts. May be repeated."),
+    "group_near_duplicates": _flag(str, "true|false", "Whether rows that are alike stay in one fold."),
+    "target": _flag(str, "KIND", "classes or number, where the labels could be either."),
     "group": _flag(str, "COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": _flag(str, "COLUMN", "A column of dates: train on the past, and test on the future."),
     "categorical": _flag(list[str], "COLUMN", "A column whose numbers are codes. May be repeated."),

@@ -29,7 +29,7 @@ def inspect(
 
     given = find_study(data, **flags)
     plans = given.plan().datasets
-    audits = {name: inspection.inspect(each.source, each.text, DOWNLOADS) for name, each in plans.items()}
+    audits = {name: inspection.examine(each.source, each.text, DOWNLOADS)[0] for name, each in plans.items()}
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
         document = json.dumps(dumps if given.file else dumps.popitem()[1], ensure_ascii=False, indent=1)

@@ -20,6 +20,8 @@ FLAGS = {
     "text": ("COLUMN...", "The column of text. Repeat it to join several."),
     "ignore": ("COLUMN...", "A column that is not a feature. May be repeated."),
     "trust": ("COLUMN...", "A column to keep although the audit doubts it. May be repeated."),
+    "remove": ("TEXT...", "A line or mark to take out of the texts. May be repeated."),
+    "group_near_duplicates": ("true|false", "Whether rows that are alike stay in one fold."),
     "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
     "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),
@@ -55,7 +57,10 @@ def argument(key: str, value: Any) -> str:
     if USES_KEYWORDS.get():
         return f"{key}={value!r}"
     values = value if isinstance(value, list) else [value]
-    return " ".join(f"{flag(key)} {_for_a_shell(str(each))}" for each in values)
+    return " ".join(
+        f"{flag(key)} {_for_a_shell(str(each).lower() if isinstance(each, bool) else str(each))}"
+        for each in values
+    )
 
 
 def flag(key: str) -> str:

@@ -9,6 +9,7 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from featsieve.config.base import Settings, one_or_more
 from featsieve.config.labels import as_label
+from featsieve.target.forms import TargetKind
 
 Column = int | str
 Columns = Annotated[tuple[Column, ...], one_or_more]
@@ -85,10 +86,14 @@ class Source(Settings):
     """The column of text, or several to be joined. A column is a name, or a number that counts from 1."""
     label: Column | None = None
     """The column of classes. It may be left out where only one column can be meant."""
+    target: TargetKind | None = None
+    """What the labels are, where the cells could be either, as with stars or small counts."""
     ignore: Columns = ()
     """Columns that are not features."""
     trust: Columns = ()
-    """Columns, or header lines of texts, that stay although the audit doubts them: each is known in time."""
+    """Columns, lines or marks that stay although the audit doubts them, since new rows will have them too."""
+    remove: tuple[str, ...] = ()
+    """Lines or marks to take out of the texts, as the audit names them; or any other words."""
     categorical: Columns = ()
     """Columns whose numbers are codes. Naming the label says that each of its values is one class."""
     group: Column | None = None
@@ -113,7 +118,7 @@ class Source(Settings):
     safeguards: bool = True
     """`false` repeats a published protocol: only exact repeats are dropped, and nothing is asked."""
     group_near_duplicates: bool | None = None
-    """Overrides `safeguards` for copies alone: whether near-duplicate texts and copied rows are handled."""
+    """Whether rows that are alike, and copies, stay in one fold. By default the audit decides or asks."""
 
     max_unpacked_gb: PositiveFloat = 10
     """The most that an archive or a compressed table may unpack to."""
@@ -134,7 +139,7 @@ class Source(Settings):
         return () if given is None else given
 
     # YAML reads the class 1 as a number, and labels are strings.
-    @field_validator("classes", "missing", mode="before")
+    @field_validator("classes", "missing", "remove", mode="before")
     @classmethod
     def _values_are_labels(cls, given: Any) -> Any:
         return [spelled(each) for each in (given if isinstance(given, list | tuple) else [given])]

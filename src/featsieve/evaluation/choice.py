@@ -4,6 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from featsieve.target.metrics import METRICS
+
 
 class Cell(BaseModel, frozen=True):
     """One entry of a table of results."""
@@ -57,6 +59,15 @@ class Choice(BaseModel, frozen=True):
     """How often the whole procedure did as well on that many shuffles of the labels."""
     alternatives: tuple[Alternative, ...] = ()
     """Smaller models, for a user who would trade some of the score for size."""
+
+    @property
+    def is_near_perfect(self) -> bool:
+        """Whether the score closes all but a twenty-fifth of the way from guessing to a perfect one."""
+        if self.score is None or self.guessing_score is None:
+            return False
+        metric = METRICS[self.metric]
+        perfect = metric.highest if metric.higher_is_better else metric.lowest
+        return abs(perfect - self.score) < abs(perfect - self.guessing_score) / 25
 
 
 class Mistake(BaseModel, frozen=True):

@@ -27,7 +27,8 @@ def model_card(
 ) -> str:
     about = model.about
     words = Words(about.get("language", "en"), titles=titles or Titles())
-    answer, audit = Answer(choice, exported, words, _keeps(model)), explain(findings, words.language)
+    answer = Answer(choice, exported, words, _keeps(model))
+    audit = explain(findings, words.language, choice.is_near_perfect)
     expectation = [answer.expectation, answer.against_all, answer.cut, audit.verdict, answer.how_chosen]
     sections: dict[str, Iterable[str]] = {
         words("card.expect"): [f"**{escape(answer.headline)}**", *map(escape, filter(None, expectation))],

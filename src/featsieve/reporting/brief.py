@@ -4,6 +4,7 @@ from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit
 from featsieve.evaluation.choice import Exported
 from featsieve.reporting.answer import Answer
+from featsieve.reporting.data_quality import how_it_was_read
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, visible
 
@@ -23,7 +24,9 @@ def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, word
             key = "terminal.predicting_beside"
         texts, columns = words.listed(reading.text_columns), words.some(list(audit.columns), _NAMED_COLUMNS)
         lines.append(words(key, label=reading.label_column, texts=texts, columns=columns))
-    return [visible(line) for line in lines + explain(audit.findings, words.language).lines()]
+    lines += how_it_was_read(audit, words)
+    lines += explain(audit.findings, words.language, summary.choice.is_near_perfect).lines()
+    return list(map(visible, lines))
 
 
 def best_rows(summary: Summary, words: Words) -> list[list[str]]:

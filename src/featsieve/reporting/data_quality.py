@@ -20,14 +20,50 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     for key in ("empty", "duplicates", "conflicts", "overlap"):
         if count := getattr(audit, key):
             examples = _examples(audit.examples.get(key, []), words)
-            yield words(f"audit.{key}"), words(f"audit.of_{audit.kind}", n=count, examples=examples)
+            yield words(f"audit.{key}"), words("audit.such_as", n=count, examples=examples)
         elif key in ("duplicates", "conflicts"):
             yield words(f"audit.{key}"), "0"
     if audit.kind == "text":
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
+    yield from ((words("audit.unused"), each) for each in _unused(audit, words))
     yield words("audit.kept"), f"{audit.kept:,}"
+    yield from ((words("audit.cells"), each) for each in _cells(audit, words))
     if audit.reading.credit:
         yield words("audit.credit"), f"{audit.reading.credit}. {audit.reading.terms}"
+
+
+def how_it_was_read(audit: Audit, words: Words) -> list[str]:
+    """For the answer: every row, file and class that was left out, and how unusual cells were read."""
+    reading, counts = audit.reading, _unused(audit, words)
+    for key, tally in (
+        reading.left_out("rows") | reading.left_out("files") | reading.left_out("classes")
+    ).items():
+        named = f" ({_examples(tally.examples, words)})" if key not in reading.left_out("rows") else ""
+        counts.append(words("audit.counted", n=tally.count, reason=_reason(key, words)) + named)
+    left_out = (
+        [words("audit.left_out", counts=words("audit.semicolon").join(counts), n=audit.kept)]
+        if counts
+        else []
+    )
+    return left_out + _cells(audit, words)
+
+
+def _unused(audit: Audit, words: Words) -> list[str]:
+    return [words("audit.counted", n=n, reason=words(f"unused.{key}")) for key, n in audit.unused.items()]
+
+
+def _reason(key: str, words: Words) -> str:
+    return words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", ""))
+
+
+def _cells(audit: Audit, words: Words) -> list[str]:
+    units = [f"{name} ({unit})" for name, unit in audit.reading.units.items()]
+    limits = [f"{name} ({each.examples[0]})" for name, each in audit.reading.censored.items()]
+    return [
+        words(f"audit.{key}", columns=words.some(names, _NAMED))
+        for key, names in (("units", units), ("limits", limits))
+        if names
+    ]
 
 
 def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
@@ -40,7 +76,7 @@ def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     if reading.encodings:
         yield words("audit.undecodable"), f"{reading.undecodable_bytes:,}"
     for key, tally in reading.skipped.items():
-        reason = words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", ""))
+        reason = _reason(key, words)
         examples = _examples(tally.examples, words)
         yield words("audit.skipped"), words("audit.skip", n=tally.count, reason=reason, examples=examples)
     for name, rows in list(reading.respelled.items())[:_NAMED]:

@@ -18,6 +18,7 @@ from featsieve.reporting import (
 from featsieve.reporting.answer import Answer, against_rivals
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.contents import COLUMN_TABLES
+from featsieve.reporting.data_quality import how_it_was_read
 from featsieve.reporting.page.curve import Curve
 from featsieve.reporting.page.exhibits import Exhibits, Image
 from featsieve.reporting.summary import Summary
@@ -62,7 +63,11 @@ class Section:
 
     @cached_property
     def explanation(self) -> Explanation:
-        return explain(self.audit.findings, self.words.language)
+        return explain(self.audit.findings, self.words.language, self.summary.choice.is_near_perfect)
+
+    @property
+    def how_it_was_read(self) -> list[str]:
+        return how_it_was_read(self.audit, self.words)
 
     @property
     def refusals(self) -> dict[str, str]:

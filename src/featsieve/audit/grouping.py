@@ -1,0 +1,68 @@
+"""Arithmetic on groups of rows. A grouping is an array with one number for each row."""
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from featsieve.learning.row_batches import row_batches
+
+_LEAST_EVIDENCE = 6  # with fewer disagreements to expect by chance, none at all may be luck
+
+
+def connected(first: np.ndarray, second: np.ndarray, n: int) -> np.ndarray:
+    """For each of n nodes the number of its component, given the two ends of each link."""
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(first), dtype=bool), (first, second)), shape=(n, n))
+    return connected_components(links, directed=False)[1]
+
+
+def joined(one: np.ndarray | None, other: np.ndarray | None) -> np.ndarray | None:
+    """Rows that share a group in either grouping, directly or through other rows."""
+    if one is None or other is None:
+        return other if one is None else one
+    one, other, n = compact(one), compact(other), len(one)
+    return connected(one, n + other, 2 * n)[one]
+
+
+def compact(values: np.ndarray) -> np.ndarray:
+    """Number the distinct values from 0. A row whose value is NaN or "" is a group of its own."""
+    blank = values == "" if values.dtype == object else values != values
+    codes = np.empty(len(values), dtype=np.intp)
+    known, codes[~blank] = np.unique(
+        values[~blank].astype(str if values.dtype == object else values.dtype), return_inverse=True
+    )
+    codes[blank] = len(known) + np.arange(blank.sum())
+    return codes
+
+
+def repeats(groups: np.ndarray) -> np.ndarray:
+    """A mask of the rows that share their group with another."""
+    return np.bincount(groups)[groups] > 1
+
+
+def agreement(groups: np.ndarray, classes: np.ndarray) -> float:
+    """How closely the class follows the group: 1 if a group's rows always agree, and 0 by chance.
+
+    This is Cohen's kappa between a row and another row of its group. It is 0 where luck could explain it.
+    """
+    sizes = np.bincount(groups)[groups]
+    shared = sizes > 1
+    pair = compact(groups * (classes.max() + 1) + classes)
+    disagreeing = ((sizes - np.bincount(pair)[pair])[shared] / (sizes[shared] - 1)).sum()
+    by_chance = (1 - np.bincount(classes) / len(classes))[classes[shared]]
+    evidence = (by_chance * (1 - 1 / sizes[shared])).sum()
+    return float(1 - disagreeing / by_chance.sum()) if evidence >= _LEAST_EVIDENCE else 0.0
+
+
+def row_digests(values: np.ndarray, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """A hash of each row's cells in those columns. The hashes of two sets of columns add up."""
+    salts: np.ndarray = np.random.default_rng(0).integers(2**64, size=(values.shape[1],), dtype=np.uint64)
+    digests = np.empty(len(values), dtype=np.uint64)
+    for rows in row_batches(len(values), values.shape[1], 1_000_000):
+        block = values[rows, columns]
+        bits = np.where(np.isnan(block), np.inf, block + 0.0).view(np.uint64) + salts[columns]  # -0 is 0
+        for _ in range(3):  # a small whole number sets only a float's top bits, so they are spread
+            bits ^= bits >> np.uint64(32)
+            bits *= np.uint64(0x9E3779B97F4A7C15)
+        digests[rows] = bits.sum(axis=1)
+    return digests

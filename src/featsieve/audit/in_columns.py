@@ -1,0 +1,113 @@
+"""Judging a table's cells, or the columns beside a text: every detector in turn, and then the probe."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from featsieve.audit.alike_rows import copies, made_rows, unnamed_subjects
+from featsieve.audit.column_names import names_a_time, names_an_id
+from featsieve.audit.grouping import compact
+from featsieve.audit.identifiers import identifiers, may_be_subjects, spells
+from featsieve.audit.judging import Judgement
+from featsieve.audit.leaking_columns import leaking_columns
+from featsieve.audit.probe import Probe
+from featsieve.audit.suspect import Suspect, all_groups, used_rows
+from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.dataset import Reading
+
+_WIDE, _EDGE_COLUMNS = 500, 10  # a wider table is searched for unnamed identifiers at its two ends only
+
+
+def judge_columns(
+    judgement: Judgement,
+    cells: Cells,
+    rows: Rows,
+    classes: np.ndarray,
+    reading: Reading,
+    suspects: list[Suspect],
+) -> None:
+    """`suspects` are any that were found outside these cells, and are still to be measured."""
+    is_test, is_table = rows.part == "test", reading.kind == "table"
+
+    def remaining() -> tuple[Cells, np.ndarray]:
+        """The cells without what is certainly no feature or no row; and a mask of their rows."""
+        used = used_rows(judgement.settled, len(classes))
+        kept = cells.without({name for each in judgement.acted_on for name in each.leave_out})
+        return kept if used.all() else kept._replace(values=kept.values[used]), used
+
+    def look_for_copies() -> list[Suspect]:
+        kept, used = remaining()
+        if is_table and kept.names:
+            found = copies(kept, classes[used], rows.id[used], is_test[used])
+            return judgement.take_certain(each.spread(used) for each in found)
+        return []
+
+    copied = look_for_copies()  # first, since a copy repeats its original's identifier
+    kept, used = remaining()
+    found = _in_single_columns(kept, classes[used], is_test[used], reading, judgement)
+    suspects = suspects + judgement.take_certain(each.spread(used) for each in found)
+    if len(remaining()[0].names) < len(kept.names):  # fresh row numbers hide copies
+        copied = look_for_copies()
+    kept, used = remaining()
+    if not kept.names:
+        return
+    if is_table:
+        made = made_rows(kept, classes[used], rows.id[used])
+        suspects += judgement.take_certain(each.spread(used) for each in made) + copied
+        kept, used = remaining()
+    named = {name for each in suspects if each.kind == "possible_counter" for name in each.names}
+    kept = kept.without(named)
+    if kept.names:
+        if is_table:
+            suspects += (each.spread(used) for each in unnamed_subjects(kept, classes[used], rows.id[used]))
+        subjects = {each.names[0]: each for each in suspects if each.kind == "possible_subject"}
+        kept = kept.without(set(filter(names_an_id, subjects)))
+        for each in leaking_columns(kept, classes[used], np.flatnonzero(~is_test[used])):
+            if each.names[0] in subjects and len(each.names) == 1:  # one question, with the answers of both
+                suspects.remove(subjects[each.names[0]])
+                each.figures["may_group"] = True
+            if not is_table or len(each.names) < len(kept.names):  # or there is no rest to compare with
+                suspects.append(each)
+    known = all_groups(judgement.settled)
+    suspects = [each for each in suspects if _could_leak(each, known, classes, is_test, reading)]
+
+    def features(some: np.ndarray, left_out: frozenset[str]) -> np.ndarray:
+        return cells._replace(values=cells.values[some]).without(left_out).values
+
+    judgement.measure(suspects, Probe(features, classes))
+
+
+def _could_leak(
+    suspect: Suspect, known: np.ndarray | None, classes: np.ndarray, is_test: np.ndarray, reading: Reading
+) -> bool:
+    """Whether the splits leave room for it. `known` are the groups that they already keep whole."""
+    if (groups := suspect.groups) is None:
+        return suspect.times is None or not is_test.any()
+    if reading.time_column:  # the score is for later rows, whether or not their subjects are known
+        return False
+    if is_test.any() and np.isin(groups[is_test], groups[~is_test]).mean() < 0.1:
+        return False
+    if known is None or suspect.kind == "blank_groups":
+        return True
+    one_each = np.unique(known, return_index=True)[1]
+    return may_be_subjects(compact(groups[one_each]), classes[one_each])
+
+
+def _in_single_columns(
+    cells: Cells, classes: np.ndarray, is_test: np.ndarray, reading: Reading, judgement: Judgement
+) -> Iterator[Suspect]:
+    width = len(cells.names)
+    for at, name in enumerate(cells.names):
+        values, categories, is_date = (
+            cells.values[:, at],
+            cells.categories.get(at),
+            reading.columns[name] == "date",
+        )
+        if not reading.time_column and categories is None and (is_date or names_a_time(name)):
+            yield from spells(name, values, classes)
+        inside_wide = width > _WIDE and _EDGE_COLUMNS <= at < width - _EDGE_COLUMNS and categories is None
+        if not is_date and (not inside_wide or names_an_id(name)):
+            found = identifiers(name, values, categories, classes, is_test)
+            yield from (
+                each for each in found if not (each.kind == "id_column" and name in judgement.trusted)
+            )

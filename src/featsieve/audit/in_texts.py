@@ -1,0 +1,119 @@
+"""Judging a corpus's raw texts: which header lines and marks are left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from featsieve.audit.headers import find_headers, line_key
+from featsieve.audit.judging import Judgement
+from featsieve.audit.lines import SampledText, sample_lines
+from featsieve.audit.marks import literal, marks
+from featsieve.audit.probe import Probe
+from featsieve.audit.suspect import Suspect
+from featsieve.config.text import TextSettings
+from featsieve.datasets.arrays import Rows
+from featsieve.datasets.cells import name_key
+from featsieve.datasets.dataset import Reading
+from featsieve.errors import InputError, suggest
+from featsieve.target.classes import coded
+from featsieve.text.counting import count_terms
+from featsieve.text.patterns import Pattern
+from featsieve.text.segmenter import Segmenter
+
+_TEXTS, _FEWEST_OF_A_CLASS, _PROBED_CHARACTERS = 1500, 200, 600_000
+
+
+def judge_texts(
+    judgement: Judgement, reading: Reading, rows: Rows, texts: Iterable[str], settings: TextSettings
+) -> tuple[list[str], list[str]]:
+    """The patterns for `drop_headers` and for `drop_text`. A given test part has no say in them."""
+    labelled = (
+        (label, text)
+        for label, text, part in zip(rows.label, texts, rows.part, strict=True)
+        if part != "test"
+    )
+    sample = sample_lines(labelled, max(_FEWEST_OF_A_CLASS, _TEXTS // len(set(rows.label))))
+    sample = _without_dropped_lines(sample, settings)
+    headers = find_headers(sample, 2 * reading.formats.get("mail", 0) > reading.rows)
+    # Lines that may be content hide each other, so they are measured, asked about and answered for together.
+    doubtful = [each for each in headers if not each.certain]
+    suspects = [each for each in headers if each.certain] + [
+        replace(
+            first,
+            names=tuple(each.names[0] for each in doubtful),
+            leave_out=tuple(each.leave_out[0] for each in doubtful),
+        )
+        for first in doubtful[:1]
+    ]
+    suspects += marks(sample, [each.names[0] for each in headers])
+    suspects, others = _answered(judgement, suspects, reading)
+    probe = _probe(sample, settings.model_copy(update={"drop_text": (*settings.drop_text, *others)}))
+    judgement.measure(judgement.take_certain(suspects), probe)
+    patterns = [pattern for each in judgement.acted_on for pattern in each.leave_out]
+    return _merged(list(filter(_is_line, patterns))), [
+        *(each for each in patterns if not _is_line(each)),
+        *others,
+    ]
+
+
+def _answered(
+    judgement: Judgement, suspects: list[Suspect], reading: Reading
+) -> tuple[list[Suspect], list[str]]:
+    """Apply `trust` and `remove`. Returns the suspects, and patterns for what else `remove` names."""
+    source, columns = judgement.source, set(map(name_key, reading.file_columns))
+    by_key = {line_key(name): each for each in suspects for name in each.names}
+    for name in (str(each) for each in source.trust if name_key(str(each)) not in columns):
+        if line_key(name) not in by_key:
+            known = [*(name for each in suspects for name in each.names), *reading.columns]
+            raise InputError(
+                f"`trust` names {name!r}, which the audit does not doubt. {suggest(name, known)}"
+            )
+        judgement.trusted = {*judgement.trusted, *by_key[line_key(name)].names}
+    removed = {by_key.get(line_key(name)) for name in source.remove}
+    others = [literal(name) for name in source.remove if line_key(name) not in by_key]
+    return [replace(each, certain=True) if each in removed else each for each in suspects], others
+
+
+def _probe(sample: Sequence[SampledText], settings: TextSettings) -> Probe:
+    step = sum(len(each.text) for each in sample) // _PROBED_CHARACTERS + 1
+    sample = sample[::step]
+
+    def counts(rows: np.ndarray, left_out: frozenset[str]) -> Any:
+        patterns = sorted(left_out, key=lambda each: (-len(each), each))
+        segmenter = Segmenter(
+            tokens="chars",
+            drop_lines=settings.drop_lines,
+            drop_headers=[*settings.drop_headers, *filter(_is_line, patterns)],
+            drop_text=[*settings.drop_text, *(each for each in patterns if not _is_line(each))],
+        )
+        return count_terms(segmenter, [sample[row].text for row in rows]).counts
+
+    return Probe(counts, coded([each.label for each in sample])[1])
+
+
+def _is_line(pattern: str) -> bool:
+    return pattern.startswith("^")
+
+
+def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) -> list[SampledText]:
+    """Lines that the user's own patterns deal with need no safeguard."""
+    tests = [Pattern("drop_lines", each).search for each in settings.drop_lines]
+    tests += [
+        Pattern(key, each).match for key in ("drop_text", "drop_headers") for each in getattr(settings, key)
+    ]
+    if not tests:
+        return sample
+    return [
+        text._replace(lines=[line for line in text.lines if not any(test(line) for test in tests)])
+        for text in sample
+    ]
+
+
+def _merged(patterns: list[str]) -> list[str]:
+    """Cleaning scans all text once for each pattern that starts with a number, so those become one."""
+    start = r"^\s*\d+"
+    numbered = [each.removeprefix(start) for each in patterns if each.startswith(start)]
+    others = [each for each in patterns if not each.startswith(start)]
+    return [*others, f"{start}(?:{'|'.join(numbered)})"] if numbered else others

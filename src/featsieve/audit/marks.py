@@ -1,0 +1,57 @@
+"""Suspects inside the texts: a class's own name, or its tag, such as 【差评】 or (Reuters)."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from featsieve.audit.lines import SampledText
+from featsieve.audit.suspect import Suspect
+
+_BRACKETED = re.compile(r"[【\[(（<#][^\n【】\[\]()（）<>#]{1,20}[】\])）>#]")
+_BEFORE_A_BAR = re.compile(r"[^\W\d_]{2,12}\s?[:：|_]")
+_AFTER_A_BAR = re.compile(r"[|_—-]\s?[^\W\d_]{2,12}\Z")
+_END_CHARACTERS, _FEWEST_TEXTS = 300, 8
+_LEAST_SHARE, _TIMES_THE_REST = 0.15, 4
+
+
+def marks(sample: Sequence[SampledText], headers: Collection[str]) -> Iterator[Suspect]:
+    """One suspect for all marks, since each class may have its own. The names of `headers` are no marks."""
+    sizes = Counter(text.label for text in sample)
+    names = {
+        label: re.compile(literal(label))
+        for label in sizes
+        if len(label) > 1 and re.search(r"[^\W\d]", label)
+    }
+    holders: dict[str, list[int]] = defaultdict(list)
+    for number, (_, text, *_) in enumerate(sample):
+        start, end = text[:_END_CHARACTERS].lstrip(), text[-_END_CHARACTERS:].rstrip()
+        at_ends = filter(None, (_BEFORE_A_BAR.match(start), _AFTER_A_BAR.search(end[-20:])))
+        found = {*_BRACKETED.findall(f"{start}\n{end}"), *(each[0] for each in at_ends)}
+        lower = text.lower()
+        found |= {label for label, name in names.items() if label.lower() in lower and name.search(text)}
+        for mark in found:
+            holders[mark].append(number)
+    telling: dict[str, set[int]] = {}
+    for mark, numbers in holders.items():
+        if (
+            len(numbers) >= _FEWEST_TEXTS
+            and re.search(r"[^\W\d]", mark)
+            and not any(mark in each for each in headers)
+        ):
+            label, count = Counter(sample[each].label for each in numbers).most_common(1)[0]
+            elsewhere = (len(numbers) - count + 1) / max(len(sample) - sizes[label], 1)
+            if count / sizes[label] > _TIMES_THE_REST * elsewhere:
+                telling[mark] = set(numbers)
+    marked = Counter(sample[each].label for each in set().union(*telling.values()))
+    if any(count >= _LEAST_SHARE * sizes[label] for label, count in marked.items()):
+        ordered = sorted(telling, key=lambda mark: (-len(mark), mark))  # a tag goes before the name inside it
+        yield Suspect("leaking_mark", tuple(ordered), leave_out=tuple(map(literal, ordered)))
+
+
+def literal(mark: str) -> str:
+    """A pattern for it in either letter case, and not as a part of an English word."""
+    before, after = (
+        guard * (end.isascii() and end.isalpha())
+        for guard, end in (("(?<![a-z])", mark[0]), ("(?![a-z])", mark[-1]))
+    )
+    return f"(?i){before}{re.escape(mark)}{after}"

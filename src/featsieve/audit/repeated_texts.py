@@ -1,0 +1,114 @@
+"""Judging a corpus once it is counted: empty texts, repeats, near-duplicates and reworded copies."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
+from featsieve.audit.findings import Finding
+from featsieve.audit.grouping import compact, joined
+from featsieve.audit.judging import Judgement
+from featsieve.audit.near_duplicates import near_duplicate_groups
+from featsieve.audit.neighbours import near_copies
+from featsieve.audit.probe import Probe
+from featsieve.audit.safeguards import Screening, by_id, counted
+from featsieve.audit.suspect import Suspect
+from featsieve.config.source import Source
+from featsieve.datasets.arrays import Rows
+from featsieve.datasets.duplicates import drop_reasons
+from featsieve.learning.weighting import TermWeighting, document_counts
+from featsieve.target.classes import coded
+from featsieve.text.counting import Counted
+
+_SHINGLES_A_REPEAT, _LONGEST_PHRASE = 5, 50
+_TERMS_A_TEXT, _COMMON_SHARE = 100, 0.02
+_LEAST_COSINE = 0.2
+
+
+def screen_texts(source: Source, rows: Rows, texts: Counted, screening: Screening) -> Screening:
+    """Add to `screening` the texts that are not used, and those that stay in one fold."""
+    classes, is_test, order = coded(rows.label)[1], rows.part == "test", by_id(rows.id)
+    is_stock, reasons = np.zeros(len(order), dtype=bool), np.empty(len(order), dtype=object)
+    if source.safeguards:
+        is_stock = stock_phrases(texts.digests, texts.signatures[:, -1], classes)
+    reasons[order] = drop_reasons(texts.digests[order], classes[order], is_test[order], source.safeguards)
+    reasons[is_stock] = ""
+    usable = order[(reasons[order] == "") & ~is_stock[order]]
+    screening = replace(screening, reasons=reasons)
+    if not len(usable):
+        return screening
+
+    act = source.safeguards if source.group_near_duplicates is None else source.group_near_duplicates
+    near, templated = near_duplicate_groups(texts.signatures[usable], compact(classes[usable]))
+    copies_training = is_test[usable] & np.isin(near, near[~is_test[usable]])
+    nearly, tested = usable[copies_training], int(is_test.sum())
+    if act:
+        reasons[nearly] = "in_training"
+    findings = counted("copied_test_rows", rows.id[reasons == "in_training"], True, tested=tested)
+    findings += counted("copied_test_rows", rows.id[nearly] if not act else [], False, tested=tested)
+    findings += counted("templated_texts", rows.id[usable[templated]], False)
+
+    others, groups = usable[~copies_training], np.arange(len(order))
+    _, first, group = np.unique(near[~copies_training], return_index=True, return_inverse=True)
+    groups[others] = others[first[group]]
+    if len(later := others[groups[others] != others]):
+        figures = {"rows": len(later), "other": rows.id[later[0]]}
+        findings.append(
+            Finding(kind="near_duplicates", subject=rows.id[groups[later[0]]], figures=figures, handled=act)
+        )
+    screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
+    return _with_reworded(source, rows, texts.counts, others[first], groups, screening) if act else screening
+
+
+def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """A mask of the texts that people write again and again, such as 好吃. New rows will have them too.
+
+    The longer a text, the more often it must occur to count as one. In a class that was padded with copies,
+    it must also be far commoner than those.
+    """
+    text = compact(digests)
+    times = np.bincount(text)[text]
+    is_stock = (
+        (digests != 0) & (times > 1) & (shingles <= np.minimum(_SHINGLES_A_REPEAT * times, _LONGEST_PHRASE))
+    )
+    for each in np.flatnonzero(padded_classes(digests, classes, 0.15)):
+        repeated = np.bincount(text[(classes == each) & (times > 1) & (shingles > 1)])
+        if np.count_nonzero(repeated) >= 20:
+            is_stock &= (classes != each) | (times > 3 * np.median(repeated[repeated > 0]))
+    return is_stock
+
+
+def _with_reworded(
+    source: Source,
+    rows: Rows,
+    counts: csr_array,
+    distinct: np.ndarray,
+    originals: np.ndarray,
+    screening: Screening,
+) -> Screening:
+    """Seek among the `distinct` texts those that share many rare terms, as augmented copies do."""
+    classes, is_test = coded(rows.label)[1], rows.part == "test"
+    counts = counts[
+        :, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1
+    ]  # a long text can spare terms
+    rare = counts[distinct][:, document_counts(counts) <= max(20, _COMMON_SHARE * len(classes))]
+    has_terms = np.diff(rare.indptr) > 0
+    distinct, points = distinct[has_terms], TermWeighting.fit(rare).apply(rare[has_terms], np.float32)
+    found = near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE))
+    if found is None:
+        return screening
+    groups = len(classes) + np.arange(len(classes))
+    groups[distinct] = found
+    groups = compact(groups[originals])
+    if largest_share(found, classes[distinct]) < COMMON or (
+        is_test.any() and not np.isin(groups[is_test], groups[~is_test]).any()
+    ):
+        return screening
+    judgement = Judgement(source)
+    judgement.acted_on.append(
+        Suspect("subject_column", (), groups=screening.groups, unused=screening.reasons != "")
+    )
+    judgement.measure([alike(groups, rows.id)], Probe(lambda some, _: counts[some], classes))
+    subjects = joined(screening.subjects, groups) if len(judgement.acted_on) > 1 else screening.subjects
+    return replace(screening, subjects=subjects, findings=[*screening.findings, *judgement.findings])
