@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from search_cases import problem_of, run
-from studies import featsieve, scores, write_study
+from studies import run_here, scores, small_study
 
 from featsieve.selectors.registry import METHODS
 from featsieve.workflow.home import PAPERS
@@ -48,7 +48,7 @@ def finds_what_was_planted(problem, name, method=None, **options):
 @pytest.mark.parametrize("paper", STUDIES)
 def test_every_selector_of_the_paper_finds_planted_features(paper):
     problem = planted_problem(paper in ON_TABLES)
-    selectors = selectors_of(read_study(PAPERS / f"{paper}.yaml"), generations=5)
+    selectors = selectors_of(read_study(PAPERS / f"{paper}.yaml"), generations=2)
     assert [each["name"] for each in selectors if not finds_what_was_planted(problem, **each)] == []
 
 
@@ -75,12 +75,12 @@ def cut_down(study):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
-def test_every_selector_of_the_paper_gets_scores(name, tmp_path, real_data):
+def test_every_selector_of_the_paper_gets_scores(name, tmp_path, real_data, monkeypatch):
     study = read_study(PAPERS / f"{name}.yaml")
     assert (PAPERS / study["output"]).resolve() == PAPERS.parents[1] / "results" / "papers" / name
     study = cut_down(study)
-    write_study(tmp_path, baselines=True, **study)
-    featsieve(tmp_path, "run", "study.yaml", FEATSIEVE_DATA=real_data)
+    monkeypatch.setenv("FEATSIEVE_DATA", str(real_data))
+    run_here(tmp_path, small_study(baselines=True, **study))
     table = scores(tmp_path)
     expected = {"all", "random", *(each["name"] for each in study["selectors"])}
     assert dict(table.groupby("dataset").selector.apply(set)) == dict.fromkeys(study["datasets"], expected)

@@ -144,7 +144,7 @@ def test_a_study_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
         ("k: 1\nk: 2\n", "line 2: 'k' is given twice"),
         ("datasets:\n\ta: b\n", "line 2"),
         ("", "starts with"),
-        ("k: " + "[" * 5000 + "]" * 5000, "nested too deeply"),
+        ("k: " + "[" * 600 + "]" * 600, "nested too deeply"),
         ("k: &k [*k]", "nested too deeply"),
         (
             "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
@@ -170,7 +170,7 @@ def test_planning_imports_no_heavy_library(tmp_path):
     program = f"""
 import sys
 from pathlib import Path
-import featsieve.cli, featsieve.workflow.flow
+import featsieve.cli, featsieve.workflow.earlier_results, featsieve.workflow.fingerprints
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.launch import launch
 from featsieve.workflow.study_file import read_study

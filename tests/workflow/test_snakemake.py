@@ -2,7 +2,8 @@
 
 import re
 import shutil
-from unittest.mock import patch
+import threading
+from unittest.mock import Mock, patch
 
 import pandas as pd
 import pytest
@@ -58,7 +59,8 @@ def test_forcerun_reruns_all_that_follows(finished):
     assert not planned(finished)
 
 
-def test_touch_marks_results_as_up_to_date(finished):
+def test_touch_marks_results_as_up_to_date(finished, monkeypatch):
+    monkeypatch.setattr("snakemake.executors.touch.time", Mock())  # it sleeps before each job
     change, before = {"evaluation": {"folds": 2, "seed": 1}}, scores(finished.folder)
     assert "split/d" in planned(finished, **change)
     finished.run("--touch", **change)
@@ -168,17 +170,14 @@ rule mine:
     assert "Nothing to be done" in call(command, tmp_path).stdout
 
 
-def test_a_run_leaves_no_timer_that_python_would_wait_for(tmp_path):
-    code = (
-        "import threading; from featsieve.workflow.launch import launch; "
-        "launch({'datasets': {'d': {'path': 'd.csv'}}, 'selectors': ['fisher'], 'classifiers': ['nb']}, 2); "
-        "print('timers:', sum(isinstance(t, threading.Timer) and not t.finished.is_set() "
-        "for t in threading.enumerate()))"
-    )
-    (tmp_path / "d.csv").write_text(
-        "x,label\n" + "".join(f"{n * n % 17}.5,{'ab'[n % 2]}\n" for n in range(40))
-    )
-    assert "timers: 0" in call([BIN / "python", "-c", code], tmp_path).stdout
+def test_a_run_leaves_no_timer_that_python_would_wait_for(finished):
+    before = set(threading.enumerate())
+    finished.run("results/tables/scores.csv", "--force", "--max-jobs-per-timespan", "1000/10m")
+    timers = [each for each in set(threading.enumerate()) - before if isinstance(each, threading.Timer)]
+    waiting = [timer for timer in timers if not timer.finished.is_set()]
+    for timer in waiting:
+        timer.cancel()
+    assert not waiting
 
 
 @pytest.mark.parametrize("file", ["d.csv", "mine.py"])
