@@ -13,10 +13,9 @@ import pandas as pd
 from filelock import FileLock
 
 from featsieve.api.dataset_result import DatasetResult
-from featsieve.api.messages import with_keywords
 from featsieve.api.result import Result
 from featsieve.api.running import run_study, save_study
-from featsieve.api.stored_code import as_study_value
+from featsieve.api.stored_code import as_study_value, without_stored_files
 from featsieve.api.stored_data import store_data
 from featsieve.config.advice import USES_KEYWORDS
 from featsieve.config.source import Source
@@ -147,7 +146,7 @@ def _folder_name(study: Mapping[str, Any]) -> str:
 
 @contextmanager
 def _in_python_terms(stored: Mapping[str, tuple[str, pd.Index]]) -> Iterator[None]:
-    """Reword an error for a caller who knows of no stored file, no flags and no data set called `data`."""
+    """Have errors name settings as keywords, and omit the file names and the `data` that compare made up."""
     before = USES_KEYWORDS.set(True)
     try:
         yield
@@ -158,6 +157,6 @@ def _in_python_terms(stored: Mapping[str, tuple[str, pd.Index]]) -> Iterator[Non
         for place in (f"datasets.{_NAME}: ", f"read {_NAME}: ", f"safeguard {_NAME}: ", f"split {_NAME}: "):
             if message.startswith(place):  # these logs say no more than the message does
                 message = message.removeprefix(place).partition("\n  log: ")[0]
-        raise InputError(with_keywords(message)) from None
+        raise InputError(without_stored_files(message)) from None
     finally:
         USES_KEYWORDS.reset(before)

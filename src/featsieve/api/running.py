@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from featsieve.api.messages import progress_lines
+from featsieve.api.progress import progress_lines
 from featsieve.config.paths import Paths
 from featsieve.config.plan import Plan
 from featsieve.workflow.background import launch_in_background

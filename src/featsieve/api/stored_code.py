@@ -43,6 +43,11 @@ def as_study_value(given: Any, folder: Path, key: str = "") -> Any:
     )
 
 
+def without_stored_files(message: str) -> str:
+    """The message, with each stored method called by its name alone."""
+    return re.sub(r"\S*[0-9a-f]{16}\.py:(?=\w)", "", message)
+
+
 def _store_method(method: Any, folder: Path) -> str:
     """A file that rebuilds the method. It is named by its content, so an edit gives another file."""
     name = re.sub(r"\W", "", getattr(method, "__name__", type(method).__name__))

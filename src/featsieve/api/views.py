@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from featsieve.api.dataset_result import DatasetResult
-from featsieve.api.messages import with_keywords
+from featsieve.api.stored_code import without_stored_files
 from featsieve.config.report import ReportSettings
 from featsieve.errors import InputError, suggest
 from featsieve.reporting.brief import answer_lines, best_rows
@@ -40,7 +40,7 @@ def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.Dat
     summary, words = results.summary, words.about(results.summary)
     lines = answer_lines(summary, results.exported, results.audit, words)
     lines += [
-        visible(words("page.refused", selector=words.selector(name), message=with_keywords(message)))
+        visible(words("page.refused", selector=words.selector(name), message=without_stored_files(message)))
         for name, message in summary.refusals.items()
     ]
     header, *rows = best_rows(summary, words)
