@@ -42,7 +42,9 @@ def selectors_for(name: str) -> dict[str, dict[str, Any]]:
     short = {"min_count": 1, "threshold": 0.001}  # the paper's threshold leaves these corpora next to no pool
     kind = "counts" if name in TEXTS else "table"
     return {
-        key: short if key.startswith("fd_") else {} for key, method in METHODS.items() if kind in method.kinds
+        key: short if key.startswith("fd_") else {}
+        for key, method in METHODS.items()
+        if kind in method.kinds and "classes" in method.targets
     }
 
 

@@ -11,8 +11,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
-from featsieve.datasets.targets import _is_quantity as is_quantity
-from featsieve.datasets.targets import several_labels_message, why_not_classes
+from featsieve.datasets.targets import is_quantity, several_labels_message, why_not_classes
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.target.base import Target
 from featsieve.target.classes import CLASSES

@@ -29,7 +29,7 @@ def why_not_classes(counts: Mapping[str, int]) -> str:
     """Why labels that occur this often are no classes, as a sentence; empty if they are."""
     if example := _several_labels(list(counts)):
         return several_labels_message(example)
-    if _is_quantity(counts):
+    if is_quantity(counts):
         return (
             f"this looks like a number to predict, not a class: it has {len(counts):,} different values in "
             f"{sum(counts.values()):,} rows. featsieve only classifies, so cut the number into a few ranges."
@@ -102,7 +102,7 @@ def _several_labels(labels: list[str]) -> str | None:
     return None
 
 
-def _is_quantity(counts: Mapping[str, int]) -> bool:
+def is_quantity(counts: Mapping[str, int]) -> bool:
     """Classes may be numbered, but then the numbers run on without gaps, or each is used many times."""
     if len(counts) <= min(_MANY_CLASSES, max(9, sum(counts.values()) // 2)):
         return False

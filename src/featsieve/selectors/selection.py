@@ -46,6 +46,10 @@ class PenaltyPath:
     losses: np.ndarray
     """The cross-validated mean squared error, or deviance."""
     standard_errors: np.ndarray
+    weights: list[Any]
+    """Sparse arrays of outputs x encoded columns, from the second penalty on."""
+    owner: np.ndarray
+    """The feature behind each encoded column."""
     chosen: int
     """The place of the penalty that the rule took."""
 

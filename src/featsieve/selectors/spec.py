@@ -24,6 +24,10 @@ MAX_CATEGORIES = Option(
 )
 DEFAULT_POOL = {"method": "ig", "combine": "round_robin"}
 DEFAULT_DEPTH = 1000
+WHY_NOT = {
+    "classes": "It rests on a regression. For classes, try sieve, lasso or fisher.",
+    "number": "Its formula sets classes against each other. For a number, try sieve, lasso or correlation.",
+}
 
 
 class Part(BaseModel, frozen=True):
@@ -103,7 +107,7 @@ def resolve(
         return Spec(method=name, options=chosen, sizing="per_k", given=own, **common)
     method = METHODS[name]
     options = _check(name, options_of(method), chosen, kind)
-    check_applies(name, method.kinds, method.all_targets, kind, target)
+    check_applies(name, method.kinds, method.all_targets, kind, target, WHY_NOT[target])
     common = {key: options.pop(key) for key in COMMON_OPTIONS}
     if kind == "counts":
         options.pop("max_categories", None)

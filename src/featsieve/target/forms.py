@@ -51,14 +51,21 @@ class NotApplicable(Refusal):
 
 
 def check_applies(
-    name: str, kinds: Collection[str], targets: Collection[TargetKind], kind: str, target: TargetKind
+    name: str,
+    kinds: Collection[str],
+    targets: Collection[TargetKind],
+    kind: str,
+    target: TargetKind,
+    why_not: str = "",
 ) -> None:
     """Raise NotApplicable unless a registry entry that takes `kinds` and `targets` takes this data set."""
     if kind not in kinds:
         raise NotApplicable(f"{name} is defined on {'term counts' if kind == 'table' else 'a table'} only.")
     if target not in targets:
         takes = " or ".join(FORMS[each].noun for each in targets)
-        raise NotApplicable(f"{name} needs {takes} as the target, not {FORMS[target].noun}.")
+        raise NotApplicable(
+            f"{name} needs {takes} as the target, not {FORMS[target].noun}. {why_not}".strip()
+        )
 
 
 def target_of(kind: TargetKind, cells: "ArrayLike") -> "Target":

@@ -9,6 +9,8 @@ from featsieve.selectors.wrapper.validation import Score, Validation
 
 MAX_LOGISTIC_WEIGHTS = 300
 """Past this, `auto` takes the SVM, whose cost hardly grows with the columns or the classes."""
+FIXED_MODEL = {"number": "pls"}
+"""The targets for which the option `classifier` has no say."""
 
 
 class Accuracy:
@@ -27,10 +29,13 @@ class Accuracy:
     ) -> None:
         self.genes, notes = candidate_columns(problem, max_columns)
         self.validation = validation = Validation(problem, self.genes, folds, max_rows)
-        n_weights = len(validation.owner) * (problem.n_classes if problem.n_classes > 2 else 1)
+        classifier = FIXED_MODEL.get(problem.target.kind, classifier)
+        n_weights = len(validation.owner) * problem.target.n_outputs(problem.y)
         small_table = problem.kind == "table" and n_weights <= MAX_LOGISTIC_WEIGHTS
         self.of: Score
-        if classifier == "logistic" or (classifier == "auto" and small_table):
+        if classifier == "pls":
+            self.of, model, model_zh = validation.pls, "PLS (as R²)", "偏最小二乘回归（以 R² 计）"
+        elif classifier == "logistic" or (classifier == "auto" and small_table):
             self.of, model, model_zh = validation.logistic, "logistic regression", "逻辑回归"
         else:
             self.of = partial(validation.svm, c=c, gamma=1 / (2 * sigma**2))

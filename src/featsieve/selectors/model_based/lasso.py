@@ -11,7 +11,7 @@ from scipy.special import expit
 from sklearn.linear_model import Lasso
 
 from featsieve.selectors.model_based.path import Path, Side, Solver, first_with
-from featsieve.selectors.narrowing import inner_folds
+from featsieve.selectors.narrowing import inner_folds, sample_rows
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
@@ -19,8 +19,8 @@ from featsieve.selectors.selection import NothingChosen, PenaltyPath, Selection
 
 N_STEPS = 60
 GROWTH = 1e4 ** (1 / N_STEPS)
-PATIENCE = 10
-"""Cross-validation stops this many steps after its least error."""
+PATIENCE = 3
+"""From this many steps after its least error, cross-validation stops once it is a standard error worse."""
 NEWTON_STEPS, NEWTON_TOLERANCE, LEAST_CURVATURE = 25, 0.01, 1e-5
 
 
@@ -31,7 +31,7 @@ def _fit_squares(
     total = len(side.y) if row_weights is None else row_weights.sum()
     model = Lasso(1 / (c * total), precompute=not issparse(part), warm_start=True)
     model.coef_ = side.weights[columns]
-    model.fit(part, side.y if y is None else y, sample_weight=row_weights)
+    model.fit(part, side.y if y is None else y, sample_weight=row_weights, check_input=False)
     side.weights[columns], side.intercept = model.coef_, model.intercept_
     return side.y - part @ model.coef_ - side.intercept
 
@@ -73,8 +73,16 @@ LOGISTIC = _Family(
 
 
 def _lasso(
-    family: _Family, problem: Problem, k: int | None, *, own_size: bool, rule: str, folds: int
+    family: _Family,
+    problem: Problem,
+    k: int | None,
+    *,
+    own_size: bool,
+    rule: str,
+    folds: int,
+    max_rows: int | None,
 ) -> Selection:
+    problem, notes = sample_rows(problem, max_rows if own_size else None)
     path, owner = problem.view(_whole_path, family)
     if not own_size:
         return first_with(problem, k, path, owner, N_STEPS)
@@ -97,13 +105,13 @@ def _lasso(
         f"按 {rule} 规则取 λ = {penalties[step]:.3g}，有 {sizes[step]:,} 个特征。",
     )
     scores = fits[max(step, 1) - 1][1]
-    curve = PenaltyPath(penalties, sizes, losses, errors, step)
-    return Selection(rank(scores)[: sizes[step]], scores, notes=(note,), path=curve)
+    curve = PenaltyPath(penalties, sizes, losses, errors, path.weights[: len(fits)], owner, step)
+    return Selection(rank(scores)[: sizes[step]], scores, notes=(note, *notes), path=curve)
 
 
 logistic_lasso = partial(_lasso, LOGISTIC)
 linear_lasso = partial(_lasso, LINEAR)
-linear_l1 = partial(linear_lasso, own_size=False, rule="", folds=0)
+linear_l1 = partial(linear_lasso, own_size=False, rule="", folds=0, max_rows=None)
 
 
 def _whole_path(problem: Problem, family: _Family) -> tuple[Path, np.ndarray]:
@@ -119,12 +127,16 @@ def _cross_validate(problem: Problem, family: _Family, x: Any, folds: int) -> tu
         path = family.path(x[trains], outputs[trains])
         path.c = whole.first_c / trains.mean()  # the same penalty for each row
         trials.append((path, x[~trains], outputs[~trains].T))
-    curve: list[list[float]] = []
-    while len(curve) <= N_STEPS and (not curve or len(curve) - np.mean(curve, axis=1).argmin() <= PATIENCE):
-        curve.append([])
+    means, errors = np.empty((2, N_STEPS + 1))
+    for step in range(N_STEPS + 1):
+        losses = []
         for path, held, truths in trials:
-            if len(curve) > 1:
+            if step:
                 path.advance()
             scores = np.array([held @ side.weights + side.intercept for side in path.sides])
-            curve[-1].append(family.loss(truths, scores).sum(axis=0).mean())
-    return np.mean(curve, axis=1), np.std(curve, axis=1) / np.sqrt(max(len(trials) - 1, 1))
+            losses.append(family.loss(truths, scores).sum(axis=0).mean())
+        means[step], errors[step] = np.mean(losses), np.std(losses, ddof=1) / np.sqrt(len(losses))
+        best = means[: step + 1].argmin()
+        if step - best >= PATIENCE and means[step] > means[best] + errors[best]:
+            break
+    return means[: step + 1], errors[: step + 1]

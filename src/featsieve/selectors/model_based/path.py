@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
@@ -48,10 +48,13 @@ class Path:
     ) -> None:
         self.x, self.solve, self.growth = x.tocsc() if issparse(x) else np.asfortranarray(x), solve, growth
         self.sides = [
-            Side(y, first_slope * np.abs((y - y.mean()) @ self.x), np.zeros(x.shape[1])) for y in outputs.T
+            Side(y.copy(), first_slope * np.abs((y - y.mean()) @ self.x), np.zeros(x.shape[1]))
+            for y in outputs.T
         ]
         steepest = max(1e-6 * outputs.std(), *(side.slope.max() for side in self.sides))
         self.c = self.first_c = 1 / (steepest or 1)
+        self.weights: list[csr_array] = []
+        """Outputs x columns, for each step that `at` has reached."""
         self._scored: list[tuple[float, np.ndarray]] = []
 
     def advance(self) -> None:
@@ -69,6 +72,7 @@ class Path:
             for side in self.sides:
                 nearness = np.minimum(self.c * side.slope - 1, 0)
                 np.maximum.at(scores, owner, np.where(side.weights, np.abs(side.weights), nearness))
+            self.weights.append(csr_array(np.array([side.weights for side in self.sides])))
             self._scored.append((self.c, scores))
         return self._scored[step]
 

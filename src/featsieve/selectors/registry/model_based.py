@@ -33,6 +33,9 @@ METHODS: list[Method] = [
             ),
             "folds": Option(TwoOrMore, 10, "Inner folds of the training rows."),
             "own_size": Option(bool, True, "False weakens the penalty until k features have a weight."),
+            "max_rows": Option(
+                TwoOrMore | None, 50_000, "With more rows, own_size works on a stratified sample."
+            ),
         },
     ),
     Method(

@@ -66,7 +66,7 @@ ACCURACY = {
     "classifier": Option(
         Literal["svm", "logistic", "auto"],
         "svm",
-        "Whose accuracy is the fitness; auto is logistic on a small table, and otherwise svm.",
+        "Whose accuracy is the fitness; auto is logistic on a small table, else svm. A number takes PLS.",
     ),
     "c": Option(Positive, 13.7, "The SVM's penalty C.", on_text=1.0),
     "sigma": Option(
@@ -178,6 +178,7 @@ METHODS: list[Method] = [
         "genetic",
         "The simple genetic search for the subset on which an SVM is most accurate.",
         function="genetic.simple:ga",
+        targets=ANY_TARGET,
         threaded=True,
         sizing="own",
         view="tfidf",
@@ -195,6 +196,7 @@ METHODS: list[Method] = [
         "genetic",
         "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
         function="genetic.sensitivity:ga_sensitivity",
+        targets=ANY_TARGET,
         threaded=True,
         sizing="own",
         view="tfidf",
@@ -218,6 +220,7 @@ METHODS: list[Method] = [
         "genetic",
         "Clusters the variables, then a genetic search within each cluster and among the winners.",
         function="genetic.clustered:varclus_ga",
+        targets=ANY_TARGET,
         threaded=True,
         sizing="own",
         view="tfidf",

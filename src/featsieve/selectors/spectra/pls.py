@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.learning.pls import fit_pls
+from featsieve.learning.pls import Pls, fit_pls
 from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.narrowing import inner_folds, sample_rows
 from featsieve.selectors.notes import Note
@@ -21,32 +21,35 @@ class _Calibration:
 
     def __init__(self, problem: Problem, *, max_components: int, folds: int, max_rows: int | None) -> None:
         sample, notes = sample_rows(problem, max_rows)
-        self.x, self.owner = model_input(sample)
+        x, self.owner = model_input(sample)
+        self.x = x.tocsc() if problem.kind == "counts" else np.asfortranarray(x)  # columns are cut out often
         self.y, self.folds = sample.y, inner_folds(sample, folds)
         self.rng = np.random.default_rng(problem.seed)
-        self.n_components = int(self.squared_errors(self.x, max_components).argmin()) + 1
+        self.n_components = max_components
+        self.n_components = int(self.squared_errors(self.fit(self.x, self.folds)).argmin()) + 1
         note = Note(
             f"PLS has {self.n_components} components, chosen in {folds} inner folds.",
             f"PLS 取 {self.n_components} 个成分，由 {folds} 折内部交叉验证选定。",
         )
         self.notes = (*notes, note)
 
-    def squared_errors(self, x: Any, n_components: int) -> np.ndarray:
-        """Summed over the held-out rows, for each number of components."""
-        errors = fit_pls(x, self.y, self.folds, min(n_components, x.shape[1])).errors
-        return np.einsum("fcr,fr->c", np.square(errors), ~self.folds)
+    def squared_errors(self, pls: Pls) -> np.ndarray:
+        """Over the held-out rows, for each number of components. The first subsets of `pls` are the folds."""
+        return np.einsum("fcr,fr->c", np.square(pls.errors[: len(self.folds)]), ~self.folds)
 
-    def coefficients(self, x: Any, n_fits: int, row_share: float) -> np.ndarray:
-        """Fits x columns, each fit to its own random rows."""
-        places = self.rng.permuted(np.tile(np.arange(len(self.y)), (n_fits, 1)), axis=1)
-        subsets = places < round(row_share * len(self.y))
-        return fit_pls(x, self.y, subsets, min(self.n_components, x.shape[1])).coef[:, -1]
+    def random_rows(self, count: int, share: float) -> np.ndarray:
+        """That many masks, each of that share of the rows."""
+        places = self.rng.permuted(np.tile(np.arange(len(self.y)), (count, 1)), axis=1)
+        return places < round(share * len(self.y))
+
+    def fit(self, x: Any, subsets: np.ndarray) -> Pls:
+        return fit_pls(x, self.y, subsets, min(self.n_components, x.shape[1]))
 
 
 def vip(problem: Problem, k: int | None, **options: Any) -> Selection:
     """Variable importance in projection (Wold, 1993). As a pool, it keeps the features above 1."""
     data = _Calibration(problem, **options)
-    pls = fit_pls(data.x, data.y, np.ones((1, len(data.y)), dtype=bool), data.n_components)
+    pls = data.fit(data.x, np.ones((1, len(data.y)), dtype=bool))
     shares = np.bincount(data.owner, pls.explained[0] @ np.square(pls.weights[0]))
     scores = np.sqrt(shares / (shares.mean() or 1))
     order = rank(scores, problem.view(constant_columns))
@@ -56,8 +59,8 @@ def vip(problem: Problem, k: int | None, **options: Any) -> Selection:
 def uve(problem: Problem, k: int | None, *, fits: int, **options: Any) -> Selection:
     """Monte Carlo uninformative variable elimination (Cai, Li and Shao, 2008)."""
     data = _Calibration(problem, **options)
-    batches = np.diff([*range(0, fits, FITS_AT_ONCE), fits])
-    coef = np.vstack([data.coefficients(data.x, size, UVE_ROW_SHARE) for size in batches])
+    batches = np.split(data.random_rows(fits, UVE_ROW_SHARE), range(FITS_AT_ONCE, fits, FITS_AT_ONCE))
+    coef = np.vstack([data.fit(data.x, batch).coef[:, -1].copy() for batch in batches])
     spread, scores = coef.std(axis=0, ddof=1), np.zeros(problem.n_features)
     np.maximum.at(scores, data.owner, np.abs(coef.mean(axis=0)) / np.where(spread > 0, spread, np.inf))
     return Selection(rank(scores, problem.view(constant_columns)), scores, notes=data.notes)
@@ -73,10 +76,9 @@ def cars(problem: Problem, k: int | None, *, rounds: int, own_size: bool, **opti
     for number, quota in enumerate(np.geomspace(n_first, 2, rounds)):
         last_round[living] = number
         columns = np.flatnonzero(last_round[data.owner] == number)
-        x = data.x[:, columns]
-        errors.append(data.squared_errors(x, data.n_components).min())
-        coef = data.coefficients(x, 1, CARS_ROW_SHARE)[0]
-        size[living] = np.sqrt(np.bincount(data.owner[columns], np.square(coef))[living])
+        pls = data.fit(data.x[:, columns], np.vstack([data.folds, data.random_rows(1, CARS_ROW_SHARE)]))
+        errors.append(data.squared_errors(pls).min())
+        size[living] = np.sqrt(np.bincount(data.owner[columns], np.square(pls.coef[-1, -1]))[living])
         living = living[rank(size[living], k=int(quota + 1e-9))]
         if total := size[living].sum():
             living = living[data.rng.multinomial(n_first, size[living] / total) > 0]

@@ -5,6 +5,7 @@ import numpy as np
 from featsieve.learning.row_batches import row_batches
 from featsieve.selectors.narrowing import candidate_columns, in_order_of, sample_rows
 from featsieve.selectors.problem import Problem, model_input
+from featsieve.selectors.ranking import significant
 from featsieve.selectors.selection import Selection
 
 LONGEST_CHAIN = 30
@@ -31,7 +32,7 @@ def spa(
         np.vstack, zip(*(_chains(x, sample.y, beginnings[b], length) for b in batches), strict=True)
     )
     errors[:, : len(kept) if own_size else length - 1] = np.inf
-    best, last = np.unravel_index(errors.argmin(), errors.shape)
+    best, last = np.unravel_index(significant(errors).argmin(), errors.shape)
     order = np.array(list(dict.fromkeys(owner[chains[best, : last + 1 if own_size else length]])))
     return Selection(order if own_size else in_order_of(order, np.arange(problem.n_features)), notes=notes)
 

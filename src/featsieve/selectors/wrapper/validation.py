@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from featsieve.learning import kernel_smo
+from featsieve.learning.pls import fit_pls
 from featsieve.selectors.narrowing import sample_rows
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.threads import thread_map
 from featsieve.selectors.wrapper import logistic
+
+PLS_COMPONENTS = 10
 
 Score = Callable[[np.ndarray], float]
 """A function that scores a subset of columns; higher is better."""
@@ -26,11 +29,11 @@ class Validation:
         self.owner = columns[owner]
 
         shuffled = np.random.default_rng(problem.seed).permutation(sample.n_rows)
-        self.rows = rows = shuffled[np.argsort(sample.y[shuffled], kind="stable")]
+        self.rows = rows = shuffled[np.argsort(sample.strata[shuffled], kind="stable")]
         self.y = sample.y[rows]
         self.x = np.asfortranarray(encoded[rows].toarray() if self.on_text else encoded[rows])
         # The only row of a class always trains, so that every model knows every class.
-        self.tested = sample.class_sizes[self.y] > 1
+        self.tested = np.bincount(sample.strata)[sample.strata[rows]] > 1
         self.fold = np.where(self.tested, (np.cumsum(self.tested, dtype=np.intp) - 1) % folds, -1)
         self.fold_sizes = np.bincount(self.fold[self.tested])
 
@@ -53,6 +56,14 @@ class Validation:
 
     def logistic(self, columns: np.ndarray) -> float:
         return self._accuracy(lambda: logistic.predict_held_out(self.encoded(columns), self.y, self.fold))
+
+    def pls(self, columns: np.ndarray) -> float:
+        """For a number: the R² of the best number of components, and at least 0."""
+        x, trains = self.encoded(columns), self.fold != np.arange(len(self.fold_sizes))[:, None]
+        if not (total := np.square(self.y - self.y.mean())[self.tested].sum()):
+            return 0.0
+        errors = fit_pls(x, self.y, trains, min(PLS_COMPONENTS, x.shape[1])).errors
+        return float(1 - np.einsum("fcr,fr->c", np.square(errors), ~trains).min(initial=total) / total)
 
     def _accuracy(self, predict: Callable[[], np.ndarray]) -> float:
         if not self.tested.any():
