@@ -26,7 +26,7 @@ from featsieve.workflow.study_file import read_anchored
 
 CACHE = "featsieve_cache"
 _NAME = "data"
-"""Of the data set, unless the caller names several."""
+"""The data set's name, unless the caller names several."""
 _DATASET_KEYS = {*Source.model_fields, "title"}
 
 
@@ -92,7 +92,7 @@ def compare(
         study["folder"] = str(Path(study.get("folder", "")).expanduser().absolute())
         has_output = study.get("output") is not None
         study["output"] = study["output"] if has_output else str(cache / _folder_name(study))
-        # Or another thread or notebook could replace the results before they are read.
+        # The lock keeps another thread or notebook from replacing the results before they are read.
         with FileLock(cache / "locks" / _folder_name(study)):
             plan, results = run_study(study, Path.cwd(), cores, progress, whole=has_output), {}
             for name, dataset in plan.datasets.items():

@@ -138,7 +138,7 @@ def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
         csr_array(
             (np.ones(len(codes), dtype=bool), (splits, codes)), (len(feature), codes.max(initial=0) + 1)
         ),
-        values.reshape(-1, next(iter(boosters)).num_model_per_iteration(), values.shape[1]),
+        values.reshape(-1, next(iter(boosters)).num_model_per_iteration(), places.shape[1]),
     )
 
 

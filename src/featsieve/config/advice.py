@@ -19,9 +19,10 @@ FLAGS = {
     "label": ("COLUMN", "The column of classes: a name, or a number from 1."),
     "text": ("COLUMN...", "The column of text. Repeat it to join several."),
     "ignore": ("COLUMN...", "A column that is not a feature. May be repeated."),
-    "trust": ("COLUMN...", "A column to keep although the audit doubts it. May be repeated."),
+    "trust": ("COLUMN...", "A column or line to keep although the audit doubts it. May be repeated."),
     "remove": ("TEXT...", "A line or mark to take out of the texts. May be repeated."),
     "group_near_duplicates": ("true|false", "Whether rows that are alike stay in one fold."),
+    "target": ("KIND", "classes or number, where the labels could be either."),
     "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
     "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),
@@ -31,6 +32,13 @@ FLAGS = {
     "decimal": ("MARK", "The decimal mark, a point or a comma."),
     "date_order": ("ORDER", "dmy, mdy or ymd, for dates such as 03/04/2024."),
     "labels": ("FILE", "A second table that holds the labels."),
+    "inside": ("PATH", "The folder or table to read, inside a folder or an archive."),
+    "sheet": ("NAME", "The sheet of a workbook that has several."),
+    "classes": ("CLASS...", "A class to read, where not all are wanted. May be repeated."),
+    "label_pattern": ("REGEX", "Its first group, found in a file's name, is the class."),
+    "missing": ("TEXT...", "Another spelling of a missing cell, such as -999. May be repeated."),
+    "header": ("true|false", "Whether the first row holds names. By default it is detected."),
+    "quotes": ("true|false", "Whether quotes enclose cells. By default it is detected."),
     "transpose": ("", "Each row is a feature."),
 }
 """The keys that are also flags, each with what follows the flag (three dots: it repeats) and its help."""
@@ -39,8 +47,8 @@ FLAGS = {
 def setting(key: str, value: Any = None) -> str:
     """A setting, with or without a value, for use in a sentence.
 
-    >>> setting("ignore", ["filed as"]), setting("quotes", False), setting("date_order")
-    ('`ignore: [filed as]` (--ignore)', '`quotes: false`', '`date_order` (--date-order)')
+    >>> setting("ignore", ["filed as"]), setting("safeguards", False), setting("date_order")
+    ('`ignore: [filed as]` (--ignore)', '`safeguards: false`', '`date_order` (--date-order)')
     """
     if USES_KEYWORDS.get():
         return f"`{key if value is None else argument(key, value)}`"

@@ -37,7 +37,7 @@ class ExportSettings(Settings):
 
     @property
     def insists(self) -> bool:
-        """Whether the user has said which model to export, so that it is written even if it is no use."""
+        """Whether the user has said which model to export, so that it is written even if it scores badly."""
         return bool(self.rule == "best" or self.selector or self.classifier or self.k or self.threshold_goal)
 
     @model_validator(mode="after")

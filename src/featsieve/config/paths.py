@@ -20,59 +20,54 @@ class CountFiles(NamedTuple):
         return cls(*(folder / f"{name}.parquet" for name in ("counts", "terms", "documents")))
 
 
+class _Place:
+    """A path below the results folder, as an attribute of Paths."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    def __get__(self, paths: "Paths", _: type) -> Path:
+        return paths.root / self._pattern.format(dataset=paths.dataset)
+
+
 @dataclass(frozen=True)
 class Paths:
     root: Path
     dataset: str = "{dataset}"
 
+    state = _Place(".state")  # the workflow's own records
+    complete = _Place(".state/complete")
+
+    data = _Place("data/{dataset}")
+    download = _Place("data/{dataset}/download.json")
+    rows = _Place("data/{dataset}/rows.parquet")
+    content = _Place("data/{dataset}/content.parquet")
+    reading = _Place("data/{dataset}/reading.json")
+    safeguards = _Place("data/{dataset}/safeguards.json")
+    subjects = _Place("data/{dataset}/subjects.parquet")  # each row's group, named by the user or found
+    usable = _Place("data/{dataset}/usable.parquet")  # the rows that the safeguards leave
+    audit = _Place("data/{dataset}/audit.json")
+    splits = _Place("data/{dataset}/splits.parquet")
+    groups = _Place("data/{dataset}/groups.parquet")
+    measures = _Place("data/{dataset}/measures.parquet")
+    choice = _Place("data/{dataset}/choice.json")
+    summary = _Place("data/{dataset}/summary.json")
+    features = _Place("data/{dataset}/features.parquet")
+    column_sheet = _Place("data/{dataset}/columns.json")  # of a table only
+    export = _Place("data/{dataset}/export.json")  # what was exported, or why nothing was
+
+    model = _Place("models/{dataset}")
+    tables = _Place("tables")
+    scores = _Place("tables/scores.csv")
+    figures = _Place("figures")
+    provenance = _Place("provenance.json")
+    report = _Place("report.html")
+
     def of(self, dataset: str) -> Self:
         return replace(self, dataset=dataset)
 
-    @property
-    def state(self) -> Path:
-        """The workflow's own records."""
-        return self.root / ".state"
-
-    @property
-    def complete(self) -> Path:
-        return self.state / "complete"
-
     def log(self, rule: str, *names: str) -> Path:
         return self.root / "logs" / f"{'/'.join([rule, *names])}.log"
-
-    @property
-    def data(self) -> Path:
-        return self.root / "data" / self.dataset
-
-    @property
-    def download(self) -> Path:
-        return self.data / "download.json"
-
-    @property
-    def rows(self) -> Path:
-        return self.data / "rows.parquet"
-
-    @property
-    def content(self) -> Path:
-        return self.data / "content.parquet"
-
-    @property
-    def reading(self) -> Path:
-        return self.data / "reading.json"
-
-    @property
-    def safeguards(self) -> Path:
-        return self.data / "safeguards.json"
-
-    @property
-    def subjects(self) -> Path:
-        """Each row's value of the group column, whether the user named it or the safeguards found it."""
-        return self.data / "subjects.parquet"
-
-    @property
-    def usable(self) -> Path:
-        """The rows that are left once empty texts and copies are dropped."""
-        return self.data / "usable.parquet"
 
     def shard(self, shard: object = "{shard}") -> CountFiles:
         return CountFiles.inside(self.data / "shards" / str(shard))
@@ -81,74 +76,12 @@ class Paths:
     def counted(self) -> CountFiles:
         return CountFiles.inside(self.data)
 
-    @property
-    def audit(self) -> Path:
-        return self.data / "audit.json"
-
-    @property
-    def splits(self) -> Path:
-        return self.data / "splits.parquet"
-
-    @property
-    def groups(self) -> Path:
-        return self.data / "groups.parquet"
-
     def selection(self, rule: str, selector: str = "{selector}", share: object = "{share}") -> Path:
         return self.root / "selections" / self.dataset / selector / f"{rule}-{share}.parquet"
 
     def predictions(self, selector: str = "{selector}", classifier: str = "{classifier}") -> Path:
         return self.root / "runs" / self.dataset / selector / classifier / "predictions.parquet"
 
-    @property
-    def measures(self) -> Path:
-        return self.data / "measures.parquet"
-
-    @property
-    def choice(self) -> Path:
-        return self.data / "choice.json"
-
-    @property
-    def summary(self) -> Path:
-        return self.data / "summary.json"
-
-    @property
-    def features(self) -> Path:
-        return self.data / "features.parquet"
-
-    @property
-    def column_sheet(self) -> Path:
-        """Of a table only."""
-        return self.data / "columns.json"
-
     def page_image(self, figure: str = "{figure}") -> Path:
         """The copy of a figure that goes into the page."""
         return self.state / "figures" / f"{figure}.png"
-
-    @property
-    def export(self) -> Path:
-        """What was exported, or why not. Snakemake would delete the model's own files before the job."""
-        return self.data / "export.json"
-
-    @property
-    def model(self) -> Path:
-        return self.root / "models" / self.dataset
-
-    @property
-    def tables(self) -> Path:
-        return self.root / "tables"
-
-    @property
-    def scores(self) -> Path:
-        return self.tables / "scores.csv"
-
-    @property
-    def figures(self) -> Path:
-        return self.root / "figures"
-
-    @property
-    def provenance(self) -> Path:
-        return self.root / "provenance.json"
-
-    @property
-    def report(self) -> Path:
-        return self.root / "report.html"

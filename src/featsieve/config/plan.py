@@ -71,7 +71,7 @@ class DatasetPlan:
         return [name for name in self.names(role) if name not in hidden]
 
     def main(self, role: Role) -> list[str]:
-        """Those that are shown, with one run for each sweep."""
+        """The shown selectors or classifiers, with each sweep reduced to its main run."""
         others = {
             run for each in self.sweeps if each.role == role for run in each.members if run != each.main
         }

@@ -36,8 +36,7 @@ class Sweep(BaseModel, frozen=True):
     members: dict[str, tuple[Any, ...]]
     """Each run's name, with its value of each option."""
     main: str
-    """The run that stands for the method where there is room for one: the value that the entry gives beside
-    its sweep, or else the first."""
+    """The run in tables with one row a method: the one at the entry's own options, or else the first."""
 
 
 class Ablation(BaseModel, frozen=True):

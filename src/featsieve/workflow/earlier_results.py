@@ -1,4 +1,4 @@
-"""Keeping the report and models of other data, which a run would replace or leave looking current."""
+"""When a study's data has changed, its earlier report and models are moved aside before the run."""
 
 import json
 from datetime import datetime
@@ -52,7 +52,7 @@ def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
 
 
 def record_data(plan: Plan) -> None:
-    """Note which data the results in the folder will be of."""
+    """Record which data this run uses, so that the next run can tell whether it has changed."""
     record = {"data": _recorded(plan)["data"] | _identities(plan), "reported": list(plan.datasets)}
     write_text(plan.paths.state / "datasets.json", json.dumps(record))
 
@@ -69,7 +69,7 @@ def _published_by_0_1(plan: Plan) -> list[Path]:
 
 
 def _identities(plan: Plan) -> dict[str, str]:
-    """Another part of the same file, or another thing to predict from it, counts as other data."""
+    """Each data set's identity: its files' digest, and the keys that pick its sheet, label or classes."""
     keys = {"sheet", "inside", "label", "labels", "label_pattern", "text", "classes", "class_names"}
     return {
         name: f"{each.survey.fingerprint} {each.source.model_dump_json(include=keys, exclude_defaults=True)}"

@@ -93,7 +93,7 @@ def _file_of(module: str) -> Path | None:
 
 @cache
 def _data_digest(package: Path) -> str:
-    """Of templates and the like, beside a package's modules or in its folders that are no packages."""
+    """A digest of a package's data files, such as templates. Those of its subpackages are left out."""
     files = []
     for path in sorted(package.iterdir()):
         if path.is_file():

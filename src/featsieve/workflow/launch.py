@@ -91,7 +91,7 @@ def _run_snakemake(
 
 
 def _with_classes_spelled(config: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON's keys are text, and it would spell the classes True and 1.0 otherwise than a setting does."""
+    """Turn the keys of `class_names` into text first: JSON would write True as true, and 1.0 not as 1."""
     datasets = dict(config["datasets"])
     for name, keys in datasets.items():
         if isinstance(keys, Mapping) and (names := keys.get("class_names")):

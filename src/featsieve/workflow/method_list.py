@@ -100,7 +100,7 @@ class MethodList:
         return sweep
 
     def _add_ablation(self, name: str, whole: str, changes: Any, runs: list[str]) -> None:
-        """A variant that equals one of the entry's `runs` is not run a second time."""
+        """Add a run for each variant. One with the same options as one of `runs` reuses that run."""
         if not _is_mapping_of(changes, Mapping):
             raise InputError(
                 "ablation: give each variant a label and its options, as in {no TF: {alpha: 0}}."

@@ -67,7 +67,7 @@ def threads_for(specs: Iterable[Spec], size: int, n_jobs: int = 1) -> int:
 
 
 def _sizes(spec: Spec, sizes: Sizes) -> Sizes | None:
-    """As much of the k list as the selector's result depends on."""
+    """The sizes that the selector's result depends on. Leaving out the rest avoids reruns when k changes."""
     if spec.sizing in ("all", "own"):
         return None
     return Sizes(sizes.k[-1:]) if spec.sizing == "prefix" and not sizes.follows_data else sizes

@@ -21,7 +21,7 @@ _RESULTS = ("data", "selections", "runs", "tables", "figures", "models", "report
 
 
 class Shortcut:
-    """Made before the run, so that an edit during the run counts as a change."""
+    """Digests the study and the code. Create it before the run, so that an edit during the run is noticed."""
 
     def __init__(self, plan: Plan) -> None:
         self._paths, self._file = plan.paths, plan.paths.state / "finished"

@@ -78,7 +78,7 @@ def _load(script: Path) -> Callable[..., None]:
 
 
 def _give_memory_back() -> None:
-    """Or a worker would hold the peak of its largest job for the rest of the run."""
+    """Return freed memory to the system. Otherwise a worker stays as large as its largest job."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

@@ -36,7 +36,7 @@ class Workers:
         self._all: list[ProcessPoolExecutor] = []
 
     def start_first(self) -> None:
-        """So that it does its imports while Snakemake starts."""
+        """Start one worker now, so that it does its imports while Snakemake starts."""
         if not self._all:
             self._add_idle(_FOR_READING)
 
@@ -68,7 +68,7 @@ class Workers:
             self.stop()
 
     def stop(self) -> None:
-        """Kill them, busy or not. It is also quicker than letting their libraries unload."""
+        """Kill every worker, busy or idle. That is quicker than a normal exit, which unloads libraries."""
         executors, self._all, self._idle = self._all, [], []
         for executor in executors:
             executor.shutdown(wait=False, kill_workers=True)
@@ -91,7 +91,7 @@ class Workers:
         for place in reversed(range(len(self._idle))):
             if self._idle[place][0] == threads:
                 return self._idle.pop(place)[1]
-        if self._idle:  # the new one takes the place of another, whose libraries would go on holding memory
+        if self._idle:  # none has that many threads. Stop one to free its memory for the new one
             self._all.remove(unwanted := self._idle.pop(0)[1])
             unwanted.shutdown(wait=False, kill_workers=True)
         return None
@@ -107,4 +107,4 @@ class Workers:
 
 
 WORKERS = Workers()
-"""Those of this process, which the command line and the Snakefile share."""
+"""This process's workers, which the command line and the Snakefile share."""
