@@ -143,3 +143,12 @@ def test_the_mean_is_over_the_models_classes_that_occur(text_model):
         [SPORT] * 10 + [MONEY] * 10, ["体育类", *["体育"] * 9, *["经济"] * 10]
     )
     assert (stray.score, stray.metrics["accuracy"]) == pytest.approx(((18 / 19 + 1) / 2, 0.95))
+
+
+def test_a_change_in_the_categories_shares_or_in_a_numbers_spread_is_drift(table_model, table):
+    model, new = load_model(table_model), table(600, seed=1)
+    mixed = new.assign(colour=new["colour"].mask(new.index % 2 == 0, "red"))
+    assert ("category", "colour = red") in drifted(model.score(mixed))
+    wider = model.score(new.assign(weight=40 + 3 * (new["weight"] - 40)))
+    assert drifted(wider) == {("spread", "weight")}
+    assert "'weight' is within its usual range in 3" in str(wider)

@@ -245,8 +245,11 @@ def _profile(
 ) -> Profile:
     """How the best features were distributed, so that `score` can tell what has drifted."""
     watched = [int((columns == column).argmax()) for column in selection.ranked[:WATCHED]]
+    x = fold.matrix.cut(fold.train, columns)
+    if not fold.matrix.is_text:
+        return Profile.of_table(x, watched, fold.matrix.categorical[columns])
     no_term_share = sum(each.empty_rows for each in outcomes) / sum(len(each.rows) for each in outcomes)
-    return Profile.of(fold.matrix.cut(fold.train, columns), watched, no_term_share, min_df)
+    return Profile.of_terms(x, watched, no_term_share, min_df)
 
 
 def _with_threshold(

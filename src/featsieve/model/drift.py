@@ -1,7 +1,7 @@
 """How new rows differ from the training rows, as far as a model can see."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +10,10 @@ from featsieve.learning.row_batches import row_batches
 
 WATCHED = 30
 """A model remembers how this many of its best features were distributed."""
+MOST_CATEGORIES = 10
+"""Of such a column, it remembers the shares of this many of the commonest categories."""
+USUAL_RANGE = (0.1, 0.9)
+"""A number's spread is measured as the share of cells between these quantiles of its training values."""
 LEAST_Z, LEAST_EFFECT = 4, 0.2
 """A change is reported if it is this many standard errors, and this many standard deviations."""
 
@@ -18,9 +22,11 @@ class Shift(NamedTuple):
     """Something that is not as it was in training."""
 
     kind: str
-    """`class`, `new_class`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `missing` or `unseen`.
+    """`class`, `new_class`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `spread`, `category`,
+    `missing` or `unseen`.
 
-    `date` is the mean of a column of dates, in days since 1970.
+    `date` is the mean of a column of dates, in days since 1970. `spread` is the share of a column's cells
+    that lie in its usual range. The name of a `category` is like `channel = web`.
     """
     name: str
     """The class, term or column, if it is about one."""
@@ -55,44 +61,71 @@ class Profile:
     """Places among the model's features."""
     summary: np.ndarray
     """The count, mean and variance of each of the `measures`."""
+    ranges: Sequence[tuple[int, float, float]] = ()
+    """A place with a lowest and a highest value: a number's usual range, or one category's code twice."""
 
     @classmethod
-    def of(cls, x: Any, watched: Sequence[int], no_term_share: float, min_df: int) -> Self:
-        """`x` has the training rows, with the model's features.
+    def of_table(cls, x: np.ndarray, watched: Sequence[int], categorical: np.ndarray) -> Self:
+        """`x` has the training rows, with the model's features."""
+        ranges = []
+        for place in watched:
+            cells = x[~np.isnan(x[:, place]), place]
+            if categorical[place]:
+                codes, counts = np.unique(cells, return_counts=True)
+                commonest = codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]]
+                ranges += [(place, code, code) for code in commonest.tolist()]
+            elif len(cells):
+                ranges.append((place, *np.quantile(cells, USUAL_RANGE).tolist()))
+        return cls(list(watched), np.empty(0), ranges)._measured(x)
 
-        `no_term_share` is the share of held-out texts with none of the chosen terms. The training texts
-        would give too low a share, since the terms were chosen on them.
+    @classmethod
+    def of_terms(cls, x: Any, watched: Sequence[int], no_term_share: float, min_df: int) -> Self:
+        """`no_term_share` is the share of held-out texts with none of the chosen terms.
+
+        The training texts would give too low a share, since the terms were chosen on them.
         """
+        profile = cls(list(watched), np.empty(0), [])._measured(x)
+        profile.summary[1:, 0] = no_term_share, no_term_share * (1 - no_term_share)
+        # Were a text new, its terms that only just reached `min_df` would not be in the vocabulary.
+        documents = np.bincount(x.indices)
+        profile.summary[1, 1] = documents[documents > min_df].sum() / x.shape[0]
+        return profile
+
+    def _measured(self, x: Any) -> Self:
         moments = Moments()
-        for rows in row_batches(x.shape[0], 2 * len(watched)):
-            moments.add(measures(x[rows], watched))
-        summary = moments.summary()
-        if not isinstance(x, np.ndarray):
-            summary[1:, 0] = no_term_share, no_term_share * (1 - no_term_share)
-            # Were a text new, its terms that only just reached `min_df` would not be in the vocabulary.
-            documents = np.bincount(x.indices)
-            summary[1, 1] = documents[documents > min_df].sum() / x.shape[0]
-        return cls(list(watched), summary)
+        for rows in row_batches(x.shape[0], 2 * len(self.watched) + len(self.ranges)):
+            moments.add(self.measures(x[rows]))
+        return replace(self, summary=moments.summary())
+
+    def measures(self, x: Any) -> np.ndarray:
+        """Rows x measures, in the order in which `shifts` names them."""
+        if isinstance(x, np.ndarray):
+            inside = [
+                np.where(np.isnan(x[:, at]), np.nan, (low <= x[:, at]) & (x[:, at] <= high))
+                for at, low, high in self.ranges
+            ]
+            return np.column_stack([x[:, self.watched], np.isnan(x[:, self.watched]), *inside])
+        n_terms = np.diff(x.indptr)
+        return np.column_stack([n_terms == 0, n_terms, x[:, self.watched].toarray() > 0]).astype(float)
 
     def shifts(
-        self, now: np.ndarray, features: Sequence[str], categorical: Sequence[str] | None
+        self, now: np.ndarray, features: Sequence[str], categories: Mapping[str, Mapping[str, int]] | None
     ) -> list[Shift]:
-        """`now` is the summary of new rows. `categorical` is None for texts."""
+        """`now` is the summary of new rows. `categories` has a table's codes by column; None for texts."""
         names = [features[place] for place in self.watched]
-        if categorical is None:
+        if categories is None:
             titles = [("no_term", ""), ("terms_per_text", ""), *(("term", name) for name in names)]
-        else:
-            titles = [(kind, name) for kind in ("mean", "missing") for name in names]
+            return find_shifts(titles, self.summary, now)
+        titles = [(kind, name) for kind in ("mean", "missing") for name in names]
+        for place, code, _ in self.ranges:
+            name = features[place]
+            category = [each for each, its in categories.get(name, {}).items() if its == code]
+            titles.append(("category", f"{name} = {category[0]}") if category else ("spread", name))
         found = find_shifts(titles, self.summary, now)
-        return [each for each in found if each.kind != "mean" or each.name not in (categorical or ())]
-
-
-def measures(x: Any, watched: Sequence[int]) -> np.ndarray:
-    """Rows x measures, in the order in which `Profile.shifts` names them."""
-    if isinstance(x, np.ndarray):
-        return np.column_stack([x[:, watched], np.isnan(x[:, watched])])
-    n_terms = np.diff(x.indptr)
-    return np.column_stack([n_terms == 0, n_terms, x[:, watched].toarray() > 0]).astype(float)
+        # Category codes have no mean, and a number whose mean has moved has left its range for that reason.
+        unsaid = {("mean", name) for name in categories}
+        unsaid |= {("spread", each.name) for each in found if each.kind == "mean"}
+        return [each for each in found if (each.kind, each.name) not in unsaid]
 
 
 def summary_of_shares(sizes: np.ndarray) -> np.ndarray:

@@ -27,6 +27,8 @@ _SHIFTS = {
     "term": "The term {name!r} is in {now:.1%} of the texts; in training, {training:.1%}.",
     "mean": "The mean of {name!r} is {now:.6g}; in training, {training:.6g}.",
     "date": "The mean of {name!r} is {now}; in training, {training}.",
+    "spread": "{name!r} is within its usual range in {now:.1%} of the rows; in training, {training:.1%}.",
+    "category": "{name!r} holds in {now:.1%} of the rows; in training, {training:.1%}.",
     "missing": "{name!r} is missing in {now:.1%} of the rows; in training, {training:.1%}.",
     "unseen": "{name!r} has a category that training did not in {now:.1%} of the rows.",
 }

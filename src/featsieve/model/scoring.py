@@ -13,7 +13,7 @@ from featsieve.datasets.tables.matching import row_label
 from featsieve.errors import InputError
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.model.calibration import log_loss
-from featsieve.model.drift import Moments, Shift, find_shifts, measures, summary_of_shares
+from featsieve.model.drift import Moments, Shift, find_shifts, summary_of_shares
 from featsieve.model.evaluation import Coverage, Evaluation
 from featsieve.model.evidence import Evidence
 from featsieve.model.inputs import Columns
@@ -43,7 +43,7 @@ def evaluate(model: Model, batches: Iterable[Labelled]) -> Evaluation:
             if done > len(truth):
                 continue
             if model.profile:
-                moments.add(measures(for_scipy(answers.x), model.profile.watched))
+                moments.add(model.profile.measures(for_scipy(answers.x)))
             confidence = answers.confidence if model.calibration else np.ones(len(own))
             rows.append(
                 np.stack([own, answers.codes, answers.decisions.score, confidence])[:, own != UNLABELLED]
@@ -146,7 +146,7 @@ def _drift(
         if kind == "unseen"
     ]
     if model.profile:
-        categorical = list(model.inputs.categories) if isinstance(model.inputs, Columns) else None
-        shifts += model.profile.shifts(moments.summary(), model.features, categorical)
+        categories = model.inputs.categories if isinstance(model.inputs, Columns) else None
+        shifts += model.profile.shifts(moments.summary(), model.features, categories)
     dates = {("mean", name) for name, kind in model.layout.columns.items() if kind == "date"}
     return [each._replace(kind="date") if (each.kind, each.name) in dates else each for each in shifts]
