@@ -20,14 +20,11 @@ from cleanlab.rank import get_label_quality_scores
 from benchmarks.commands import INTERFACES, measure, write_study
 from benchmarks.corpora import located
 from featsieve import load_dataset, load_model
-from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.paths import Paths
 from featsieve.evaluation.choice import Choice
 from featsieve.export.held_out import HeldOut
-from featsieve.storage import Named
 from featsieve.storage.predictions import read_outcomes
-from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_matrix, read_splits
+from featsieve.storage.splits import read_splits
 from featsieve.target.classes import coded
 
 FLIPPED = 0.05
@@ -52,17 +49,10 @@ def run_spoilt(name: str, folder: Path) -> tuple[Paths, np.ndarray]:
 def out_of_fold(paths: Paths) -> tuple[HeldOut, np.ndarray]:
     """The rows that errors.csv was made from, and their probabilities."""
     model, cell = load_model(paths.model), Choice.model_validate_json(paths.choice.read_bytes()).cell
-    assert cell and model.calibration
-    files = Named(rows=paths.rows, counts=list(paths.counted), splits=paths.splits)
-    outcomes = [
-        each for each in read_outcomes(paths.predictions(cell.selector, cell.classifier)) if each.k == cell.k
-    ]
-    picks = read_selections(sorted(paths.selection("score", cell.selector).parent.glob("*.parquet")))
-    spec = ClassifierSpec.resolve({"method": model.about["method"], **model.about["classifier_options"]})
-    held_out = HeldOut.gather(
-        outcomes, picks, read_matrix(files), read_splits(paths.splits), spec, model.about["seed"]
-    )
-    return held_out, model.calibration.probabilities(held_out.preferences)
+    assert cell
+    stored = read_outcomes(paths.predictions(cell.selector, cell.classifier), with_outputs=True)
+    held_out = HeldOut.gather([each for each in stored if each.k == cell.k], read_splits(paths.splits))
+    return held_out, model.head.probabilities(held_out.decisions())
 
 
 def compare(name: str, folder: Path) -> None:

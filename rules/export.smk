@@ -69,7 +69,6 @@ rule export:
         splits=paths.splits,
         audit=paths.audit,
         choice=paths.choice,
-        selections=selection_files,
         predictions=predictions,
     output:
         exported=paths.export,
@@ -82,7 +81,6 @@ rule export:
     params:
         selectors=lambda w: list(datasets[w.dataset].selectors),
         classifiers=lambda w: list(datasets[w.dataset].classifiers),
-        shares=selection_shares,
         recipe=recipe,
         code=recipe_selector_code,
         classifier_code=recipe_classifier_code,

@@ -14,7 +14,6 @@ from featsieve.storage import Named
 from featsieve.storage.content import read_own_ids, read_reading, read_rows, read_texts_at
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.safeguards import read_safeguards
-from featsieve.storage.selections import by_selector, stream_selections
 from featsieve.storage.splits import read_matrix, read_splits
 
 
@@ -44,15 +43,12 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
             safeguards.indicators,
         )
         predictions = by_combination(input.predictions, params.selectors, params.classifiers)
-        outcomes = read_outcomes(predictions[cell.selector, cell.classifier])
+        outcomes = read_outcomes(predictions[cell.selector, cell.classifier], with_outputs=True)
         text = safeguards.text_settings(params.recipe.text)
         recipe = replace(params.recipe, text=text)  # new texts lose the lines that training left out
-        recipe = replace(recipe, positive=data.matrix.target.positive)
-        files = by_selector(input.selections, params.shares)[params.selectors.index(cell.selector)]
-        selections = stream_selections(files, without=["scores"])
         try:
             with output.receipts.replacing(output.folder, last=MANIFEST) as staging:
-                exported = write_model(staging, data, recipe, choice, outcomes, selections, threads)
+                exported = write_model(staging, data, recipe, choice, outcomes, threads)
         except InputError as error:
             withdraw(str(error))
             exported = Exported(obstacle=str(error), fails_the_run=True)

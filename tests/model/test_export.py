@@ -1,4 +1,3 @@
-import json
 import re
 import shutil
 
@@ -231,7 +230,7 @@ def test_the_cap_holds_on_new_rows_for_either_positive_class(study, table, posit
     called = load_model(result.model).predict(new) == positive
     assert called[new["label"] != positive].mean() == pytest.approx(0.05, abs=0.02)
     assert called[new["label"] == positive].mean() > 0.3
-    assert json.loads((result.model / "model.json").read_bytes())["model"]["values"]["threshold"] > 0
+    assert load_model(result.model).threshold > 0
 
 
 @pytest.mark.parametrize("exports", [True, False])

@@ -151,4 +151,5 @@ def test_a_change_in_the_categories_shares_or_in_a_numbers_spread_is_drift(table
     assert ("category", "colour = red") in drifted(model.score(mixed))
     wider = model.score(new.assign(weight=40 + 3 * (new["weight"] - 40)))
     assert drifted(wider) == {("spread", "weight")}
-    assert "'weight' is within its usual range in 3" in str(wider)
+    assert "'weight' is within its usual range in" in str(wider)
+    assert (wider.drift[0].training, wider.drift[0].now) == pytest.approx((0.8, 0.33), abs=0.05)

@@ -75,7 +75,7 @@ def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
     typed = dict(zip(model.classes, model.classes_.tolist(), strict=True))
     for table, column in (features, "commonest_in"), (errors, "label"), (errors, "predicted"):
         if column in table:
-            table[column] = table[column].map(typed)
+            table[column] = table[column].map(typed or float)
     errors = errors.set_index("id")
     if index is not None:  # the reader numbered the stored rows from 1
         numbers = errors.pop("row") if "row" in errors else errors.index

@@ -6,13 +6,11 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from featsieve.csv_files import inert_field, write_csv
 from featsieve.datasets.dataset import SKIP_REASONS, Dataset, Reading
@@ -20,11 +18,12 @@ from featsieve.datasets.unlabelled import read_unlabelled
 from featsieve.datasets.workers import map_batches
 from featsieve.errors import InputError
 from featsieve.files import atomic
-from featsieve.model.answers import Answers
 from featsieve.model.evidence import Evidence
 from featsieve.model.folder import own_files
+from featsieve.model.heads import Extras
 from featsieve.model.labelled import layout_with_text
 from featsieve.model.loading import load_model
+from featsieve.model.parts import Batch
 from featsieve.model.predictor import Model
 from featsieve.plurals import fill
 
@@ -33,18 +32,13 @@ REASONS = 5
 
 @dataclass(frozen=True)
 class Output:
-    """What to write beside each row's id, label and score."""
+    """What to write beside each row's id and label."""
 
     explain: bool = False
-    proba: bool = False
-    min_confidence: float = 0
+    extras: Extras = field(default_factory=Extras)
 
     def header(self, model: Model) -> list[str]:
-        names = ["id", "label", "score"]
-        if self.proba or self.min_confidence:
-            names.append("confidence")
-        if self.proba:
-            names += [f"p_{name}" for name in model.classes]
+        names = ["id", *model.head.columns(model.no_rows, self.extras)]
         return [*names, "reasons"] if self.explain else names
 
 
@@ -59,9 +53,8 @@ def label_input(
 ) -> None:
     """`text` and `id_column` name columns of the input. `keys` describe the input, as in a study."""
     model = load_model(model_path)
-    model.check_confidence(output.min_confidence)
-    if output.proba:
-        model.check_calibrated()
+    model.check_confidence(output.extras.min_confidence)
+    output.header(model)  # which refuses the extras that this model lacks
     layout = model.layout
     if text:
         layout = layout_with_text(model, Path(input), text, keys)
@@ -99,12 +92,14 @@ def _rows(model: Model, batches: Iterator[Dataset], output: Output) -> Iterator[
             waiting = []
         waiting += rows
         evidence.add(counted)
-        unlabelled += sum(not row[1] for row in rows) if output.min_confidence else 0
+        unlabelled += sum(row[1] == "" for row in rows) if output.extras.min_confidence else 0
     evidence.check(model.missing_shares)
     yield from waiting
     if unlabelled:
         note = "{n:,} of {rows:,} {rows:row/rows} got no label: the confidence is below {least:g}."
-        print(fill(note, n=unlabelled, rows=evidence.rows, least=output.min_confidence), file=sys.stderr)
+        print(
+            fill(note, n=unlabelled, rows=evidence.rows, least=output.extras.min_confidence), file=sys.stderr
+        )
     for note in evidence.notes():
         print(note, file=sys.stderr)
     for reason, tally in first.reading.skipped.items():
@@ -124,24 +119,18 @@ def _rows_only(batches: Iterable[Dataset]) -> Iterator[Dataset]:
 
 def _label(model: Model, output: Output, batch: Dataset) -> tuple[list[Any], Evidence]:
     evidence = Evidence(batch.ids)
-    cells = [row for answers in model.answers(batch.inputs, evidence) for row in _cells(answers, output)]
+    cells = [row for each in model.batches(batch.inputs, evidence) for row in _cells(model, each, output)]
     # A file's name may hold bytes that are no UTF-8.
     ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
     return [(name, *row) for name, row in zip(ids, cells, strict=True)], evidence
 
 
-def _cells(answers: Answers, output: Output) -> Iterator[tuple[Any, ...]]:
+def _cells(model: Model, batch: Batch, output: Output) -> Iterator[tuple[Any, ...]]:
     """The rows under `Output.header`, without their ids."""
-    labels = np.array(answers.model.classes, dtype=object)[answers.codes]  # +1 and TRUE stay as they were
-    if output.min_confidence:
-        labels[answers.confidence < output.min_confidence] = ""
-    columns = [labels.tolist(), answers.scores.tolist()]
-    if output.proba or output.min_confidence:
-        shown = [answers.confidence, *(answers.probabilities.T if output.proba else ())]
-        columns += [[f"{each:.6g}" for each in column.tolist()] for column in shown]
+    columns = list(model.head.columns(batch.decisions, output.extras).values())
     if output.explain:
         columns.append(
-            ["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in answers.reasons(REASONS)]
+            ["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in model.reasons(batch, REASONS)]
         )
     return zip(*columns, strict=True)
 

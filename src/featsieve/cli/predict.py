@@ -35,6 +35,10 @@ def predict(
         float,
         typer.Option(metavar="P", help="Leave a row unlabelled if its label is less probable, such as 0.9."),
     ] = 0,
+    coverage: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="For a number, the share of rows that low and high should hold: 0.9."),
+    ] = None,
     text: Text = None,
     id_column: Annotated[
         str | None, typer.Option("--id", help="A table's column of ids. By default the one named id.")
@@ -45,14 +49,16 @@ def predict(
     decimal: Decimal = None,
     date_order: DateOrder = None,
 ) -> None:
-    """Label new texts or rows. Writes CSV with id, label and score: a row for each input, in order."""
+    """Label new texts or rows. Writes CSV with id, label and score (for a number: low and high)."""
     gc.disable()  # what imports make lives for ever, and searching it for garbage slows a short run
     from featsieve.cli.labelling import Output, label_input
+    from featsieve.model.heads import Extras
 
     gc.freeze()
     gc.enable()
     keys = _given(encoding=encoding, sheet=sheet, delimiter=delimiter, decimal=decimal, date_order=date_order)
-    label_input(model, input, out, Output(explain, proba, min_confidence), text or [], id_column, **keys)
+    output = Output(explain, Extras(proba, min_confidence, coverage))
+    label_input(model, input, out, output, text or [], id_column, **keys)
 
 
 def evaluate(
@@ -61,7 +67,7 @@ def evaluate(
         Path, typer.Argument(help="A labelled table, or a folder or archive with a folder for each class.")
     ],
     label: Annotated[
-        str | None, typer.Option(help="A table's column of classes, if it is not named as in training.")
+        str | None, typer.Option(help="A table's column of labels, if it is not named as in training.")
     ] = None,
     text: Text = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")] = False,

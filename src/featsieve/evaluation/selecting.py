@@ -63,6 +63,8 @@ def select_on_splits(
                 components,
                 selection.notes,
                 selection.history,
+                columns,
+                selection.projection,
             )
         del problem  # before the next split's is made
 

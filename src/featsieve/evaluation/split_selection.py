@@ -7,6 +7,7 @@ import numpy as np
 
 from featsieve.selectors.notes import Note
 from featsieve.selectors.registry.method import Sizing
+from featsieve.selectors.selection import Projection
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class SplitSelection:
     """Their values on the training rows and then on the test rows."""
     notes: Sequence[Note] = ()
     history: Sequence[float] = ()
+    vocabulary: np.ndarray | None = None
+    """The matrix's column behind each of `scores`. It is not stored, and nor is `projection`."""
+    projection: Projection | None = None
+    """What makes the components from the columns of the vocabulary."""
 
     def served(self, ks: Iterable[int]) -> dict[int | None, int]:
         """The values of k that this selection answers for, each with its number of features."""

@@ -57,10 +57,6 @@ class Trial:
                     decisions.preferences,
                 )
 
-    def decide(self, selection: SplitSelection, size: int) -> Decisions:
-        """The test rows' preference for every class, which an Outcome does not keep."""
-        return next(self._decide(*self._ranked(selection, size), selection.order, [size])).decisions
-
     def _ranked(self, selection: SplitSelection, size: int) -> tuple[Training, Any]:
         """The training rows and the test rows, on the `size` best features."""
         order, split = selection.order[:size], self.split

@@ -1,6 +1,6 @@
 """errors.csv: the rows that the chosen model gets wrong when it has not been fitted to them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from featsieve.evaluation.folds import Matrix
 from featsieve.export.dates import as_dates
 from featsieve.export.held_out import HeldOut
 from featsieve.export.row_ids import RowIds
-from featsieve.model.answers import Answers
 from featsieve.model.predictor import Model
 
 LONGEST_TEXT, LONGEST_EXAMPLE = 1000, 200
@@ -27,41 +26,36 @@ TextReader = Callable[[np.ndarray], list[str]]
 def write_errors(
     path: Path, model: Model, held_out: HeldOut, row_ids: RowIds, texts_of: TextReader
 ) -> tuple[int, list[Mistake]]:
-    """The rows whose own label is least probable come first, since theirs are the likeliest to be wrong.
-
-    Returns the number of rows, and the report's examples.
-    """
-    answers = Answers.from_preferences(model, held_out.preferences)
-    predicted, probabilities = answers.codes, answers.probabilities
-    wrong = np.flatnonzero(predicted != held_out.truth)
-    wrong = wrong[np.argsort(probabilities[wrong, held_out.truth[wrong]], kind="stable")]
-    rows, truth, said = held_out.rows[wrong], held_out.truth[wrong], predicted[wrong]
-    classes, in_test_part = np.array(model.classes, dtype=object), held_out.in_test_part[wrong]
+    """Returns the number of rows, and the report's examples."""
+    head, decisions = model.head, held_out.decisions()
+    wrong, details = head.mistakes(decisions, held_out.truth)
+    rows, in_test_part = held_out.rows[wrong], held_out.in_test_part[wrong]
+    labels, predicted = (head.target.cells(y[wrong]) for y in (held_out.truth, head.predicted(decisions)))
     texts = [_one_line(text, LONGEST_TEXT) for text in texts_of(rows)]
     ids = row_ids.columns(rows)
     columns: dict[str, Sequence[object]] = {
         **ids,
         "text": texts,
-        "label": classes[truth].tolist(),
-        "predicted": classes[said].tolist(),
-        "label_probability": _rounded(probabilities[wrong, truth]),
-        "predicted_probability": _rounded(probabilities[wrong, said]),
+        "label": labels,
+        "predicted": predicted,
+        **details,
         "part": np.where(in_test_part, "test", "train").tolist(),
     }
     write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
 
     # The report's confusion matrix is that of the test part, if there is one.
-    shown = in_test_part == held_out.in_test_part.any()
-    confusions = Counter(zip(truth[shown].tolist(), said[shown].tolist(), strict=True))
+    confusions = defaultdict(list)
+    for at in np.flatnonzero(in_test_part == held_out.in_test_part.any()).tolist():
+        confusions[labels[at], predicted[at]].append(at)
     return len(rows), [
         Mistake(
             id=ids["id"][at],
             text=_one_line(texts[at], LONGEST_EXAMPLE),
-            label=classes[label],
-            predicted=classes[other],
+            label=_brief(labels[at]),
+            predicted=_brief(predicted[at]),
         )
-        for (label, other), _ in confusions.most_common(CONFUSIONS)
-        for at in np.flatnonzero(shown & (truth == label) & (said == other))[:EXAMPLES]
+        for examples in sorted(confusions.values(), key=len, reverse=True)[:CONFUSIONS]
+        for at in examples[:EXAMPLES]
     ]
 
 
@@ -89,5 +83,5 @@ def _one_line(text: str, longest: int) -> str:
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
-def _rounded(probabilities: np.ndarray) -> list[float]:
-    return [float(f"{each:.3g}") for each in probabilities.tolist()]
+def _brief(cell: str | float) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.7g}"

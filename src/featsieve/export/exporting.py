@@ -16,7 +16,6 @@ from featsieve.errors import InputError, within
 from featsieve.evaluation.choice import Cell, Choice, Cut, Exported
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split, final_parts
 from featsieve.evaluation.threshold import fit_threshold, measured, pooled
 from featsieve.export.card import model_card
@@ -27,19 +26,16 @@ from featsieve.export.recipe import Recipe
 from featsieve.export.refit import FinalSelection, Refitter
 from featsieve.export.row_ids import RowIds
 from featsieve.export.selected_table import SelectedTable, write_tables
-from featsieve.model.answers import Answers
-from featsieve.model.calibration import Calibration, log_loss
 from featsieve.model.drift import WATCHED, Profile
 from featsieve.model.file_format import model_files
 from featsieve.model.folder import ERRORS
+from featsieve.model.heads import ClassHead
 from featsieve.model.inputs import Columns, Terms
+from featsieve.model.parts import HEADS
+from featsieve.model.pipeline import Decisions
 from featsieve.model.predictor import Model
-from featsieve.target.classes import positive_class
 from featsieve.text.indicators import Indicator
 from featsieve.text.segmenter import Segmenter
-
-CONFIDENCES = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
-"""The values of `--min-confidence` for which the card gives the coverage and the accuracy."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +67,9 @@ def write_model(
     recipe: Recipe,
     choice: Choice,
     outcomes: Iterable[Outcome],
-    on_splits: Iterable[SplitSelection],
     threads: int = 1,
 ) -> Exported:
-    """Refit the choice and write it. `outcomes` and `on_splits` are what it gave on the splits."""
+    """Refit the choice and write it. `outcomes` are its selector's and classifier's, with their outputs."""
     assert choice.cell
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     fold = Fold(matrix, parts["train"])
@@ -85,10 +80,12 @@ def write_model(
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
-    held_out = HeldOut.gather(
-        outcomes, on_splits, matrix, data.splits, recipe.classifiers[cell.classifier], recipe.seed
+    held_out = HeldOut.gather(outcomes, data.splits)
+    out_of_fold = ~held_out.in_test_part
+    head, facts = model.head.fitted(
+        held_out.decisions(out_of_fold), held_out.truth[out_of_fold], matrix.y[fold.train]
     )
-    model = _with_probabilities(model, held_out)
+    model = replace(model, head=head, about=model.about | facts)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
     model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))
     texts_of = data.texts_of or partial(cells_as_texts, matrix, data.dates, selection.ranked)
@@ -144,15 +141,14 @@ def _selecting(data: Data, fold: Fold) -> Fold:
 
 def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSelection, np.ndarray]:
     """The model, its selection, and the matrix's columns in the order in which the model reads them."""
-    fold, recipe, classes = refitter.fold, refitter.recipe, refitter.fold.matrix.classes
+    fold, recipe, target = refitter.fold, refitter.recipe, refitter.fold.matrix.target
     with within(f"the selector {cell.selector}, on all training rows"):
         selection = refitter.select(cell)
     pipeline, columns = refitter.fit(cell, selection)
     inputs = _inputs(fold, columns, recipe, data.indicators)
-    positive = positive_class(_class_sizes(fold), recipe.positive)
     layout = data.reading.for_prediction(inputs.column_names)
     layout["id_column"] = next((each.subject for each in data.findings if each.kind == "id_column"), None)
-    model = Model(inputs, pipeline, classes, positive, None, layout, recipe.reader_keys, {})
+    model = Model(inputs, pipeline, HEADS[target.kind].of(target), layout, recipe.reader_keys, {})
     return model, selection, columns
 
 
@@ -171,10 +167,6 @@ def _inputs(
     return Columns(names, categories, missing)
 
 
-def _class_sizes(fold: Fold) -> dict[str, int]:
-    return dict(zip(fold.matrix.classes, np.bincount(fold.matrix.y[fold.train]).tolist(), strict=True))
-
-
 def _missing_shares(model: Model, data: Data, columns: np.ndarray) -> dict[str, float]:
     if data.matrix.is_text:  # of the columns beside a text, only those that were never empty are given
         had_gaps = {each.column for each in data.indicators if each.relation == "missing"}
@@ -187,8 +179,8 @@ def _cut(model: Model, settings: ExportSettings) -> Cut | None:
     if model.positive is None:
         return None
     score, is_positive = model.threshold or 0.0, np.array(model.classes) == model.positive
-    at_cut = Answers.from_preferences(model, score * is_positive[None])
-    probability = at_cut.probabilities[0, is_positive.argmax()]
+    at_cut = Decisions(np.zeros(1, dtype=int), score * is_positive[None])
+    probability = model.head.probabilities(at_cut)[0, is_positive.argmax()]
     return Cut(positive=model.positive, score=score, probability=probability, goal=settings.threshold_goal)
 
 
@@ -210,34 +202,11 @@ def _about(
         "classifier_options": classifier.model_dump(mode="json")["options"],
         "max_rows": classifier.max_rows if len(fold.train) > (classifier.max_rows or np.inf) else None,
         "seed": recipe.seed,
-        "class_sizes": _class_sizes(fold),
         "tables": list(recipe.settings.tables),
         **reading.model_dump(include={"credit", "terms"}),
         "language": recipe.language,
         "featsieve": version("featsieve"),
     }
-
-
-def _with_probabilities(model: Model, held_out: HeldOut) -> Model:
-    """Calibrate on the out-of-fold rows, and note how accuracy rises as doubtful rows are left out."""
-    rows = ~held_out.in_test_part
-    preferences, truth = held_out.preferences[rows], held_out.truth[rows]
-    model = replace(model, calibration=Calibration.fit(preferences, truth))
-    answers = Answers.from_preferences(model, preferences)
-    is_right = answers.codes == truth
-    coverage = [
-        {
-            "confidence": least,
-            "coverage": round(kept.mean(), 4),
-            "accuracy": round(is_right[kept].mean(), 4),
-            "rows": int(kept.sum()),
-            "right": int(is_right[kept].sum()),
-        }
-        for least in CONFIDENCES
-        if (kept := answers.confidence >= least).any()
-    ]
-    facts = {"coverage": coverage, "log_loss": round(log_loss(answers.probabilities, truth), 4)}
-    return replace(model, about=model.about | facts)
 
 
 def _profile(
@@ -256,6 +225,7 @@ def _with_threshold(
     model: Model, settings: ExportSettings, outcomes: Sequence[Outcome], splits: Sequence[Split]
 ) -> Model:
     """Set the threshold on the chosen cell's out-of-fold scores, and note its error rates."""
+    assert isinstance(model.head, ClassHead)
     positive = model.classes.index(model.positive or "")
     _, is_positive, scores = pooled(outcomes, splits, "validation", positive)
     found = fit_threshold(is_positive, scores, settings)
@@ -264,4 +234,6 @@ def _with_threshold(
         _, is_positive, scores = pooled(outcomes, splits, "test", positive)
         rates["the test part"] = list(measured(found.value, scores, is_positive)[1:])
     facts = {"goal": settings.threshold_goal, "rates": rates}
-    return replace(model, threshold=found.value, about={**model.about, "threshold": facts})
+    return replace(
+        model, head=replace(model.head, threshold=found.value), about={**model.about, "threshold": facts}
+    )

@@ -33,11 +33,13 @@ def write_features(
 
 
 def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
-    commonest = classes_of_terms(counts, fold.matrix.y[fold.train], np.arange(counts.shape[0]))
-    return {
-        "documents": np.bincount(counts.indices, minlength=counts.shape[1]).tolist(),
-        "commonest_in": [fold.matrix.classes[code] for code in commonest],
-    }
+    y, target = fold.matrix.y[fold.train], fold.matrix.target
+    documents = np.bincount(counts.indices, minlength=counts.shape[1])
+    if target.names:
+        commonest = classes_of_terms(counts, y, np.arange(counts.shape[0]))
+        return {"documents": documents.tolist(), "commonest_in": target.cells(commonest)}
+    means = (counts > 0).T @ y / np.maximum(documents, 1)
+    return {"documents": documents.tolist(), "mean_label": means.tolist()}
 
 
 def _about_column(

@@ -6,14 +6,16 @@ import numpy as np
 
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.folds import Fold
+from featsieve.evaluation.selecting import select_on_splits
+from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.splits import Split
 from featsieve.export.recipe import Recipe
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.model.fitting import fit_pipelines
 from featsieve.model.pipeline import Pipeline
-from featsieve.selectors.engine import select, sizing_of
 from featsieve.selectors.notes import Note
-from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import Projection, Selection
+from featsieve.selectors.selection import Projection
+from featsieve.selectors.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,16 @@ class Refitter:
     """The rows that features are chosen on. They are those of `fold`, unless the splits are by time."""
     recipe: Recipe
     threads: int
-    _runs: dict[str, tuple[int | None, Selection, np.ndarray]] = field(default_factory=dict)
+    _runs: dict[str, SplitSelection] = field(default_factory=dict)
 
     def select(self, cell: Cell) -> FinalSelection:
         """Raises the selector's Refusal."""
         k, cap = cell.k, self.recipe.settings.max_features
-        selection, vocabulary = self._run(cell.selector, k)
+        spec, selection = self.recipe.selectors[cell.selector], self._runs.get(cell.selector)
+        if not selection or not _serves(selection, k):
+            selection = self._runs[cell.selector] = self._run(spec, k)
+        vocabulary, notes = selection.vocabulary, tuple(selection.notes)
+        assert vocabulary is not None
         if projection := selection.projection:
             axes = np.ascontiguousarray(projection.axes[:, : len(selection.order[:k])])
             weights = (axes**2).sum(axis=1)
@@ -51,17 +57,14 @@ class Refitter:
                 weights = np.bincount(projection.encoding.owner, weights)
             ranked = vocabulary[projection.columns[np.argsort(-weights, kind="stable")]]
             places = np.argsort(np.argsort(projection.columns))
-            return FinalSelection(
-                ranked, None, replace(projection, columns=places, axes=axes), selection.notes
-            )
+            return FinalSelection(ranked, None, replace(projection, columns=places, axes=axes), notes)
         if cap and len(selection.order[:k]) > cap:  # it chose more than on any split
-            k = cap
-            selection = select(self.recipe.selectors[cell.selector], self._problem(cell.selector)[0], k)
+            selection = self._run(spec.model_copy(update={"max_features": cap}), cap)
             note = Note(f"Capped at max_features, {cap:,}.", f"受 max_features 限制，只保留 {cap:,} 个特征。")
-            selection = replace(selection, notes=(*selection.notes, note))
+            notes = (*selection.notes, note)
         order = selection.order[:k]
-        scores = None if selection.scores is None else selection.scores[order]
-        return FinalSelection(vocabulary[order], scores, None, selection.notes)
+        scores = None if selection.scores is None else selection.scores[np.searchsorted(vocabulary, order)]
+        return FinalSelection(order, scores, None, notes)
 
     def fit(self, cell: Cell, selection: FinalSelection) -> tuple[Pipeline, np.ndarray]:
         """The pipeline, and the matrix's column behind each of its input columns."""
@@ -80,17 +83,15 @@ class Refitter:
             projection = projection.filling(self.fold.fill[columns])
         return replace(pipeline, transform=projection), columns
 
-    def _run(self, selector: str, k: int | None) -> tuple[Selection, np.ndarray]:
-        spec = self.recipe.selectors[selector]
-        sizing = sizing_of(spec)
-        depth = k if sizing in ("prefix", "per_k") else None
-        last = self._runs.get(selector)
-        if not last or (last[0] != depth and not (sizing == "prefix" and (last[0] or 0) > (depth or 0))):
-            problem, vocabulary = self._problem(selector)
-            last = self._runs[selector] = depth, select(spec, problem, depth), vocabulary
-        return last[1:]
+    def _run(self, spec: Spec, k: int | None) -> SplitSelection:
+        matrix, train, recipe = self.fold.matrix, self.selecting.train, self.recipe
+        split = Split(0, "test", train, train[:0])
+        [selection] = select_on_splits(
+            spec, matrix, [split], [k], None, recipe.text.min_df, recipe.seed, self.threads
+        )
+        return selection
 
-    def _problem(self, selector: str) -> tuple[Problem, np.ndarray]:
-        recipe = self.recipe
-        kept = self.fold.matrix.kept_by(recipe.selectors[selector])
-        return self.selecting.problem(recipe.text.min_df, recipe.seed, self.threads, kept)
+
+def _serves(selection: SplitSelection, k: int | None) -> bool:
+    """Whether that run has the features of size k too."""
+    return selection.k in (None, k) or (selection.sizing == "prefix" and (selection.k or 0) > (k or 0))

@@ -19,6 +19,7 @@ from featsieve.export.dates import as_dates
 from featsieve.export.refit import FinalSelection
 from featsieve.files import parquet_writer
 from featsieve.learning.row_batches import dense, row_batches
+from featsieve.target.base import Target
 
 MAX_DENSE_CELLS = 500_000_000
 """Parquet and CSV spell out every zero of a sparse matrix."""
@@ -36,7 +37,7 @@ class SelectedTable:
     dates: list[int]
     """The positions of the columns of dates."""
     y: np.ndarray
-    classes: list[str]
+    target: Target
 
     @classmethod
     def of(
@@ -50,7 +51,7 @@ class SelectedTable:
             x, names = matrix.cut(rows, ranked), matrix.names[ranked].tolist()
             categories = {at: matrix.categories[c] for at, c in enumerate(ranked) if c in matrix.categories}
         dated = [at for at, name in enumerate(names) if name in dates]
-        return cls(x, names, categories, dated, matrix.y[rows], matrix.classes)
+        return cls(x, names, categories, dated, matrix.y[rows], matrix.target)
 
     @property
     def label_name(self) -> str:
@@ -59,9 +60,9 @@ class SelectedTable:
             name += "_"
         return name
 
-    def batches(self) -> Iterator[tuple[Any, list[str]]]:
+    def batches(self) -> Iterator[tuple[Any, list[Any]]]:
         for rows in row_batches(len(self.y), len(self.names)):
-            yield self.x[rows], [self.classes[code] for code in self.y[rows]]
+            yield self.x[rows], self.target.cells(self.y[rows])
 
     def cells(self, table: np.ndarray) -> np.ndarray:
         """Python objects: categories by name, dates as dates, and None for a missing cell."""
@@ -92,7 +93,8 @@ def _write_parquet(path: Path, table: SelectedTable) -> None:
     number = pa.from_numpy_dtype(table.x.dtype)
     others = dict.fromkeys(table.categories, pa.string()) | dict.fromkeys(table.dates, pa.timestamp("ms"))
     types = [others.get(at, number) for at in range(len(table.names))]
-    schema = pa.schema([*zip(table.names, types, strict=True), (table.label_name, pa.string())])
+    label = pa.string() if table.target.names else pa.float64()
+    schema = pa.schema([*zip(table.names, types, strict=True), (table.label_name, label)])
     with parquet_writer(path, schema, compression="snappy", use_dictionary=True) as writer:
         for x, labels in table.batches():
             columns = (table.cells(x) if others else dense(x)).T
@@ -119,7 +121,7 @@ def _write_arff(path: Path, table: SelectedTable) -> None:
             return f"{cell:%Y-%m-%dT%H:%M:%S}"  # Weka's default format
         return "?" if cell is None else str(cell)
 
-    nominal = {**table.categories, len(table.names): table.classes}
+    nominal = table.categories | ({len(table.names): table.target.names} if table.target.names else {})
     kinds = {at: f"{{{','.join(map(spelled, values))}}}" for at, values in nominal.items()}
     kinds |= dict.fromkeys(table.dates, "date")
     with path.open("w", encoding="utf-8") as file:
@@ -144,10 +146,10 @@ def _write_libsvm(path: Path, table: SelectedTable) -> None:
         for at, name in enumerate(table.names)
     ]
     first = np.cumsum([1, *map(len, named)]).tolist()
-    key = [("class", *each) for each in enumerate(table.classes)]
+    key = [("class", *each) for each in enumerate(table.target.names)]
     key += [("feature", *each) for each in enumerate(chain(*named), 1)]
     write_csv(path.with_name("selected_libsvm_key.csv"), [("kind", "number", "name"), *key])
-    code_of = {label: code for code, label in enumerate(table.classes)}
+    code_of = {label: code for code, label in enumerate(table.target.names)}
     nominal = np.isin(np.arange(len(named)), list(table.categories))
     with path.open("w", encoding="ascii") as file:
         for x, labels in table.batches():
@@ -158,7 +160,7 @@ def _write_libsvm(path: Path, table: SelectedTable) -> None:
                     f" {first[at] + int(cell) - 1}:1" if at in table.categories else f" {first[at]}:{cell}"
                     for at, cell in entries
                 )
-                file.write(f"{code_of[label]}{''.join(pairs)}\n")
+                file.write(f"{code_of.get(label, label)}{''.join(pairs)}\n")
 
 
 def _entries(x: csr_array) -> Iterator[Iterator[tuple[int, float]]]:

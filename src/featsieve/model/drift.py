@@ -22,8 +22,8 @@ class Shift(NamedTuple):
     """Something that is not as it was in training."""
 
     kind: str
-    """`class`, `new_class`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `spread`, `category`,
-    `missing` or `unseen`.
+    """`class`, `new_class`, `target`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `spread`,
+    `category`, `missing` or `unseen`.
 
     `date` is the mean of a column of dates, in days since 1970. `spread` is the share of a column's cells
     that lie in its usual range. The name of a `category` is like `channel = web`.
@@ -75,7 +75,8 @@ class Profile:
                 commonest = codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]]
                 ranges += [(place, code, code) for code in commonest.tolist()]
             elif len(cells):
-                ranges.append((place, *np.quantile(cells, USUAL_RANGE).tolist()))
+                low, high = np.quantile(cells, USUAL_RANGE).tolist()
+                ranges.append((place, low, high))
         return cls(list(watched), np.empty(0), ranges)._measured(x)
 
     @classmethod

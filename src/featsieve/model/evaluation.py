@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,15 @@ from featsieve.target.class_scores import class_scores
 from featsieve.target.metrics import METRICS
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
-_METRICS_SHOWN = ("accuracy", "macro_f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision")
+_METRICS_SHOWN: tuple[str, ...] = (
+    "accuracy",
+    "macro_f1",
+    "balanced_accuracy",
+    "mcc",
+    "roc_auc",
+    "average_precision",
+)
+_METRICS_SHOWN += tuple(name for name, metric in METRICS.items() if metric.target != "classes")
 _VERDICTS = {
     "worse": "It does clearly worse than that.",
     "as_promised": "The two intervals overlap.",
@@ -22,6 +30,7 @@ _VERDICTS = {
 _SHIFTS = {
     "new_class": "{now:.1%} of the rows are of the class {name!r}, which is new. They count as wrong.",
     "class": "The class {name!r} has {now:.1%} of the rows, and had {training:.1%} in training.",
+    "target": "The true values have a mean of {now:.6g}; in training, {training:.6g}.",
     "no_term": "{now:.1%} of the texts have no term that the model knows; in training, {training:.1%}.",
     "terms_per_text": "A text has {now:.1f} terms that the model knows; in training, {training:.1f}.",
     "term": "The term {name!r} is in {now:.1%} of the texts; in training, {training:.1%}.",
@@ -42,6 +51,14 @@ class Coverage(NamedTuple):
     accuracy: float
     promised_coverage: float
     promised_accuracy: float
+
+
+class IntervalCoverage(NamedTuple):
+    """The share of rows that an interval should hold, the share that it did, and its mean width."""
+
+    promised_coverage: float
+    coverage: float
+    width: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -72,8 +89,10 @@ class Evaluation:
         What is not as in training, each with its `kind`, `name`, and its values `training` and `now`.
     absent : list of str
         The model's classes that no row has. A mean over classes leaves them out, and any new class too.
-    n_unlabelled : int
-        The rows that had no label, and were not scored.
+    intervals : list of IntervalCoverage
+        For a number, how many rows its prediction intervals hold. The attributes about classes are empty.
+    n_rows, n_unlabelled : int
+        The rows that were scored, and those that had no label.
     """
 
     metric: str
@@ -81,12 +100,14 @@ class Evaluation:
     promised: float
     promised_interval: tuple[float, float]
     metrics: dict[str, float]
-    classes: list[str]
-    confusion: np.ndarray
-    coverage: list[Coverage]
     drift: list[Shift]
-    absent: list[str]
+    n_rows: int
     n_unlabelled: int
+    classes: list[str] = field(default_factory=list)
+    confusion: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), dtype=int))
+    coverage: list[Coverage] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    intervals: list[IntervalCoverage] = field(default_factory=list)
 
     @property
     def score(self) -> float:
@@ -94,7 +115,10 @@ class Evaluation:
 
     @property
     def verdict(self) -> str:
-        (low, high), (promised_low, promised_high) = self.interval, self.promised_interval
+        (low, high), (promised_low, promised_high) = (
+            sorted(METRICS[self.metric].sign * end for end in each)
+            for each in (self.interval, self.promised_interval)
+        )
         if high < promised_low:
             return "worse"
         return "better" if low > promised_high and not self.absent else "as_promised"
@@ -109,7 +133,8 @@ class Evaluation:
 
     def to_json(self) -> str:
         """Every attribute, with the shifts and the coverage as objects."""
-        records = {name: [each._asdict() for each in getattr(self, name)] for name in ("coverage", "drift")}
+        lists = ("coverage", "drift", "intervals")
+        records = {name: [each._asdict() for each in getattr(self, name)] for name in lists}
         plain = {"score": self.score, "verdict": self.verdict, **vars(self), **records}
         return json.dumps(plain | {"confusion": self.confusion.tolist()})
 
@@ -117,7 +142,14 @@ class Evaluation:
         return self.score
 
     def __repr__(self) -> str:
-        sections = (self._scores(), self._by_class(), self._mistakes(), self._coverage(), self._drift())
+        sections = (
+            self._scores(),
+            self._by_class(),
+            self._mistakes(),
+            self._coverage(),
+            self._intervals(),
+            self._drift(),
+        )
         return "\n\n".join(filter(None, map("\n".join, sections)))
 
     def _scores(self) -> Iterator[str]:
@@ -125,7 +157,7 @@ class Evaluation:
             score_text, low, high = (METRICS[self.metric].text(each, 1) for each in (score, *interval))
             return f"{score_text} (95% interval {low} to {high})"
 
-        rows = fill("{n:,} row{n:/s}", n=int(self.confusion.sum()))
+        rows = fill("{n:,} row{n:/s}", n=self.n_rows)
         yield f"{self.metric} on {rows}: {scored(self.score, self.interval)}"
         verdict = "" if self.absent and self.verdict != "worse" else _VERDICTS[self.verdict]
         yield f"The card promised {scored(self.promised, self.promised_interval)}. {verdict}".strip()
@@ -141,6 +173,8 @@ class Evaluation:
             yield fill("{n:,} row{n:/s} without a label {n:was/were} not scored.", n=self.n_unlabelled)
 
     def _by_class(self) -> Iterator[str]:
+        if not self.classes:
+            return
         precision, recall, f1, rows = class_scores(self.confusion)
         present = np.flatnonzero(rows + self.confusion.sum(axis=0))
         yield "     rows  precision  recall     F1  class, the weakest first"
@@ -161,6 +195,12 @@ class Evaluation:
         for least, coverage, accuracy, *promised in self.coverage:
             first, second = (f"({each:.1%})".rjust(11) for each in promised)
             yield f"{least:10g}{coverage:10.1%}{first}{accuracy:7.1%}{second}"
+
+    def _intervals(self) -> Iterator[str]:
+        if self.intervals:
+            yield "interval  rows inside  mean width"
+        for promised, coverage, width in self.intervals:
+            yield f"{promised:8.0%}{coverage:13.1%}{METRICS['mae'].text(width, 1):>12}"
 
     def _drift(self) -> Iterator[str]:
         yield "What has drifted" if self.drift else "No drift from the training data was found."

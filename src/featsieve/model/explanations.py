@@ -1,4 +1,4 @@
-"""The features behind a decision: how much each adds to its label's lead over the runner-up."""
+"""The features behind a decision: how much each adds to the number, or to the label's lead."""
 
 from typing import Any, NamedTuple
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from featsieve.classifiers.linear import Linear
 from featsieve.learning.table_encoding import TableEncoding
+from featsieve.model.heads import Head
 from featsieve.model.inputs import Columns, Terms
-from featsieve.model.pipeline import Pipeline
+from featsieve.model.pipeline import Decisions, Pipeline
 from featsieve.selectors.selection import Projection
 
 MAX_TRIED = 50
@@ -20,22 +21,21 @@ class Reason(NamedTuple):
 
 
 def explain(
-    pipeline: Pipeline, inputs: Terms | Columns, x: Any, preferences: np.ndarray, labels: np.ndarray, top: int
+    pipeline: Pipeline, head: Head, inputs: Terms | Columns, x: Any, decisions: Decisions, top: int
 ) -> list[list[Reason]]:
     """A linear model's lead is a sum over the features. Any other is asked again without each feature."""
     from scipy.sparse import csr_array
 
-    others = np.where(np.arange(preferences.shape[1]) == labels[:, None], -np.inf, preferences)
     transform, classifier = pipeline.transform, pipeline.classifier
     encoding = transform.encoding if isinstance(transform, Projection) else transform
     weighted = csr_array(encoding.apply(x) if encoding else np.ones(x.shape))
     weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
     reasons = []
-    for row, (label, rival) in enumerate(zip(labels, others.argmax(axis=1), strict=True)):
+    for row, contrast in enumerate(head.contrast(decisions)):
         span = slice(weighted.indptr[row], weighted.indptr[row + 1])
         columns, values = weighted.indices[span], weighted.data[span]
         if weights is not None:
-            values = values * (weights[label, columns] - weights[rival, columns])
+            values = values * (contrast @ weights[:, columns])
         features = columns
         if isinstance(encoding, TableEncoding):  # a cell may be behind several encoded columns
             features, place = np.unique(encoding.owner[columns], return_inverse=True)
@@ -43,9 +43,9 @@ def explain(
         if weights is None and len(features):
             features = features[np.argsort(-np.abs(values), kind="stable")[:MAX_TRIED]]
             without = pipeline.decide(_without_each(inputs, x[[row]], features)).preferences
-            lost = preferences[row] - without
-            values = lost[:, label] - lost[:, rival]
-        best = [each for each in np.argsort(-values, kind="stable")[:top] if values[each] >= 0]
+            values = (decisions.preferences[row] - without)[:, contrast != 0] @ contrast[contrast != 0]
+        importance = head.importance(values)
+        best = [each for each in np.argsort(-importance, kind="stable")[:top] if importance[each] >= 0]
         reasons.append([Reason(inputs.names[features[each]], float(values[each])) for each in best])
     return reasons
 

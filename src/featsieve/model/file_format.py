@@ -16,7 +16,9 @@ from featsieve.learning.weighting import TermWeighting
 from featsieve.model.calibration import Calibration
 from featsieve.model.drift import Profile
 from featsieve.model.folder import MANIFEST
+from featsieve.model.heads import ClassHead
 from featsieve.model.inputs import Columns, Terms
+from featsieve.model.intervals import Intervals
 from featsieve.model.pipeline import Pipeline
 from featsieve.model.predictor import Model
 from featsieve.model.stand_ins import StandIns
@@ -35,6 +37,8 @@ _PARTS: dict[str, type] = {
     "table_encoding": TableEncoding,
     "stand_ins": StandIns,
     "projection": Projection,
+    "class_head": ClassHead,
+    "intervals": Intervals,
     "calibration": Calibration,
     "profile": Profile,
 }
@@ -96,6 +100,9 @@ def _rebuild(described: Mapping[str, Any], arrays: Mapping[str, np.ndarray], key
     if name in ("pipeline", "blended_trees") and (fill := given.pop("fill", None)) is not None:
         holder = "transform" if name == "pipeline" else "encoding"  # since format 4, the encoding fills
         given[holder] = given[holder].filling(fill)
+    if name == "model" and "classes" in given:  # since format 4, these are the head's
+        own = [field.name for field in fields(ClassHead) if field.name in given]
+        given["head"] = ClassHead(**{each: given.pop(each) for each in own})
     if not (kind := _PARTS.get(name) or stored_type(name)):
         raise UnknownPart(name)
     if unknown := given.keys() - {field.name for field in fields(kind)}:

@@ -1,11 +1,9 @@
 """New labelled rows for a model, from a file, a folder or memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from featsieve.config.source import Source
 from featsieve.datasets.batching import in_batches
@@ -20,9 +18,7 @@ from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.datasets.tables.typer import as_coded
 from featsieve.errors import InputError, suggest
-
-if TYPE_CHECKING:
-    from featsieve.model.predictor import Model
+from featsieve.model.parts import ModelParts
 
 
 class Labelled(NamedTuple):
@@ -31,7 +27,9 @@ class Labelled(NamedTuple):
     labels: Sequence[str]
 
 
-def labelled_batches(model: Model, data: Any, labels: Any, keys: Mapping[str, Any]) -> Iterable[Labelled]:
+def labelled_batches(
+    model: ModelParts, data: Any, labels: Any, keys: Mapping[str, Any]
+) -> Iterable[Labelled]:
     """The arguments are those of `Model.score`."""
     names_a_column = labels is None or isinstance(labels, str)
     if isinstance(data, PathLike | str) and names_a_column:
@@ -47,7 +45,7 @@ def labelled_batches(model: Model, data: Any, labels: Any, keys: Mapping[str, An
     return [Labelled(data, _spelled(frame.get(at)))]
 
 
-def layout_with_text(model: Model, path: Path, text: Sequence[str], keys: Mapping[str, Any]) -> Reading:
+def layout_with_text(model: ModelParts, path: Path, text: Sequence[str], keys: Mapping[str, Any]) -> Reading:
     """The layout of a table whose texts are in the columns `text`, and not where they were in training."""
     if model.layout.kind != "text" or not path.is_file():
         raise InputError("--text names a column of a table file, for a model of texts. Leave it out.")
@@ -62,7 +60,7 @@ def layout_with_text(model: Model, path: Path, text: Sequence[str], keys: Mappin
     )
 
 
-def _from_path(model: Model, path: Path, label: str | None, keys: dict[str, Any]) -> Iterator[Labelled]:
+def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str, Any]) -> Iterator[Labelled]:
     if not path.exists():
         raise InputError(
             f"{path} does not exist. Give a labelled table, or a folder with a folder for each class."
@@ -89,7 +87,9 @@ def _from_path(model: Model, path: Path, label: str | None, keys: dict[str, Any]
     check_decoding(path, now)
 
 
-def _from_folder(model: Model, path: Path, label: str | None, keys: dict[str, Any]) -> Iterator[Labelled]:
+def _from_folder(
+    model: ModelParts, path: Path, label: str | None, keys: dict[str, Any]
+) -> Iterator[Labelled]:
     """As a study reads it. Of a folder with a training part and a test part, only the test part counts."""
     from featsieve.datasets.location import locate
     from featsieve.datasets.reader import read_location
@@ -131,7 +131,7 @@ def _spelled(labels: Any) -> list[str]:
     """Labels of any type as text, and missing ones as empty text."""
     column = untyped(labels if hasattr(labels, "__len__") else list(labels))
     if getattr(column, "ndim", 1) != 1 or hasattr(labels, "columns"):
-        raise InputError("give the labels as one column, with a class for each row.")
+        raise InputError("give the labels as one column, with one for each row.")
     coded = as_coded(column)
     spellings = list(map(as_text, coded.values))
     return [spellings[code] for code in coded.codes.tolist()]

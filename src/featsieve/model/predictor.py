@@ -1,44 +1,39 @@
 """A model that labels new texts or rows."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from featsieve.classifiers.linear import Linear
-from featsieve.datasets.dataset import Reading
-from featsieve.datasets.targets import typed_labels
 from featsieve.errors import InputError, needing_packages
-from featsieve.learning.plain_rows import for_scipy
-from featsieve.learning.weighting import TermWeighting
-from featsieve.model.answers import Answers
-from featsieve.model.calibration import Calibration
-from featsieve.model.drift import Profile
-from featsieve.model.evidence import Evidence, NoEvidenceWarning
 from featsieve.model.explanations import Reason
-from featsieve.model.inputs import Columns, Terms
-from featsieve.model.pipeline import Pipeline
+from featsieve.model.heads import ClassHead
+from featsieve.model.intervals import COVERAGE
+from featsieve.model.parts import ModelParts
+from featsieve.model.pipeline import Decisions
 
-if TYPE_CHECKING:
-    from featsieve.model.scoring import Evaluation
-
-_LIGHT_PRODUCTS = 20_000
+if TYPE_CHECKING:  # prediction alone must start quickly
+    from featsieve.model.evaluation import Evaluation
 
 
 class Predictions(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray
-    """With two classes, how much the positive one is preferred. With more, the winner's score."""
+    """With two classes, how much the positive one is preferred. With more, the winner's score.
+
+    For a number, the number again.
+    """
     reasons: list[list[Reason]]
     """For each row, the features that spoke most for its label, if they were asked for."""
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
-    """A trained classifier of texts or of table rows, as `featsieve.load_model` returns it.
+class Model(ModelParts):
+    """A trained model of texts or of table rows, as `featsieve.load_model` returns it.
 
     It never changes, so threads can share it.
 
@@ -47,7 +42,7 @@ class Model:
     features : list of str
         The terms or columns that it reads.
     classes : list of str
-        The classes' names, sorted: as numbers if all are numbers.
+        The classes' names, sorted: as numbers if all are numbers. A model of a number has none.
     classes_ : ndarray of shape (n_classes,)
         The same classes as `predict` gives them: integers, floats or booleans if the labels were.
     positive : str or None
@@ -65,19 +60,6 @@ class Model:
     ['体育', '经济']
     """
 
-    inputs: Terms | Columns
-    pipeline: Pipeline
-    classes: list[str]
-    positive: str | None
-    threshold: float | None
-    reading: dict[str, Any]
-    """The layout of the training files."""
-    reader_keys: dict[str, Any]
-    about: dict[str, Any]
-    calibration: Calibration | None = None
-    profile: Profile | None = None
-    """Models of format 1 have neither."""
-
     def predict(self, data: Any, min_confidence: float = 0) -> np.ndarray:
         """Label texts or rows.
 
@@ -93,8 +75,8 @@ class Model:
         Returns
         -------
         labels : ndarray of shape (n_rows,)
-            One of `classes_` for each row, in order. A `NoEvidenceWarning` counts the rows that had
-            nothing that the model knows.
+            One of `classes_` for each row, in order, or a float for a number. A `NoEvidenceWarning` counts
+            the rows that had nothing that the model knows.
 
         Examples
         --------
@@ -104,12 +86,12 @@ class Model:
         ['体育', None]
         """
         self.check_confidence(min_confidence)
-        labels = [self.classes_[:0]]
-        for batch in self.answers(data):
-            found = self.classes_[batch.codes]
+        labels = []
+        for decisions in self._decisions(data):
+            found = self._labels(decisions)
             if min_confidence:
                 found = found.astype(object)
-                found[batch.confidence < min_confidence] = None
+                found[self.head.confidence(decisions) < min_confidence] = None
             labels.append(found)
         return np.concatenate(labels)
 
@@ -130,7 +112,7 @@ class Model:
         Raises
         ------
         InputError
-            If the model was exported by featsieve 0.1, which stored no calibration.
+            If the model predicts a number, or was exported by featsieve 0.1, which stored no calibration.
 
         Examples
         --------
@@ -141,10 +123,28 @@ class Model:
         >>> model.predict_proba(["足球，比赛，冠军"]).round(1).tolist()
         [[0.0, 0.9, 0.0]]
         """
-        self.check_calibrated()
-        return np.concatenate(
-            [np.zeros((0, len(self.classes))), *(each.probabilities for each in self.answers(data))]
-        )
+        return np.concatenate([self.head.probabilities(each) for each in self._decisions(data)])
+
+    def predict_interval(self, data: Any, coverage: float = COVERAGE) -> np.ndarray:
+        """Give a range for each row's number, from the model's out-of-fold errors.
+
+        Parameters
+        ----------
+        data : as for `predict`
+        coverage : float, default=0.9
+            The share of new rows whose true value should lie inside, if they are like the training rows.
+
+        Returns
+        -------
+        intervals : ndarray of shape (n_rows, 2)
+            The lowest and the highest value.
+
+        Raises
+        ------
+        InputError
+            If the model does not predict a number, or had too few rows for so high a coverage.
+        """
+        return np.concatenate([self.head.intervals(each, coverage) for each in self._decisions(data)])
 
     def score(self, data: Any, labels: Any = None, **keys: Any) -> "Evaluation":
         """Measure the model on new labelled rows, and see what has drifted since training.
@@ -155,7 +155,7 @@ class Model:
             A labelled table file, or a folder or archive with a folder for each class. A `str` is a path
             too, unless `labels` is a list.
         labels : array-like of shape (n_rows,), or str, optional
-            Each row's class, or the column that holds it. By default the column that did in training.
+            Each row's label, or the column that holds it. By default the column that did in training.
         **keys
             For a file, keys that describe it as in a study, such as `text`, `encoding` or `sheet`.
 
@@ -184,6 +184,8 @@ class Model:
     def explain(self, data: Any, top: int = 5) -> list[list[Reason]]:
         """Find the features that spoke most for each row's label against the runner-up.
 
+        For a number, they are the features that raise or lower it most.
+
         Parameters
         ----------
         data : as for `predict`
@@ -211,63 +213,43 @@ class Model:
         predictions : Predictions
             Its `labels`, `scores` and `reasons` each have an entry for each row.
         """
-        codes, scores, reasons = [np.zeros(0, dtype=np.intp)], [np.zeros(0)], []
-        for batch in self.answers(data):
-            codes.append(batch.codes)
-            scores.append(batch.scores)
-            reasons += batch.reasons(explain_top) if explain_top > 0 else []
-        return Predictions(self.classes_[np.concatenate(codes)], np.concatenate(scores), reasons)
-
-    def answers(self, data: Any, evidence: Evidence | None = None) -> Iterator[Answers]:
-        """What every other method is made from, a batch of rows at a time."""
-        counted = evidence or Evidence()
-        with needing_packages():
-            for x in self.inputs.batches(data, self.layout, counted):
-                yield Answers(self, self.pipeline.decide(x if self._is_light(x) else for_scipy(x)), x)
-        if not evidence:
-            counted.check(self.missing_shares)
-            for note in counted.notes():
-                warnings.warn(note, NoEvidenceWarning, stacklevel=3)
-
-    def _is_light(self, x: Any) -> bool:
-        """Whether NumPy alone labels these rows about as fast as SciPy would."""
-        transform, classifier = self.pipeline.transform, self.pipeline.classifier
-        is_linear = isinstance(transform, TermWeighting) and isinstance(classifier, Linear)
-        return is_linear and x.nnz * len(self.classes) <= _LIGHT_PRODUCTS
-
-    def check_calibrated(self) -> None:
-        if not self.calibration:
-            raise InputError(
-                "this model is in format 1, which holds no probabilities. "
-                "Export it again: rerun its study with this version of featsieve."
-            )
+        decided, reasons = [self.no_rows], []
+        for batch in self.batches(data):
+            decided.append(batch.decisions)
+            reasons += self.reasons(batch, explain_top) if explain_top > 0 else []
+        labels, scores = (
+            np.concatenate(list(map(each, decided))) for each in (self._labels, self.head.scores)
+        )
+        return Predictions(labels, scores, reasons)
 
     def check_confidence(self, least: float) -> None:
         if not 0 <= least <= 1:
             raise InputError(
                 f"the minimum confidence is a probability from 0 to 1, such as 0.9, not {least:g}."
             )
-        if least:
-            self.check_calibrated()
 
     @property
-    def features(self) -> list[str]:
-        """The terms or columns that it reads."""
-        return list(self.inputs.names)
-
-    @property
-    def missing_shares(self) -> dict[str, float]:
-        """Each column's share of empty cells in training. Models before format 4 did not record it."""
-        return self.about.get("missing_shares", {})
+    def classes(self) -> list[str]:
+        return self.head.target.names
 
     @cached_property
     def classes_(self) -> np.ndarray:
-        kind = self.layout.label_type
-        return np.array(typed_labels(self.classes, kind), dtype=object if kind == "text" else None)
+        return self.head.typed(np.arange(len(self.classes)), self.layout.label_type)
 
-    @cached_property
-    def layout(self) -> Reading:
-        return Reading.model_validate(self.reading)
+    @property
+    def positive(self) -> str | None:
+        return self.head.target.positive
+
+    @property
+    def threshold(self) -> float | None:
+        return self.head.threshold if isinstance(self.head, ClassHead) else None
+
+    def _decisions(self, data: Any) -> Iterator[Decisions]:
+        return chain([self.no_rows], map(attrgetter("decisions"), self.batches(data)))
+
+    def _labels(self, decisions: Decisions) -> np.ndarray:
+        return self.head.typed(self.head.predicted(decisions), self.layout.label_type)
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self.inputs.names):,} features, {len(self.classes)} classes>"
+        predicts = f"{len(self.classes)} classes" if self.classes else "a number"
+        return f"<Model: {len(self.inputs.names):,} features, {predicts}>"

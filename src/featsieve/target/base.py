@@ -52,6 +52,10 @@ class Target(ABC):
     def parse(self, cells: ArrayLike) -> np.ndarray:
         """`y` for those cells."""
 
+    def cells(self, y: np.ndarray) -> list[Any]:
+        """The inverse of `parse`, for a file: names as text, and numbers as floats."""
+        return (np.array(self.names, dtype=object)[y] if self.names else y).tolist()
+
     def stored(self) -> dict[str, Any]:
         """As JSON values, which `load_target` reads."""
         return {"kind": self.kind, **asdict(self)}

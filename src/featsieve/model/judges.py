@@ -1,0 +1,162 @@
+"""The part of `Model.score` that depends on the form of the target."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from featsieve.datasets.cells import as_number
+from featsieve.datasets.spellings import matcher
+from featsieve.datasets.tables.matching import row_label
+from featsieve.errors import InputError
+from featsieve.model.calibration import log_loss
+from featsieve.model.drift import Shift, find_shifts, summary_of_shares
+from featsieve.model.evaluation import Coverage, IntervalCoverage
+from featsieve.model.heads import ClassHead
+from featsieve.model.parts import ModelParts
+from featsieve.model.pipeline import Decisions
+from featsieve.target.base import Target, Tested
+from featsieve.target.class_scores import confusion
+from featsieve.target.classes import Classes
+from featsieve.target.forms import TargetKind
+from featsieve.target.metrics import all_scores
+
+MOST_NEW_CLASSES = 100
+UNLABELLED = -1
+
+
+class Judge(ABC):
+    """It sees the rows a batch at a time, and keeps a few numbers for each."""
+
+    def __init__(self, model: ModelParts) -> None:
+        self.model, self.target = model, model.head.target
+
+    @abstractmethod
+    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The true values, and which rows have one."""
+
+    @abstractmethod
+    def add(self, decisions: Decisions, truth: np.ndarray) -> None:
+        """Note what else is needed of these labelled rows."""
+
+    @abstractmethod
+    def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
+        """What the metrics are measured on, and the Evaluation's `metrics`, `drift` and own fields."""
+
+
+class ClassJudge(Judge):
+    def __init__(self, model: ModelParts) -> None:
+        super().__init__(model)
+        self._classes = list(self.target.names)
+        """The model's, and then those that are new."""
+        self._renamed = model.reader_keys.get("class_names", {})
+        self._match, self._match_old = matcher(self.target.names), matcher(self._renamed)
+        self._is_calibrated = isinstance(model.head, ClassHead) and model.head.calibration
+        self._confidence: list[np.ndarray] = []
+        self._loss = 0.0
+
+    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        codes = {cell: self._code_of(cell) for cell in dict.fromkeys(cells)}
+        truth = np.fromiter(map(codes.__getitem__, cells), np.intp)
+        return truth, truth != UNLABELLED
+
+    def add(self, decisions: Decisions, truth: np.ndarray) -> None:
+        if self._is_calibrated:
+            self._confidence.append(self.model.head.confidence(decisions))
+            if (known := truth < len(self.target.names)).any():
+                probabilities = self.model.head.probabilities(decisions)
+                self._loss += known.sum() * log_loss(probabilities[known], truth[known])
+
+    def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
+        names, classes = self.target.names, self._classes
+        if not (n_known := int((tested.truth < len(names)).sum())):
+            raise InputError(self._no_known_label("none of the labels is a"))
+        table = confusion(tested.truth, tested.predicted, len(classes))
+        counted = table.any(axis=1) & (np.arange(len(classes)) < len(names))
+        target, tested = Classes(classes, self.target.positive), tested._replace(counted=counted)
+        metrics = all_scores(target, tested)
+        if np.ptp(tested.truth) == 0:
+            del metrics["mcc"]
+        if self._is_calibrated:
+            metrics["log_loss"] = float(self._loss / n_known)
+        fields = {
+            "metrics": metrics,
+            "classes": classes,
+            "confusion": table,
+            "coverage": self._coverage(tested.truth == tested.predicted),
+            "drift": self._drift(table.sum(axis=1)),
+            "absent": [name for name, occurs in zip(names, counted, strict=False) if not occurs],
+        }
+        return target, tested, fields
+
+    def _code_of(self, cell: str) -> int:
+        """A label's index among the classes, however it is spelt. A new class joins them."""
+        if not (label := self._match(cell) or row_label(cell)):
+            return UNLABELLED
+        old = self._match_old(label)
+        label = label if label in self.target.names or old is None else self._renamed[old]
+        if label not in self._classes:
+            self._classes.append(label)
+        if len(self._classes) > len(self.target.names) + MOST_NEW_CLASSES:
+            raise InputError(self._no_known_label(f"more than {MOST_NEW_CLASSES} labels are no"))
+        return self._classes.index(label)
+
+    def _no_known_label(self, start: str) -> str:
+        names = self.target.names
+        new = ", ".join(repr(each[:30]) for each in self._classes[len(names) :][:5])
+        return (
+            f"{start} class of this model: it has {', '.join(map(repr, names[:5]))}, and the data has {new}. "
+            "Check the label column, and how it spells them."
+        )
+
+    def _coverage(self, is_right: np.ndarray) -> list[Coverage]:
+        return [
+            Coverage(
+                promised["confidence"],
+                float(kept.mean()),
+                float(is_right[kept].mean()),
+                promised["coverage"],
+                promised["accuracy"],
+            )
+            for promised in self.model.about.get("coverage", ())
+            if (kept := np.concatenate(self._confidence) >= promised["confidence"]).any()
+        ]
+
+    def _drift(self, sizes: np.ndarray) -> list[Shift]:
+        names, classes = self.target.names, self._classes
+        trained = np.array([self.model.about["class_sizes"].get(name, 0) for name in classes])
+        new = [
+            Shift("new_class", classes[at], 0, float(sizes[at] / sizes.sum()))
+            for at in range(len(names), len(classes))
+        ]
+        before, now = (summary_of_shares(each)[:, : len(names)] for each in (trained, sizes))
+        return new + find_shifts([("class", name) for name in names], before, now)
+
+
+class NumberJudge(Judge):
+    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        truth = np.array([as_number(cell) for cell in cells], dtype=float)
+        return truth, ~np.isnan(truth)
+
+    def add(self, decisions: Decisions, truth: np.ndarray) -> None:
+        """The predictions say everything."""
+
+    def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
+        truth, about = tested.truth, self.model.about
+        decisions, intervals = Decisions(tested.predicted, tested.predicted[:, None]), []
+        for promised in about["coverage"]:
+            low, high = self.model.head.intervals(decisions, promised["coverage"]).T
+            covered, width = np.mean((low <= truth) & (truth <= high)), np.mean(high - low)
+            intervals.append(IntervalCoverage(promised["coverage"], float(covered), float(width)))
+        trained = about["target_summary"]
+        before = np.array([[trained["rows"]], [trained["mean"]], [trained["sd"] ** 2]])
+        drift = find_shifts([("target", "")], before, np.array([[len(truth)], [truth.mean()], [truth.var()]]))
+        return (
+            self.target,
+            tested,
+            {"metrics": all_scores(self.target, tested), "drift": drift, "intervals": intervals},
+        )
+
+
+JUDGES: dict[TargetKind, type[Judge]] = {"classes": ClassJudge, "number": NumberJudge}
