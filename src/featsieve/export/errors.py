@@ -9,9 +9,9 @@ import numpy as np
 from featsieve.csv_files import write_csv
 from featsieve.evaluation.choice import Mistake
 from featsieve.evaluation.folds import Matrix
-from featsieve.export.dates import as_dates
 from featsieve.export.held_out import HeldOut
 from featsieve.export.row_ids import RowIds
+from featsieve.model.dates import as_dates
 from featsieve.model.predictor import Model
 
 LONGEST_TEXT, LONGEST_EXAMPLE = 1000, 200

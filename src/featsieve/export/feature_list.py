@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from featsieve.csv_files import write_csv
 from featsieve.evaluation.folds import Fold
-from featsieve.export.dates import as_dates
 from featsieve.export.refit import FinalSelection
+from featsieve.model.dates import as_dates
 from featsieve.reporting.subsets import classes_of_terms
 
 

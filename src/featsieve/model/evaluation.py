@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from featsieve.model.dates import as_dates
 from featsieve.model.drift import Shift
 from featsieve.plurals import fill
 from featsieve.target.class_scores import class_scores
@@ -207,14 +208,12 @@ class Evaluation:
         for shift in self.drift[:_SHIFTS_SHOWN]:
             said = shift._asdict()
             if shift.kind == "date":
-                said |= _as_dates(training=shift.training, now=shift.now)
+                said["training"], said["now"] = _shown_dates(np.array([shift.training, shift.now]))
             yield f"  - {_SHIFTS[shift.kind].format(**said)}"
         if len(self.drift) > _SHIFTS_SHOWN:
             yield f"  and {len(self.drift) - _SHIFTS_SHOWN:,} more"
 
 
-def _as_dates(**days: float) -> dict[str, Any]:
-    """With the time of day only if the dates are the same."""
-    moments = {name: np.datetime64(round(each * 1440), "m") for name, each in days.items()}
-    dates = {name: each.astype("datetime64[D]") for name, each in moments.items()}
-    return dates if len(set(dates.values())) == len(dates) else moments
+def _shown_dates(days: np.ndarray) -> np.ndarray:
+    """With the time of day only if both fall on one day."""
+    return as_dates(np.floor(days) if np.ptp(np.floor(days)) else np.round(days * 1440) / 1440)

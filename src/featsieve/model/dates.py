@@ -1,4 +1,4 @@
-"""Dates for the files that people open. A study holds them as days since 1970."""
+"""Dates as people read them. A study holds them as days since 1970."""
 
 import numpy as np
 
