@@ -126,3 +126,10 @@ def test_fitting_does_not_import_scikit_learn():
         "sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_long_rows_of_a_large_vocabulary_get_the_same_weights_as_in_a_small_one():
+    random, y = np.random.default_rng(0), np.arange(30) % 3
+    x = tfidf(csr_array(random.poisson(1, (30, 400))))
+    spread = csr_array((x.data, 500 * x.indices, x.indptr), shape=(30, 200_000))
+    np.testing.assert_array_equal(fit_linear_svm(spread, y).coef[:, ::500], fit_linear_svm(x, y).coef)

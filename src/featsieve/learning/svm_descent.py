@@ -20,7 +20,8 @@ LANES = 8
 OVERSHOOT = 1.25  # successive over-relaxation: any value below 2 converges to the same optimum
 INTERCEPT_PACE = 0.1
 _HUGE = 1e30
-_AHEAD = 128  # a large vocabulary's weights overflow the cache, so they are fetched this many terms early
+_CACHED_TERMS, _AHEAD = 100_000, 128
+"""The weights of more terms overflow the CPU's cache, so they are fetched that many entries early."""
 MARGIN, COARSE, FINE, HIGHEST, LOWEST = range(5)  # the registers
 START, STOP, CLASS, SQUARE = range(LANES, LANES + 4)  # what follows the duals in a row's record
 
@@ -160,7 +161,7 @@ def _dot_row(indices: np.ndarray, values: np.ndarray, start: int, stop: int, zer
     quarter = (stop - start) >> 2
     for at in range(start, start + 4 * quarter, 4):
         p, q, r, s = np.uint64(at), np.uint64(at + 1), np.uint64(at + 2), np.uint64(at + 3)
-        if at + _AHEAD + 4 <= stop:
+        if len(weight) > _CACHED_TERMS and at + _AHEAD + 4 <= stop:
             for later in range(at + _AHEAD, at + _AHEAD + 4):
                 _prefetch(weight, np.intp(indices[np.uint64(later)]) * LANES)
         a = _add(a, _times(values[p], _load(weight, indices[p])))
