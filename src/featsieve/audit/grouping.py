@@ -40,6 +40,11 @@ def repeats(groups: np.ndarray) -> np.ndarray:
     return np.bincount(groups)[groups] > 1
 
 
+def crosses(groups: np.ndarray, is_test: np.ndarray) -> bool:
+    """Whether many test rows share a group with a training row. Without a given split, folds would do that."""
+    return not is_test.any() or bool(np.isin(groups[is_test], groups[~is_test]).mean() > 0.25)
+
+
 def agreement(groups: np.ndarray, classes: np.ndarray) -> float:
     """How closely the class follows the group: 1 if a group's rows always agree, and 0 by chance.
 

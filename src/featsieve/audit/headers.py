@@ -39,11 +39,8 @@ _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]+")
 _FEWEST_TEXTS, _LONGEST_LINE, _LONG_TEXT, _MOST_HEADERS = 5, 120, 1000, 200
 _PHRASE_WORDS = 4
 
-# The share of some class that must have a line.
-_SHARE = 0.2
-_SHARE_OF_CATALOGUE_LINE = 0.04  # a bracketed field, or the top of a long text: nobody's own words
-_SHARE_IN_MAIL = 0.5  # the reader has removed a mail's headers, so its sender wrote what is left
-_SHARE_OF_SHORT_LINE = 0.8  # "Thanks" or 好评 may well be what a class says
+_LEAST_SHARE, _SURE_SHARE = 0.04, 0.2
+"""The share of some class that must have a line: for it to be a suspect, and for it to be certain."""
 
 
 @dataclass
@@ -80,9 +77,9 @@ def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[Suspect]:
     ]
     found.sort(key=lambda each: (each[0].kind != "leaking_field", -len(each[1].values), each[1].spelling))
     # Long documents with one filing field come from an archive, which added their other headers too.
-    is_archive = any(suspect.certain for suspect, _ in found)
+    is_archive = any(suspect.certain and suspect.kind == "leaking_field" for suspect, _ in found)
     return [
-        replace(suspect, certain=True) if is_archive and _is_long(line, sample) else suspect
+        replace(suspect, certain=True) if is_archive and _is_in_a_masthead(line, sample) else suspect
         for suspect, line in found[:_MOST_HEADERS]
     ]
 
@@ -131,7 +128,7 @@ def _suspect(
         return
     labels, values = [sample[text].label for text in line.values], list(line.values.values())
     body = median(bodies[text] for text in line.values)
-    start = r"^\s*" + spaced(line.spelling)
+    start = r"^\s*" + _spaced(line.spelling)
     name = "".join(_WORD.findall(line.spelling))
     is_filing = line.is_field and bool(_FILING_NAME.search(name) or _MAIL_NAME.match(line.spelling))
 
@@ -144,33 +141,21 @@ def _suspect(
             )
         return
 
-    if is_mail:
-        share = _SHARE_IN_MAIL
-    elif _is_long(line, sample) and (line.spelling[0] in "【〔" or median(line.places) < 4):
-        share = _SHARE_OF_CATALOGUE_LINE
-    elif not any(values) and len(_WORD.findall(line.spelling)) < _PHRASE_WORDS and not _is_marked(line):
-        share = _SHARE_OF_SHORT_LINE
-    else:
-        share = _SHARE
     shown = median(sum(map(len, sample[text].lines)) for text in line.values)
-    if body >= max(8, shown / 5) and (presence := uneven_presence(Counter(labels), sizes, share)):
+    if body >= max(8, shown / 5) and (presence := uneven_presence(Counter(labels), sizes, _LEAST_SHARE)):
         only_name = line.is_field and (is_prose or not any(values))
         pattern = start if only_name else start + (".*" if line.is_field else r"\s*$")
-        # A name such as Title: or Re: says nothing, and a line that is the class's name says everything.
-        certain = is_filing or only_name or line.spelling in sizes
+        # A name such as Title: says nothing. The reader removed a mail's headers, so its sender wrote the rest.
+        certain = (is_filing or only_name) and presence["share"] >= _SURE_SHARE and not is_mail
         yield Suspect("leaking_line", (line.spelling,), presence, certain, (pattern,))
 
 
-def _is_long(line: _Line, sample: Sequence[SampledText]) -> bool:
-    return median(sample[text].length for text in line.values) >= _LONG_TEXT
+def _is_in_a_masthead(line: _Line, sample: Sequence[SampledText]) -> bool:
+    is_long = median(sample[text].length for text in line.values) >= _LONG_TEXT
+    return is_long and (line.is_field or median(line.places) < 4)
 
 
-def _is_marked(line: _Line) -> bool:
-    """Brackets, numbers and addresses mark a line as a program's work."""
-    return bool(re.search(r"[\d【〔\[<※©]|\w\.\w", line.spelling))
-
-
-def spaced(spelling: str) -> str:
+def _spaced(spelling: str) -> str:
     """A pattern for it with any numbers, and any spacing."""
     tokens = _TOKEN.findall(spelling)
     return r"\s*".join(r"\d+" if token.isdecimal() else re.escape(token) for token in tokens)

@@ -6,7 +6,7 @@ import numpy as np
 
 from featsieve.audit.alike_rows import copies, made_rows, unnamed_subjects
 from featsieve.audit.column_names import names_a_time, names_an_id
-from featsieve.audit.grouping import compact
+from featsieve.audit.grouping import compact, crosses
 from featsieve.audit.identifiers import identifiers, may_be_subjects, spells
 from featsieve.audit.judging import Judgement
 from featsieve.audit.leaking_columns import leaking_columns
@@ -85,7 +85,7 @@ def _could_leak(
         return suspect.times is None or not is_test.any()
     if reading.time_column:  # the score is for later rows, whether or not their subjects are known
         return False
-    if is_test.any() and np.isin(groups[is_test], groups[~is_test]).mean() < 0.1:
+    if not crosses(groups, is_test):
         return False
     if known is None or suspect.kind == "blank_groups":
         return True

@@ -9,7 +9,7 @@ import numpy as np
 from featsieve.audit.headers import find_headers, line_key
 from featsieve.audit.judging import Judgement
 from featsieve.audit.lines import SampledText, sample_lines
-from featsieve.audit.marks import literal, marks
+from featsieve.audit.marks import LEAST_SHARE, literal, marks
 from featsieve.audit.probe import Probe
 from featsieve.audit.suspect import Suspect
 from featsieve.config.text import TextSettings
@@ -46,6 +46,9 @@ def judge_texts(
             leave_out=tuple(each.leave_out[0] for each in doubtful),
         )
         for first in doubtful[:1]
+        if any(each.figures.get("share", 1) >= LEAST_SHARE for each in doubtful)
+        or judgement.source.trust
+        or judgement.source.remove
     ]
     suspects += marks(sample, [each.names[0] for each in headers])
     suspects, others = _answered(judgement, suspects, reading)

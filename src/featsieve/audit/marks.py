@@ -11,7 +11,9 @@ _BRACKETED = re.compile(r"[【\[(（<#][^\n【】\[\]()（）<>#]{1,20}[】\])�
 _BEFORE_A_BAR = re.compile(r"[^\W\d_]{2,12}\s?[:：|_]")
 _AFTER_A_BAR = re.compile(r"[|_—-]\s?[^\W\d_]{2,12}\Z")
 _END_CHARACTERS, _FEWEST_TEXTS = 300, 8
-_LEAST_SHARE, _TIMES_THE_REST = 0.15, 4
+_TIMES_THE_REST = 4
+LEAST_SHARE = 0.15
+"""Lines or marks that a smaller share of every class has cannot add much, so they are not measured."""
 
 
 def marks(sample: Sequence[SampledText], headers: Collection[str]) -> Iterator[Suspect]:
@@ -43,7 +45,7 @@ def marks(sample: Sequence[SampledText], headers: Collection[str]) -> Iterator[S
             if count / sizes[label] > _TIMES_THE_REST * elsewhere:
                 telling[mark] = set(numbers)
     marked = Counter(sample[each].label for each in set().union(*telling.values()))
-    if any(count >= _LEAST_SHARE * sizes[label] for label, count in marked.items()):
+    if any(count >= LEAST_SHARE * sizes[label] for label, count in marked.items()):
         ordered = sorted(telling, key=lambda mark: (-len(mark), mark))  # a tag goes before the name inside it
         yield Suspect("leaking_mark", tuple(ordered), leave_out=tuple(map(literal, ordered)))
 

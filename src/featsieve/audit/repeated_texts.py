@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
 from featsieve.audit.findings import Finding
-from featsieve.audit.grouping import compact, joined
+from featsieve.audit.grouping import compact, crosses, joined
 from featsieve.audit.judging import Judgement
 from featsieve.audit.near_duplicates import near_duplicate_groups
 from featsieve.audit.neighbours import near_copies
@@ -74,7 +74,7 @@ def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray
     )
     for each in np.flatnonzero(padded_classes(digests, classes, 0.15)):
         repeated = np.bincount(text[(classes == each) & (times > 1) & (shingles > 1)])
-        if np.count_nonzero(repeated) >= 20:
+        if np.count_nonzero(repeated) >= 10:
             is_stock &= (classes != each) | (times > 3 * np.median(repeated[repeated > 0]))
     return is_stock
 
