@@ -40,6 +40,11 @@ def repeats(groups: np.ndarray) -> np.ndarray:
     return np.bincount(groups)[groups] > 1
 
 
+def typical_size(groups: np.ndarray) -> float:
+    """The mean size of a row's group, over the rows that share theirs."""
+    return float(np.bincount(groups)[groups][repeats(groups)].mean())
+
+
 def crosses(groups: np.ndarray, is_test: np.ndarray) -> bool:
     """Whether many test rows share a group with a training row. Without a given split, folds would do that."""
     return not is_test.any() or bool(np.isin(groups[is_test], groups[~is_test]).mean() > 0.25)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from featsieve.audit import column_names as named
-from featsieve.audit.grouping import agreement, compact, repeats
+from featsieve.audit.grouping import agreement, compact, repeats, typical_size
 from featsieve.audit.suspect import Suspect
 
 FOLLOWS = 0.6
@@ -57,12 +57,9 @@ def identifiers(
 
 def may_be_subjects(groups: np.ndarray, classes: np.ndarray) -> bool:
     """Whether groups that no name vouches for look like subjects: many, small, and followed by the class."""
-    sizes = np.bincount(groups)
-    shared = sizes[sizes > 1]
-    if len(shared) < _FEWEST_UNNAMED_SUBJECTS:
+    if np.count_nonzero(np.bincount(groups) > 1) < _FEWEST_UNNAMED_SUBJECTS:
         return False
-    is_small = np.average(shared, weights=shared) <= _ROWS_OF_A_SUBJECT
-    return agreement(groups, classes) >= (FOLLOWS if is_small else 0.95)
+    return agreement(groups, classes) >= (FOLLOWS if typical_size(groups) <= _ROWS_OF_A_SUBJECT else 0.95)
 
 
 def can_be_split(groups: np.ndarray, classes: np.ndarray) -> bool:

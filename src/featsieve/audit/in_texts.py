@@ -1,5 +1,6 @@
 """Judging a corpus's raw texts: which header lines and marks are left out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from featsieve.audit.headers import find_headers, line_key
 from featsieve.audit.judging import Judgement
 from featsieve.audit.lines import SampledText, sample_lines
-from featsieve.audit.marks import LEAST_SHARE, literal, marks
+from featsieve.audit.marks import literal, marks
 from featsieve.audit.probe import Probe
 from featsieve.audit.suspect import Suspect
 from featsieve.config.text import TextSettings
@@ -22,7 +23,7 @@ from featsieve.text.counting import count_terms
 from featsieve.text.patterns import Pattern
 from featsieve.text.segmenter import Segmenter
 
-_TEXTS, _FEWEST_OF_A_CLASS, _PROBED_CHARACTERS = 1500, 200, 600_000
+_TEXTS, _FEWEST_OF_A_CLASS, _PROBED_CHARACTERS = 1200, 200, 400_000
 
 
 def judge_texts(
@@ -37,28 +38,32 @@ def judge_texts(
     sample = sample_lines(labelled, max(_FEWEST_OF_A_CLASS, _TEXTS // len(set(rows.label))))
     sample = _without_dropped_lines(sample, settings)
     headers = find_headers(sample, 2 * reading.formats.get("mail", 0) > reading.rows)
-    # Lines that may be content hide each other, so they are measured, asked about and answered for together.
-    doubtful = [each for each in headers if not each.certain]
-    suspects = [each for each in headers if each.certain] + [
-        replace(
-            first,
-            names=tuple(each.names[0] for each in doubtful),
-            leave_out=tuple(each.leave_out[0] for each in doubtful),
-        )
-        for first in doubtful[:1]
-        if any(each.figures.get("share", 1) >= LEAST_SHARE for each in doubtful)
-        or judgement.source.trust
-        or judgement.source.remove
-    ]
-    suspects += marks(sample, [each.names[0] for each in headers])
+    found = list(marks(sample, "\n".join(each.names[0] for each in headers)))
+    suspects = [each for each in headers if each.certain]
+    for doubtful in ([each for each in headers if not each.certain], found):
+        if doubtful and (
+            judgement.source.trust or judgement.source.remove or _could_matter(doubtful, sample)
+        ):
+            # They hide each other, so they are measured, asked about and answered for together.
+            names, patterns = zip(*((*each.names, *each.leave_out) for each in doubtful), strict=True)
+            suspects.append(replace(doubtful[0], names=names, leave_out=patterns))
     suspects, others = _answered(judgement, suspects, reading)
     probe = _probe(sample, settings.model_copy(update={"drop_text": (*settings.drop_text, *others)}))
     judgement.measure(judgement.take_certain(suspects), probe)
-    patterns = [pattern for each in judgement.acted_on for pattern in each.leave_out]
-    return _merged(list(filter(_is_line, patterns))), [
-        *(each for each in patterns if not _is_line(each)),
+    removed = [pattern for each in judgement.acted_on for pattern in each.leave_out]
+    return _merged(list(filter(_is_line, removed))), [
+        *(each for each in removed if not _is_line(each)),
         *others,
     ]
+
+
+def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> bool:
+    """Whether enough texts have one to be worth the probe. The longer a text, the less one line or mark adds."""
+    shares: dict[str | None, float] = defaultdict(float)
+    for each in suspects:
+        shares[each.figures.get("label")] += each.figures.get("share", 1)
+    reach = sum(min(share, 1) for share in shares.values()) / len({each.label for each in sample})
+    return None in shares or reach >= np.clip(np.median([each.length for each in sample]) / 3000, 0.05, 0.4)
 
 
 def _answered(

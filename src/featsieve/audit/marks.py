@@ -12,18 +12,13 @@ _BEFORE_A_BAR = re.compile(r"[^\W\d_]{2,12}\s?[:：|_]")
 _AFTER_A_BAR = re.compile(r"[|_—-]\s?[^\W\d_]{2,12}\Z")
 _END_CHARACTERS, _FEWEST_TEXTS = 300, 8
 _TIMES_THE_REST = 4
-LEAST_SHARE = 0.15
-"""Lines or marks that a smaller share of every class has cannot add much, so they are not measured."""
+_LETTER = re.compile(r"[^\W\d]")
 
 
-def marks(sample: Sequence[SampledText], headers: Collection[str]) -> Iterator[Suspect]:
-    """One suspect for all marks, since each class may have its own. The names of `headers` are no marks."""
+def marks(sample: Sequence[SampledText], header_names: str) -> Iterator[Suspect]:
+    """A suspect for each mark that is far commoner in one class than in the rest, and no header's name."""
     sizes = Counter(text.label for text in sample)
-    names = {
-        label: re.compile(literal(label))
-        for label in sizes
-        if len(label) > 1 and re.search(r"[^\W\d]", label)
-    }
+    names = {label: re.compile(literal(label)) for label in sizes if len(label) > 1 and _LETTER.search(label)}
     holders: dict[str, list[int]] = defaultdict(list)
     for number, (_, text, *_) in enumerate(sample):
         start, end = text[:_END_CHARACTERS].lstrip(), text[-_END_CHARACTERS:].rstrip()
@@ -33,21 +28,13 @@ def marks(sample: Sequence[SampledText], headers: Collection[str]) -> Iterator[S
         found |= {label for label, name in names.items() if label.lower() in lower and name.search(text)}
         for mark in found:
             holders[mark].append(number)
-    telling: dict[str, set[int]] = {}
-    for mark, numbers in holders.items():
-        if (
-            len(numbers) >= _FEWEST_TEXTS
-            and re.search(r"[^\W\d]", mark)
-            and not any(mark in each for each in headers)
-        ):
-            label, count = Counter(sample[each].label for each in numbers).most_common(1)[0]
-            elsewhere = (len(numbers) - count + 1) / max(len(sample) - sizes[label], 1)
-            if count / sizes[label] > _TIMES_THE_REST * elsewhere:
-                telling[mark] = set(numbers)
-    marked = Counter(sample[each].label for each in set().union(*telling.values()))
-    if any(count >= LEAST_SHARE * sizes[label] for label, count in marked.items()):
-        ordered = sorted(telling, key=lambda mark: (-len(mark), mark))  # a tag goes before the name inside it
-        yield Suspect("leaking_mark", tuple(ordered), leave_out=tuple(map(literal, ordered)))
+    for mark in sorted(holders, key=lambda mark: (-len(mark), mark)):
+        if len(holders[mark]) >= _FEWEST_TEXTS and _LETTER.search(mark) and mark not in header_names:
+            label, count = Counter(sample[each].label for each in holders[mark]).most_common(1)[0]
+            elsewhere = (len(holders[mark]) - count + 1) / max(len(sample) - sizes[label], 1)
+            if (share := count / sizes[label]) > _TIMES_THE_REST * elsewhere:
+                figures = {"label": label, "share": share}
+                yield Suspect("leaking_mark", (mark,), figures, leave_out=(literal(mark),))
 
 
 def literal(mark: str) -> str:

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
 from featsieve.audit.findings import Finding
-from featsieve.audit.grouping import compact, crosses, joined
+from featsieve.audit.grouping import compact, crosses, joined, typical_size
 from featsieve.audit.judging import Judgement
 from featsieve.audit.near_duplicates import near_duplicate_groups
 from featsieve.audit.neighbours import near_copies
@@ -23,7 +23,7 @@ from featsieve.text.counting import Counted
 
 _SHINGLES_A_REPEAT, _LONGEST_PHRASE = 5, 50
 _TERMS_A_TEXT, _COMMON_SHARE = 100, 0.02
-_LEAST_COSINE = 0.2
+_LEAST_COSINE, _MOST_COPIES = 0.25, 20
 
 
 def screen_texts(source: Source, rows: Rows, texts: Counted, screening: Screening) -> Screening:
@@ -101,9 +101,9 @@ def _with_reworded(
     groups = len(classes) + np.arange(len(classes))
     groups[distinct] = found
     groups = compact(groups[originals])
-    if largest_share(found, classes[distinct]) < COMMON or (
-        is_test.any() and not np.isin(groups[is_test], groups[~is_test]).any()
-    ):
+    # Texts on one topic link up in long chains, while copies come a few at a time.
+    are_copies = typical_size(found) <= _MOST_COPIES and largest_share(found, classes[distinct]) > COMMON
+    if not (are_copies and crosses(groups, is_test)):
         return screening
     judgement = Judgement(source)
     judgement.acted_on.append(
