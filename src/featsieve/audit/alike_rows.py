@@ -21,12 +21,14 @@ _CLOSE = 0.4
 """Rows can be of one subject if their distance is under this share of that between any two of their class."""
 
 
-def copies(cells: Cells, classes: np.ndarray, ids: np.ndarray, is_test: np.ndarray) -> Iterator[Suspect]:
+def copies(
+    values: np.ndarray, classes: np.ndarray, ids: np.ndarray, is_test: np.ndarray
+) -> Iterator[Suspect]:
     """Rows that equal an earlier one more often than their nature explains."""
-    digests = row_digests(cells.values)
-    if len(cells.names) < 2 or not repeats(compact(digests)).any():
+    digests = row_digests(values)
+    if values.shape[1] < 2 or not repeats(compact(digests)).any():
         return
-    (same, times), mixed = occurrences(digests, classes), _times_when_mixed(cells.values, classes)
+    (same, times), mixed = occurrences(digests, classes), _times_when_mixed(values, classes)
     by_nature = np.max([np.bincount(classes, (each > 1) / each) for each in mixed], axis=0)
     is_sure = (np.bincount(classes, (times > 1) / times) > 4 * by_nature)[classes]
     in_training = is_sure & is_test & np.isin(same, same[~is_test]) & (not are_disputed(digests, classes))

@@ -15,6 +15,7 @@ from featsieve.audit.in_texts import judge_texts
 from featsieve.audit.judging import Judgement
 from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.audit.suspect import Suspect, all_groups
+from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import Cells, Rows
@@ -36,13 +37,21 @@ def decide(
     beside: Cells | None = None,
 ) -> tuple[Safeguards, Screening]:
     """The safeguards for a table or for raw texts. `beside` are the texts' other columns."""
-    classes, trusted = coded(rows.label)[1], _trusted_columns(source, reading)
+    truth, trusted = Truth.of(rows, reading), _trusted_columns(source, reading)
     safeguards = Safeguards(group=reading.group_column)
     if not source.safeguards:
         safeguards.findings.append(Finding(kind="safeguards_off", subject="", figures={}))
     if not isinstance(content, Cells):
         of_texts = Judgement(source, trusted)
-        safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, rows, content, settings)
+        named = (
+            rows
+            if truth.numbers is None
+            else rows._replace(
+                label=np.array(["<", "≥"], object)[truth.classes]
+                + f" {truth.numbers[truth.classes == truth.classes.max()].min():g}"
+            )
+        )
+        safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, named, content, settings)
         safeguards.findings += of_texts.findings
     elif source.remove:
         raise InputError("`remove` takes lines and marks out of texts. To leave out a column, use `ignore`.")
@@ -56,10 +65,10 @@ def decide(
             _unread_subjects(source, downloads, reading, rows, classes, trusted)
         )
     if cells is not None and not reading.image_size:
-        judge_columns(judgement, cells, rows, classes, reading, suspects)
+        judge_columns(judgement, cells, rows, truth, reading, suspects)
     else:  # the texts are not counted yet, so this goes by the share of blanks
         for each in suspects:
-            if each.figures["rows"] > len(classes) / 10:
+            if each.figures["rows"] > len(rows.id) / 10:
                 judgement.settle(each)
 
     safeguards.findings += (_with_number(each, reading) for each in judgement.findings)
@@ -73,7 +82,7 @@ def decide(
             f"no feature is left: {', '.join(map(repr, safeguards.left_out))} only identifies rows or "
             "subjects. If it is a measurement, name it with `trust` (--trust)."
         )
-    reasons = np.full(len(classes), "", dtype=object)
+    reasons = np.full(len(rows.id), "", dtype=object)
     for each in judgement.acted_on:
         if each.unused is not None:
             reasons[each.unused] = each.kind

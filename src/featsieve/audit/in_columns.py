@@ -12,6 +12,7 @@ from featsieve.audit.judging import Judgement
 from featsieve.audit.leaking_columns import leaking_columns
 from featsieve.audit.probe import Probe
 from featsieve.audit.suspect import Suspect, all_groups, used_rows
+from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Reading
 
@@ -22,12 +23,12 @@ def judge_columns(
     judgement: Judgement,
     cells: Cells,
     rows: Rows,
-    classes: np.ndarray,
+    truth: Truth,
     reading: Reading,
     suspects: list[Suspect],
 ) -> None:
     """`suspects` are any that were found outside these cells, and are still to be measured."""
-    is_test, is_table = rows.part == "test", reading.kind == "table"
+    classes, is_test, is_table = truth.classes, rows.part == "test", reading.kind == "table"
 
     def remaining() -> tuple[Cells, np.ndarray]:
         """The cells without what is certainly no feature or no row; and a mask of their rows."""
@@ -38,7 +39,10 @@ def judge_columns(
     def look_for_copies() -> list[Suspect]:
         kept, used = remaining()
         if is_table and kept.names:
-            found = copies(kept, classes[used], rows.id[used], is_test[used])
+            whole = (
+                kept.values if truth.numbers is None else np.column_stack([kept.values, truth.numbers[used]])
+            )
+            found = copies(whole, classes[used], rows.id[used], is_test[used])
             return judgement.take_certain(each.spread(used) for each in found)
         return []
 
@@ -51,10 +55,11 @@ def judge_columns(
     kept, used = remaining()
     if not kept.names:
         return
-    if is_table:
+    if is_table and truth.numbers is None:
         made = made_rows(kept, classes[used], rows.id[used])
-        suspects += judgement.take_certain(each.spread(used) for each in made) + copied
+        suspects += judgement.take_certain(each.spread(used) for each in made)
         kept, used = remaining()
+    suspects += copied
     named = {name for each in suspects if each.kind == "possible_counter" for name in each.names}
     kept = kept.without(named)
     if kept.names:
@@ -62,7 +67,7 @@ def judge_columns(
             suspects += (each.spread(used) for each in unnamed_subjects(kept, classes[used], rows.id[used]))
         subjects = {each.names[0]: each for each in suspects if each.kind == "possible_subject"}
         kept = kept.without(set(filter(names_an_id, subjects)))
-        for each in leaking_columns(kept, classes[used], np.flatnonzero(~is_test[used])):
+        for each in leaking_columns(kept, truth.take(used), np.flatnonzero(~is_test[used])):
             if each.names[0] in subjects and len(each.names) == 1:  # one question, with the answers of both
                 suspects.remove(subjects[each.names[0]])
                 each.figures["may_group"] = True
@@ -74,7 +79,7 @@ def judge_columns(
     def features(some: np.ndarray, left_out: frozenset[str]) -> np.ndarray:
         return cells._replace(values=cells.values[some]).without(left_out).values
 
-    judgement.measure(suspects, Probe(features, classes))
+    judgement.measure(suspects, Probe(features, truth))
 
 
 def _could_leak(

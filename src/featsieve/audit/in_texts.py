@@ -13,6 +13,7 @@ from featsieve.audit.lines import SampledText, sample_lines
 from featsieve.audit.marks import literal, marks
 from featsieve.audit.probe import Probe
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import Rows
 from featsieve.datasets.cells import name_key
@@ -98,7 +99,7 @@ def _probe(sample: Sequence[SampledText], settings: TextSettings) -> Probe:
         )
         return count_terms(segmenter, [sample[row].text for row in rows]).counts
 
-    return Probe(counts, coded([each.label for each in sample])[1])
+    return Probe(counts, Truth(coded([each.label for each in sample])[1]))
 
 
 def _is_line(pattern: str) -> bool:

@@ -46,7 +46,7 @@ def examine(source: Source, settings: TextSettings, downloads: Path) -> tuple[Au
             count = partial(count_terms, Segmenter(**safeguards.text_settings(settings).model_dump()))
             shards = _Spooled(file, map_batches(count, (batch.texts for batch in batches)))
             features = vectorized(shards, settings.tokens, min(settings.min_df, 2), (), beside, safeguards)
-    screening = screen(source, rows, features, screening)
+    screening = screen(source, reading, rows, features, screening)
     return record(source, reading, rows, features, safeguards, screening), safeguards, screening
 
 

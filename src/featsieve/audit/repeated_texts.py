@@ -14,11 +14,11 @@ from featsieve.audit.neighbours import near_copies
 from featsieve.audit.probe import Probe
 from featsieve.audit.safeguards import Screening, by_id, counted
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.datasets.arrays import Rows
 from featsieve.datasets.duplicates import drop_reasons
 from featsieve.learning.weighting import TermWeighting, document_counts
-from featsieve.target.classes import coded
 from featsieve.text.counting import Counted
 
 _SHINGLES_A_REPEAT, _LONGEST_PHRASE = 5, 50
@@ -26,13 +26,13 @@ _TERMS_A_TEXT, _COMMON_SHARE = 100, 0.02
 _LEAST_COSINE, _MOST_COPIES = 0.25, 20
 
 
-def screen_texts(source: Source, rows: Rows, texts: Counted, screening: Screening) -> Screening:
+def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, screening: Screening) -> Screening:
     """Add to `screening` the texts that are not used, and those that stay in one fold."""
-    classes, is_test, order = coded(rows.label)[1], rows.part == "test", by_id(rows.id)
+    classes, is_test, order = truth.classes, rows.part == "test", by_id(rows.id)
     is_stock, reasons = np.zeros(len(order), dtype=bool), np.empty(len(order), dtype=object)
     if source.safeguards:
         is_stock = stock_phrases(texts.digests, texts.signatures[:, -1], classes)
-    reasons[order] = drop_reasons(texts.digests[order], classes[order], is_test[order], source.safeguards)
+    reasons[order] = drop_reasons(texts.digests[order], rows.label[order], is_test[order], source.safeguards)
     reasons[is_stock] = ""
     usable = order[(reasons[order] == "") & ~is_stock[order]]
     screening = replace(screening, reasons=reasons)
@@ -58,7 +58,11 @@ def screen_texts(source: Source, rows: Rows, texts: Counted, screening: Screenin
             Finding(kind="near_duplicates", subject=rows.id[groups[later[0]]], figures=figures, handled=act)
         )
     screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
-    return _with_reworded(source, rows, texts.counts, others[first], groups, screening) if act else screening
+    return (
+        _with_reworded(source, rows, truth, texts.counts, others[first], groups, screening)
+        if act
+        else screening
+    )
 
 
 def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -82,13 +86,14 @@ def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray
 def _with_reworded(
     source: Source,
     rows: Rows,
+    truth: Truth,
     counts: csr_array,
     distinct: np.ndarray,
     originals: np.ndarray,
     screening: Screening,
 ) -> Screening:
     """Seek among the `distinct` texts those that share many rare terms, as augmented copies do."""
-    classes, is_test = coded(rows.label)[1], rows.part == "test"
+    classes, is_test = truth.classes, rows.part == "test"
     counts = counts[
         :, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1
     ]  # a long text can spare terms
@@ -109,6 +114,6 @@ def _with_reworded(
     judgement.acted_on.append(
         Suspect("subject_column", (), groups=screening.groups, unused=screening.reasons != "")
     )
-    judgement.measure([alike(groups, rows.id)], Probe(lambda some, _: counts[some], classes))
+    judgement.measure([alike(groups, rows.id)], Probe(lambda some, _: counts[some], truth))
     subjects = joined(screening.subjects, groups) if len(judgement.acted_on) > 1 else screening.subjects
     return replace(screening, subjects=subjects, findings=[*screening.findings, *judgement.findings])

@@ -7,22 +7,26 @@ import numpy as np
 from featsieve.audit.grouping import agreement, compact
 from featsieve.audit.repeated_texts import screen_texts
 from featsieve.audit.safeguards import Screening, counted
+from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
-from featsieve.target.classes import coded
 from featsieve.text.counting import Counted
 
 
-def screen(source: Source, rows: Rows, features: Cells | Counted | None, screening: Screening) -> Screening:
+def screen(
+    source: Source, reading: Reading, rows: Rows, features: Cells | Counted | None, screening: Screening
+) -> Screening:
     """Complete the screening that `decide` began. Only a corpus's `features` are needed."""
+    truth = Truth.of(rows, reading)
     if isinstance(features, Counted):
-        screening = screen_texts(source, rows, features, screening)
+        screening = screen_texts(source, rows, truth, features, screening)
     if (subjects := screening.subjects) is None:
         return screening
     used, is_test = screening.reasons == "", rows.part == "test"
     # Where a subject's class varies, as with a customer's orders, it is fair to test on known subjects.
-    fixes_class = agreement(compact(subjects[used]), coded(rows.label[used])[1]) >= 0.9
+    fixes_class = agreement(compact(subjects[used]), truth.classes[used]) >= 0.9
     if source.time and not fixes_class:
         return replace(screening, subjects=None)
     shared = used & is_test & np.isin(subjects, subjects[used & ~is_test])

@@ -1,0 +1,46 @@
+"""The target as the audit sees it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from featsieve.datasets.arrays import Rows
+from featsieve.datasets.dataset import Reading
+from featsieve.target.forms import target_of
+
+
+class Truth(NamedTuple):
+    classes: np.ndarray
+    """Codes from 0, which most detectors work on. A number's are its lower and its upper half."""
+    numbers: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, rows: Rows, reading: Reading) -> Self:
+        target = target_of(reading.target, rows.label)
+        y = target.parse(rows.label)
+        codes = target.as_classes(y)
+        return cls(codes) if target.names else cls(2 * codes // (codes.max() + 1), y)
+
+    def take(self, rows: np.ndarray) -> "Truth":
+        return Truth(self.classes[rows], None if self.numbers is None else self.numbers[rows])
+
+    @property
+    def outputs(self) -> np.ndarray:
+        """What a model is fitted to: the number, or a 0/1 column for each class."""
+        return np.eye(self.classes.max() + 1)[self.classes] if self.numbers is None else self.numbers[:, None]
+
+    def predicted(self, outputs: np.ndarray, usual: np.ndarray) -> np.ndarray:
+        """From a model's outputs, and their means in training. Like the default models, it favours rare classes."""
+        return (outputs / np.sqrt(usual + 1e-9)).argmax(axis=1) if self.numbers is None else outputs[:, 0]
+
+    def score(self, predicted: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """Macro-F1 or R², and about how much of it each row loses. Rows without a prediction must weigh 0."""
+        predicted = np.nan_to_num(predicted)
+        if (y := self.numbers) is not None:
+            spread = weights @ (y - np.average(y, weights=weights)) ** 2
+            losses = weights * (y - predicted) ** 2 / max(spread, 1e-300)
+            return 1 - losses.sum(), losses
+        y, size = self.classes, self.classes.max() + 1
+        true, claimed = np.bincount(y, weights, size), np.bincount(predicted.astype(int), weights, size)
+        f1 = 2 * np.bincount(y, weights * (y == predicted), size)[true > 0] / (true + claimed)[true > 0]
+        return f1.mean(), weights * (y != predicted) / true[y].clip(1e-9) / len(f1)
