@@ -10,7 +10,7 @@ from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary
 from featsieve.evaluation.splits import make_splits, untrained
 from featsieve.storage import Named
-from featsieve.storage.content import read_rows, read_times
+from featsieve.storage.content import read_reading, read_rows, read_times
 from featsieve.storage.counts import read_counted
 from featsieve.storage.safeguards import read_safeguards, read_screening, write_screening
 from featsieve.storage.splits import write_splits
@@ -21,7 +21,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     texts = read_counted(input.counts) if input.counts else None
     if texts is not None:
         vocabulary(texts.counts, params.min_df)  # if no term is left, say so once and not for each selector
-    screening = screen(params.source, rows, texts, read_screening(input.subjects))
+    screening = screen(params.source, read_reading(input.reading), rows, texts, read_screening(input.subjects))
     if message := question(screening.findings):
         raise InputError(message)
     check_test_rows(rows, screening)

@@ -100,8 +100,8 @@ def test_a_title_loses_only_the_name_that_one_class_gives_it(saved, audit_of):
         lambda i, label: f"Agent: {label * (i % 8 < 6)}\nCustomer: hi\nAgent: ok\n",
     ],
 )
-def test_what_a_class_says_is_no_header(saved, audit_of, mark):
-    assert audit_of(saved(corpus(mark))).findings == []
+def test_what_a_class_says_is_never_removed_unasked(saved, audit_of, mark):
+    assert not any(each.handled for each in audit_of(saved(corpus(mark))).findings)
 
 
 def test_a_text_of_one_line_is_never_a_header(saved, audit_of):

@@ -96,7 +96,10 @@ def made_rows(cells: Cells, classes: np.ndarray, ids: np.ndarray) -> Iterator[Su
     is_odd = is_fraction & is_inside & ~(plainest % 1).any(axis=0)
     if len(plainest) >= 30 and len(np.unique(values[is_odd])) >= 10:
         made = on_lines | is_odd.any(axis=1)
-    return _unused("made_rows", ids, made, 2 * on_lines.sum() > made.sum())
+    is_sure = (
+        2 * on_lines.sum() > made.sum() and (np.bincount(classes, on_lines) > np.bincount(classes) / 4).any()
+    )
+    return _unused("made_rows", ids, made, bool(is_sure))
 
 
 def _unused(

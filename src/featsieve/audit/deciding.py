@@ -62,7 +62,7 @@ def decide(
         suspects = list(filled_down(reading.group_column, _as_codes(rows.group)[0]))
     else:
         suspects = judgement.take_certain(
-            _unread_subjects(source, downloads, reading, rows, classes, trusted)
+            _unread_subjects(source, downloads, reading, rows, truth.classes, trusted)
         )
     if cells is not None and not reading.image_size:
         judge_columns(judgement, cells, rows, truth, reading, suspects)

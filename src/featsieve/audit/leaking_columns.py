@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from featsieve.audit.grouping import compact
+from featsieve.audit.probe import strongest
 from featsieve.audit.short_rules import MOST_COLUMNS, are_measurements, cancel_out, differences, short_rules
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
@@ -17,7 +18,7 @@ from featsieve.target.stratification import places_in_class
 
 NEAR_PERFECT, EXACT = 0.9, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
-_ROWS = 2000
+_ROWS, _COLUMNS = 2000, 500
 _FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.15, 1e-5
 
 
@@ -28,13 +29,18 @@ def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Su
     if y.max() == 0 or len(y) < 20:
         return
     values, truth = cells.values[rows[drawn]], truth.take(rows[drawn])._replace(classes=y[drawn])
-    found, score = _in_rules(values, set(cells.categories), truth)
+    tried = np.union1d(strongest(values, truth.outputs, _COLUMNS), list(cells.categories)).astype(int)
+    values, categories = (
+        values[:, tried],
+        set(np.flatnonzero(np.isin(tried, list(cells.categories))).tolist()),
+    )
+    found, score = _in_rules(values, categories, truth)
     if truth.numbers is None:
         flags = _flags(values, truth.classes, (np.bincount(y) / np.bincount(y[drawn]))[y[drawn]])
-        numbers = [at for at in range(values.shape[1]) if at not in cells.categories]
+        numbers = [at for at in range(values.shape[1]) if at not in categories]
         found |= {*flags.tolist(), *_equal_in_one_class(values, numbers, truth)}
     if 0 < len(found) <= MOST_COLUMNS:
-        names = tuple(cells.names[at] for at in sorted(found))
+        names = tuple(cells.names[at] for at in tried[sorted(found)])
         yield Suspect("leaking_column", names, leave_out=names, own_score=score)
 
 

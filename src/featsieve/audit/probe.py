@@ -102,6 +102,8 @@ class Probe:
 
 def strongest(x: np.ndarray, outputs: np.ndarray, most: int) -> np.ndarray:
     """The positions of the columns that correlate most with the outputs."""
+    if x.shape[1] <= most:
+        return np.arange(x.shape[1])
     strength = ((standardised(outputs).T @ standardised(x)) ** 2).sum(axis=0)
     return np.sort(np.argsort(-strength, kind="stable")[:most])
 

@@ -97,7 +97,7 @@ def _with_reworded(
     counts = counts[
         :, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1
     ]  # a long text can spare terms
-    rare = counts[distinct][:, document_counts(counts) <= max(20, _COMMON_SHARE * len(classes))]
+    rare = counts[distinct][:, document_counts(counts) <= max(60, _COMMON_SHARE * len(classes))]
     has_terms = np.diff(rare.indptr) > 0
     distinct, points = distinct[has_terms], TermWeighting.fit(rare).apply(rare[has_terms], np.float32)
     found = near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE))

@@ -89,7 +89,6 @@ def _best_sum(values: np.ndarray, numbers: list[int], outputs: np.ndarray) -> Ru
     """Forward selection by least squares. It starts from the best pair, whose columns may say nothing alone."""
     if len(numbers) < 2:
         return Rule(0, frozenset())
-    numbers = np.array(numbers)[strongest(values[:, numbers], outputs, 1000)].tolist()
     x, y = standardised(values[:, numbers]) / np.sqrt(len(values)), standardised(outputs)
     alike, told = x.T @ x, (x.T @ y) @ (y.T @ x)
     by_pair = (told.diagonal() + told.diagonal()[:, None] - 2 * alike * told) / (1 - alike**2).clip(1e-6)

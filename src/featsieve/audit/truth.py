@@ -16,7 +16,7 @@ class Truth(NamedTuple):
 
     @classmethod
     def of(cls, rows: Rows, reading: Reading) -> Self:
-        target = target_of(reading.target, rows.label)
+        target = target_of(getattr(reading, "target", "classes"), rows.label)
         y = target.parse(rows.label)
         codes = target.as_classes(y)
         return cls(codes) if target.names else cls(2 * codes // (codes.max() + 1), y)
@@ -39,8 +39,8 @@ class Truth(NamedTuple):
         if (y := self.numbers) is not None:
             spread = weights @ (y - np.average(y, weights=weights)) ** 2
             losses = weights * (y - predicted) ** 2 / max(spread, 1e-300)
-            return 1 - losses.sum(), losses
+            return float(1 - losses.sum()), losses
         y, size = self.classes, self.classes.max() + 1
         true, claimed = np.bincount(y, weights, size), np.bincount(predicted.astype(int), weights, size)
         f1 = 2 * np.bincount(y, weights * (y == predicted), size)[true > 0] / (true + claimed)[true > 0]
-        return f1.mean(), weights * (y != predicted) / true[y].clip(1e-9) / len(f1)
+        return float(f1.mean()), weights * (y != predicted) / true[y].clip(1e-9) / len(f1)
