@@ -14,11 +14,17 @@ def summaries_drawn(w):
     return [paths.of(dataset).summary] if dataset else for_each_dataset(paths.summary)
 
 
+def sheet_drawn(w):
+    figure = figure_named[w.figure]
+    return paths.of(figure.dataset).column_sheet if figure.kind in contents.COLUMN_FIGURES else []
+
+
 rule figures:
     """Draw one figure, in each format."""
     input:
         key=flow.key("figures"),
         summaries=summaries_drawn,
+        sheet=sheet_drawn,
     output:
         image=paths.page_image(),
         files=[figure_file(suffix) for suffix in figure_formats],

@@ -1,6 +1,7 @@
 """Draw one figure, in each format."""
 
 from featsieve.config.report import ReportSettings
+from featsieve.reporting.column_sheet import read_column_sheet
 from featsieve.reporting.figures.drawing import write_figure
 from featsieve.reporting.summary import read_summaries
 from featsieve.reporting.words import Words
@@ -9,6 +10,8 @@ from featsieve.storage import Named
 
 def main(input: Named, output: Named, params: Named) -> None:
     summaries, words = read_summaries(input.summaries), Words(params.language)
-    write_figure(
-        output.image, output.files, params.figure, summaries, words, ReportSettings(**params.settings)
+    settings, sheet = (
+        ReportSettings(**params.settings),
+        read_column_sheet(input.sheet) if input.sheet else None,
     )
+    write_figure(output.image, output.files, params.figure, summaries, words, settings, sheet)

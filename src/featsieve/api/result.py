@@ -38,7 +38,7 @@ class Result:
     features : DataFrame
         The model's features, best first.
     errors : DataFrame
-        The rows that the model gets wrong out of fold, the likeliest wrong labels first.
+        The rows that the model gets wrong out of fold: the likeliest wrong labels or largest errors first.
     columns : DataFrame
         Of a table, why each column is kept or not.
     selections : DataFrame
@@ -92,8 +92,9 @@ class Result:
         Parameters
         ----------
         kind : str, default="curves"
-            "curves" for the score against the number of features, "confusion", "time", "convergence" for
-            genetic searches, or the name of a sweep.
+            "curves" for the score against the number of features, "time", "convergence" for genetic
+            searches, or the name of a sweep. Classes also have "confusion". A number has "predicted",
+            "residuals" and, if the columns are a spectrum, "spectrum".
         **settings
             Keys of a study's `report` block, such as `selectors`, `color`, `score_range` or `width`.
 
@@ -103,7 +104,7 @@ class Result:
             A notebook shows it, and `figure.savefig` writes it.
         """
         report = ReportSettings.parse(self._report.model_dump() | settings)
-        return views.figure(kind, self._one.summary, self._words, report)
+        return views.figure(kind, self._one, self._words, report)
 
     def save(self, folder: str | Path) -> Path:
         """Write the report, the tables, the figures and the model, as `featsieve run` does.

@@ -12,8 +12,8 @@ from featsieve.config.report import ReportSettings
 from featsieve.errors import InputError, suggest
 from featsieve.reporting.brief import answer_lines, best_rows
 from featsieve.reporting.contents import Exhibit
-from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, visible
+from featsieve.target.forms import FORMS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,18 +48,19 @@ def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.Dat
     return lines, caption, pd.DataFrame(rows, columns=header)
 
 
-def figure(kind: str, summary: Summary, words: Words, settings: ReportSettings) -> "Figure":
+def figure(kind: str, results: DatasetResult, words: Words, settings: ReportSettings) -> "Figure":
     from featsieve.reporting.figures.canvas import house_style, notice
     from featsieve.reporting.figures.drawing import draw
 
-    name = summary.dataset
-    exhibits = {each: Exhibit(each, name) for each in ("curves", "confusion", "time", "convergence")}
+    summary, name = results.summary, results.summary.dataset
+    kinds = ("curves", *FORMS[summary.target].figures, "time", "convergence")
+    exhibits = {each: Exhibit(each, name) for each in kinds}
     exhibits |= {each.sweep.name: Exhibit("sweep", name, each.sweep.name) for each in summary.sweeps}
     if kind not in exhibits:
         raise InputError(f"there is no figure {kind!r}. {suggest(kind, exhibits)}")
     png = BytesIO()
     with house_style():
-        drawing = draw(exhibits[kind], {name: summary}, words, settings)
+        drawing = draw(exhibits[kind], {name: summary}, words, settings, results.column_sheet)
         drawn: Any = drawing.figure if drawing else notice(words("note.nothing"))
         drawn.savefig(png, format="png")
     # A notebook shows a figure by itself only once pyplot has been used.

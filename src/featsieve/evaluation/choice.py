@@ -42,6 +42,8 @@ class Choice(BaseModel, frozen=True):
     """How that was found: `bias_corrected`, `test_part`, or `optimistic` if the test part had to choose."""
     guessing_score: float | None = None
     """What a guess that ignores the features scores."""
+    by_metric: dict[str, tuple[float, float]] = {}
+    """For each of the target's `also_quoted`: the cell's mean on the reported splits, and guessing's."""
     beats_guessing: bool = True
     """If not, `cell` is only the least bad, and is not recommended."""
     validation_score: float | None = None

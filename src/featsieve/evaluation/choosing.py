@@ -78,6 +78,7 @@ def choose(
         interval=results.interval(cell, test or choosing, score, draws * unit),
         estimate=estimate,
         guessing_score=guessing,
+        by_metric=results.also_quoted(cell, test or choosing),
         beats_guessing=bool(np.percentile(draws, 10) > guessing / unit + TIE),
         validation_score=means[chosen] * unit,
         n_candidates=len(cells),

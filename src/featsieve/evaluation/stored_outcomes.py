@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,8 @@ from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
 from featsieve.target.base import Target, Tested
 from featsieve.target.bootstrap import DRAWS, Bootstrap
-from featsieve.target.metrics import Metric
+from featsieve.target.forms import FORMS
+from featsieve.target.metrics import METRICS, Metric
 
 
 @dataclass
@@ -86,20 +87,37 @@ class StoredOutcomes:
                         record.add(score / self.unit, outcome.n_features, draws / self.unit)
         return records
 
+    def of_cell(self, cell: Cell, splits: Sequence[Split]) -> list[Outcome]:
+        numbers = {split.number for split in splits}
+        every = self.outcomes(cell.selector, cell.classifier)
+        return [each for each in every if each.k == cell.k and each.split in numbers]
+
+    def also_quoted(self, cell: Cell, splits: Sequence[Split]) -> dict[str, tuple[float, float]]:
+        """`Choice.by_metric`."""
+        metrics = [METRICS[name] for name in FORMS[self.target.kind].also_quoted]
+        own = self.of_cell(cell, splits) if metrics else []
+        return {
+            metric.name: (
+                _mean_of_defined(metric.score(self.target, each.tested) for each in own),
+                replace(self, metric=metric).guessing_score(splits),
+            )
+            for metric in metrics
+        }
+
     def interval(
         self, cell: Cell, splits: Sequence[Split], score: float, draws: np.ndarray
     ) -> tuple[float, float]:
         """The 95% interval of that cell's score on those splits."""
-        numbers, rows = {split.number for split in splits}, np.concatenate([each.test for each in splits])
-        own = [
-            (each.truth, each.predicted, each.score)
-            for each in self.outcomes(cell.selector, cell.classifier)
-            if each.k == cell.k and each.split in numbers
-        ]
+        rows = np.concatenate([each.test for each in splits])
+        own = [(each.truth, each.predicted, each.score) for each in self.of_cell(cell, splits)]
         tested = Tested(*map(np.concatenate, zip(*own, strict=True)))
         n_units = len(np.unique(rows if self.groups is None else self.groups[rows]))
         return self.metric.interval(self.target, tested, score, draws, len(rows) / n_units)
 
     def guessing_score(self, splits: Sequence[Split]) -> float:
         scores = [self.metric.baseline(self.target, self.y[each.train], self.y[each.test]) for each in splits]
-        return float(np.mean([each for each in scores if not np.isnan(each)] or [0]))
+        return _mean_of_defined(scores)
+
+
+def _mean_of_defined(scores: Iterable[float]) -> float:
+    return float(np.mean([each for each in scores if not np.isnan(each)] or [0]))

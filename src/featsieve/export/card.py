@@ -26,16 +26,23 @@ def model_card(
     titles: Titles | None = None,
 ) -> str:
     about = model.about
-    words = Words(about.get("language", "en"), titles=titles or Titles())
+    words = Words(about.get("language", "en"), titles=titles or Titles()).by(choice.metric)
     answer = Answer(choice, exported, words, _keeps(model))
     audit = explain(findings, words.language, choice.is_near_perfect)
-    expectation = [answer.expectation, answer.against_all, answer.cut, audit.verdict, answer.how_chosen]
+    expectation = [
+        answer.expectation,
+        answer.by_metric,
+        answer.against_all,
+        answer.cut,
+        audit.verdict,
+        answer.how_chosen,
+    ]
     sections: dict[str, Iterable[str]] = {
         words("card.expect"): [f"**{escape(answer.headline)}**", *map(escape, filter(None, expectation))],
         **{each.heading: [f"- {escape(note)}" for note in each.notes] for each in audit.sections},
         words("card.description"): _description(model, answer, words),
         words("card.size"): _sizes(answer, about["dataset"], words),
-        words("card.coverage"): _coverage(about, words),
+        words("card.coverage"): (_coverage if model.classes else _intervals)(about, words),
         words("card.threshold"): _threshold(model, words),
         words("card.training"): _training(about, words),
         words("card.contents"): _contents(model, words),
@@ -99,6 +106,12 @@ def _coverage(about: dict[str, Any], words: Words) -> Iterator[str]:
         )
 
 
+def _intervals(about: dict[str, Any], words: Words) -> Iterator[str]:
+    yield words("card.intervals")
+    rows = [(f"{each['coverage']:.0%}", words.by("rmse").number(each["width"])) for each in about["coverage"]]
+    yield _table([words("card.covers"), words("card.width")], rows)
+
+
 def _threshold(model: Model, words: Words) -> Iterator[str]:
     if model.threshold is None:
         return
@@ -116,8 +129,12 @@ def _threshold(model: Model, words: Words) -> Iterator[str]:
 
 
 def _training(about: dict[str, Any], words: Words) -> Iterator[str]:
-    sizes = [(name, f"{n:,}") for name, n in about["class_sizes"].items()]
-    yield _table((words("card.class"), words("card.training_rows")), sizes)
+    if values := about.get("target_summary"):
+        shown = {name: words.by("rmse").number(value) for name, value in values.items()}
+        yield words("card.values", **shown | {"rows": values["rows"]})
+    else:
+        sizes = [(name, f"{n:,}") for name, n in about["class_sizes"].items()]
+        yield _table((words("card.class"), words("card.training_rows")), sizes)
     if about["max_rows"]:
         yield words("card.sampled", n=about["max_rows"])
     for key, sentence in (("credit", "card.credit"), ("terms", "card.terms_of_use")):
@@ -138,7 +155,7 @@ def _contents(model: Model, words: Words) -> Iterator[str]:
 def _use(words: Words) -> Iterator[str]:
     commands = [
         "predict MODEL INPUT --out labels.csv",
-        "predict MODEL INPUT --proba",
+        f"predict MODEL INPUT {words('card.predict_option')}",
         "evaluate MODEL labelled.csv",
     ]
     yield words("card.this_folder")

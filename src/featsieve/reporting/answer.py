@@ -54,6 +54,7 @@ class Answer:
         lines = [
             self.headline,
             self.expectation,
+            self.by_metric,
             self.against_all,
             self.cut,
             self.first_features,
@@ -104,6 +105,18 @@ class Answer:
             p = p_equals(choice.permutation_p)
             sentences.append(words("answer.permutation", n=choice.permutations, p=p))
         return words.sentences(*sentences)
+
+    @property
+    def by_metric(self) -> str:
+        """The model's scores by the other usual metrics, each beside that of guessing."""
+        words, scores = self.words, []
+        for name, pair in self.choice.by_metric.items():
+            if name != self.choice.metric:
+                score, guess = (self._number(each, name) for each in pair)
+                scores.append(
+                    words.by(name)("answer.beside", metric=words.metric(name), score=score, guess=guess)
+                )
+        return words("answer.by_metric", scores=words.listed(scores)) if scores and self.recommends else ""
 
     @property
     def against_all(self) -> str:
@@ -185,9 +198,10 @@ class Answer:
     def _model(self, cell: Cell, n_features: int) -> str:
         return self.words("answer.model", **self._titles(cell), n=n_features)
 
-    def _number(self, score: float) -> str:
+    def _number(self, score: float, metric: str = "") -> str:
         """To one decimal at most: an interval of several points makes more digits meaningless."""
-        return replace(self.words, decimals=min(self.words.decimals, 1)).number(score)
+        words = self.words.by(metric or self.choice.metric)
+        return replace(words, decimals=min(words.decimals, 1)).number(score)
 
     def _against_chosen(self, score: float) -> tuple[str, str]:
         """`higher`, `lower` or `level`, and by how many points. Both means are from the choosing splits."""

@@ -33,7 +33,7 @@ def best_rows(summary: Summary, words: Words) -> list[list[str]]:
     """Headings, and then each selector's best result from the highest down."""
     words = words.about(summary)
     headings = [words(f"terminal.{name}") for name in ("selector", "classifier", "features")]
-    ranked = sorted(summary.shown_selectors.values(), key=lambda selector: -selector.best.score)
+    ranked = sorted(summary.shown_selectors.values(), key=lambda selector: -selector.best.merit)
     shown = [each.best for place, each in enumerate(ranked) if place < _MOST_SELECTORS or each.is_baseline]
     rows = [
         [

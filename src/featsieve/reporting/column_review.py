@@ -13,8 +13,17 @@ from featsieve.evaluation.choice import Choice, Exported
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.splits import Split, final_parts
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, WoeBin
-from featsieve.reporting.column_statistics import Strength, closest_kept, psi, strength
+from featsieve.reporting.column_statistics import (
+    Strength,
+    closest_kept,
+    find_spectrum,
+    psi,
+    strength,
+    strength_for_number,
+)
 from featsieve.selectors.filters.evidence import WoeBins
+from featsieve.target.forms import FORMS
+from featsieve.target.stratification import mid_ranks
 
 REPEATS = 0.8
 """A column whose association with a kept one is at least this repeats it."""
@@ -47,7 +56,7 @@ class ColumnReview:
         binned, repeated, shares = set(by_iv[:MAX_BINNED]), self._repeated(), self._shares
         columns = []
         for rank, at in enumerate(ranked, 1):
-            values, (auc, woe, is_weak) = self._x[at], self._strengths[at]
+            values, (auc, woe, is_weak, spearman) = self._x[at], self._strengths[at]
             other, association = repeated.get(at, ("", None))
             applies: dict[Reason, bool] = {
                 "kept": at in kept,
@@ -68,17 +77,21 @@ class ColumnReview:
                 chosen=shares.get(at, 0) if shares else None,
                 missing=np.isnan(values).mean(),
                 auc=auc,
+                spearman=spearman,
                 iv=woe.iv if woe else None,
                 psi=self._drift(at),
                 bins=_bins(woe, matrix.categories.get(at, [])) if woe and at in binned else [],
             )
             columns.append(column)
+        draws_spectrum = "spectrum" in FORMS[matrix.target.kind].figures
         return ColumnSheet(
             title=title,
+            metric=self.choice.metric,
             n_rows=len(self._train),
             positive=None if self.positive is None else matrix.classes[self.positive],
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
+            spectrum=find_spectrum(self._x, list(matrix.names)) if draws_spectrum else None,
         )
 
     @cached_property
@@ -92,10 +105,11 @@ class ColumnReview:
 
     @cached_property
     def _strengths(self) -> list[Strength]:
-        y = self.matrix.y[self._train]
-        return [
-            strength(*each, y, self.positive) for each in zip(self._x, self.matrix.categorical, strict=True)
-        ]
+        y, columns = self.matrix.y[self._train], zip(self._x, self.matrix.categorical, strict=True)
+        if self.matrix.classes:
+            return [strength(*each, y, self.positive) for each in columns]
+        ranks = mid_ranks(y)
+        return [strength_for_number(*each, ranks) for each in columns]
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -117,10 +131,12 @@ class ColumnReview:
 
     @cached_property
     def _runners_up(self) -> list[int]:
-        """Every column: those chosen at the recommended size, then at larger sizes, then the rest by AUC."""
-        by_auc = np.argsort([-each.auc for each in self._strengths], kind="stable").tolist()
+        """Every column: those chosen at the recommended size, then at larger sizes, then the strongest."""
+        strongest = np.argsort([-each.size for each in self._strengths], kind="stable").tolist()
         return list(
-            dict.fromkeys([*self._shares, *(self._places[row["feature"]] for row in self._selected), *by_auc])
+            dict.fromkeys(
+                [*self._shares, *(self._places[row["feature"]] for row in self._selected), *strongest]
+            )
         )
 
     @cached_property

@@ -49,20 +49,33 @@ class Column(Numbers):
     """The share of splits on which the recommended selector chose it."""
     missing: float | None = None
     auc: float | None = None
+    spearman: float | None = None
     iv: float | None = None
     psi: float | None = None
     bins: Sequence[WoeBin] = ()
 
 
+class Spectrum(Numbers):
+    """Columns that sample one smooth curve, in the file's order."""
+
+    names: list[str]
+    wavelengths: list[float]
+    """Empty unless the names give them."""
+    means: list[float]
+
+
 class ColumnSheet(Numbers):
     title: str
     """The data set's."""
+    metric: str = "accuracy"
+    """The study's. It picks the words for the kind of target."""
     n_rows: int
     positive: str | None
     is_exported: bool
     """If not, the kept columns are those that the recommended selector chose most often."""
     columns: list[Column]
     """By rank, and then those that are not features."""
+    spectrum: Spectrum | None = None
 
 
 def read_column_sheet(path: Path) -> ColumnSheet:

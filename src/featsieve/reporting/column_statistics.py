@@ -1,28 +1,42 @@
-"""What one column of a table says about the class, and how closely it follows other columns."""
+"""What one column of a table says about the target, and how closely it follows other columns."""
 
+import re
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from featsieve.reporting.column_sheet import Spectrum
 from featsieve.selectors.filters.evidence import WoeBins, bin_column, woe_bins
 from featsieve.target import class_scores
 from featsieve.target.stratification import mid_ranks
 
 BINS = 10
-WEAK_AUC, WEAK_IV = 0.55, 0.1
+WEAK_AUC, WEAK_IV, WEAK_CORRELATION = 0.55, 0.1, 0.1
 CHANCE = 3
 """Chance is taken to reach this many standard errors."""
+FEWEST_BANDS, NEIGHBOURING = 30, 0.95
+"""A spectrum is a run of at least so many columns, most of which have this correlation with the next."""
+SHORTEST_WAVELENGTH, SPECTRA_COMPARED = 100, 500
 _BLOCK = 500
+_LAST_NUMBER = re.compile(r"(\d+(?:\.\d+)?)\D*(?:-1)?$")  # as in NIR.900 nm, or 4000cm-1
 
 
 class Strength(NamedTuple):
-    auc: float
+    auc: float | None
     """From 0.5 to 1. With more than two classes, the mean over each class against the rest."""
     woe: WoeBins | None
     """With two classes."""
     is_weak: bool
     """Both its AUC and its IV are low, or no more than chance gives on so few rows."""
+    spearman: float | None = None
+    """With a number, in place of the AUC."""
+
+    @property
+    def size(self) -> float:
+        return self.auc or abs(self.spearman or 0)
 
 
 def strength(values: np.ndarray, categorical: bool, y: np.ndarray, positive: int | None) -> Strength:
@@ -46,6 +60,45 @@ def strength(values: np.ndarray, categorical: bool, y: np.ndarray, positive: int
         freedom = len(woe.bins) - 1
         is_weak &= woe.iv < max(WEAK_IV, noise[0] * (freedom + CHANCE * np.sqrt(2 * freedom)))
     return Strength(auc, woe, bool(is_weak))
+
+
+def strength_for_number(values: np.ndarray, categorical: bool, ranks: np.ndarray) -> Strength:
+    """`ranks` are the target's. A column is weak if neither its order nor its bins explain them."""
+    codes = bin_column(values, categorical, BINS)[1]
+    sizes = np.bincount(codes)
+    bin_means = (np.bincount(codes, ranks) / np.maximum(sizes, 1))[codes]
+    of_bins = float(bin_means.std() / (ranks.std() or 1))  # the correlation ratio
+    known = ~np.isnan(values)
+    own, target = _standardised_ranks(np.column_stack([values[known], ranks[known]]))
+    spearman, freedom = of_bins if categorical else float(own @ target), max(len(sizes) - 1, 1)
+    # Without any signal, rows x the squared correlation is about chi-squared.
+    is_weak = of_bins**2 < WEAK_CORRELATION**2 + (freedom + CHANCE * np.sqrt(2 * freedom)) / len(ranks)
+    is_weak &= categorical or abs(spearman) < max(WEAK_CORRELATION, CHANCE / np.sqrt(max(known.sum(), 1)))
+    return Strength(None, None, bool(is_weak), spearman)
+
+
+def find_spectrum(x: np.ndarray, names: Sequence[str]) -> Spectrum | None:
+    """The longest run of columns whose names differ only in a number, if it is smooth.
+
+    `x` is columns x rows.
+    """
+    stems = [_LAST_NUMBER.sub("", name) for name in names]
+    run = max((list(each) for _, each in groupby(range(len(names)), stems.__getitem__)), key=len)
+    if len(run) < FEWEST_BANDS or np.isnan(x[run]).all(axis=1).any():
+        return None
+    ranks = _standardised_ranks(x[run, :SPECTRA_COMPARED].T)
+    if np.median((ranks[1:] * ranks[:-1]).sum(axis=1)) < NEIGHBOURING:
+        return None
+    numbers = [float(found[1]) for at in run if (found := _LAST_NUMBER.search(names[at]))]
+    steps = np.diff(numbers)
+    # Numbers that run on from 1, or from a few more, only count the columns.
+    are_wavelengths = len(numbers) == len(run) and abs(np.sign(steps).sum()) == len(steps)
+    are_wavelengths &= not ((steps == 1).all() and numbers[0] < SHORTEST_WAVELENGTH)
+    return Spectrum(
+        names=[names[at] for at in run],
+        wavelengths=numbers if are_wavelengths else [],
+        means=np.nanmean(x[run], axis=1).tolist(),
+    )
 
 
 def psi(earlier: np.ndarray, later: np.ndarray, categorical: bool) -> float:

@@ -9,12 +9,20 @@ from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
 
 _NAMED_CATEGORIES = 12
-_STATISTICS = {"chosen": (100, 0), "missing": (100, 1), "auc": (1, 3), "iv": (1, 3), "psi": (1, 3)}
+_STATISTICS = {
+    "chosen": (100, 0),
+    "missing": (100, 1),
+    "auc": (1, 3),
+    "spearman": (1, 3),
+    "iv": (1, 3),
+    "psi": (1, 3),
+}
 """Fields of a Column, each with the factor and the decimals that it is shown with."""
 
 
 def tables(sheet: ColumnSheet, words: Words) -> list[Table]:
-    """In the order of contents.COLUMN_TABLES. With more than two classes the second has no rows."""
+    """In the order of contents.COLUMN_TABLES. The second has rows only with two classes."""
+    words = words.by(sheet.metric)
     return [_columns(sheet, words), _woe(sheet, words)]
 
 
@@ -41,7 +49,7 @@ def _columns(sheet: ColumnSheet, words: Words) -> Table:
     note = words.sentences(
         words("columns.exported" if sheet.is_exported else "columns.not_exported"),
         words("columns.rows", n=sheet.n_rows),
-        *(words(f"columns.{key}_note") for key in ("chosen", "auc", "psi") if key in known),
+        *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman", "psi") if key in known),
     )
     caption = words("columns.caption", dataset=sheet.title)
     return Table(caption, [words(f"columns.{key}") for key in header], rows, note)

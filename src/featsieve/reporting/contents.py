@@ -16,6 +16,8 @@ DATASETS_FOR_A_TEST = 5
 """With fewer, mean ranks are shown without a test."""
 COLUMN_TABLES = ("columns", "woe")
 """The tables about each column of the data. They can be very long, so only spreadsheets hold them."""
+COLUMN_FIGURES = ("spectrum",)
+"""The figures that are drawn from the column sheet."""
 
 
 class Exhibit(NamedTuple):
@@ -57,7 +59,8 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
 def figures_of(plan: DatasetPlan) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
-    kinds = ["curves", *FORMS[plan.target].figures, "time", *(["convergence"] if evolves else [])]
+    own = [kind for kind in FORMS[plan.target].figures if not (plan.is_text and kind in COLUMN_FIGURES)]
+    kinds = ["curves", *own, "time", *(["convergence"] if evolves else [])]
     return [Exhibit(kind, plan.name) for kind in kinds] + [
         Exhibit("sweep", plan.name, s.name) for s in plan.sweeps
     ]

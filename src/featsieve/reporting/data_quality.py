@@ -12,7 +12,8 @@ _LISTED, _NAMED = 40, 12
 def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     """Pairs of a heading and its fact."""
     yield from _reading(audit, words)
-    yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
+    if audit.classes:
+        yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
     if lengths := audit.lengths:
         yield words("audit.length"), words("audit.lengths", **dict(lengths))
         yield words("audit.terms"), f"{audit.terms:,}"

@@ -36,7 +36,7 @@ def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
             words("table.terms", selector=words.selector(name), n=size(leading.n_features)),
             [words("column.class"), words("column.terms")],
             [
-                [TableCell(label), TableCell(words.features(terms))]
+                [TableCell(words.translated(f"side.{label}", label)), TableCell(words.features(terms))]
                 for label, terms in leading.by_class.items()
             ],
             words("note.terms"),

@@ -17,7 +17,7 @@ from featsieve.selectors.spec import Spec
 
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
-    words, dropped = words.titled(plan.titles), audit.rows - audit.kept
+    words, dropped = words.about(summary), audit.rows - audit.kept
     sizes = {"rows": audit.kept, "classes": len(summary.classes), "d": summary.n_features}
     done = [each for each in audit.findings if each.handled or each.kind == "safeguards_off"]
     return words.sentences(
@@ -119,7 +119,7 @@ def _encoding(plan: DatasetPlan, audit: Audit, words: Words) -> Iterator[str]:
 
 def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple[str, str]]:
     """Remarks on how the methods ran, each after the selector or classifier that it is about."""
-    words = words.titled(plan.titles)
+    words = words.about(summary)
     for name, spec in plan.selectors.items():
         if name in summary.selectors:
             notes = [words("remark.reconstructed") if _is_reconstructed(spec) else ""]

@@ -81,7 +81,10 @@ def metrics(summary: Summary, words: Words) -> Table:
         [TableCell(words.selector(result.cell.selector)), cells.count(result.n_features), *row]
         for result, *row in zip(results, *columns, strict=True)
     ]
-    header = [words("column.selector"), words("column.n_features"), *map(words.metric_heading, names)]
+    if quoted := summary.choice.by_metric:
+        guesses = [cells.value(quoted[name][1], words.by(name)) for name in names]
+        rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
+    header = [words("column.selector"), words("column.n_features"), *words.metric_headings(names)]
     caption = words("table.metrics", setting=compared_setting(summary, words), dataset=summary.title)
     return Table(caption, header, rows, cells.mean_note(summary, words), by_selector=True)
 
@@ -104,7 +107,7 @@ def best(summary: Summary, words: Words) -> Table:
         for result in results
     ]
     header = [words(f"column.{name}") for name in ("selector", "classifier", "n_features")]
-    header += map(words.metric_heading, [summary.metric, *others])
+    header += words.metric_headings([summary.metric, *others])
     note = words.sentences(
         cells.spread_note(summary, words),
         words("note.best"),

@@ -76,6 +76,7 @@ class Standings:
 
     def table(self, words: Words) -> Table:
         ranks = self.ranks.tolist()
+        words = words.by(min(self.metrics, key=lambda name: METRICS[name].is_percentage))
         rows = [
             [
                 TableCell(words.titled(self.titles).selector(self.selectors[at])),

@@ -22,8 +22,8 @@ from featsieve.reporting.scoring import Scores, against_other_selectors, mark, m
 from featsieve.reporting.subsets import (
     FeatureNames,
     Frequencies,
-    classes_of_terms,
     distinct_notes,
+    term_groups,
     vocabulary_sizes,
 )
 from featsieve.reporting.summary import CellResult, Selector, Summary, highest
@@ -35,6 +35,9 @@ from featsieve.storage.selections import read_selections
 from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
 from featsieve.target.class_scores import class_scores, confusion
 from featsieve.target.metrics import METRICS
+
+MOST_PREDICTIONS = 5000
+"""The figures of predictions and residuals show a sample of this many rows."""
 
 
 @dataclass
@@ -60,7 +63,7 @@ class Summariser:
             counts = read_counts(self.files.counts)
             trained = np.unique(np.concatenate([split.train for split in self._reported]))
             self._features = FeatureNames(
-                read_terms(self.files.counts), target.names, classes_of_terms(counts, y, trained)
+                read_terms(self.files.counts), *term_groups(counts, y, target.names, trained)
             )
             self._n_first, self._n_features = vocabulary_sizes(counts, self._reported, self.plan.min_df)
         else:
@@ -148,13 +151,26 @@ class Summariser:
         )
         shown = (each for each in results if each.cell.selector not in summary.hidden)
         summary.contrasts = against_other_selectors(featured, shown, test)
-        table = self._exported_confusion(featured.cell, scores)
+        if summary.classes:
+            self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
+        else:
+            summary.predictions = self._some_predictions(featured.cell)
+        return featured
+
+    def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
+        """A row that several splits tested is taken from the first."""
+        own = [(each.rows, each.truth, each.predicted) for each in self._stored.of_cell(cell, self._reported)]
+        rows, truth, predicted = map(np.concatenate, zip(*own, strict=True))
+        firsts = np.unique(rows, return_index=True)[1]
+        shown = firsts[np.sort(np.random.default_rng(0).permutation(len(firsts))[:MOST_PREDICTIONS])]
+        return list(zip(truth[shown].tolist(), predicted[shown].tolist(), strict=True))
+
+    def _add_confusion(self, summary: Summary, table: np.ndarray) -> None:
         kept = most_confused(table)
         summary.class_scores = _class_scores(table)
         summary.confusion = table[np.ix_(kept, kept)].tolist()
         summary.confusion_classes = [summary.classes[each] for each in kept]
         summary.confusion_totals = table[kept].sum(axis=1).tolist()
-        return featured
 
     def _exported_confusion(self, cell: Cell, scores: Scores) -> np.ndarray:
         """The cell's confusion matrix, with the threshold that the study's model gets."""
@@ -189,7 +205,7 @@ class Summariser:
                 seconds=_median_seconds(behind_best),
                 compared=compared,
                 compared_seconds=_median_seconds(_behind(compared, selections)),
-                class_scores=_class_scores(scores.confusion(compared.cell)),
+                class_scores=_class_scores(scores.confusion(compared.cell)) if summary.classes else {},
                 notes=distinct_notes(selections),
                 histories=[list(selection.history) for selection in behind_best if selection.history],
             )

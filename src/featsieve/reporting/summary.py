@@ -78,7 +78,7 @@ class LeadingFeatures(Numbers):
     features: list[tuple[str, float]]
     """Each with the share of splits that chose it."""
     by_class: dict[str, list[str]]
-    """On text, the first few terms of each class."""
+    """On text, the first few terms of each class, or of the `high` and the `low` values of a number."""
 
 
 class Selector(Numbers):
@@ -91,7 +91,7 @@ class Selector(Numbers):
     """Its result with the classifier and size at which tables set the selectors side by side."""
     compared_seconds: float
     """The median time on a split of the selection behind `compared`."""
-    class_scores: dict[str, list[float]]
+    class_scores: dict[str, list[float]] = {}
     """The precision, recall, f1 and support of each class, for `compared`."""
     notes: list[dict[str, str]] = []
     """Each by language."""
@@ -192,6 +192,8 @@ class Summary(Numbers):
     """Its rows and columns: every class, or of very many, those in the most errors."""
     confusion_totals: list[int] = []
     """The test rows of each of those classes."""
+    predictions: list[tuple[float, float]] = []
+    """Of `featured`, where the target has no classes: some test rows' true and predicted values."""
     contrasts: list[Contrast] = []
     """`featured` against each other selector."""
     focus: Focus | None = None

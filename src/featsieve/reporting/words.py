@@ -1,7 +1,7 @@
 """Sentences and numbers in the report's language.
 
 The texts are in wording/*.toml, one file for each area. Their fields are those of str.format, and
-{n:one/many} agrees with the number n.
+{n:one/many} agrees with the number n. A kind of target may have texts of its own, as number.toml does.
 """
 
 import re
@@ -42,12 +42,17 @@ class Words:
     decimals: int = 2
     titles: Titles = field(default_factory=Titles)
     scale: Metric = METRICS["accuracy"]
-    """The metric that scores are written as."""
+    """The metric that scores are written as. Its kind of target picks the texts."""
 
     def __call__(self, key: str, /, **fields: Any) -> str:
-        template = wording()[key][LANGUAGES.index(self.language)]
+        template = wording()[self._own(key)][LANGUAGES.index(self.language)]
         template = template if self.scale.is_percentage else _UNIT_OF_PERCENTAGES.sub("", template)
         return _fill_chinese(template, fields) if self.language == "zh" else fill(template, **fields)
+
+    def _own(self, key: str) -> str:
+        """The key of the target's own text, if it has one."""
+        own = f"{self.scale.target}.{key}"
+        return own if own in wording() else key
 
     def about(self, summary: Summary) -> Self:
         """The same words, with a data set's display names and its metric."""
@@ -87,7 +92,7 @@ class Words:
 
     def translated(self, key: str, english: str, /, **fields: Any) -> str:
         """`english` stands in where the wording has no such text."""
-        return (key in wording() and self(key, **fields)) or english
+        return (self._own(key) in wording() and self(key, **fields)) or english
 
     def sentences(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))
@@ -98,6 +103,13 @@ class Words:
     def metric_heading(self, name: str) -> str:
         text = self.metric(name)
         return text[0].upper() + text[1:]
+
+    def metric_headings(self, names: Sequence[str]) -> list[str]:
+        """Of a table's columns. Unless all are percentages, as the caption then says, those have a sign."""
+        mixed = not all(METRICS[name].is_percentage for name in names)
+        return [
+            self.metric_heading(name) + " (%)" * (mixed and METRICS[name].is_percentage) for name in names
+        ]
 
     def number(self, score: float) -> str:
         """A score, or a difference of scores, without the sign %."""

@@ -30,6 +30,8 @@ class Form:
     tables: tuple[str, ...]
     figures: tuple[str, ...]
     """With `tables`, the report's exhibits that only this kind of target has."""
+    also_quoted: tuple[str, ...] = ()
+    """The metrics that the answer gives, each beside the score of guessing, whichever one chose the model."""
 
 
 FORMS: dict[TargetKind, Form] = {
@@ -41,7 +43,15 @@ FORMS: dict[TargetKind, Form] = {
         tables=("classes", "class_precision", "class_recall", "class_f1"),
         figures=("confusion",),
     ),
-    "number": Form("a number", "regressor", "r2", "number_scores", tables=(), figures=()),
+    "number": Form(
+        "a number",
+        "regressor",
+        "r2",
+        "number_scores",
+        tables=(),
+        figures=("predicted", "residuals", "spectrum"),
+        also_quoted=("r2", "rmse", "mae", "spearman", "rpd"),
+    ),
 }
 ANY_TARGET = tuple(FORMS)
 

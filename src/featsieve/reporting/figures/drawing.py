@@ -6,8 +6,9 @@ from pathlib import Path
 from featsieve.config.report import ReportSettings
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic
+from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.contents import Exhibit
-from featsieve.reporting.figures import selectors
+from featsieve.reporting.figures import number, selectors
 from featsieve.reporting.figures.canvas import Drawing, house_style, notice, pixels, save_png, save_vector
 from featsieve.reporting.figures.confusion import confusion
 from featsieve.reporting.figures.sweep import sweep
@@ -19,6 +20,8 @@ _OF_A_DATASET = {
     "time": selectors.time,
     "convergence": selectors.convergence,
     "confusion": confusion,
+    "predicted": number.predicted,
+    "residuals": number.residuals,
 }
 
 
@@ -29,10 +32,11 @@ def write_figure(
     summaries: Mapping[str, Summary],
     words: Words,
     settings: ReportSettings,
+    sheet: ColumnSheet | None = None,
 ) -> None:
     """`image` is the copy for the page. Each of `files` gets the format of its suffix: CSV is the data."""
     with house_style():
-        figure, data = draw(exhibit, summaries, words, settings) or (notice(words("note.nothing")), [])
+        figure, data = draw(exhibit, summaries, words, settings, sheet) or (notice(words("note.nothing")), [])
         picture = pixels(figure)
         with atomic(image) as partial:
             save_png(picture, partial, small=True)
@@ -47,9 +51,13 @@ def write_figure(
 
 
 def draw(
-    exhibit: Exhibit, summaries: Mapping[str, Summary], words: Words, settings: ReportSettings
+    exhibit: Exhibit,
+    summaries: Mapping[str, Summary],
+    words: Words,
+    settings: ReportSettings,
+    sheet: ColumnSheet | None = None,
 ) -> Drawing | None:
-    """None if there is nothing to draw."""
+    """None if there is nothing to draw. Only the figures in COLUMN_FIGURES need `sheet`."""
     if not exhibit.dataset:
         from featsieve.reporting.figures.ranks import critical_difference
         from featsieve.reporting.standings import Standings
@@ -62,4 +70,6 @@ def draw(
     words = words.about(summary)
     if exhibit.kind == "sweep":
         return sweep(summary, exhibit.subject, words, settings)
+    if exhibit.kind == "spectrum":
+        return number.spectrum(sheet, words, settings)
     return _OF_A_DATASET[exhibit.kind](summary, words, settings)

@@ -20,7 +20,7 @@ Style = dict[str, Any]
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#aa4499", "#b8860b", "#332288", "#882255", "#44aacc", "#667722")
 _MARKERS = "os^Dv<>Pph*"
 _DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.5, 1, 1.5)))
-_BASELINES: dict[str, Style] = {
+BASELINE_STYLES: dict[str, Style] = {
     "all": {"color": "black", "linestyle": (0, (7, 3)), "linewidth": 0.8, "marker": "none"},
     "random": {"color": "0.45", "linestyle": ":", "marker": "x"},
 }
@@ -69,13 +69,14 @@ class Series:
         styles = {name: style_of(place, settings.color) for place, name in enumerate(ordered)}
         if lead:
             styles[lead] |= _EMPHASIS
-        styles |= {name: _BASELINES[each.method] for name, each in shown.items() if each.is_baseline}
+        styles |= {name: BASELINE_STYLES[each.method] for name, each in shown.items() if each.is_baseline}
         return cls(styles | {name: GREY for name in real if name not in styles}, lead, asked_for)
 
     def legend(self, words: Words, off_axis: Sequence[str] = ()) -> list[tuple[str, Style]]:
-        """The grey ones share an entry. An arrow marks those that run below the axis."""
+        """The grey ones share an entry. An arrow marks those that run off the axis."""
+        arrow = " ↓" if words.scale.higher_is_better else " ↑"
         entries = [
-            (label(words.selector(name)) + (" ↓" if name in off_axis else ""), style)
+            (label(words.selector(name)) + (arrow if name in off_axis else ""), style)
             for name, style in self.styles.items()
             if style is not GREY
         ]

@@ -82,6 +82,12 @@ class Curve:
         step = next(each * power for each in (1, 2, 5, 10) if top - low <= _MOST_STEPS * each * power)
         return [step * n for n in range(floor(low / step), ceil(top / step) + 1)]
 
+    def score_label(self, tick: float) -> str:
+        """Short enough for the margin, since an error may be in the thousands."""
+        top = max(map(abs, self.score_ticks))
+        unit, suffix = (1e6, "M") if top >= 1e6 else (1e3, "k") if top >= 1e4 else (1, "")
+        return f"{tick / unit:g}{suffix}"
+
     @cached_property
     def size_ticks(self) -> list[int]:
         """The featured size, and those of the others whose labels touch none."""

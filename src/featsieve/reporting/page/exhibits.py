@@ -53,8 +53,9 @@ class Exhibits:
 
     def _caption(self, figure: Exhibit, words: Words) -> str:
         summary = self.summaries.get(figure.dataset)
+        words = words.about(summary) if summary else words
         if not summary or not summary.featured:
             return words(f"caption.{figure.kind}", cell="")
-        caption = words(f"caption.{figure.kind}", cell=words.about(summary).cell(summary.featured))
+        caption = words(f"caption.{figure.kind}", cell=words.cell(summary.featured))
         has_band = figure.kind == "curves" and summary.n_splits > 1
         return words.sentences(caption, words("caption.spread") if has_band else "")
