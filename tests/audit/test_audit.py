@@ -165,7 +165,8 @@ def test_both_languages_word_every_finding_with_the_same_fields():
 
 def test_garbling_is_reported(tmp_path, audit_of):
     text = "今天的足球比赛非常精彩，观众都很高兴。"
-    files = {"spam/1": "不错".encode(), "spam/2": "很好".encode(), "ham/1": text.encode("gbk") + b"\xff"}
+    files = {"spam/1": "不错".encode(), "spam/2": "很好".encode(), "ham/2": text.encode("gbk")}
+    files["ham/1"] = "明天有雨，出门记得带伞。".encode() + b"\xff"
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)

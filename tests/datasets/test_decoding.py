@@ -33,9 +33,15 @@ def test_a_declared_encoding_wins_over_valid_utf8():
 
 
 @pytest.mark.parametrize("values", [("男", "女"), ("是", "否"), ("正常", "违约")])
-def test_a_gbk_table_with_few_different_characters_is_read(write, values):
-    rows = "age,label\n" + "31,{}\n42,{}\n".format(*values) * 20
+@pytest.mark.parametrize("pairs", [1, 3, 20])
+def test_a_gbk_table_with_few_different_characters_is_read(write, values, pairs):
+    rows = "age,label\n" + "31,{}\n42,{}\n".format(*values) * pairs
     assert load_dataset(write("t.csv", rows.encode("gbk"))).labels[:2] == list(values)
+
+
+def test_a_few_accents_in_a_table_of_numbers_are_found():
+    text = "0.25," * 1500 + "Köln,Müller\n" * 20 + "0.25," * 5000
+    assert decode(text.encode("cp1252"), None).text == text
 
 
 def test_a_western_table_keeps_its_accents(write):

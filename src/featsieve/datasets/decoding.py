@@ -1,12 +1,15 @@
 """Bytes to text: in the declared encoding, or else in the one that charset-normalizer finds."""
 
 import codecs
+from contextlib import suppress
 from typing import NamedTuple
 
 from featsieve.config.advice import setting
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
 
+# Text in another encoding is almost never valid in the strict ones. The loose ones take nearly any bytes.
+_STRICT, _LOOSE = ["utf-8", "gb2312"], ["gb18030", "big5hkscs", "cp1252"]
 # Files that say GB2312 or Big5 hold characters of the later, larger sets.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "ascii": "utf-8"}
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -47,26 +50,20 @@ def decode(data: bytes, declared: str | None) -> Decoded:
 
 
 def find_encoding(data: bytes, declared: str | None) -> str | None:
-    """The codec that a setting or a byte order mark declares; else UTF-8; else the library's answer."""
+    """The codec that a setting or a byte order mark declares, or else the one that is found, if any."""
     if declared := declared or _BYTE_ORDER_MARKS.get(data[:2]) or _BYTE_ORDER_MARKS.get(data[:3]):
         return codec_name(declared)
-    if _is_valid(data, "utf-8"):  # the library would misread some texts with symbols or emoji
-        return "utf-8"
+    for encoding in _STRICT:
+        with suppress(UnicodeError):
+            data.decode(encoding)
+            return codec_name(encoding)
     from charset_normalizer import from_bytes
 
-    # Real Big5 is almost never valid GB2312, while a few characters of GB2312 often pass for Big5.
-    candidates = ["gb18030", "cp1252"] + ([] if _is_valid(data, "gb2312") else ["big5hkscs"])
-    beyond_ascii = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
-    best = from_bytes(beyond_ascii, cp_isolation=candidates, preemptive_behaviour=False).best()
+    # It is given one chunk, the whole file: its own samples would miss the few words in a table of numbers.
+    best = from_bytes(
+        data, steps=1, chunk_size=len(data), cp_isolation=_LOOSE, preemptive_behaviour=False
+    ).best()
     return best.encoding if best else None
-
-
-def _is_valid(data: bytes, encoding: str) -> bool:
-    try:
-        data.decode(encoding)
-    except UnicodeError:
-        return False
-    return True
 
 
 def codec_name(encoding: str) -> str:
