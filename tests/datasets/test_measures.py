@@ -83,3 +83,12 @@ def test_new_rows_are_read_in_the_unit_of_training(load):
     np.testing.assert_array_equal(typed[:, 0], [2, 0.3, 4, 0.5, np.nan])
     with pytest.raises(InputError, match="numbers in kg, but row 1 has '2cm'"):
         Columns(["w"], {}, []).typed(as_frame({"w": ["2cm"]}), layout)
+
+
+def test_a_unit_that_does_not_convert_is_missing_in_training_and_in_new_rows(load):
+    data = load([*spelt("{} kmpl", 30), "17 km/kg", "17 km/kg", "26 KM/KG", " kmpl"])
+    np.testing.assert_array_equal(data.table["w"][29:], [30, *[np.nan] * 4])
+    assert data.reading.other_units == {"w": {"km/kg": 3}}
+    layout = Reading(**data.reading.for_prediction(["w"]))
+    typed = Columns(["w"], {}, []).typed(as_frame({"w": ["2 kmpl", "9 km/kg", "kmpl"]}), layout)
+    np.testing.assert_array_equal(typed[:, 0], [2, np.nan, np.nan])

@@ -100,6 +100,8 @@ class Reading(Record):
     """The order of day, month and year, for each column of dates such as 01/02/2024."""
     units: dict[str, str] = Field(default_factory=dict)
     """For each column of cells such as 51.3kg, the unit of its numbers. Times, `h:m:s`, are in hours."""
+    other_units: dict[str, dict[str, int]] = Field(default_factory=dict)
+    """By column, the units that cannot be converted to its own, with their rows. Such cells are missing."""
     censored: dict[str, Occurrences] = Field(default_factory=dict)
     """By column, the cells that give only a limit. <0.5 is read as half its limit, and >100 as 100."""
     skips_hidden_html: bool = False
@@ -120,6 +122,7 @@ class Reading(Record):
             "columns": {name: kind for name, kind in self.columns.items() if name in kept},
             "date_orders": {name: order for name, order in self.date_orders.items() if name in kept},
             "units": {name: unit for name, unit in self.units.items() if name in kept},
+            "other_units": {name: units for name, units in self.other_units.items() if name in kept},
         }
 
     def left_out(self, unit: Literal["rows", "files", "classes"]) -> dict[str, Occurrences]:

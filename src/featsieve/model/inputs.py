@@ -153,7 +153,8 @@ class Columns:
             elif layout.columns[name] == "date":
                 table[:, at] = typer.days(name, column, layout.date_orders.get(name))
             else:
-                table[:, at] = typer.numbers(name, column, layout.units.get(name, ""))
+                unit, others = layout.units.get(name, ""), layout.other_units.get(name, ())
+                table[:, at] = typer.numbers(name, column, unit, others)
         return table
 
 

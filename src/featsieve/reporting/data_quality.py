@@ -59,10 +59,15 @@ def _reason(key: str, words: Words) -> str:
 
 def _cells(audit: Audit, words: Words) -> list[str]:
     units = [f"{name} ({unit})" for name, unit in audit.reading.units.items()]
+    others = [
+        f"{name} ({rows:,} × {unit})"
+        for name, by_unit in audit.reading.other_units.items()
+        for unit, rows in by_unit.items()
+    ]
     limits = [f"{name} ({each.examples[0]})" for name, each in audit.reading.censored.items()]
     return [
         words(f"audit.{key}", columns=words.some(names, _NAMED))
-        for key, names in (("units", units), ("limits", limits))
+        for key, names in (("units", units), ("other_units", others), ("limits", limits))
         if names
     ]
 

@@ -1,7 +1,7 @@
 """Typing a column's cells: the one way for training, `predict`, DataFrames and make_selector."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -64,6 +64,7 @@ class Typed(NamedTuple):
     """The order of day, month and year, if the dates needed one."""
     unit: str = ""
     censored: Occurrences | None = None
+    other_units: dict[str, int] | None = None
 
     def note(self, name: str, reading: Reading) -> None:
         """Record how the feature `name` was read."""
@@ -72,6 +73,8 @@ class Typed(NamedTuple):
             reading.date_orders[name] = self.date_order
         if self.unit:
             reading.units[name] = self.unit
+        if self.other_units:
+            reading.other_units[name] = self.other_units
         if self.censored:
             reading.censored[name] = self.censored
 
@@ -117,8 +120,8 @@ class Typer:
                 self._refuse(name, "dates", column, words[0], remedy)
         return self.categories(column)
 
-    def numbers(self, name: str, column: Untyped, unit: str = "") -> np.ndarray:
-        """A column that must hold numbers, in `unit` if it names one. True and false are 1 and 0."""
+    def numbers(self, name: str, column: Untyped, unit: str = "", others: Collection[str] = ()) -> np.ndarray:
+        """A column that must hold numbers, in `unit` if it names one. Cells in `others` units are missing."""
         if isinstance(column, np.ndarray):
             return self._checked(name, column.astype(np.float64, copy=False))
         filled = self._filled(column)
@@ -127,7 +130,7 @@ class Typer:
             if numbers[i] is None:
                 measure = as_measure(cell, self.decimal)
                 numbers[i] = measure.to(unit) if measure else TRUTH_VALUES.get(cell.lower())
-                if numbers[i] is None:
+                if numbers[i] is None and cell != unit and not (measure and measure.unit.lower() in others):
                     self._refuse(name, f"numbers in {unit}" if unit else "numbers", column, at)
         return self._checked(name, _spread(column, filled, numbers))
 
@@ -148,16 +151,24 @@ class Typer:
             del units[""]
         [(unit, _)] = units.most_common(1)
         numbers = [each.to(unit) if each else None for each in measures.values()]
-        if odd := [at for at, number in zip(filled, numbers, strict=True) if number is None]:
-            if len(filled) >= _FEWEST_FOR_SLIPS and _are_few(len(odd), len(filled)):
-                self._refuse(name, f"numbers in {unit}" if unit else "numbers", column, odd[0], remedy)
+        # A unit with no number before it is a missing cell.
+        odd = [
+            at for at, number in zip(filled, numbers, strict=True) if number is None and filled[at] != unit
+        ]
+        if odd and not (len(filled) >= _FEWEST_FOR_SLIPS and _are_few(len(odd), len(filled))):
             return None
+        # A number in km/kg cannot be compared with those in kmpl, so it is read as missing.
+        other_units: Counter[str] = Counter()
+        rows_of = np.bincount(column.codes, minlength=len(column.values)).tolist()
+        for at in odd:
+            if not (unit and (measure := measures[at])):
+                self._refuse(name, f"numbers in {unit}" if unit else "numbers", column, at, remedy)
+            other_units[measure.unit.lower()] += rows_of[at]
         limits = [at for at, each in measures.items() if each and each.censored]
-        rows, examples = int(np.isin(column.codes, limits).sum()), [filled[at] for at in limits[:EXAMPLES]]
+        rows, examples = sum(rows_of[at] for at in limits), [filled[at] for at in limits[:EXAMPLES]]
         censored = Occurrences(count=rows, examples=examples) if limits else None
-        return Typed(
-            "numeric", self._checked(name, _spread(column, filled, numbers)), unit=unit, censored=censored
-        )
+        values = self._checked(name, _spread(column, filled, numbers))
+        return Typed("numeric", values, unit=unit, censored=censored, other_units=dict(other_units))
 
     def times(self, column: Untyped, reading: Reading) -> list[float]:
         """The column that `time` names: days since 1970, or its own numbers, such as years."""
