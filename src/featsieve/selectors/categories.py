@@ -22,11 +22,7 @@ def with_few_categories(problem: Problem, max_categories: int | None) -> tuple[P
     if recoded is None:
         return problem, ()
     count = int((problem.categorical & ~recoded.categorical).sum())
-    note = Note(
-        f"Columns with over {max_categories} categories ({count:,} here) were judged by what their "
-        "categories predict for other rows (max_categories).",
-        f"取值超过 {max_categories} 种的类别列（{count:,} 列）按其对其他行的预测评价（max_categories）。",
-    )
+    note = Note.of("limits.categories", most=max_categories, n=count)
     return replace(recoded, keep=problem.keep), (note,)
 
 

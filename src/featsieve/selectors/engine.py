@@ -71,7 +71,7 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
             reference, problem = method.function, standardised(problem)
         elif reference == AS_CLASSES:
             reference, problem = method.function, as_classes(problem)
-            adaptation = (_ranges_note(problem.n_classes),)
+            adaptation = (Note.of("target.ranges", n=problem.n_classes),)
         module, function = reference.split(":")
         run = getattr(import_module(f"featsieve.selectors.{module}"), function)
         options = dict(spec.options)
@@ -85,13 +85,6 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
         return replace(selection, notes=(*selection.notes, *notes, *adaptation))
     except Refusal as refusal:
         raise type(refusal)(f"{Path(spec.method).name}: {refusal}") from None
-
-
-def _ranges_note(count: int) -> Note:
-    return Note(
-        f"The number was cut into {count} ranges of about equally many rows, which served as classes.",
-        f"数值按行数大致相等分为 {count} 段，作为类别使用。",
-    )
 
 
 def _picks(spec: Spec, problem: Problem, k: int) -> np.ndarray:
@@ -113,13 +106,7 @@ def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Sele
     columns = np.union1d(pool.order[:size], problem.keep)
     inner = select(spec.then, problem.subset(columns), k)
     pool_name = Path(pool_spec.method).name
-    notes = (
-        Note(
-            f"Chosen from a pool of {len(columns):,} by {pool_name}.",
-            f"从 {pool_name} 给出的 {len(columns):,} 个候选特征中选出。",
-        ),
-        *inner.notes,
-    )
+    notes = (Note.of("chain.pool", n=len(columns), method=pool_name), *inner.notes)
     if inner.projection:
         projection = replace(inner.projection, columns=columns[inner.projection.columns])
         return replace(inner, projection=projection, notes=notes)

@@ -41,10 +41,7 @@ def fuse(
     order = np.lexsort((tie_break, -significant(scores), constant))
     # Features that no part ranked would only pad the result in column order.
     order = order[_votes(parts, None, problem.n_features)[order] > 0]
-    note = Note(
-        f"Only the {len(order):,} features that some part ranked are fused. Raise depth for more.",
-        f"只融合了各方法排过序的 {len(order):,} 个特征。如需更多，请调大 depth。",
-    )
+    note = Note.of("fuse.depth", n=len(order))
     return Selection(order, scores, notes=(note,) if len(order) < problem.n_features else ())
 
 

@@ -15,10 +15,7 @@ def sample_rows(problem: Problem, max_rows: int | None) -> tuple[Problem, tuple[
     rows = stratified_sample(problem.strata, max_rows, problem.seed)
     if len(rows) == problem.n_rows:
         return problem, ()
-    note = Note(
-        f"Used a stratified sample of {len(rows):,} of the {problem.n_rows:,} rows (max_rows).",
-        f"从 {problem.n_rows:,} 行中分层抽取了 {len(rows):,} 行（max_rows）。",
-    )
+    note = Note.of("limits.rows", n=len(rows), of=problem.n_rows)
     return problem.on_rows(rows), (note,)
 
 
@@ -47,13 +44,10 @@ def candidate_columns(
     columns = np.setdiff1d(varying, problem.keep, assume_unique=True)
     if max_columns is None or len(columns) <= max_columns:
         return columns, ()
-    criterion, criterion_zh = (" by ig", "按 ig 排序") if ranking is None else ("", "")
+    key = "limits.columns_by_ig" if ranking is None else "limits.columns"
     if ranking is None:
         ranking = ig(as_classes(problem), None, combine=None).order
-    note = Note(
-        f"Searched the best {max_columns:,} of {len(columns):,} columns{criterion} (max_columns).",
-        f"在 {len(columns):,} 列中只搜索了{criterion_zh}最好的 {max_columns:,} 列（max_columns）。",
-    )
+    note = Note.of(key, n=max_columns, of=len(columns))
     return np.sort(in_order_of(ranking, columns)[:max_columns]), (note,)
 
 

@@ -1,6 +1,9 @@
 """What a selector says about its run, in both languages of the report."""
 
+from pathlib import Path
 from typing import Self
+
+from featsieve.wording import load_wording
 
 
 class Note(str):
@@ -21,12 +24,18 @@ class Note(str):
         note.translations = {"en": en, "zh": zh}
         return note
 
+    @classmethod
+    def of(cls, key: str, /, **fields: object) -> Self:
+        """The sentence that wording.toml has under `key`, with its fields filled in."""
+        return cls(*(text.format(**fields) for text in load_wording(Path(__file__).parent)[key]))
+
     def __reduce__(self) -> tuple[type, tuple[str, ...]]:
         return Note, tuple(self.translations.values())
 
     def in_language(self, language: str) -> str:
         return self.translations[language]
 
-    def followed_by(self, en: str, zh: str) -> "Note":
-        """This note with another sentence at its end."""
-        return Note(f"{self} {en}", self.in_language("zh") + zh)
+    def followed_by(self, key: str) -> "Note":
+        """This note with another sentence of wording.toml at its end."""
+        other = Note.of(key)
+        return Note(f"{self} {other}", self.in_language("zh") + other.in_language("zh"))

@@ -48,13 +48,14 @@ def stability(
             "Raise false_picks, or set own_size to false to rank them all."
         )
     bound = per_run**2 / room
-    note = Note(
-        f"Features picked in at least {threshold:.0%} of {2 * pairs} runs: {n_stable:,}. Each run picked up "
-        f"to {per_run:,} of {len(candidates):,} on half of the rows. So at most {bound:.2f} of them are "
-        "expected to be false picks, if no irrelevant feature is likelier to be picked than by chance.",
-        f"有 {n_stable:,} 个特征在 {2 * pairs} 次运行中的入选率不低于 {threshold:.0%}。每次运行用一半的行，"
-        f"从 {len(candidates):,} 个特征中至多选 {per_run:,} 个。若无关特征的入选概率不高于随机选择，"
-        f"则其中误选个数的期望不超过 {bound:.2f}。",
+    note = Note.of(
+        "stability.bound",
+        threshold=threshold,
+        runs=2 * pairs,
+        n=n_stable,
+        per_run=per_run,
+        of=len(candidates),
+        bound=bound,
     )
     if not own_size:
         order = in_order_of(order, np.arange(problem.n_features))

@@ -40,12 +40,7 @@ def pca(
         df = np.bincount(problem.x.indices, minlength=problem.n_features)
         columns = np.sort(np.argsort(-df, kind="stable")[:max_terms])
         if len(columns) < problem.n_features:
-            notes += (
-                Note(
-                    f"Used the {len(columns):,} commonest of {problem.n_features:,} terms (max_terms).",
-                    f"使用了 {problem.n_features:,} 个词中最常见的 {len(columns):,} 个（max_terms）。",
-                ),
-            )
+            notes += (Note.of("pca.terms", n=len(columns), of=problem.n_features),)
         counts = problem.x[:, columns]
         encoding = TermWeighting.fit(counts)
         encoded = encoding.apply(counts)
@@ -61,28 +56,13 @@ def pca(
         axes = _exact_axes(encoded, max_components, minor)
     else:
         axes = _leading_axes(encoded, max_components, problem.seed)[:, :: -1 if minor else 1]
-        notes += (
-            Note(
-                "Only the leading components were computed, by a randomised SVD.",
-                "只用随机化 SVD 计算了靠前的主成分。",
-            ),
-        )
+        notes += (Note.of("pca.randomised"),)
         if minor:
-            notes += (
-                Note(
-                    "The minor components are the smallest of those, not of all.",
-                    "次成分是其中方差最小的，而不是全部成分中最小的。",
-                ),
-            )
+            notes += (Note.of("pca.minor"),)
     if not axes.shape[1]:
         raise Refusal("every feature is constant in the training rows. Check the data.")
     if axes.shape[1] == max_components:
-        notes += (
-            Note(
-                f"There are at most {max_components:,} components, whatever k is (max_components).",
-                f"无论 k 取多少，最多只有 {max_components:,} 个成分（max_components）。",
-            ),
-        )
+        notes += (Note.of("pca.most", n=max_components),)
     # An axis has no sign of its own, so fix one.
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
     return Selection(

@@ -36,10 +36,7 @@ def rgpca(
     is_dropped = np.isin(best_first, dropped)
     reduct = best_first[~is_dropped]
     order = reduct if own_size else np.concatenate([reduct, best_first[is_dropped]])
-    summary = Note(
-        f"The reduct has {len(reduct):,} of {len(best_first):,} components; a smaller k takes its best.",
-        f"约简保留了 {len(best_first):,} 个成分中的 {len(reduct):,} 个；k 更小时取其中最好的。",
-    )
+    summary = Note.of("pca.reduct", n=len(reduct), of=len(best_first))
     return Selection(
         np.arange(len(order)),
         projection=replace(projection, axes=projection.axes[:, order]),

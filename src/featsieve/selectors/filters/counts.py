@@ -34,17 +34,9 @@ def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, thresho
         scores[label, terms] = (np.maximum(own[terms] - rates[:, terms], 0) ** 2).sum(axis=0)
     best = significant(combined(problem, scores, "max" if combine == "round_robin" else combine))
     passed = int((best >= threshold).sum())
-    note = Note(
-        f"{passed:,} terms reach the threshold ω = {threshold:g} with min_count n = {min_count}; "
-        f"the largest score is {best.max():.4g}.",
-        f"min_count n = {min_count} 时，有 {passed:,} 个词达到阈值 ω = {threshold:g}；"
-        f"最高得分为 {best.max():.4g}。",
-    )
+    note = Note.of("fd.passed", n=passed, threshold=threshold, min_count=min_count, largest=best.max())
     if not passed:
-        note = note.followed_by(
-            "Lower threshold, set pool_size, or on short texts set min_count to 1.",
-            "请调低 threshold 或设置 pool_size；短文本可将 min_count 设为 1。",
-        )
+        note = note.followed_by("fd.remedy")
     # Under round robin, the terms that pass do not all come first in the order.
     size = None if combine == "round_robin" else passed
     return replace(ranked_by_rule(problem, k, scores, combine), natural_size=size, notes=(note,))

@@ -113,12 +113,7 @@ def select(formula: Any, problem: Problem, k: int | None, options: dict[str, Any
     notes: tuple[Note, ...] = ()
     if undefined := scores.size - np.count_nonzero(np.isfinite(scores)):
         scores = finite_scores(scores, nan=0.0)
-        notes = (
-            Note(
-                f"{undefined:,} scores were NaN or infinite. NaN counts as 0, and infinity as the extreme.",
-                f"有 {undefined:,} 个得分为 NaN 或无穷大。NaN 按 0 计，无穷大按极值计。",
-            ),
-        )
+        notes = (Note.of("term_filter.undefined", n=undefined),)
     if scores.ndim == 2:
         scores = combined(problem, scores, rule_of(formula, options))
     elif options.get("combine"):

@@ -26,8 +26,5 @@ def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_
     if partners is varying:
         return ranked(totals, pairs.constant, k)
     totals *= (len(varying) - 1) / (max_partners - np.isin(np.arange(problem.n_features), partners))
-    note = Note(
-        f"Estimated from a sample of {max_partners:,} of the {len(varying):,} features (max_partners).",
-        f"由 {len(varying):,} 个特征中抽取的 {max_partners:,} 个估计得到（max_partners）。",
-    )
+    note = Note.of("limits.partners", n=max_partners, of=len(varying))
     return replace(ranked(totals, pairs.constant, k), notes=(note,))

@@ -41,15 +41,7 @@ def varclus_ga(
     search = Search(problem, k, np.array(sorted(winners), dtype=np.intp), accuracy.of)
     _evolve(search, population, generations, mutation)
     sizes = ", ".join(str(len(group)) for group in groups)
-    return search.result(
-        (
-            *accuracy.notes,
-            Note(
-                f"Clusters of {sizes} variables gave a pool of {len(winners)}.",
-                f"各簇分别有 {sizes} 个变量，共选出 {len(winners)} 个候选。",
-            ),
-        )
-    )
+    return search.result((*accuracy.notes, Note.of("genetic.clusters", sizes=sizes, n=len(winners))))
 
 
 def _correlation(accuracy: Accuracy) -> np.ndarray:

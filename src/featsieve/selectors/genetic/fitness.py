@@ -34,18 +34,10 @@ class Accuracy:
         small_table = problem.kind == "table" and n_weights <= MAX_LOGISTIC_WEIGHTS
         self.of: Score
         if classifier == "pls":
-            self.of, model, model_zh = validation.pls, "PLS (as R²)", "偏最小二乘回归（以 R² 计）"
+            self.of, model = validation.pls, "pls"
         elif classifier == "logistic" or (classifier == "auto" and small_table):
-            self.of, model, model_zh = validation.logistic, "logistic regression", "逻辑回归"
+            self.of, model = validation.logistic, "logistic"
         else:
             self.of = partial(validation.svm, c=c, gamma=1 / (2 * sigma**2))
-            model = "a linear SVM" if validation.on_text else "a Gaussian SVM"
-            model_zh = "线性支持向量机" if validation.on_text else "高斯核支持向量机"
-        self.notes = (
-            *notes,
-            *validation.notes,
-            Note(
-                f"Accuracy is that of {model} in {folds} inner folds.",
-                f"准确率来自{model_zh}的 {folds} 折内部交叉验证。",
-            ),
-        )
+            model = "linear_svm" if validation.on_text else "gaussian_svm"
+        self.notes = (*notes, *validation.notes, Note.of(f"fitness.{model}", folds=folds))

@@ -82,10 +82,7 @@ class Search:
 
     def result(self, notes: tuple[Note, ...]) -> Selection:
         """The best subset ever evaluated, the smaller on ties."""
-        summary = Note(
-            f"The best of {len(self._cache):,} distinct subsets has fitness {self.best_fitness:.4f}.",
-            f"共评估 {len(self._cache):,} 个不同的子集，最高适应度为 {self.best_fitness:.4f}。",
-        )
+        summary = Note.of("genetic.best", n=len(self._cache), fitness=self.best_fitness)
         return Selection(self.columns(self.best), notes=(*notes, summary), history=tuple(self.history))
 
     def _repair(self, population: np.ndarray) -> None:

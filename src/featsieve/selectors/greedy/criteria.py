@@ -194,24 +194,13 @@ def cfs(problem: Problem, k: int | None, *, locally_predictive: bool, zero_as_on
     criterion = SubsetMerit(merit, problem.view(constant_columns))
     order = forward(criterion, k, problem.keep)
     if merit.constant.all():
-        note = Note(
-            "No feature passes the MDL test, so every subset has a merit of 0 and this one is arbitrary.",
-            "没有特征通过 MDL 检验，所有子集的评价值均为 0，因此所选子集是任意的。",
-        )
+        note = Note.of("cfs.no_cut")
         return Selection(order[: max(1, len(problem.keep))], notes=(note,))
     # At the cap, the loop ends before the criterion has taken in the last pick.
     if len(order) == k:
         criterion.add(order[-1], len(order))
     chosen = merit.with_locally_predictive(order) if locally_predictive else order
-    return Selection(
-        chosen,
-        notes=(
-            Note(
-                f"The search ends at a merit of {criterion.floor:.6f}.",
-                f"搜索结束时的评价值为 {criterion.floor:.6f}。",
-            ),
-        ),
-    )
+    return Selection(chosen, notes=(Note.of("cfs.merit", merit=criterion.floor),))
 
 
 def mrmr_relieff(
@@ -229,12 +218,4 @@ def mrmr_relieff(
         criterion = PenalisedRedundancy(pairs, floor=threshold)
         lists.append(columns[forward(criterion, None, np.searchsorted(columns, pool[:1]))])
     order = round_robin(lists)
-    return Selection(
-        order,
-        notes=(
-            Note(
-                f"{len(order):,} terms pass the threshold of {threshold:g}.",
-                f"有 {len(order):,} 个词超过阈值 {threshold:g}。",
-            ),
-        ),
-    )
+    return Selection(order, notes=(Note.of("mrmr_relieff.passed", n=len(order), threshold=threshold),))

@@ -15,10 +15,7 @@ def fcbf(problem: Problem, k: int | None, *, threshold: float) -> Selection:
     relevance = significant(merit.relevance)
     candidates = rank(relevance)
     if not (relevance > threshold).any() and not len(problem.keep):
-        note = Note(
-            f"No feature's relevance is above {threshold:g}, so this one is only the best of them.",
-            f"没有特征的相关度超过 {threshold:g}，所选特征只是其中最好的一个。",
-        )
+        note = Note.of("fcbf.none_relevant", threshold=threshold)
         return Selection(candidates[:1], merit.relevance, notes=(note,))
     candidates = candidates[(relevance[candidates] > threshold) & ~np.isin(candidates, problem.keep)]
     chosen: list[int] = []

@@ -98,11 +98,14 @@ def _lasso(
         raise NothingChosen(
             f"the penalty that it chose leaves no weight. Set {hint}own_size to false to rank."
         )
-    note = Note(
-        f"In {folds} inner folds the error is least at λ = {penalties[best]:.3g}, with {sizes[best]:,} "
-        f"features. The rule {rule} takes λ = {penalties[step]:.3g}, with {sizes[step]:,}.",
-        f"{folds} 折内部交叉验证的误差在 λ = {penalties[best]:.3g} 时最小，有 {sizes[best]:,} 个特征。"
-        f"按 {rule} 规则取 λ = {penalties[step]:.3g}，有 {sizes[step]:,} 个特征。",
+    note = Note.of(
+        "lasso.penalty",
+        folds=folds,
+        best=penalties[best],
+        n_best=sizes[best],
+        rule=rule,
+        taken=penalties[step],
+        n_taken=sizes[step],
     )
     scores = fits[max(step, 1) - 1][1]
     curve = PenaltyPath(penalties, sizes, losses, errors, path.weights[: len(fits)], owner, step)

@@ -100,13 +100,7 @@ def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n
         c, scores = path.at(step, owner)
         if (n_used := int((scores > 0).sum())) >= wanted:
             break
-    note = Note(
-        f"At C = {c:.3g}, {n_used:,} features have a weight.",
-        f"C = {c:.3g} 时，有 {n_used:,} 个特征的权重不为零。",
-    )
+    note = Note.of("l1.weights", c=c, n=n_used)
     if n_used < wanted:
-        note = note.followed_by(
-            "The path ends there; the others are ranked by how near they are to having one.",
-            "正则化路径到此结束，其余特征按接近获得权重的程度排序。",
-        )
+        note = note.followed_by("l1.path_ends")
     return Selection(rank(scores, constant), scores, notes=(note,))

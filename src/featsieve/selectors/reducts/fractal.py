@@ -34,20 +34,9 @@ def fractal(
     table = sample.x if problem.kind == "table" else (sample.x > 0).toarray().astype(np.float64)
     grids = Grids(table, sample.y if include_label else None)
     dimension = grids.dimension()
-    notes += (
-        *sampling,
-        Note(
-            f"The correlation dimension is {dimension:.3f}; grids used: {grids.levels}.",
-            f"关联维数为 {dimension:.3f}，使用了 {grids.levels} 级网格。",
-        ),
-    )
+    notes += (*sampling, Note.of("fractal.dimension", dimension=dimension, grids=grids.levels))
     if grids.levels == 1:
-        notes += (
-            Note(
-                "With one grid the estimate is unreliable: there are too few rows for this many columns.",
-                "只有一级网格，估计不可靠：相对于列数，行数太少。",
-            ),
-        )
+        notes += (Note.of("fractal.one_grid"),)
 
     if ranking is not None:
         candidates = in_order_of(ranking, candidates)

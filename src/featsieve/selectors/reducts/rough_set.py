@@ -27,64 +27,35 @@ def rough_set(
 
     labels = class_counts.argmax(axis=1)
     is_mixed = np.count_nonzero(class_counts, axis=1) > 1
-    notes.append(
-        Note(
-            f"{class_counts[is_mixed].sum():,} rows equal a row of another class.",
-            f"有 {class_counts[is_mixed].sum():,} 行与其他类别的某一行完全相同。",
-        )
-    )
+    notes.append(Note.of("rough_set.conflicts", n=class_counts[is_mixed].sum()))
     if is_mixed.all():
-        notes.append(
-            Note(
-                "So the positive region is empty, and the reduct keeps majority classes apart instead.",
-                "因此正域为空，约简改为区分各组的多数类。",
-            )
-        )
+        notes.append(Note.of("rough_set.empty_region"))
     else:
         labels[is_mixed] = INCONSISTENT
     n_pairs = (len(labels) ** 2 - int((np.unique(labels, return_counts=True)[1] ** 2).sum())) // 2
     if not n_pairs and not len(keep):
-        remedy = (
-            "Use more terms."
-            if problem.kind == "counts"
-            else "Try discretise: equal_frequency, or more bins."
+        remedy = {"counts": "Use more terms.", "table": "Try discretise: equal_frequency, or more bins."}
+        raise NothingChosen(
+            f"the reduct is empty: every row equals a row of another class. {remedy[problem.kind]}"
         )
-        raise NothingChosen(f"the reduct is empty: every row equals a row of another class. {remedy}")
 
     if n_pairs <= max_pairs and n_pairs * len(columns) <= MAX_MATRIX_CELLS:
-        form, form_zh = "the binary discernibility matrix", "二进制可辨识矩阵"
+        form = "rough_set.by_matrix"
         cover = discernibility.cover(discernibility.discernibility_matrix(objects.toarray(), labels), keep)
     else:
-        form, form_zh = "the matrix-free form", "不构造矩阵的算法"
+        form = "rough_set.matrix_free"
         cover = refinement.cover(objects, labels, keep)
     dropped = drop_redundant(objects[:, cover].tocsc(), labels, reversed(range(len(keep), len(cover))))
     reduct = columns[np.delete(cover, dropped)]
     if k is not None and len(reduct) > k:
-        notes.append(
-            Note(
-                f"The reduct has {len(reduct):,} features; these are the first {k:,}.",
-                f"约简共有 {len(reduct):,} 个特征，这里是前 {k:,} 个。",
-            )
-        )
-    return Selection(
-        reduct,
-        notes=(
-            Note(
-                f"Ran {form}, on {len(labels):,} distinct rows and {n_pairs:,} pairs.",
-                f"采用{form_zh}，共 {len(labels):,} 个不同的行、{n_pairs:,} 个行对。",
-            ),
-            *notes,
-        ),
-    )
+        notes.append(Note.of("rough_set.capped", n=len(reduct), k=k))
+    return Selection(reduct, notes=(Note.of(form, rows=len(labels), pairs=n_pairs), *notes))
 
 
 def _bins(problem: Problem, method: str | None, bins: int) -> tuple[csr_array, list[Note]]:
     codes = codes_of(problem, method or "mdl", bins)
     if method is None and codes.constant.all():
-        note = Note(
-            "MDL cut no column, so the bins are of equal frequency. The columns may well be noise.",
-            "MDL 没有切分任何一列，因此改用等频分箱。这些列很可能是噪声。",
-        )
+        note = Note.of("rough_set.no_cut")
         return _bins(problem, "equal_frequency", bins)[0], [note]
     return csr_array(codes.values), []
 

@@ -118,10 +118,5 @@ def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, constant
     weights[np.abs(weights) < 1e-15] = 0  # gains and losses that cancel leave rounding error
     notes = []
     if len(samples) != problem.n_rows:
-        notes.append(
-            Note(
-                f"Weights are from {len(samples):,} draws among {problem.n_rows:,} rows (n_samples).",
-                f"权重由 {problem.n_rows:,} 行中的 {len(samples):,} 次抽样得到（n_samples）。",
-            )
-        )
+        notes.append(Note.of("limits.draws", n=len(samples), of=problem.n_rows))
     return Selection(rank(weights, constant), weights, notes=tuple(notes))

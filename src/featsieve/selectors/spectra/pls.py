@@ -27,10 +27,7 @@ class _Calibration:
         self.rng = np.random.default_rng(problem.seed)
         self.n_components = max_components
         self.n_components = int(self.squared_errors(self.fit(self.x, self.folds)).argmin()) + 1
-        note = Note(
-            f"PLS has {self.n_components} components, chosen in {folds} inner folds.",
-            f"PLS 取 {self.n_components} 个成分，由 {folds} 折内部交叉验证选定。",
-        )
+        note = Note.of("pls.components", n=self.n_components, folds=folds)
         self.notes = (*notes, note)
 
     def squared_errors(self, pls: Pls) -> np.ndarray:

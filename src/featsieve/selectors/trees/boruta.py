@@ -45,9 +45,8 @@ def boruta(
         raise NothingChosen(
             f"no column beat its shuffled copies in {trial} trials. Set own_size to false to rank them."
         )
-    note = Note(
-        f"After {trial} trials: {confirmed:,} confirmed, {left_open:,} undecided, {rejected:,} rejected.",
-        f"经过 {trial} 轮试验：确认 {confirmed:,} 列，待定 {left_open:,} 列，拒绝 {rejected:,} 列。",
+    note = Note.of(
+        "boruta.verdicts", trials=trial, confirmed=confirmed, undecided=left_open, rejected=rejected
     )
     order = np.lexsort((-importance / np.maximum(trials, 1), -verdict, constant))
     return Selection(order[:confirmed] if own_size else order, natural_size=confirmed, notes=(note,))

@@ -36,12 +36,7 @@ def g1_fusion(
     notes = fused.notes
     if len(order) > max(max_prefix, shortest):
         order = order[: max(max_prefix, shortest)]
-        notes += (
-            Note(
-                f"Tried prefixes of up to {len(order):,} features (max_prefix).",
-                f"最多尝试了前 {len(order):,} 个特征（max_prefix）。",
-            ),
-        )
+        notes += (Note.of("limits.prefix", n=len(order)),)
 
     validation = Validation(problem, order, folds, max_rows)
     prefixes = [order[:length] for length in range(shortest, len(order) + 1)]
