@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt
 
 from featsieve.errors import InputError
-from featsieve.selectors.registry.method import Method, Option
+from featsieve.selectors.registry.method import Method, Option, Positive, family
 from featsieve.target.forms import ANY_TARGET
 
-Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Ratio = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 
 
@@ -28,13 +27,13 @@ def _fusion_parts(options: Mapping[str, Any]) -> list[Any]:
     return parts
 
 
+combinator = family("combinators", targets=ANY_TARGET, any_categories=True)
+combination = family("the papers' combinations", reconstructed=True)
+
 METHODS: list[Method] = [
-    Method(
+    combinator(
         "chain",
-        "combinators",
         "One selector narrows the features to a pool, and another chooses among them.",
-        targets=ANY_TARGET,
-        any_categories=True,
         options={
             "pool": Option(Any, {"method": "ig"}, "The selector that makes the pool."),
             "pool_size": Option(
@@ -43,13 +42,10 @@ METHODS: list[Method] = [
             "then": Option(Any, "mrmr", "The selector that chooses from the pool."),
         },
     ),
-    Method(
+    combinator(
         "fuse",
-        "combinators",
         "Merges several selectors' rankings.",
-        function="fusion:fuse",
-        targets=ANY_TARGET,
-        any_categories=True,
+        "fusion",
         sizing_if={("rule", "vote"): "per_k"},
         parts=_fusion_parts,
         options={
@@ -59,7 +55,7 @@ METHODS: list[Method] = [
             "rule": Option(
                 Literal["rank_mean", "rank_weighted", "score_mean", "vote"], "rank_mean", "How to merge them."
             ),
-            "weights": Option(list[Weight] | None, None, "For rank_weighted: a weight for each part."),
+            "weights": Option(list[Positive] | None, None, "For rank_weighted: a weight for each part."),
             "ratios": Option(
                 list[Ratio] | None,
                 None,
@@ -68,13 +64,10 @@ METHODS: list[Method] = [
             "depth": Option(PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
         },
     ),
-    Method(
+    combinator(
         "stability",
-        "combinators",
         "Keeps the features that a selector picks on most halves of the rows, with a bound on false picks.",
-        function="stability:stability",
-        targets=ANY_TARGET,
-        any_categories=True,
+        "stability",
         slow=True,
         options={
             "of": Option(Any, "l1", "The selector that is run on each half."),
@@ -82,7 +75,7 @@ METHODS: list[Method] = [
             "threshold": Option(
                 Annotated[float, Field(gt=0.5, le=1)], 0.75, "The share of the runs that must pick a feature."
             ),
-            "false_picks": Option(Weight, 1.0, "The bound on the expected number of false picks."),
+            "false_picks": Option(Positive, 1.0, "The bound on the expected number of false picks."),
             "per_run": Option(
                 PositiveInt | None,
                 None,
@@ -91,15 +84,13 @@ METHODS: list[Method] = [
             "own_size": Option(bool, True, "Keep the stable features; false ranks them all by their share."),
         },
     ),
-    Method(
+    combination(
         "sf_fsf",
-        "the papers' combinations",
         "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",
-        function="fusion:sf_fsf",
+        "fusion",
         sizing="per_k",
         kinds=("counts",),
         view="counts",
         parts=lambda options: [{"method": name} for name in ("mi", "ig", "chi", "ece")],
-        reconstructed=True,
     ),
 ]

@@ -5,178 +5,131 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from featsieve.selectors.registry.method import BY_RANGES, Method, Option
+from featsieve.selectors.registry.method import BY_RANGES, Method, Option, Share, TwoOrMore, family
 from featsieve.target.forms import ANY_TARGET
 
 Combine = Literal["max", "avg", "sum", "round_robin"]
 COMBINE_HELP = "How the scores for each class against the rest become one ranking."
+BY_MAX = {"combine": Option(Combine, "max", COMBINE_HELP)}
+BY_AVG = {"combine": Option(Combine, "avg", COMBINE_HELP)}
 BY_TURNS: Any = {("combine", "round_robin"): "prefix"}
-
 BINS = Option(Annotated[int, Field(ge=2, le=256)], 10, "Bins for each numeric column of a table.")
+MI_TARGET = Option(Literal["features", "class"], "features", "What the information is about.")
+FD = {
+    "min_count": Option(PositiveInt, 3, "n: a document counts if it holds the term this often."),
+    "threshold": Option(NonNegativeFloat, 0.09, "ω: as a chain's pool, it keeps the terms that reach this."),
+}
 
-
-def _term_filter(
-    name: str,
-    summary: str,
-    combine: Combine | None = None,
-    *,
-    on_counts: bool = False,
-    reconstructed: bool = False,
-    **options: Option,
-) -> Method:
-    """A filter on presence bits or raw counts. With a default class rule, it scores each class."""
-    return Method(
-        name,
-        "term filters",
-        summary,
-        function=f"filters.{'counts' if on_counts else 'presence'}:{name}",
-        sizing_if=BY_TURNS,
-        kinds=("counts",),
-        view="counts" if on_counts else "presence",
-        options={"combine": Option(Combine, combine, COMBINE_HELP), **options} if combine else options,
-        reconstructed=reconstructed,
-    )
-
+on_presence = family("term filters", "filters.presence", kinds=("counts",), sizing_if=BY_TURNS)
+on_counts = family("term filters", "filters.counts", kinds=("counts",), sizing_if=BY_TURNS, view="counts")
+on_any_data = family("term filters", "filters.presence", adapted=BY_RANGES, sizing_if=BY_TURNS)
+table_filter = family("table filters")
+baseline = family("baselines", targets=ANY_TARGET, any_categories=True)
 
 METHODS: list[Method] = [
-    replace(_term_filter("df", "Document frequency."), adapted=BY_RANGES),
-    replace(_term_filter("wf", "Word frequency: the term's total count.", on_counts=True), adapted=BY_RANGES),
-    Method(
+    on_presence("df", "Document frequency.", adapted=BY_RANGES),
+    on_counts("wf", "Word frequency: the term's total count.", adapted=BY_RANGES),
+    on_any_data(
         "ig",
-        "term filters",
         "Information gain: mutual information with the class. On a table, of MDL bins or categories.",
-        function="filters.presence:ig",
-        adapted=BY_RANGES,
-        sizing_if=BY_TURNS,
         options={"combine": Option(Combine | None, None, f"{COMBINE_HELP} Null scores all classes at once.")},
     ),
-    Method(
+    on_any_data(
         "chi",
-        "term filters",
         "Pearson's χ² of presence and absence. On a table, of MDL bins or categories.",
-        function="filters.presence:chi",
-        adapted=BY_RANGES,
-        sizing_if=BY_TURNS,
         options={
             "combine": Option(
                 Combine | None, None, f"{COMBINE_HELP} On a table, null scores all at once.", on_text="max"
             )
         },
     ),
-    _term_filter("mi", "Pointwise mutual information, which favours rare terms.", "max"),
-    _term_filter(
-        "mi_corrected", "Pointwise mutual information times P(term | class).", "max", reconstructed=True
+    on_presence("mi", "Pointwise mutual information, which favours rare terms.", options=BY_MAX),
+    on_presence(
+        "mi_corrected",
+        "Pointwise mutual information times P(term | class).",
+        options=BY_MAX,
+        reconstructed=True,
     ),
-    _term_filter("ece", "Expected cross entropy: the presence half of information gain."),
-    _term_filter(
+    on_presence("ece", "Expected cross entropy: the presence half of information gain."),
+    on_counts(
         "fd",
         "Feature distinguishability: how far one class leads in documents that repeat the term.",
-        "max",
-        on_counts=True,
+        options=BY_MAX | FD,
         reconstructed=True,
-        min_count=Option(PositiveInt, 3, "n: a document counts if it holds the term this often."),
-        threshold=Option(NonNegativeFloat, 0.09, "ω: as a chain's pool, it keeps the terms that reach this."),
     ),
-    _term_filter(
+    on_counts(
         "rdc",
         "Relative discrimination criterion: rate differences at each term count.",
-        "avg",
-        on_counts=True,
+        options=BY_AVG,
         reconstructed=True,
     ),
-    _term_filter("bns", "Bi-normal separation.", "max"),
-    _term_filter("dfs", "Distinguishing feature selector."),
-    _term_filter("gini", "The Gini index for text."),
-    _term_filter("odds_ratio", "The smoothed log odds ratio.", "max"),
-    _term_filter("ndm", "Normalised difference measure.", "avg"),
-    _term_filter("mmr", "Max-min ratio.", "avg"),
-    _term_filter("cmfs", "Comprehensive measure: P(term | class)·P(class | term).", "max", on_counts=True),
-    _term_filter("gss", "Galavotti-Sebastiani-Simi coefficient.", "max"),
-    Method(
+    on_presence("bns", "Bi-normal separation.", options=BY_MAX),
+    on_presence("dfs", "Distinguishing feature selector."),
+    on_presence("gini", "The Gini index for text."),
+    on_presence("odds_ratio", "The smoothed log odds ratio.", options=BY_MAX),
+    on_presence("ndm", "Normalised difference measure.", options=BY_AVG),
+    on_presence("mmr", "Max-min ratio.", options=BY_AVG),
+    on_counts("cmfs", "Comprehensive measure: P(term | class)·P(class | term).", options=BY_MAX),
+    on_presence("gss", "Galavotti-Sebastiani-Simi coefficient.", options=BY_MAX),
+    on_presence(
         "igfss",
-        "term filters",
         "A global ranking, with an equal quota of terms for and against each class.",
-        function="filters.igfss:igfss",
+        "filters.igfss",
         sizing="per_k",
-        kinds=("counts",),
         parts=lambda options: [{"method": options["ranking"]}],
         part_options=("ranking",),
         options={
             "ranking": Option(Literal["ig", "dfs", "gini"], "ig", "The global ranking."),
-            "negative_share": Option(
-                Annotated[float, Field(ge=0, le=1)],
-                0.2,
-                "nfr: the share of a quota for terms against the class.",
-            ),
+            "negative_share": Option(Share, 0.2, "nfr: the share of a quota for terms against the class."),
         },
     ),
-    Method(
+    table_filter(
         "fisher",
-        "table filters",
         "Variance between classes over variance within them. It ranks as the ANOVA F does.",
-        function="filters.fisher:fisher",
+        "filters.fisher",
         view="tfidf",
     ),
-    Method(
+    table_filter(
         "correlation",
-        "table filters",
         "The size of a feature's correlation with the number.",
-        function="filters.correlation:correlation",
+        "filters.correlation",
         targets=("number",),
         view="tfidf",
         options={"coefficient": Option(Literal["pearson", "spearman"], "pearson", "Of values, or of ranks.")},
     ),
-    Method(
+    table_filter(
         "gain_ratio",
-        "table filters",
         "Information gain over the entropy of the feature's own MDL bins, categories or presence.",
-        function="filters.presence:gain_ratio",
+        "filters.presence",
         adapted=BY_RANGES,
     ),
-    Method(
+    table_filter(
         "iv",
-        "table filters",
         "Information value: how differently the class and the rest are spread over a column's bins.",
-        function="filters.evidence:iv",
+        "filters.evidence",
         sizing_if=BY_TURNS,
         kinds=("table",),
         any_categories=True,
         options={
             "bins": replace(BINS, help="The most bins of a column, besides one for its missing cells."),
-            "combine": Option(Combine, "max", COMBINE_HELP),
+            **BY_MAX,
         },
     ),
-    Method(
+    table_filter(
         "total_mi",
-        "table filters",
         "The sum of a feature's mutual information with the other features.",
-        function="filters.total_information:total_mi",
+        "filters.total_information",
         adapted=BY_RANGES,
         pool=1000,
         reconstructed=True,
         options={
-            "mi_target": Option(Literal["features", "class"], "features", "What the information is about."),
+            "mi_target": MI_TARGET,
             "bins": BINS,
             "max_partners": Option(
-                Annotated[int, Field(ge=2)], 2000, "With more features, the sum is estimated from this many."
+                TwoOrMore, 2000, "With more features, the sum is estimated from this many."
             ),
         },
     ),
-    Method(
-        "all",
-        "baselines",
-        "Every feature.",
-        function="baselines:every_feature",
-        targets=ANY_TARGET,
-        sizing="own",
-        any_categories=True,
-    ),
-    Method(
-        "random",
-        "baselines",
-        "A seeded random order.",
-        function="baselines:random_order",
-        targets=ANY_TARGET,
-        any_categories=True,
-    ),
+    baseline("all", "Every feature.", "baselines:every_feature", sizing="own"),
+    baseline("random", "A seeded random order.", "baselines:random_order"),
 ]

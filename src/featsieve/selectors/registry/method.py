@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from featsieve.target.forms import TargetKind
 
@@ -21,6 +23,11 @@ Sizing = Literal["all", "prefix", "per_k", "own"]
 all: one run ranks every feature. prefix: a run to depth k starts with the run to any smaller depth.
 per_k: each k needs its own run. own: the method picks its size, and k is at most a cap.
 """
+
+Share = Annotated[float, Field(ge=0, le=1)]
+BelowOne = Annotated[float, Field(ge=0, lt=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+TwoOrMore = Annotated[int, Field(ge=2)]
 
 
 @dataclass(frozen=True)
@@ -102,3 +109,20 @@ class Method:
             if options.get(key) == value:
                 return sizing
         return "own" if options.get("own_size") else self.sizing
+
+
+def family(title: str, code: str = "", **shared: Any) -> Callable[..., Method]:
+    """A function that makes entries of one family, with the fields that they share.
+
+    It takes a method's name, its summary, where its code is, and its own fields. `code` is
+    `module:function`, or just the module if the function has the method's name.
+
+    >>> family("greedy", "greedy.criteria", sizing="prefix")("jmi", "Joint information.").function
+    'greedy.criteria:jmi'
+    """
+
+    def entry(name: str, summary: str, code: str = code, **own: Any) -> Method:
+        function = f"{code}:{name}" if code and ":" not in code else code
+        return Method(name, title, summary, function, **shared | own)
+
+    return entry

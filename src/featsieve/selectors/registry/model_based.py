@@ -1,30 +1,27 @@
 """Methods that rank by a linear model's weights."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt
 
-from featsieve.selectors.registry.method import Method, Option
-from featsieve.selectors.registry.searches import Positive, TwoOrMore
+from featsieve.selectors.registry.method import BelowOne, Method, Option, Positive, TwoOrMore, family
+
+linear = family("model-based", view="tfidf")
 
 METHODS: list[Method] = [
-    Method(
+    linear(
         "l1",
-        "model-based",
         "An L1-penalised linear SVM (for a number, the lasso), weakened until k weights are not zero.",
-        function="model_based.l1:l1",
+        "model_based.l1",
         adapted={"number": "model_based.lasso:linear_l1"},
         sizing="per_k",
-        view="tfidf",
     ),
-    Method(
+    linear(
         "lasso",
-        "model-based",
         "L1-penalised logistic or linear regression, with the penalty chosen by cross-validation.",
-        function="model_based.lasso:logistic_lasso",
+        "model_based.lasso:logistic_lasso",
         adapted={"number": "model_based.lasso:linear_lasso"},
         sizing="per_k",
-        view="tfidf",
         options={
             "rule": Option(
                 Literal["1se", "min"],
@@ -38,30 +35,24 @@ METHODS: list[Method] = [
             ),
         },
     ),
-    Method(
+    linear(
         "rfe",
-        "model-based",
         "Recursive elimination of the features with the smallest weights in a linear SVM, or in ridge.",
-        function="model_based.rfe:rfe",
+        "model_based.rfe",
         adapted={"number": "model_based.rfe:ridge_rfe"},
-        view="tfidf",
         options={
-            "step": Option(
-                Annotated[float, Field(ge=0, lt=1)], 0.2, "The share dropped in a round; at least one."
-            ),
+            "step": Option(BelowOne, 0.2, "The share dropped in a round; at least one."),
             "c": Option(Positive, 1.0, "The SVM's C, and on text ridge's."),
             "balanced": Option(bool, False, "Weight each class by the inverse of its size."),
         },
         pool=8000,
     ),
-    Method(
+    linear(
         "sieve",
-        "model-based",
         "Adds the features that mend the errors of a linear SVM or of ridge, guided by a model on all.",
-        function="model_based.sieve:sieve",
+        "model_based.sieve",
         adapted={"number": "model_based.ridge_sieve:sieve"},
         sizing="prefix",
-        view="tfidf",
         options={
             "c": Option(
                 Positive, 0.01, "The SVM's C, and on text ridge's. Less is nearer to a filter.", on_text=0.2

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, FiniteFloat, PositiveInt
 
 from featsieve.selectors.registry.filters import BINS
-from featsieve.selectors.registry.method import BY_RANGES, Method, Option
+from featsieve.selectors.registry.method import BY_RANGES, BelowOne, Method, Option, family
 
 NEIGHBOURS = Option(PositiveInt, 10, "Nearest rows taken from each class; for a number, from all rows.")
 PROBABILITY_RELIEF = {
@@ -24,15 +24,16 @@ BINNING = {
 }
 ZERO_AS_ONE = Option(bool, True, "Count two independent features as fully redundant, as Weka does.")
 
+neighbours = family("neighbours", "relief.weights", threaded=True)
+greedy = family("greedy", "greedy.criteria", adapted=BY_RANGES, sizing="prefix")
+combination = family("the papers' combinations", "greedy.criteria", sizing="prefix")
+
 METHODS: list[Method] = [
-    Method(
+    neighbours(
         "relieff",
-        "neighbours",
         "Rewards a feature for differing in near rows where the target differs. For a number, RReliefF.",
-        function="relief.weights:relieff",
         adapted={"number": "relief.weights:rrelieff"},
         any_categories=True,
-        threaded=True,
         options={
             "n_neighbors": NEIGHBOURS,
             "n_samples": Option(
@@ -42,61 +43,38 @@ METHODS: list[Method] = [
             ),
         },
     ),
-    Method(
+    neighbours(
         "relieff_prob",
-        "neighbours",
         "ReliefF on a term's relative frequency times the probability of the document's class.",
-        function="relief.weights:relieff_prob",
-        threaded=True,
         kinds=("counts",),
         view="counts",
         options=PROBABILITY_RELIEF,
     ),
-    Method(
+    greedy(
         "mrmr",
-        "greedy",
         "Information about the class, less the mean information shared with earlier picks.",
-        function="greedy.criteria:mrmr",
-        adapted=BY_RANGES,
-        sizing="prefix",
         options=BINNING,
     ),
-    Method(
+    greedy(
         "mifs",
-        "greedy",
         "Information about the class, less β times all information shared with earlier picks.",
-        function="greedy.criteria:mifs",
-        adapted=BY_RANGES,
-        sizing="prefix",
         options={
             "beta": Option(Annotated[FiniteFloat, Field(ge=0)], 0.5, "β: the weight of redundancy."),
             **BINNING,
         },
     ),
-    Method(
-        "jmi",
-        "greedy",
-        "Joint information about the class, summed over pairs with earlier picks.",
-        function="greedy.criteria:jmi",
-        adapted=BY_RANGES,
-        sizing="prefix",
-        options=BINNING,
+    greedy(
+        "jmi", "Joint information about the class, summed over pairs with earlier picks.", options=BINNING
     ),
-    Method(
+    greedy(
         "cmim",
-        "greedy",
         "The least information about the class that is left, given any one earlier pick.",
-        function="greedy.criteria:cmim",
-        adapted=BY_RANGES,
-        sizing="prefix",
         options=BINNING,
     ),
-    Method(
+    greedy(
         "mrdc",
-        "greedy",
         "rdc, less the correlations with earlier picks.",
-        function="greedy.criteria:mrdc",
-        sizing="prefix",
+        adapted={},
         kinds=("counts",),
         view="counts",
         reconstructed=True,
@@ -105,12 +83,9 @@ METHODS: list[Method] = [
             "signed": Option(bool, False, "Subtract signed correlations, which rewards negative ones."),
         },
     ),
-    Method(
+    greedy(
         "cfs",
-        "greedy",
         "Correlation-based selection: adds features while the subset's merit rises.",
-        function="greedy.criteria:cfs",
-        adapted=BY_RANGES,
         sizing="own",
         pool=2000,
         options={
@@ -120,29 +95,20 @@ METHODS: list[Method] = [
             "zero_as_one": ZERO_AS_ONE,
         },
     ),
-    Method(
+    greedy(
         "fcbf",
-        "greedy",
         "Fast correlation-based filter. Drops a feature that is more like a better one than the class.",
-        function="greedy.fcbf:fcbf",
-        adapted=BY_RANGES,
+        "greedy.fcbf",
         sizing="own",
         pool=2000,
         options={
-            "threshold": Option(
-                Annotated[float, Field(ge=0, lt=1)],
-                0.0,
-                "δ: a feature's SU with the class must be above this.",
-            ),
+            "threshold": Option(BelowOne, 0.0, "δ: a feature's SU with the class must be above this."),
         },
     ),
-    Method(
+    combination(
         "mrmr_relieff",
-        "the papers' combinations",
         "mRMR within each class's best terms by relieff_prob; the classes then take turns.",
-        function="greedy.criteria:mrmr_relieff",
         threaded=True,
-        sizing="prefix",
         kinds=("counts",),
         view="counts",
         parts=lambda options: [

@@ -6,18 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from featsieve.selectors.registry import filters
 from featsieve.selectors.registry.combinations import Ratio
-from featsieve.selectors.registry.method import BY_RANGES, Method, Option
+from featsieve.selectors.registry.filters import BINS, FD, MI_TARGET
+from featsieve.selectors.registry.method import BY_RANGES, Method, Option, Positive, Share, TwoOrMore, family
 from featsieve.selectors.registry.multivariate import BINNING, ZERO_AS_ONE
 from featsieve.target.forms import ANY_TARGET
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-TwoOrMore = Annotated[int, Field(ge=2)]
-
-FILTERS = {method.name: method for method in filters.METHODS}
-FD = {key: FILTERS["fd"].options[key] for key in ("min_count", "threshold")}
 FD_POOL = {
     **FD,
     "pool_size": Option(PositiveInt | None, None, "The top terms by fd, in place of the threshold."),
@@ -99,24 +93,27 @@ def _g1_parts(options: Mapping[str, Any]) -> list[Any]:
     return [{"method": "fuse", "parts": criteria, "rule": "rank_weighted", "ratios": options["ratios"]}]
 
 
+reduct = family("reducts and components", adapted=BY_RANGES, reconstructed=True)
+components = family("reducts and components", components=True, threaded=True, view="tfidf")
+genetic = family("genetic", sizing="own", slow=True)
+wrapper = family(
+    "genetic", targets=ANY_TARGET, sizing="own", slow=True, threaded=True, view="tfidf", pool=200
+)
+combination = family("the papers' combinations", reconstructed=True)
+
 METHODS: list[Method] = [
-    Method(
+    reduct(
         "rough_set",
-        "reducts and components",
         "A rough-set reduct: it tells the training rows apart, with no feature to spare.",
-        function="reducts.rough_set:rough_set",
-        adapted=BY_RANGES,
+        "reducts.rough_set",
         sizing="own",
         options=ROUGH_SET,
         pool=1000,
-        reconstructed=True,
     ),
-    Method(
+    reduct(
         "fractal",
-        "reducts and components",
         "Drops the features that change the data's fractal dimension least. It ignores the labels.",
-        function="reducts.fractal:fractal",
-        adapted=BY_RANGES,
+        "reducts.fractal",
         options={
             **FRACTAL,
             "max_columns": _max_columns(FRACTAL_POOL),
@@ -127,41 +124,30 @@ METHODS: list[Method] = [
         parts=lambda options: [options["tie_break"]] if options["tie_break"] else [],
         part_options=("tie_break",),
         pool=FRACTAL_POOL,
-        reconstructed=True,
     ),
-    Method(
+    components(
         "pca",
-        "reducts and components",
         "Principal components; on text, the truncated SVD of TF-IDF.",
-        function="components.pca:pca",
+        "components.pca",
         targets=ANY_TARGET,
-        threaded=True,
-        view="tfidf",
         options={"minor": Option(bool, False, "Take the components of least variance first."), **COMPONENTS},
-        components=True,
     ),
-    Method(
+    components(
         "rgpca",
-        "reducts and components",
         "Principal components, major or minor, chosen by rough-set reduction and class separation.",
-        function="components.rgpca:rgpca",
-        threaded=True,
-        view="tfidf",
+        "components.rgpca",
         options={
             "own_size": Option(bool, False, "Keep only the reduct."),
-            "bins": replace(filters.BINS, default=3, help="Equal-frequency bins for each component."),
+            "bins": replace(BINS, default=3, help="Equal-frequency bins for each component."),
             **COMPONENTS,
         },
-        components=True,
         reconstructed=True,
     ),
-    Method(
+    genetic(
         "cfs_ga",
-        "genetic",
         "A genetic search for the subset of highest CFS merit.",
-        function="genetic.cfs:cfs_ga",
+        "genetic.cfs",
         adapted=BY_RANGES,
-        sizing="own",
         options={
             **_evolution(20, 20),
             "crossover": replace(CROSSOVER, default=0.6),
@@ -171,35 +157,22 @@ METHODS: list[Method] = [
             "max_columns": _max_columns(1000),
         },
         pool=1000,
-        slow=True,
     ),
-    Method(
+    wrapper(
         "ga",
-        "genetic",
         "The simple genetic search for the subset on which an SVM is most accurate.",
-        function="genetic.simple:ga",
-        targets=ANY_TARGET,
-        threaded=True,
-        sizing="own",
-        view="tfidf",
+        "genetic.simple",
         options={
             **_evolution(30, 100),
             "crossover": CROSSOVER,
             "mutation": Option(Share | None, None, "The chance that a gene flips; by default 1 / genes."),
             **ACCURACY,
         },
-        pool=200,
-        slow=True,
     ),
-    Method(
+    wrapper(
         "ga_sensitivity",
-        "genetic",
         "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
-        function="genetic.sensitivity:ga_sensitivity",
-        targets=ANY_TARGET,
-        threaded=True,
-        sizing="own",
-        view="tfidf",
+        "genetic.sensitivity",
         options={
             **_evolution(30, 100),
             "crossover": CROSSOVER,
@@ -211,19 +184,12 @@ METHODS: list[Method] = [
             ),
             **ACCURACY,
         },
-        pool=200,
-        slow=True,
         reconstructed=True,
     ),
-    Method(
+    wrapper(
         "varclus_ga",
-        "genetic",
         "Clusters the variables, then a genetic search within each cluster and among the winners.",
-        function="genetic.clustered:varclus_ga",
-        targets=ANY_TARGET,
-        threaded=True,
-        sizing="own",
-        view="tfidf",
+        "genetic.clustered",
         options={
             "clusters": Option(PositiveInt | None, 4, "Null splits until no second eigenvalue is above 1."),
             **_evolution(20, 30),
@@ -231,14 +197,11 @@ METHODS: list[Method] = [
             **ACCURACY,
             "classifier": replace(ACCURACY["classifier"], default="auto"),
         },
-        pool=200,
-        slow=True,
     ),
-    Method(
+    combination(
         "g1_fusion",
-        "the papers' combinations",
         "Fuses relieff, fisher and total_mi with G1 weights, and keeps the prefix that an SVM does best on.",
-        function="wrapper.best_prefix:g1_fusion",
+        "wrapper.best_prefix",
         threaded=True,
         view="tfidf",
         options={
@@ -248,34 +211,29 @@ METHODS: list[Method] = [
                 None,
                 "The weight of relieff over fisher's, and of fisher over total_mi's; by default 1.2.",
             ),
-            "mi_target": FILTERS["total_mi"].options["mi_target"],
+            "mi_target": MI_TARGET,
             "max_prefix": Option(PositiveInt, 1000, "The longest prefix that is tried."),
             **VALIDATION,
         },
         parts=_g1_parts,
         part_options=("ratios", "mi_target"),
         pool=1000,
-        reconstructed=True,
     ),
-    Method(
+    combination(
         "fd_rough_set",
-        "the papers' combinations",
         "A rough-set reduct of the terms that pass feature distinguishability.",
         sizing="own",
         kinds=("counts",),
         view="counts",
         options={**FD_POOL, "max_pairs": ROUGH_SET["max_pairs"]},
         recipe=lambda options: _after_fd(options, {"method": "rough_set"}),
-        reconstructed=True,
     ),
-    Method(
+    combination(
         "fd_fractal",
-        "the papers' combinations",
         "Fractal-dimension reduction of the terms that pass feature distinguishability.",
         kinds=("counts",),
         view="counts",
         options={**FD_POOL, **FRACTAL},
         recipe=_fd_fractal,
-        reconstructed=True,
     ),
 ]

@@ -4,35 +4,28 @@ from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
-from featsieve.selectors.registry.method import STANDARDISED, Method, Option
-from featsieve.selectors.registry.searches import Positive, TwoOrMore
+from featsieve.selectors.registry.method import STANDARDISED, Method, Option, Positive, TwoOrMore, family
 
 MAX_ROWS = Option(
     TwoOrMore | None, 10_000, "With more rows, it samples the largest classes down to this total."
 )
 
+by_trees = family("model-based", adapted={"number": STANDARDISED}, kinds=("table",), any_categories=True)
+
 METHODS: list[Method] = [
-    Method(
+    by_trees(
         "tree_rfe",
-        "model-based",
         "Recursive elimination of the columns that add least to boosted trees. It sees interactions.",
-        function="trees.elimination:tree_rfe",
-        adapted={"number": STANDARDISED},
-        kinds=("table",),
-        any_categories=True,
+        "trees.elimination",
         options={
             "effort": Option(Positive, 1.0, "More grows more trees, for a steadier ranking."),
             "max_rows": MAX_ROWS,
         },
     ),
-    Method(
+    by_trees(
         "boruta",
-        "model-based",
         "Keeps every column that adds more to boosted trees than shuffled copies of the columns do.",
-        function="trees.boruta:boruta",
-        adapted={"number": STANDARDISED},
-        kinds=("table",),
-        any_categories=True,
+        "trees.boruta",
         slow=True,
         options={
             "alpha": Option(
