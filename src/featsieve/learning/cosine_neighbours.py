@@ -9,6 +9,8 @@ from featsieve.compiled import njit
 
 LANES = 64
 """Queries that are compared at once. They sit side by side in memory, so the inner loop is SIMD."""
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A CSR matrix: its values, their columns, and where each row starts."""
 
 
 def nearest_rows(stored: csr_array, queries: csr_array, count: int, sizes: Sequence[int]) -> np.ndarray:
@@ -17,19 +19,19 @@ def nearest_rows(stored: csr_array, queries: csr_array, count: int, sizes: Seque
     Sizes increase. Of equally near rows the earlier wins.
     """
     stored = stored if stored.has_sorted_indices else stored.sorted_indices()
-    arrays = [
-        (x.data.astype(np.float32), x.indices.astype(np.uint32), x.indptr.astype(np.int64))
-        for x in (stored, queries)
-    ]
-    ends, scales = _prefixes(*arrays[0], np.asarray(sizes, dtype=np.int64))
-    return _search(*arrays[0], ends, scales, *arrays[1], stored.shape[1], min(count, stored.shape[0]))
+    rows, width = _as_rows(stored), stored.shape[1]
+    ends, scales = _prefixes(rows, np.asarray(sizes, dtype=np.int64))
+    return _search(rows, ends, scales, _as_rows(queries), width, min(count, stored.shape[0]))
+
+
+def _as_rows(x: csr_array) -> Rows:
+    return x.data.astype(np.float32), x.indices.astype(np.uint32), x.indptr.astype(np.int64)
 
 
 @njit(cache=True, nogil=True)
-def _prefixes(
-    values: np.ndarray, columns: np.ndarray, starts: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _prefixes(rows: Rows, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each row and size: where its entries end, and 1 / its length."""
+    values, columns, starts = rows
     ends = np.empty((len(starts) - 1, len(sizes)), dtype=np.int64)
     scales = np.empty(ends.shape, dtype=np.float32)
     for row in range(len(ends)):
@@ -45,17 +47,9 @@ def _prefixes(
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
 def _search(
-    values: np.ndarray,
-    columns: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    scales: np.ndarray,
-    query_values: np.ndarray,
-    query_columns: np.ndarray,
-    query_starts: np.ndarray,
-    width: int,
-    count: int,
+    rows: Rows, ends: np.ndarray, scales: np.ndarray, queries: Rows, width: int, count: int
 ) -> np.ndarray:
+    (values, columns, starts), (query_values, query_columns, query_starts) = rows, queries
     n_queries, n_stages = len(query_starts) - 1, ends.shape[1]
     nearest = np.zeros((n_stages, n_queries, count), dtype=np.int32)
     block = np.zeros((width, LANES), dtype=np.float32)

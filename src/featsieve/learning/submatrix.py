@@ -5,6 +5,9 @@ from scipy.sparse import csc_array, csr_array
 
 from featsieve.compiled import njit
 
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A compressed sparse matrix: its data, its indices, and where each row or column starts."""
+
 
 def counts_in_rows(x: csr_array, rows: np.ndarray) -> np.ndarray:
     """For each column, how many of those rows hold it."""
@@ -17,7 +20,7 @@ def submatrix(x: csr_array, rows: np.ndarray, columns: np.ndarray, dtype: type |
     new_index[columns] = np.arange(len(columns))
     room = np.diff(x.indptr)[rows].sum() + 1
     data, indices = np.empty(room, dtype=dtype or x.dtype), np.empty(room, dtype=np.int32)
-    starts = _take(x.indptr, x.indices, x.data, rows.astype(np.intp), new_index, data, indices)
+    starts = _take((x.data, x.indices, x.indptr), rows.astype(np.intp), new_index, data, indices)
     return csr_array((data[: starts[-1]], indices[: starts[-1]], starts), shape=(len(rows), len(columns)))
 
 
@@ -25,19 +28,19 @@ def leading_columns(x: csr_array, count: int) -> csr_array:
     """`x[:, :count]`, without looking at the rest of each row."""
     x = x if x.has_sorted_indices else x.sorted_indices()
     arrays = _empty_rows(_entries_before(x.indptr, x.indices, count), x.dtype)
-    _copy_beginnings(x.indptr, x.indices, x.data, *arrays)
+    _copy_beginnings((x.data, x.indices, x.indptr), arrays)
     return csr_array(arrays, shape=(x.shape[0], count))
 
 
 def columns_as_csr(x: csc_array, columns: np.ndarray) -> csr_array:
     """`x[:, columns].tocsr()`, in half the memory."""
     arrays = _empty_rows(counts_in_rows(x.T, columns), x.dtype)
-    _transpose(x.indptr, x.indices, x.data, columns.astype(np.intp), *arrays)
+    _transpose((x.data, x.indices, x.indptr), columns.astype(np.intp), arrays)
     return csr_array(arrays, shape=(x.shape[0], len(columns)))
 
 
-def _empty_rows(sizes: np.ndarray, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A CSR matrix's data, indices and starts. NumPy's large arrays fill faster than those made in numba."""
+def _empty_rows(sizes: np.ndarray, dtype: np.dtype) -> Arrays:
+    """Room for rows of these sizes. NumPy's large arrays fill faster than those made in numba."""
     starts = np.append(0, sizes.cumsum()).astype(np.int32)
     return np.empty(starts[-1], dtype), np.empty(starts[-1], np.int32), starts
 
@@ -53,14 +56,9 @@ def _count(starts: np.ndarray, indices: np.ndarray, rows: np.ndarray, width: int
 
 @njit(cache=True, nogil=True)
 def _take(
-    starts: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-    rows: np.ndarray,
-    new_index: np.ndarray,
-    new_data: np.ndarray,
-    new_indices: np.ndarray,
+    x: Arrays, rows: np.ndarray, new_index: np.ndarray, new_data: np.ndarray, new_indices: np.ndarray
 ) -> np.ndarray:
+    data, indices, starts = x
     new_starts, filled = np.zeros(len(rows) + 1, dtype=np.int32), 0
     for place, row in enumerate(rows):
         for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
@@ -80,14 +78,8 @@ def _entries_before(starts: np.ndarray, indices: np.ndarray, column: int) -> np.
 
 
 @njit(cache=True, nogil=True)
-def _copy_beginnings(
-    starts: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-    new_data: np.ndarray,
-    new_indices: np.ndarray,
-    new_starts: np.ndarray,
-) -> None:
+def _copy_beginnings(x: Arrays, out: Arrays) -> None:
+    (data, indices, starts), (new_data, new_indices, new_starts) = x, out
     for row in range(len(starts) - 1):
         source, target = np.uint64(starts[row]), np.uint64(new_starts[row])
         for at in range(np.uint64(new_starts[row + 1] - new_starts[row])):
@@ -95,15 +87,8 @@ def _copy_beginnings(
 
 
 @njit(cache=True, nogil=True)
-def _transpose(
-    starts: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-    columns: np.ndarray,
-    new_data: np.ndarray,
-    new_indices: np.ndarray,
-    new_starts: np.ndarray,
-) -> None:
+def _transpose(x: Arrays, columns: np.ndarray, out: Arrays) -> None:
+    (data, indices, starts), (new_data, new_indices, new_starts) = x, out
     ends = new_starts.copy()
     for place, column in enumerate(columns):
         for at in range(np.uint64(starts[column]), np.uint64(starts[column + 1])):

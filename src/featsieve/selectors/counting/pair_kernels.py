@@ -20,6 +20,13 @@ COLUMNS_PER_BLOCK = 512
 CELLS_PER_THREAD = 500_000
 """Less work than this does not repay starting a thread."""
 
+Documents = tuple[np.ndarray, np.ndarray]
+"""Where each document starts in a list of the documents' terms, and that list."""
+ClassTerms = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Where each class starts in a list of its terms; the terms; their number of documents in that class."""
+Block = tuple[np.ndarray, np.ndarray]
+"""Some columns of codes, and where each column's counters start."""
+
 
 def unsigned(indices: np.ndarray) -> np.ndarray:
     return indices.astype(np.int32, copy=False).view(np.uint32)
@@ -31,7 +38,7 @@ class PresenceSums:
     def __init__(self, problem: Problem) -> None:
         self._y, self._sizes, self._f = problem.y, problem.class_sizes, xlogx(problem.n_rows)
         self._counts, self._postings = problem.view(document_counts), problem.view(postings)
-        self._starts, self._terms = problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices)
+        self._rows = problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices)
         self._df = unsigned(problem.view(document_frequency))
 
     def margins(self) -> tuple[np.ndarray, np.ndarray]:
@@ -40,19 +47,15 @@ class PresenceSums:
 
     def pairs(self, term: int) -> np.ndarray:
         rows, both = self._documents(term), np.zeros(len(self._df), dtype=np.uint32)
-        _count_terms(rows, self._starts, self._terms, both)
+        _count_terms(rows, self._rows, both)
         return self._pair_sums(both, len(rows))
 
     def pairs_and_triples(self, term: int) -> tuple[np.ndarray, np.ndarray]:
         rows, triples = self._documents(term), self._with_class.copy()
         labels = self._y[rows]
         held = np.bincount(labels, minlength=len(self._sizes))
-        both, scratch = np.zeros((2, len(self._df)), dtype=np.uint32)
         by_class = rows[np.argsort(labels, kind="stable")]
-        sizes, f = self._sizes, self._f
-        _split_classes(
-            by_class, held, sizes, self._starts, self._terms, *self._cells, f, scratch, both, triples
-        )
+        both = _split_classes(by_class, held, self._sizes, self._rows, self._cells, self._f, triples)
         return self._pair_sums(both, len(rows)), triples
 
     @cached_property
@@ -63,8 +66,7 @@ class PresenceSums:
         return sums
 
     @cached_property
-    def _cells(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Where each class starts in a list of its terms; the terms; their documents in that class."""
+    def _cells(self) -> ClassTerms:
         counts = self._counts
         labels, terms = np.nonzero(counts)
         starts = np.searchsorted(labels, np.arange(len(counts) + 1)).astype(np.uint64)
@@ -81,7 +83,8 @@ class PresenceSums:
 
 
 @njit(cache=True, nogil=True)
-def _count_terms(rows: np.ndarray, starts: np.ndarray, terms: np.ndarray, counts: np.ndarray) -> None:
+def _count_terms(rows: np.ndarray, documents: Documents, counts: np.ndarray) -> None:
+    starts, terms = documents
     for row in rows:
         for entry in range(starts[row], starts[row + 1]):
             counts[terms[entry]] += 1
@@ -99,26 +102,24 @@ def _split_classes(
     rows: np.ndarray,
     held: np.ndarray,
     sizes: np.ndarray,
-    starts: np.ndarray,
-    terms: np.ndarray,
-    cell_starts: np.ndarray,
-    cell_terms: np.ndarray,
-    cell_counts: np.ndarray,
+    documents: Documents,
+    cells: ClassTerms,
     f: np.ndarray,
-    scratch: np.ndarray,
-    both: np.ndarray,
     sums: np.ndarray,
-) -> None:
+) -> np.ndarray:
     """Turn the sums of (term, class) into those of (term, chosen term, class).
 
+    Returns how many of `rows` hold each term.
     Only the classes that hold the chosen term change, and all terms absent from one change alike.
     """
+    cell_starts, cell_terms, cell_counts = cells
+    both, scratch = np.zeros(len(sums), np.uint32), np.zeros(len(sums), np.uint32)
     first, alike = 0, 0.0
     for label in range(len(held)):
         inside, size = held[label], sizes[label]
         if inside == 0:
             continue
-        _count_terms(rows[first : first + inside], starts, terms, scratch)
+        _count_terms(rows[first : first + inside], documents, scratch)
         first += inside
         if_absent = f[inside] + f[size - inside] - f[size]
         alike += if_absent
@@ -132,6 +133,7 @@ def _split_classes(
             sums[term] += split - (f[count] + f[np.uint32(size - count)] + if_absent)
     for term in range(len(sums)):
         sums[term] += alike
+    return both
 
 
 class CodeSums:
@@ -170,11 +172,8 @@ class CodeSums:
         labels = unsigned(self._y[rows]) if by_class else groups
         rows = unsigned(rows)
 
-        def block_sums(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-            values, offsets = block
-            sums, counts = np.zeros((2, values.shape[1])), np.zeros((2, offsets[-1]), dtype=np.uint32)
-            _count_groups(values, offsets, rows, groups, labels, by_class, self._f, counts, sums)
-            return sums
+        def block_sums(block: Block) -> np.ndarray:
+            return _count_groups(block, rows, groups, labels, by_class, self._f)
 
         pairs, triples = np.hstack(list(thread_map(block_sums, self._blocks, self._threads)))
         return pairs, triples
@@ -182,17 +181,11 @@ class CodeSums:
 
 @njit(cache=True, nogil=True)
 def _count_groups(
-    values: np.ndarray,
-    offsets: np.ndarray,
-    rows: np.ndarray,
-    groups: np.ndarray,
-    labels: np.ndarray,
-    by_class: bool,
-    f: np.ndarray,
-    counts: np.ndarray,
-    sums: np.ndarray,
-) -> None:
-    """`rows` come sorted by group, then by label. sums[0] is over groups, sums[1] over both."""
+    block: Block, rows: np.ndarray, groups: np.ndarray, labels: np.ndarray, by_class: bool, f: np.ndarray
+) -> np.ndarray:
+    """Each column's sums over the groups, and over groups and labels. `rows` come sorted by both."""
+    values, offsets = block
+    sums, counts = np.zeros((2, values.shape[1])), np.zeros((2, np.intp(offsets[-1])), np.uint32)
     group_start = run_start = 0
     tally = counts[1] if by_class else counts[0]
     for end in range(1, len(rows) + 1):
@@ -201,11 +194,12 @@ def _count_groups(
             run = rows[run_start:end]
             _count_codes(values, offsets, run, tally)
             if by_class:
-                _drain(values, offsets, run, f, tally, counts[0], sums[1])
+                _drain(block, run, f, tally, counts[0], sums[1])
             run_start = end
         if group_ends:
-            _drain(values, offsets, rows[group_start:end], f, counts[0], counts[0], sums[0])
+            _drain(block, rows[group_start:end], f, counts[0], counts[0], sums[0])
             group_start = end
+    return sums
 
 
 @njit(cache=True, nogil=True)
@@ -226,15 +220,10 @@ def _count_codes(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray, coun
 
 @njit(cache=True, nogil=True)
 def _drain(
-    values: np.ndarray,
-    offsets: np.ndarray,
-    rows: np.ndarray,
-    f: np.ndarray,
-    counts: np.ndarray,
-    carry: np.ndarray,
-    sums: np.ndarray,
+    block: Block, rows: np.ndarray, f: np.ndarray, counts: np.ndarray, carry: np.ndarray, sums: np.ndarray
 ) -> None:
     """Add the counts of these rows to `sums` and `carry`, and clear them."""
+    values, offsets = block
     for column in range(len(sums)):
         first, levels = offsets[column], np.uint32(offsets[column + 1] - offsets[column])
         # A column with more levels than the group has rows, such as an identifier, is cleared by row.

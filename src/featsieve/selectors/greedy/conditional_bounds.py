@@ -15,6 +15,13 @@ from featsieve.selectors.problem import Problem
 _NOISE = 1e-12
 """Rounding error, in bits. Defined here because numba's cache would miss an edit to another file."""
 
+Terms = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+"""Where each term starts and ends in a list of words; each word's number; its bits."""
+Picks = tuple[np.ndarray, np.ndarray]
+"""For each pick: all of its words, and its documents in each class and in all."""
+Classes = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Each word's class; classes x terms: the documents that hold the term; the classes' sizes."""
+
 
 class ConditionalBounds:
     """Documents are bits, 64 of one class to a word. A term lists only its words that are not 0."""
@@ -32,7 +39,7 @@ class ConditionalBounds:
         starts = np.cumsum(room) - room
         words, masks = np.zeros(room.sum(), dtype=np.uint32), np.zeros(room.sum(), dtype=np.uint64)
         self._terms = starts, starts.copy(), words, masks
-        _pack(rows, places, problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices), *self._terms)
+        _pack(rows, places, problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices), self._terms)
 
         self._bounds = np.where(constant_presence(problem), -np.inf, np.inf)
         self._compared = np.zeros(problem.n_features, dtype=np.intp)
@@ -52,23 +59,15 @@ class ConditionalBounds:
         self._bounds[term] = -np.inf
         picks = self._picks[:size], self._held
         classes = self._labels, self._counts, self._sizes
-        self._best = _tighten(
-            self._best, self._bounds, self._compared, *self._terms, *picks, *classes, self._f
-        )
+        self._best = _tighten(self._best, self._bounds, self._compared, self._terms, picks, classes, self._f)
         return self._bounds
 
 
 @njit(cache=True, nogil=True)
 def _pack(
-    rows: np.ndarray,
-    places: np.ndarray,
-    row_starts: np.ndarray,
-    terms: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    words: np.ndarray,
-    masks: np.ndarray,
+    rows: np.ndarray, places: np.ndarray, row_starts: np.ndarray, terms: np.ndarray, out: Terms
 ) -> None:
+    starts, ends, words, masks = out
     one = np.uint64(1)
     for at, row in enumerate(rows):
         word, bit = places[at] // 64, one << np.uint64(places[at] % 64)
@@ -102,18 +101,13 @@ def _tighten(
     previous: float,
     bounds: np.ndarray,
     compared: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    words: np.ndarray,
-    masks: np.ndarray,
-    picks: np.ndarray,
-    held: np.ndarray,
-    labels: np.ndarray,
-    counts: np.ndarray,
-    sizes: np.ndarray,
+    terms: Terms,
+    picked: Picks,
+    classes: Classes,
     f: np.ndarray,
 ) -> float:
     """Lower every bound that could be the best score, and return that score."""
+    (starts, ends, words, masks), (picks, held), (labels, counts, sizes) = terms, picked, classes
     n, best, bar, drop = len(f) - 1, -1.0, np.inf, 0.01
     # The best score only falls. Look just below the last one first, and further down if none is there.
     while best < bar and bar > 0:

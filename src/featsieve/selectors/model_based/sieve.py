@@ -16,7 +16,7 @@ from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters.presence import ig
-from featsieve.selectors.model_based.sieve_steps import take_steps
+from featsieve.selectors.model_based.sieve_steps import Search, take_steps
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
@@ -114,7 +114,7 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
         np.searchsorted(pool.owner, np.arange(len(searched) + 1)),
         np.ascontiguousarray(pool.guide, dtype=np.float32),
         cost,
-        # As if each document held one more term: else any term would fill the documents that have none yet.
+        # Each document is padded with one average term. Otherwise any term would dominate an empty one.
         float(np.square(x.data).sum(dtype=np.float64) / max(x.nnz, 1)),
     )
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
@@ -130,7 +130,7 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
         del chosen  # before the next round's is made
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)
         picks = np.empty(min(k - len(order), max(1, int(GROWTH[problem.kind] * len(order)))), dtype=np.intp)
-        take_steps(*fixed, squares, score, residual, np.delete(features, order), picks)
+        take_steps(Search(*fixed, squares, score, residual), np.delete(features, order), picks)
         order = np.concatenate([order, picks])
     return order
 

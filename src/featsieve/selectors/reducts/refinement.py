@@ -9,15 +9,17 @@ from featsieve.compiled import njit
 
 log = logging.getLogger(__name__)
 
+Entries = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Where each object starts in a list of its stored codes; their attributes; their values."""
+
 
 def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int]:
     """Attributes in order of entry, from `taken` on. Each separates the most pairs that are still mixed."""
     by_column = objects.tocsc()
     n_codes = by_column.max(axis=0).toarray().astype(np.intp) + 1
     # One number for each (attribute, code); code 0 is never stored, and needs no count.
-    values = (np.cumsum(n_codes) - n_codes).astype(np.uint32)[objects.indices] + objects.data.astype(
-        np.uint32
-    )
+    first_value = (np.cumsum(n_codes) - n_codes).astype(np.uint32)
+    values = first_value[objects.indices] + objects.data.astype(np.uint32)
     entries = objects.indptr.astype(np.intp), objects.indices.astype(np.uint32), values
 
     result: list[int] = []
@@ -27,9 +29,7 @@ def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int
             attribute = int(taken[len(result)])
         else:
             rows = np.lexsort((labels, blocks))
-            separated = _separated_pairs(
-                *entries, rows, blocks[rows], labels[rows], len(n_codes), n_codes.sum()
-            )
+            separated = _separated_pairs(entries, rows, blocks[rows], labels[rows], n_codes)
             if not separated.any():
                 return result
             attribute = int(separated.argmax())
@@ -41,23 +41,17 @@ def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int
 
 @njit(cache=True, nogil=True)
 def _separated_pairs(
-    indptr: np.ndarray,
-    attributes: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    blocks: np.ndarray,
-    labels: np.ndarray,
-    n_attributes: int,
-    n_values: int,
+    entries: Entries, rows: np.ndarray, blocks: np.ndarray, labels: np.ndarray, n_codes: np.ndarray
 ) -> np.ndarray:
     """For each attribute, the pairs of one block and two labels that differ on it.
 
     Rows come sorted by block, then label. A stored code first counts as differing from every row of another
     label. Where two such rows both store one, that is once too often, or twice if the codes are equal.
     """
-    separated = np.zeros(n_attributes, np.int64)
-    earlier_stored = np.zeros(n_attributes, np.int64)
-    earlier_equal = np.zeros(n_values, np.int64)
+    indptr, attributes, values = entries
+    separated = np.zeros(len(n_codes), np.int64)
+    earlier_stored = np.zeros(len(n_codes), np.int64)
+    earlier_equal = np.zeros(n_codes.sum(), np.int64)
     block_start = 0
     while block_start < len(rows):
         block_end = block_start

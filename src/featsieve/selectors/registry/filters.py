@@ -76,6 +76,7 @@ METHODS: list[Method] = [
         "A global ranking, with an equal quota of terms for and against each class.",
         "filters.igfss",
         sizing="per_k",
+        sizing_if={},
         parts=lambda options: [{"method": options["ranking"]}],
         part_options=("ranking",),
         options={

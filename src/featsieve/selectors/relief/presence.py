@@ -16,6 +16,11 @@ COMMON_SHARE = 1 / 64
 SIMD_STEP = 128
 """Columns are padded to a multiple of this many bytes, so that their loops have no slow remainder."""
 
+Documents = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Where each document starts and stops in a list of the documents' terms, and that list."""
+Index = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+"""Each term's column, or -1 if it is rare; the columns; where each term's list starts; the lists."""
+
 
 class PresenceSpace:
     """A common term is stored as a column of 0 and 1, and a rare one as the list of its documents."""
@@ -36,7 +41,7 @@ class PresenceSpace:
         list_starts = np.append(0, np.cumsum(df * ~common)).astype(np.uint64)
         lists = np.empty(list_starts[-1], dtype=np.uint32)
         self._index = slots, columns, list_starts, lists
-        _fill_index(*self._documents, *self._index)
+        _fill_index(self._documents, self._index)
 
         lengths, self._shift = (stops - starts).astype(np.int64), n.bit_length()
         key_type = np.int32 if (lengths.max() + 2) << self._shift < 2**31 else np.int64
@@ -45,26 +50,17 @@ class PresenceSpace:
     def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         neighbours = np.full((len(rows), len(self._bounds) - 1, self._count), -1)
         _find_nearest(
-            rows, *self._documents, *self._index, self._first_keys, self._shift, self._bounds, neighbours
+            rows, self._documents, self._index, self._first_keys, self._shift, self._bounds, neighbours
         )
         return neighbours, neighbours >= 0
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        weights, held = np.zeros((2, self._n_terms))
-        _add_differences(rows, neighbours, shares, *self._documents, weights, held)
-        return weights + held
+        return _sum_differences(rows, neighbours, shares, self._documents, self._n_terms)
 
 
 @njit(cache=True, nogil=True)
-def _fill_index(
-    starts: np.ndarray,
-    stops: np.ndarray,
-    terms: np.ndarray,
-    slots: np.ndarray,
-    columns: np.ndarray,
-    list_starts: np.ndarray,
-    lists: np.ndarray,
-) -> None:
+def _fill_index(documents: Documents, index: Index) -> None:
+    (starts, stops, terms), (slots, columns, list_starts, lists) = documents, index
     ends, width = list_starts.copy(), columns.shape[1]
     for row in range(len(starts)):
         place, bit = row % width, 1 if row < width else 16
@@ -80,19 +76,15 @@ def _fill_index(
 @njit(cache=True, nogil=True)
 def _find_nearest(
     rows: np.ndarray,
-    starts: np.ndarray,
-    stops: np.ndarray,
-    terms: np.ndarray,
-    slots: np.ndarray,
-    columns: np.ndarray,
-    list_starts: np.ndarray,
-    lists: np.ndarray,
+    documents: Documents,
+    index: Index,
     first_keys: np.ndarray,
     shift: int,
     bounds: np.ndarray,
     neighbours: np.ndarray,
 ) -> None:
     """A distance is the two lengths less twice the shared terms. The row's own length changes no order."""
+    (starts, stops, terms), (slots, columns, list_starts, lists) = documents, index
     keys, minima = np.empty_like(first_keys), np.empty_like(first_keys)
     common, shared = np.empty(len(columns) + 8, np.uint32), np.zeros(2 * columns.shape[1], np.uint8)
     per_term, taken = keys.dtype.type(2 << shift), np.iinfo(keys.dtype).max
@@ -163,20 +155,15 @@ def _take_smallest(
 
 
 @njit(cache=True, nogil=True)
-def _add_differences(
-    rows: np.ndarray,
-    neighbours: np.ndarray,
-    shares: np.ndarray,
-    starts: np.ndarray,
-    stops: np.ndarray,
-    terms: np.ndarray,
-    weights: np.ndarray,
-    held: np.ndarray,
-) -> None:
+def _sum_differences(
+    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, documents: Documents, n_terms: int
+) -> np.ndarray:
     """`held` sums the shares of the neighbours that hold a term, which is its weight where the row lacks it.
 
     For the row's own terms, the shares of the other neighbours count instead, and go to `weights`.
     """
+    starts, stops, terms = documents
+    weights, held = np.zeros(n_terms), np.zeros(n_terms)
     for at, row in enumerate(rows):
         for entry in range(starts[row], stops[row]):
             weights[terms[entry]] += held[terms[entry]]
@@ -191,3 +178,4 @@ def _add_differences(
         for entry in range(starts[row], stops[row]):
             weights[terms[entry]] += total - held[terms[entry]]
             held[terms[entry]] = 0
+    return weights + held

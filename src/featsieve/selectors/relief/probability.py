@@ -8,6 +8,9 @@ from featsieve.selectors.counting.term_counts import document_counts, document_f
 from featsieve.selectors.problem import Problem, whole_counts
 from featsieve.selectors.relief.neighbours import nearest_by_class, rows_per_block
 
+Sparse = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A compressed sparse matrix as (indptr, indices, values), with unsigned indices."""
+
 
 class ProbabilitySpace:
     """Euclidean distance between relative frequencies; differences also weigh in P(own class | term)."""
@@ -19,36 +22,25 @@ class ProbabilitySpace:
         lengths = np.diff(x.indptr)
         x.data /= np.repeat(x.sum(axis=1), lengths)
         in_class = problem.view(document_counts)[np.repeat(problem.y[by_class], lengths), x.indices]
-        self._documents = x.indptr.astype(np.uint64), unsigned(x.indices)
-        self._values = x.data * in_class / problem.view(document_frequency)[x.indices]
-        by_term = x.tocsc()
-        self._frequencies, self._squares = x.data, x.power(2).sum(axis=1)
+        by_term, places = x.tocsc(), (x.indptr.astype(np.uint64), unsigned(x.indices))
+        self._frequencies, self._squares = (*places, x.data), x.power(2).sum(axis=1)
+        self._values = *places, x.data * in_class / problem.view(document_frequency)[x.indices]
         self._postings = by_term.indptr.astype(np.uint64), unsigned(by_term.indices), by_term.data
 
     def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         out = self._squares[rows, None] + self._squares
-        _subtract_products(rows, *self._documents, self._frequencies, *self._postings, out)
+        _subtract_products(rows, self._frequencies, self._postings, out)
         out.round(12, out=out)  # so that equal distances tie
         neighbours, distances = nearest_by_class(out, rows, self._bounds, self._count)
         return neighbours, np.isfinite(distances)
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        own, weights = np.zeros((2, self._n_terms))
-        _add_gaps(rows, neighbours, shares, *self._documents, self._values, own, weights)
-        return weights
+        return _sum_gaps(rows, neighbours, shares, self._values, self._n_terms)
 
 
 @njit(cache=True, nogil=True)
-def _subtract_products(
-    rows: np.ndarray,
-    starts: np.ndarray,
-    terms: np.ndarray,
-    values: np.ndarray,
-    posting_starts: np.ndarray,
-    postings: np.ndarray,
-    posting_values: np.ndarray,
-    out: np.ndarray,
-) -> None:
+def _subtract_products(rows: np.ndarray, by_row: Sparse, by_term: Sparse, out: np.ndarray) -> None:
+    (starts, terms, values), (posting_starts, postings, posting_values) = by_row, by_term
     for at, row in enumerate(rows):
         distances = out[at]
         for entry in range(starts[row], starts[row + 1]):
@@ -58,17 +50,12 @@ def _subtract_products(
 
 
 @njit(cache=True, nogil=True)
-def _add_gaps(
-    rows: np.ndarray,
-    neighbours: np.ndarray,
-    shares: np.ndarray,
-    starts: np.ndarray,
-    terms: np.ndarray,
-    values: np.ndarray,
-    own: np.ndarray,
-    weights: np.ndarray,
-) -> None:
-    """Add share x |own value - neighbour's| to `weights`, visiting only the entries that are stored."""
+def _sum_gaps(
+    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, by_row: Sparse, n_terms: int
+) -> np.ndarray:
+    """Each term's sum of share x |own value - neighbour's|, from only the entries that are stored."""
+    starts, terms, values = by_row
+    own, weights = np.zeros(n_terms), np.zeros(n_terms)
     for at, row in enumerate(rows):
         total = 0.0
         for share in shares[at]:
@@ -84,3 +71,4 @@ def _add_gaps(
                     weights[term] += share * (abs(own[term] - values[entry]) - own[term])
         for entry in range(starts[row], starts[row + 1]):
             own[terms[entry]] = 0
+    return weights

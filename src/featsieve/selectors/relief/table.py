@@ -44,32 +44,23 @@ class TableSpace:
         self._slack = 2.0 * numeric + 1
 
     def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        overlaps = np.zeros((len(rows), len(self._x)), dtype=np.uint32)
-        out = np.empty(overlaps.shape)
-        _coarse_distances(rows, self._coarse, self._codes, self._match, self._sums, overlaps, out)
+        out = _coarse_distances(rows, self._coarse, self._codes, self._match, self._sums)
         limits = nearest_by_class(out, rows, self._bounds, self._count)[1][:, :, -1] + self._slack
         _measure_near(rows, self._x, self._bounds.astype(np.uint64), limits, out)
         neighbours, distances = nearest_by_class(out, rows, self._bounds, self._count)
         return neighbours, np.isfinite(distances)
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        weights = np.zeros(self._x.shape[1])
-        _add_differences(rows, neighbours, shares, self._x, weights)
-        return weights
+        return _sum_differences(rows, neighbours, shares, self._x)
 
 
 @njit(cache=True, nogil=True)
 def _coarse_distances(
-    rows: np.ndarray,
-    columns: np.ndarray,
-    codes: np.ndarray,
-    match: np.uint32,
-    sums: np.ndarray,
-    overlaps: np.ndarray,
-    out: np.ndarray,
-) -> None:
+    rows: np.ndarray, columns: np.ndarray, codes: np.ndarray, match: np.uint32, sums: np.ndarray
+) -> np.ndarray:
     """By |a − b| = a + b − 2·min(a, b), which leaves two operations for each pair of values."""
     n = len(sums)
+    overlaps, out = np.zeros((len(rows), n), np.uint32), np.empty((len(rows), n))
     for first in range(0, n, TILE):
         tile = range(np.uint64(first), np.uint64(min(first + TILE, n)))
         for column in range(0, len(columns), 8):
@@ -83,6 +74,7 @@ def _coarse_distances(
     for at, row in enumerate(rows):
         for other in range(n):
             out[at, other] = sums[row] + sums[other] - 2.0 * overlaps[at, other]
+    return out
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -116,12 +108,14 @@ def _measure_near(
 
 
 @njit(cache=True, nogil=True)
-def _add_differences(
-    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, x: np.ndarray, weights: np.ndarray
-) -> None:
+def _sum_differences(
+    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, x: np.ndarray
+) -> np.ndarray:
+    weights = np.zeros(x.shape[1])
     for at, row in enumerate(rows):
         for slot, other in enumerate(neighbours[at]):
             own, theirs, share = x[row], x[other], shares[at, slot]
             for column in range(len(own)):
                 gap = abs(own[column] - theirs[column])
                 weights[column] += share * (gap if gap < 1 else 1.0)
+    return weights

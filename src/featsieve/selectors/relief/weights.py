@@ -116,7 +116,7 @@ def _sum_over_blocks(
 
 def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, constant: np.ndarray) -> Selection:
     weights[np.abs(weights) < 1e-15] = 0  # gains and losses that cancel leave rounding error
-    notes = []
-    if len(samples) != problem.n_rows:
-        notes.append(Note.of("limits.draws", n=len(samples), of=problem.n_rows))
-    return Selection(rank(weights, constant), weights, notes=tuple(notes))
+    note = Note.of("limits.draws", n=len(samples), of=problem.n_rows)
+    return Selection(
+        rank(weights, constant), weights, notes=(note,) if len(samples) != problem.n_rows else ()
+    )

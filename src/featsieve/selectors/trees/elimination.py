@@ -6,11 +6,7 @@ from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.trees.importance import (
-    held_out_gain,
-    held_out_rows,
-    sample_of,
-)
+from featsieve.selectors.trees.importance import held_out_gain, held_out_rows, sample_of
 
 STAGE_COST = 15_000_000
 """The cells that one stage reads at an effort of 1. It sets the rounds of boosting and the repeats."""

@@ -39,15 +39,15 @@ def g1_fusion(
         notes += (Note.of("limits.prefix", n=len(order)),)
 
     validation = Validation(problem, order, folds, max_rows)
+
+    def accuracy(prefix: np.ndarray) -> float:
+        return validation.svm(prefix, 1.0, 1 / len(prefix))
+
     prefixes = [order[:length] for length in range(shortest, len(order) + 1)]
     accuracies: list[float] = []
     with limit_threads(1):
         for start in range(0, len(prefixes), LENGTHS_PER_REPORT):
             batch = prefixes[start : start + LENGTHS_PER_REPORT]
-            accuracies.extend(
-                score_each(
-                    lambda prefix: validation.svm(prefix, 1.0, 1 / len(prefix)), batch, problem.threads
-                )
-            )
+            accuracies.extend(score_each(accuracy, batch, problem.threads))
             log.info("prefix %d of %d: best accuracy %.4f", len(batch[-1]), len(order), max(accuracies))
     return replace(fused, order=prefixes[np.argmax(accuracies)], notes=notes + validation.notes)
