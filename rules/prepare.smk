@@ -151,6 +151,7 @@ rule split:
         runtime=minutes(per_gb=5),
     params:
         source=setting("source"),
+        target=setting("target"),
         splitting=setting("evaluation.splitting"),
         inner_folds=needs_inner_folds,
         min_df=setting("min_df"),

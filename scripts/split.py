@@ -21,7 +21,9 @@ def main(input: Named, output: Named, params: Named) -> None:
     texts = read_counted(input.counts) if input.counts else None
     if texts is not None:
         vocabulary(texts.counts, params.min_df)  # if no term is left, say so once and not for each selector
-    screening = screen(params.source, read_reading(input.reading), rows, texts, read_screening(input.subjects))
+    screening = screen(
+        params.source, read_reading(input.reading), rows, texts, read_screening(input.subjects)
+    )
     if message := question(screening.findings):
         raise InputError(message)
     check_test_rows(rows, screening)
@@ -41,6 +43,7 @@ def main(input: Named, output: Named, params: Named) -> None:
         splitting,
         params.inner_folds,
         times,
+        params.target,
     )
     if loose and groups is not None:
         splits = [replace(each, test=untrained(each.test, each.train, groups)) for each in splits]
@@ -48,4 +51,4 @@ def main(input: Named, output: Named, params: Named) -> None:
         covered = np.concatenate([splits[0].train, *(each.test for each in splits)])
         screening = with_untested(rows, screening, covered)
     write_screening(output.usable, screening)
-    write_splits(output, splits, rows.label, groups)
+    write_splits(output, splits, rows.label, groups, params.target)

@@ -10,6 +10,8 @@ from scipy.sparse import csc_array
 from sklearn.datasets import load_diabetes
 
 from featsieve import InputError, load_dataset
+from featsieve.config.source import Source
+from featsieve.datasets.survey import survey
 
 
 @pytest.fixture(params=["features", "texts"])
@@ -79,9 +81,63 @@ def test_real_classes_are_not_refused(load, labels):
     assert load(labels).labels == labels
 
 
-def test_a_whole_number_to_predict_is_refused(load):
-    with pytest.raises(InputError, match="a number to predict, not a class"):
-        load(load_diabetes().target.astype(int))
+PRICES = [f"{100 + 7.5 * i}" for i in range(40)]
+STARS = ["1", "2", "3", "4", "5"] * 8
+COUNTS = [str(each) for each in np.random.default_rng(0).geometric(0.1, 300)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "keys", "target", "is_guess"),
+    [
+        (PRICES, {}, "number", False),
+        (PRICES, {"target": "classes"}, "classes", False),
+        (PRICES, {"categorical": "label"}, "classes", False),
+        (load_diabetes().target.astype(int), {}, "number", True),
+        (COUNTS, {}, "number", True),
+        ([*range(1, 40), *range(1, 20)], {}, "number", True),
+        (STARS, {}, "classes", True),
+        (STARS, {"target": "number"}, "number", False),
+        (["0", "1"] * 5, {}, "classes", False),
+        (["0"] * 3000 + PRICES, {}, "number", False),
+        (list(np.random.default_rng(0).permutation(np.arange(1500) // 3)), {}, "classes", True),
+    ],
+)
+def test_planning_and_reading_agree_on_the_target(load, tmp_path, labels, keys, target, is_guess):
+    reading = load(labels, **keys).reading
+    assert (reading.target, reading.target_is_guess) == (target, is_guess)
+    assert survey(Source.parse({"path": tmp_path / "t.csv", **keys}), tmp_path).target == target
+
+
+def test_a_number_is_read_as_a_spreadsheet_shows_it(load):
+    data = load(["$1,200.50", "NA", "-", "-999", "(3)", *PRICES], missing=[-999])
+    assert data.typed_labels[:3] == [1200.5, -3, 100]
+    assert data.reading.skipped["no_label"].count == 3
+    words = {"poor": 1, "good": 5}
+    assert load(["good", "poor", "3"], target="number", class_names=words).typed_labels == [5, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("labels", "keys", "message"),
+    [
+        ([*PRICES, "on request"], {}, "'label' holds numbers, but row 41 has 'on request'"),
+        (["a", "b"], {"target": "number"}, "'label' holds numbers, but row 1 has 'a'"),
+        ([*PRICES, "inf"], {}, "'label' is infinite in row 41"),
+        (["2.5", "2.50"], {"target": "number"}, "every row has the number 2.5"),
+        (STARS, {"target": "number", "positive": "5"}, "`positive` has no effect"),
+    ],
+)
+def test_a_number_that_cannot_be_predicted_is_refused(load, labels, keys, message):
+    with pytest.raises(InputError, match=message):
+        load(labels, **keys)
+
+
+def test_one_of_a_matlab_files_several_numbers_is_named(tmp_path):
+    y = np.random.default_rng(0).random((30, 3))
+    savemat(path := tmp_path / "t.mat", {"X": np.ones((30, 4)), "Y": y})
+    with pytest.raises(InputError, match="from Y1 to Y3"):
+        load_dataset(path)
+    data = load_dataset(path, label="Y2")
+    assert (data.typed_labels, data.table.shape) == (y[:, 1].tolist(), (30, 4))
 
 
 def test_names_are_no_classes_unless_their_own_column_is_vouched_for(write):

@@ -43,6 +43,13 @@ def make_table(n, n_classes=3, seed=0):
     return table.assign(label=np.array(["a", "b", "c"])[y])
 
 
+def make_prices(n, seed=0):
+    """A number whose noise grows with it."""
+    table, random = make_table(n, seed=seed), np.random.default_rng([seed, 1])
+    expected = 3 * table["weight"].clip(lower=1) + 20 * (table["colour"] == "red")
+    return table.assign(label=(expected * np.exp(0.1 * random.normal(size=n))).round(2))
+
+
 def run_study(folder, data, whole=False, **keys):
     """Runs a study's jobs in this process. `data` is a table, a (train, test) pair, or a data set's keys.
 
@@ -57,7 +64,7 @@ def run_study(folder, data, whole=False, **keys):
     config = {
         "datasets": {"d": data | keys.pop("reading", {})},
         "selectors": ["chi"],
-        "classifiers": ["svm"],
+        "classifiers": None if "regressors" in keys else ["svm"],
         "baselines": False,
         "text": {"tokens": "words"},
         "evaluation": {"folds": 3},
@@ -78,6 +85,21 @@ def texts():
 @pytest.fixture(scope="session")
 def table():
     return make_table
+
+
+@pytest.fixture(scope="session")
+def prices():
+    return make_prices
+
+
+@pytest.fixture(scope="session")
+def price_model(tmp_path_factory):
+    keys = {
+        "selectors": ["correlation"],
+        "regressors": ["ridge"],
+        "export": {"k": 4, "tables": ["csv", "arff", "libsvm", "parquet"]},
+    }
+    return run_study(tmp_path_factory.mktemp("prices"), make_prices(1500), k=[4], **keys).model
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 python tests/model/record.py table boosting
 python tests/model/record.py text "{name: svm, compact: true}"
+python tests/model/record.py prices ridge
 """
 
 import json
@@ -20,12 +21,16 @@ HERE = Path(__file__).parent
 
 def record(kind: str, classifier: str) -> None:
     sys.path.append(str(HERE.parent))
-    from conftest import make_table, make_texts, run_study
+    from conftest import make_prices, make_table, make_texts, run_study
 
-    make, entry = {"table": make_table, "text": make_texts}[kind], yaml.safe_load(classifier)
+    make, entry = (
+        {"table": make_table, "text": make_texts, "prices": make_prices}[kind],
+        yaml.safe_load(classifier),
+    )
     folder = HERE / f"format_{FORMAT}" / f"{kind}_{entry if isinstance(entry, str) else entry['name']}"
     with TemporaryDirectory() as scratch:
-        keys = {"selectors": ["all"], "classifiers": [entry], "export": {"rule": "best"}}
+        keys = {"selectors": ["all"], "export": {"rule": "best"}}
+        keys["regressors" if kind == "prices" else "classifiers"] = [entry]
         made = run_study(Path(scratch), make(90), **keys).model
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(made, folder, ignore=shutil.ignore_patterns("*.csv", "*.md", ".*"))
@@ -38,8 +43,11 @@ def record(kind: str, classifier: str) -> None:
     recorded["models"][folder.name] = {
         "labels": labels.tolist(),
         "scores": scores.tolist(),
-        "probabilities": model.predict_proba(data).tolist(),
-    }
+    } | (
+        {"probabilities": model.predict_proba(data).tolist()}
+        if model.classes
+        else {"intervals": model.predict_interval(data).tolist()}
+    )
     file.write_text(json.dumps(recorded, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from featsieve import InputError, load_model
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import ENTRIES
 from featsieve.model import file_format
 
 RECORDED = sorted(file.parent for file in Path(__file__).parent.glob("format_*/*/model.json"))
@@ -35,9 +35,11 @@ def test_every_format_still_opens_with_the_same_predictions(path):
     recorded = json.loads((path.parent / "predictions.json").read_bytes())
     model, data, said = load_model(path), recorded[path.name.partition("_")[0]], recorded["models"][path.name]
     labels, scores, _ = model.decide(data)
-    assert labels.tolist() == said["labels"]
+    assert labels.tolist() == pytest.approx(said["labels"])
     assert scores == pytest.approx(said["scores"])
-    if path.parent.name != "format_1":
+    if "intervals" in said:
+        np.testing.assert_allclose(model.predict_interval(data), said["intervals"], rtol=1e-6)
+    elif path.parent.name != "format_1":
         np.testing.assert_allclose(model.predict_proba(data), said["probabilities"], atol=1e-6)
 
 
@@ -49,7 +51,7 @@ def test_the_recorded_models_cover_every_kind_of_part():
         "json",
         "sparse",
         *file_format._PARTS,
-        *(name for entry in CLASSIFIERS.values() for name in entry.stored_types),
+        *(name for entry in ENTRIES for name in entry.stored_types),
     ]
     assert [name for name in names if f'"type": "{name}"' not in manifests] == []
 

@@ -15,7 +15,7 @@ import cloudpickle
 from featsieve.errors import InputError
 from featsieve.files import write_text
 
-_METHOD_KEYS = ("selectors", "classifiers", "method", "parts", "pool", "then", "of")
+_METHOD_KEYS = ("selectors", "classifiers", "regressors", "method", "parts", "pool", "then", "of")
 """The keys whose values are methods, or lists of them."""
 
 

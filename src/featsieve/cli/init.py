@@ -5,17 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.cli.given_study import find_study, with_data_flags
 from featsieve.config.yaml_lines import inline
 from featsieve.errors import InputError
+from featsieve.target.forms import FORMS
 
 _STUDY = """\
 # A featsieve study. Run it with: featsieve run THIS_FILE
 # Paths are relative to this file. Only `datasets` is required.
 
 datasets:
-  # {rows:,} rows in {n_classes} classes
+  # {rows:,} rows with {target}
   {name}: {keys}
   # Columns may be listed under ignore, trust or group. `featsieve inspect` says which need it.
 
@@ -24,8 +25,8 @@ selectors:
 {selectors}
 
 # Also {built_in}, or module:Class.
-classifiers:
-{classifiers}
+{learner}s:
+{learners}
 
 # The numbers of features to try. By default they follow the data.
 # k: [10, 100, "50%"]
@@ -56,7 +57,7 @@ def init(
 ) -> None:
     """Print a commented study file for this data."""
     from featsieve.config.plan import DOWNLOADS
-    from featsieve.config.study import DEFAULT_SELECTORS, default_classifiers
+    from featsieve.config.study import DEFAULT_SELECTORS, default_learners
     from featsieve.datasets.download import fetch
     from featsieve.datasets.loading import Reading, read_batches
 
@@ -78,13 +79,14 @@ def init(
             keys["text"] = texts if len(texts) > 1 else texts[0]
     study = _STUDY.format(
         rows=reading.rows,
-        n_classes=len(reading.classes),
+        target=f"{len(reading.classes)} classes" if reading.classes else "a number to predict",
         name=inline(name),
         keys=inline(keys),
-        selectors=_listed(DEFAULT_SELECTORS[reading.kind]),
-        built_in=", ".join(CLASSIFIERS),
-        classifiers=_listed(default_classifiers(reading.kind, plan.evaluation.metric)),
-        folds=max(2, min(plan.evaluation.folds, *reading.classes.values())),
+        selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind]),
+        built_in=", ".join(LEARNERS[plan.target]),
+        learner=FORMS[plan.target].learner,
+        learners=_listed(default_learners(reading.kind, plan.target, plan.evaluation.metric)),
+        folds=max(2, min([plan.evaluation.folds, *reading.classes.values()])),
         text=_TEXT if plan.is_text else "",
     )
     sys.stdout.buffer.write(study.encode())  # UTF-8 whatever the console's encoding, since it goes to a file

@@ -51,6 +51,8 @@ def _check_as_a_run_would(reading: "Reading", plan: "DatasetPlan") -> None:
 
     from featsieve.evaluation.splits import check_classes
 
+    if not reading.classes:
+        return
     labels = np.repeat(np.array(list(reading.classes), dtype=object), list(reading.classes.values()))
     is_test = np.zeros(len(labels), dtype=bool)
     if reading.parts:  # a given split has no folds to fill, and the audit names a class that training lacks

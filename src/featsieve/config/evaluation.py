@@ -24,7 +24,7 @@ class SplitSettings(Settings):
     seed: Annotated[NonNegativeInt, Field(lt=2**31)] = 0
     """The source of all randomness."""
     test_size: Annotated[float, Field(gt=0, lt=1)] | None = None
-    """Hold out this share of each class, in place of cross-validation."""
+    """Hold out this share of the rows, in place of cross-validation."""
     train_per_class: PositiveInt | None = None
     """Hold-out with this many training rows of each class; by default all that are not tested."""
     test_per_class: PositiveInt | None = None
@@ -47,7 +47,7 @@ class EvaluationSettings(SplitSettings):
     weighting: Scheme = "tfidf"
     """What classifiers see of the chosen terms. It is fitted after selection."""
     metric: MetricName = "macro_f1"
-    """The score that tables, tests and the choice use. AUC, KS and average precision need two classes."""
+    """The score that tables, tests and the choice use. For a number the default is `r2`."""
     permutations: NonNegativeInt = 0
     """Run the whole study this often on shuffled labels, for a p-value. Each repeats every fit."""
 

@@ -11,12 +11,22 @@ from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.report import ReportSettings
 from featsieve.config.text import TextSettings
+from featsieve.target.forms import TargetKind
 
-DEFAULT_SELECTORS: dict[str, list[Any]] = {
-    "text": ["chi", "sieve"],
-    "table": ["tree_rfe", "sieve"],
+DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
+    "classes": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
+    "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "rfe"]},
+}
+DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
+    "text": [{"name": "ridge", "adaptive": True}],
+    "table": [{"name": "blend"}],
 }
 BASELINES = ("all", "random")
+
+
+def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[str, Any]]:
+    """The classifiers or regressors of a study that names none."""
+    return {"classes": default_classifiers(kind, metric), "number": DEFAULT_REGRESSORS[kind]}[target]
 
 
 def default_classifiers(kind: str, metric: str) -> list[dict[str, Any]]:
@@ -62,6 +72,8 @@ class Comparison(Settings):
     """Method names, or mappings with `name`, `method` and the method's options."""
     classifiers: Entries | None = None
     """Classifier names, or mappings with `name`, `method` and the classifier's options."""
+    regressors: Entries | None = None
+    """As `classifiers`, for the data sets whose target is a number."""
     k: SizeList | None = None
     """The numbers of features to try, or percentages such as `"5%"`. By default they follow the data."""
     evaluation: EvaluationSettings = EvaluationSettings()

@@ -1,17 +1,28 @@
-"""Each row's class, and which rows to keep: `classes`, `class_names` and `max_per_class`."""
+"""Each row's label, and which rows to keep: `classes`, `class_names` and `max_per_class`."""
 
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
+from math import isnan
 
 from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
 from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
 from featsieve.datasets.dataset import EXAMPLES, ContentDigest, Occurrences, Reading
+from featsieve.datasets.keys import refuse_keys
 from featsieve.datasets.spellings import matcher, merge_spellings
-from featsieve.datasets.targets import LabelType, label_type, missing_labels, why_names, why_not_classes
+from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.targets import (
+    could_be_either,
+    declared_target,
+    is_quantity,
+    label_type,
+    missing_labels,
+    why_names,
+    why_not_classes,
+)
 from featsieve.errors import InputError, suggest
 
 
@@ -22,15 +33,18 @@ class ClassFilter:
         self,
         source: Source,
         reading: Reading,
-        check_labels: object = None,
-        stored_type: LabelType | None = None,
+        sheet: Sheet | None = None,
+        column: int = 0,
+        is_categorical: bool = False,
     ) -> None:
-        """With `check_labels`, the place to name in a message, labels that are no classes are refused.
+        """A table's labels are in `column` of `sheet`. They may be a number, unless it `is_categorical`.
 
-        `stored_type` is the labels' type in the file, if it has one.
+        Without a sheet they are the names of folders or files, which are classes unless `target` says not.
         """
-        self._stored_type = stored_type
-        self._source, self._reading, self._check_labels = source, reading, check_labels
+        self._source, self._reading, self._sheet = source, reading, sheet
+        self._stored_type = sheet.stored_type(column) if sheet else None
+        self._declared = declared_target(source, is_categorical or not sheet)
+        self._is_vouched_for = is_categorical or not sheet or source.target == "classes"
         self._names: dict[str, str | None] = {}
         self._unknown: list[tuple[str, str]] = []
         self._spellings: list[str] = []
@@ -41,9 +55,11 @@ class ClassFilter:
         """Settle the classes' names from (id, part, label) rows, and draw the rows that the cap allows."""
         cap = self._source.max_per_class
         counts: Counter[str] = Counter()
+        first_rows: dict[str, str] = {}
         drawn: dict[tuple[str, str], list[tuple[bytes, str]]] = defaultdict(list)
         for row_id, part, label in rows:
             counts[label] += 1
+            first_rows.setdefault(label, row_id)
             if cap:
                 # A hash of the id, so that order does not matter and a larger sample holds the smaller.
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
@@ -51,6 +67,12 @@ class ClassFilter:
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
         for label in {"", *missing_labels(counts)} - {*self._source.classes, *self._source.class_names}:
             del counts[label]
+        reading = self._reading
+        reading.target = self._declared or ("number" if is_quantity(counts) else "classes")
+        reading.target_is_guess = not self._declared and could_be_either(counts, reading.target)
+        if reading.target == "number":
+            self._spell_numbers({label: first_rows[label] for label in counts})
+            return
         self._labelled = set(counts)
         self._name_classes(counts)
         if cap:
@@ -86,6 +108,21 @@ class ClassFilter:
                 f"{where}: `{key}` has {name!r}, but no row does. {suggest(name, self._spellings)}"
             )
 
+    def _spell_numbers(self, first_rows: dict[str, str]) -> None:
+        """Each label becomes its number, as Python spells it."""
+        from featsieve.datasets.number_labels import LabelSpelling  # here, since planning needs no NumPy
+
+        source, reading, sheet = self._source, self._reading, self._sheet
+        where, column = sheet.path if sheet else source.path, reading.label_column or "label"
+        refuse_keys(source, ["classes", "positive", "max_per_class"], where, "the target is a number")
+        spelling = LabelSpelling(
+            where, column, sheet.decimal() if sheet else ".", source.missing, source.class_names
+        )
+        typed = spelling.numbers(first_rows)
+        numbers = zip(first_rows, typed.values.tolist(), strict=True)
+        self._names = {cell: repr(number + 0) for cell, number in numbers if not isnan(number)}
+        reading.label_type, reading.label_unit = "float", typed.unit
+
     def _name_classes(self, counts: Counter[str]) -> None:
         source = self._source
         merged = merge_spellings(counts, {*source.classes, *source.class_names, source.positive or ""})
@@ -113,9 +150,13 @@ class ClassFilter:
         if not source.catalog:  # a user's copy of a known data set may lack some of its classes
             self._unknown += [("class_names", old) for old in source.class_names if not match(old)]
         self._reading.label_type = label_type(sizes, self._stored_type)
-        if self._check_labels and (reason := why_not_classes(sizes) or why_names(sizes)):
+        if (
+            self._sheet
+            and not self._is_vouched_for
+            and (reason := why_not_classes(sizes) or why_names(sizes))
+        ):
             column = self._reading.label_column
             raise InputError(
-                f"{self._check_labels}, column {column!r}: {reason} If it is not the label, set "
+                f"{self._sheet.path}, column {column!r}: {reason} If it is not the label, set "
                 f"{setting('label')}. If each value is one class, set {setting('categorical', [column])}."
             )

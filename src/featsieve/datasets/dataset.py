@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from featsieve.datasets.cells import ColumnKind
 from featsieve.datasets.targets import LabelType, typed_labels
+from featsieve.target.forms import TargetKind
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +41,16 @@ _LEFT_OUT = {
 EXAMPLES = 5
 # What prediction needs of a Reading. The rest names the user's files.
 _LAYOUT = {
-    *("kind", "formats", "header", "file_columns", "text_columns", "label_column", "label_type"),
+    *(
+        "kind",
+        "formats",
+        "header",
+        "file_columns",
+        "text_columns",
+        "label_column",
+        "label_unit",
+        "label_type",
+    ),
     *("group_column", "time_column", "decimal", "transposed", "image_size", "skips_hidden_html"),
 }
 
@@ -66,7 +76,13 @@ class Reading(Record):
 
     kind: DataKind = "text"
     rows: int = 0
+    target: TargetKind = "classes"
+    target_is_guess: bool = False
+    """The labels, such as stars or counts, could also be read the other way, and no setting says which."""
     classes: dict[str, int] = Field(default_factory=dict)
+    """Empty for a number."""
+    label_unit: str = ""
+    """The unit of a number whose cells give one, such as kg."""
     label_type: LabelType = "text"
     """The type that a model gives its labels back in."""
     respelled: dict[str, Occurrences] = Field(default_factory=dict)

@@ -41,11 +41,12 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
             classes.update(batch.labels)
             parts.update(batch.parts)
             yield batch
-    reading.rows, reading.classes = classes.total(), dict(sorted(classes.items()))
+    reading.rows = classes.total()
+    reading.classes = dict(sorted(classes.items())) if reading.target == "classes" else {}
     reading.parts = {part: count for part, count in parts.items() if part}
     reading.digest = str(digest)
     check_decoding(location, reading)
-    _check_classes(location, reading)
+    _check_labels(location, reading, classes)
     source = location.source
     if source.sheet and any(table_format(file.name) == "excel" for file in contents.files):
         source = source.model_copy(update={"sheet": None})  # it has applied, even to a file for each class
@@ -115,10 +116,15 @@ def _check_kind(location: Location, reading: Reading) -> None:
         )
 
 
-def _check_classes(location: Location, reading: Reading) -> None:
-    source, classes = location.source, reading.classes
+def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -> None:
+    source = location.source
     column = f" in the column {reading.label_column!r}" if reading.label_column else ""
     remedy = "Check `label` and `classes`." if column else "Check the folder's level and `classes`."
+    if len(classes) == 1 and reading.target == "number":
+        raise InputError(
+            f"{location}: every row has the number {float(min(classes)):g}{column}, so there is nothing to "
+            f"predict. Check {setting('label')}."
+        )
     if len(classes) < 2:
         found = f"only one class, {next(iter(classes))!r}," if classes else "no labelled rows"
         raise InputError(

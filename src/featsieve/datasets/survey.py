@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 from featsieve.config.plan import Survey
 from featsieve.config.source import Source
@@ -14,15 +13,18 @@ from featsieve.datasets.contents import find_contents
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import Corpus
 from featsieve.datasets.corpus.split_folder import Tables
-from featsieve.datasets.dataset import Reading
+from featsieve.datasets.dataset import DataKind, Reading
 from featsieve.datasets.fingerprint import measure
 from featsieve.datasets.formats import is_archive, is_stray, mostly_images, part_named, suffix, table_format
+from featsieve.datasets.label_survey import target_of_sheet
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
 from featsieve.errors import InputError
+from featsieve.target.forms import TargetKind
 
+_Kinds = tuple[DataKind, TargetKind]
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 _COMPRESSION = 3  # about what Chinese text gives
@@ -30,14 +32,15 @@ _LOOK_BYTES, _LOOK_FILES = 200_000, 30
 
 
 def survey(source: Source, downloads: Path) -> Survey:
-    """A data set's kind, size and fingerprint. Nothing is downloaded."""
+    """A data set's kind, target, size and fingerprint. Nothing is downloaded."""
     location = locate(source, downloads)
     source, entry, kind = location.source, location.entry, location.kind
+    target = source.target or "classes"
     if location.downloaded:
         size = entry.size if entry else _UNKNOWN_SIZE
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
     else:
-        kind, files = _look(location)
+        (kind, target), files = _look(location, with_target=True)
         size, fingerprint = measure(files)
         size *= _COMPRESSION if suffix(files[0].path) in _COMPRESSED else 1
     assert kind
@@ -49,6 +52,7 @@ def survey(source: Source, downloads: Path) -> Survey:
         fingerprint=fingerprint,
         text_defaults=dict(entry.text) if entry else {},
         positive=source.class_names.get(source.positive, source.positive) if source.positive else None,
+        target=target,
     )
 
 
@@ -65,9 +69,9 @@ def unchanged(source: Source, downloads: Path, fingerprint: str) -> Iterator[Non
         raise changed
 
 
-def _look(location: Location) -> tuple[Literal["text", "table"], list[File]]:
-    """The kind of a local data set, and the files on disk that it is read from."""
-    kind, files = _look_at_parts(location)
+def _look(location: Location, with_target: bool = False) -> tuple[_Kinds, list[File]]:
+    """The kinds of a local data set, and the files on disk that it is read from."""
+    kind, files = _look_at_parts(location, with_target)
     value_labels = [
         Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"
     ]
@@ -77,36 +81,35 @@ def _look(location: Location) -> tuple[Literal["text", "table"], list[File]]:
     return kind, files
 
 
-def _look_at_parts(location: Location) -> tuple[Literal["text", "table"], list[File]]:
-    paths = list(location.parts.values())
+def _look_at_parts(location: Location, with_target: bool) -> tuple[_Kinds, list[File]]:
+    paths, target = list(location.parts.values()), location.source.target or "classes"
     with ExitStack() as stack:
         if not any(is_archive(path.name) and path.is_file() for path in paths):
             contents = find_contents(location, Reading(), stack)
-            return _kind_of(contents, location, stack), contents.files
+            return _kinds_of(contents, location, stack, with_target), contents.files
 
         files = []
         for path in paths:
             whole = [on_disk("", str(path), path.stat())]
             files += list_files(path, location.source, Reading(), stack) if path.is_dir() else whole
-        if location.kind:
-            return location.kind, files
+        if location.kind and (location.entry or not with_target):
+            return (location.kind, target), files
         # Listing a whole archive is slow, so it is done only where tables must be looked at.
         names = _first_members(next(path for path in paths if path.is_file()))
         if table_format(location.source.inside or "") or _may_be_tables(names):
-            return _kind_of(find_contents(location, Reading(), stack), location, stack), files
-        return "table" if mostly_images(names) else "text", files
+            return _kinds_of(find_contents(location, Reading(), stack), location, stack, with_target), files
+        return (location.kind or ("table" if mostly_images(names) else "text"), target), files
 
 
-def _kind_of(contents: Tables | Corpus, location: Location, stack: ExitStack) -> Literal["text", "table"]:
+def _kinds_of(contents: Tables | Corpus, location: Location, stack: ExitStack, with_target: bool) -> _Kinds:
+    target = location.source.target or "classes"
     if isinstance(contents, Corpus):
-        return location.kind or ("table" if contents.form == "images" else "text")
-    first = contents.files[0]
-    is_binary = (location.source.format or table_format(first.name)) in ("excel", "parquet", "mat")
-    if location.kind and (location.entry or is_binary):
-        return location.kind
-    # A table of plain text is opened even if its kind is known, to catch a misspelt column early.
-    sheet = open_sheet(first.local_path(stack), location.source, look=_LOOK_BYTES)
-    return "text" if text_columns(sheet) else "table"
+        return location.kind or ("table" if contents.form == "images" else "text"), target
+    if location.kind and (location.entry or not with_target):
+        return location.kind, target
+    sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
+    kind: DataKind = "text" if text_columns(sheet) else "table"
+    return kind, target_of_sheet(sheet) if with_target else target
 
 
 def _may_be_tables(names: list[str]) -> bool:

@@ -1,18 +1,20 @@
-"""What a column of labels holds: one class a row, or something that cannot be classified."""
+"""What a column of labels holds: one class a row, a number, or something that cannot be predicted."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal
 
 from featsieve.config.labels import as_label
+from featsieve.config.source import Source
 from featsieve.datasets.cells import TRUTH_VALUES, as_number
+from featsieve.target.forms import TargetKind
 
 LabelType = Literal["text", "integer", "float", "boolean"]
 
 _SEPARATORS = ",;|/，；、+&"
 _LIST = re.compile(r"""[\[({]\s*(["']).*\1\s*,\s*(["']).*\2\s*[\])}]""")
 _INTEGER, _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})"), re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
-_MANY_CLASSES = 20
+_MANY_CLASSES, _WIDEST_NUMBERING = 20, 1000
 _MISSING_MARKS = {"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "."}
 _YES_AND_NO = {*TRUTH_VALUES, "yes", "no", "是", "否"}
 
@@ -25,16 +27,23 @@ def missing_labels(labels: Collection[str]) -> set[str]:
     return marks if len(set(map(as_label, others))) > 1 and are_typed else set()
 
 
+def declared_target(source: Source, is_categorical: bool) -> TargetKind | None:
+    """What the settings say that the labels are, if they do. `is_categorical` is for the label's column."""
+    speaks_of_classes = source.classes or source.class_names or source.positive or source.max_per_class
+    return source.target or ("classes" if is_categorical or speaks_of_classes or source.catalog else None)
+
+
+def could_be_either(labels: Collection[str], taken_for: TargetKind) -> bool:
+    """Whether labels such as stars or counts would also make sense as the other form of target."""
+    if taken_for == "number":
+        whole = [int(each) for each in map(as_label, labels) if _INTEGER.fullmatch(each)]
+        return len(whole) == len(labels) > 0 and max(whole) - min(whole) < _WIDEST_NUMBERING
+    return len(labels) > 2 and all(map(_DECIMAL.fullmatch, labels))
+
+
 def why_not_classes(counts: Mapping[str, int]) -> str:
-    """Why labels that occur this often are no classes, as a sentence; empty if they are."""
-    if example := _several_labels(list(counts)):
-        return several_labels_message(example)
-    if is_quantity(counts):
-        return (
-            f"this looks like a number to predict, not a class: it has {len(counts):,} different values in "
-            f"{sum(counts.values()):,} rows. featsieve only classifies, so cut the number into a few ranges."
-        )
-    return ""
+    """Why labels that occur this often are no classes, as a sentence; empty if they may be."""
+    return several_labels_message(example) if (example := _several_labels(list(counts))) else ""
 
 
 def why_names(counts: Mapping[str, int]) -> str:
@@ -103,7 +112,10 @@ def _several_labels(labels: list[str]) -> str | None:
 
 
 def is_quantity(counts: Mapping[str, int]) -> bool:
-    """Classes may be numbered, but then the numbers run on without gaps, or each is used many times."""
+    """Whether labels that occur this often are a number. Classes may be numbered, but then each recurs.
+
+    A few words among the numbers do not change that: they are slips, which reading points out.
+    """
     if len(counts) <= min(_MANY_CLASSES, max(9, sum(counts.values()) // 2)):
         return False
     parsed = [
@@ -111,9 +123,12 @@ def is_quantity(counts: Mapping[str, int]) -> bool:
         for label in counts
     ]
     numbers = [number for number in parsed if number is not None]
-    if len(numbers) < 0.95 * len(counts) or any(re.match(r"0\d", label) for label in counts):
+    if len(numbers) < 0.8 * len(counts) or any(re.match(r"0\d", label) for label in counts):
         return False
     if not all(number.is_integer() for number in numbers):
         return True
-    is_numbering = max(numbers) - min(numbers) < 1.25 * len(numbers) and min(numbers) in (0, 1)
-    return not is_numbering and 10 * sum(count == 1 for count in counts.values()) >= len(counts)
+    once = sum(count == 1 for count in counts.values())
+    counts_the_rows = (
+        once == len(counts) and max(numbers) - min(numbers) < len(counts) and min(numbers) in (0, 1)
+    )
+    return 10 * once >= len(counts) and not counts_the_rows

@@ -6,9 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from featsieve.config.advice import setting
 from featsieve.config.evaluation import SplitSettings
+from featsieve.datasets.targets import could_be_either
 from featsieve.errors import InputError
 from featsieve.target.classes import coded
+from featsieve.target.forms import TargetKind
+from featsieve.target.number import Number
 from featsieve.target.stratification import Pair, deal_groups, stratified_folds, stratified_hold_out
 
 Purpose = Literal["validation", "test"]
@@ -50,14 +54,14 @@ def make_splits(
     settings: SplitSettings,
     inner_folds: bool,
     times: np.ndarray | None = None,
+    kind: TargetKind = "classes",
 ) -> list[Split]:
     """Split `rows`; the other arrays cover the whole data set.
 
     A single split is a test split. With `inner_folds`, validation folds of its training rows follow it.
     With `times`, every split trains on earlier rows than it tests.
     """
-    check_classes(labels[rows], is_test[rows], settings)
-    classes, labels = coded(labels)
+    classes, labels = _STRATA[kind](labels, rows, is_test, settings)
     if is_test.any() and not is_test[rows].any():
         raise InputError("every row of the test part is empty, or repeats a training row. Check `test`.")
     if is_test.any():
@@ -87,7 +91,7 @@ def make_splits(
                 inner = _by_time(pairs[0][0], times, groups, settings.folds, LATER_SHARE)
             splits += [Split(number, "validation", *pair) for number, pair in enumerate(inner, 1)]
     present = np.unique(labels[rows])
-    for split in splits:
+    for split in splits if classes else ():
         if len(lost := np.setdiff1d(present, labels[split.train])):
             cause = "all in one group" if times is None else "all later than that split's training rows"
             raise InputError(
@@ -95,6 +99,36 @@ def make_splits(
                 f"few, or {cause}. Leave it out with classes:, or add rows."
             )
     return splits
+
+
+def _classes(
+    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
+) -> tuple[list[str], np.ndarray]:
+    """The classes, each of which every split must train on, and each row's."""
+    check_classes(labels[rows], is_test[rows], settings)
+    return coded(labels)
+
+
+def _ranges(
+    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
+) -> tuple[list[str], np.ndarray]:
+    """No class, and each row's range of the number."""
+    trained, target = rows[~is_test[rows]], Number()
+    y, strata = target.parse(labels[trained]), np.zeros(len(labels), dtype=np.intp)
+    if settings.train_per_class or settings.test_per_class:
+        raise InputError("the target is a number, which has no classes to take rows of. Use test_size.")
+    if len(y) < (needed := 2 * settings.folds):  # R² is undefined on one row
+        raise InputError(
+            f"{len(y)} usable row(s) are left, and evaluation.folds: {settings.folds} needs {needed}. "
+            "Ask for fewer folds, or add rows."
+        )
+    if not np.ptp(y):
+        raise InputError(f"every training row has the number {y[0]:g}, so there is nothing to learn.")
+    strata[trained] = target.strata(y)
+    return [], strata
+
+
+_STRATA = {"classes": _classes, "number": _ranges}
 
 
 def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> None:
@@ -120,9 +154,12 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
     else:
         needed, key = settings.folds, f"evaluation.folds: {settings.folds}"
     if sizes.min() < needed:
+        other = f" To predict a number, set {setting('target', 'number')}." * could_be_either(
+            classes, "classes"
+        )
         raise InputError(
             f"class {classes[sizes.argmin()]!r} has {sizes.min()} usable row(s), and {key} needs "
-            f"{needed}. Ask for fewer, leave the class out with classes:, or add rows."
+            f"{needed}. Ask for fewer, leave the class out with classes:, or add rows.{other}"
         )
 
 
@@ -174,9 +211,10 @@ def _inner_folds(
     settings: SplitSettings,
 ) -> Iterator[Pair]:
     present, sizes = np.unique(labels[train], return_counts=True)
-    if sizes.min() < 2:
+    fewest = int(sizes.min()) if classes else max(len(train) // 2, 2)
+    if fewest < 2:
         raise InputError(
             f"class {classes[present[sizes.argmin()]]!r} has one training row, too few to choose a model by "
             "inner folds. Set export: false, or leave the class out with classes:."
         )
-    return stratified_folds(train, labels, groups, min(settings.folds, int(sizes.min())), settings.seed)
+    return stratified_folds(train, labels, groups, min(settings.folds, fewest), settings.seed)

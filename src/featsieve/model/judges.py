@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.datasets.cells import as_number
+from featsieve.datasets.number_labels import LabelSpelling
 from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.matching import row_label
 from featsieve.errors import InputError
@@ -33,7 +33,7 @@ class Judge(ABC):
         self.model, self.target = model, model.head.target
 
     @abstractmethod
-    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
         """The true values, and which rows have one."""
 
     @abstractmethod
@@ -56,7 +56,7 @@ class ClassJudge(Judge):
         self._confidence: list[np.ndarray] = []
         self._loss = 0.0
 
-    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
         codes = {cell: self._code_of(cell) for cell in dict.fromkeys(cells)}
         truth = np.fromiter(map(codes.__getitem__, cells), np.intp)
         return truth, truth != UNLABELLED
@@ -135,8 +135,14 @@ class ClassJudge(Judge):
 
 
 class NumberJudge(Judge):
-    def parse(self, cells: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        truth = np.array([as_number(cell) for cell in cells], dtype=float)
+    def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
+        layout, keys, first_rows = self.model.layout, self.model.reader_keys, dict[str, int]()
+        for row, cell in enumerate(cells, rows_before + 1):
+            first_rows.setdefault(cell, row)
+        name, missing = layout.label_column or "label", tuple(keys.get("missing", ()))
+        spelling = LabelSpelling("the labels", name, decimal, missing, keys.get("class_names", {}))
+        numbers = dict(zip(first_rows, spelling.numbers(first_rows, layout.label_unit).values, strict=True))
+        truth = np.fromiter(map(numbers.__getitem__, cells), float)
         return truth, ~np.isnan(truth)
 
     def add(self, decisions: Decisions, truth: np.ndarray) -> None:

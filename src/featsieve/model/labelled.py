@@ -25,6 +25,8 @@ class Labelled(NamedTuple):
     inputs: Any
     """The rows as a model takes them."""
     labels: Sequence[str]
+    decimal: str = "."
+    """The decimal mark of labels that are numbers."""
 
 
 def labelled_batches(
@@ -83,7 +85,8 @@ def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str,
         batches = feature_rows(sheet, layout, column, now)
     else:
         batches = in_batches(text_rows(sheet, layout, column, now), now)
-    yield from (Labelled(batch.inputs, batch.ids) for batch in batches)
+    decimal = sheet.decimal() if model.head.target.kind == "number" else "."
+    yield from (Labelled(batch.inputs, batch.ids, decimal) for batch in batches)
     check_decoding(path, now)
 
 
@@ -97,7 +100,7 @@ def _from_folder(
     carried = {key: value for key, value in model.reader_keys.items() if key != "class_names"}
     if carried.get("format") not in CORPUS_FORMATS:
         carried.pop("format", None)
-    source = Source.parse({**carried, **keys, "path": path, "label": label})
+    source = Source.parse({**carried, **keys, "path": path, "label": label, "target": model.head.target.kind})
     for batch in read_location(locate(source, Path()), Reading()):
         rows = [row for row, part in enumerate(batch.parts) if part != "train"]
         if (batch.texts is None) != (model.layout.kind == "table"):

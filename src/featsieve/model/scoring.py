@@ -22,8 +22,8 @@ from featsieve.target.metrics import METRICS
 def evaluate(model: ModelParts, batches: Iterable[Labelled]) -> Evaluation:
     """It keeps a few numbers for each row, and no text."""
     judge, evidence, moments, rows = JUDGES[model.head.target.kind](model), Evidence(), Moments(), []
-    for inputs, labels in batches:
-        (truth, is_labelled), done = judge.parse(labels), 0
+    for inputs, labels, decimal in batches:
+        (truth, is_labelled), done = judge.parse(labels, decimal, evidence.rows), 0
         for x, decisions in model.batches(inputs, evidence):
             span = slice(done, done := done + len(decisions.predicted))
             if done > len(truth):

@@ -3,10 +3,12 @@
 import json
 from pathlib import Path
 
+from featsieve.config.advice import setting
 from featsieve.config.export import ExportSettings
 from featsieve.config.plan import DatasetPlan
 from featsieve.errors import InputError, suggest, within
 from featsieve.evaluation.candidates import Candidates
+from featsieve.target.forms import FORMS
 from featsieve.target.metrics import METRICS
 
 
@@ -26,11 +28,19 @@ def candidates_of(plan: DatasetPlan) -> Candidates:
 
 def check_classes(plan: DatasetPlan, reading: Path) -> None:
     """Check the settings that depend on the classes, which are known once the data has been read."""
-    classes = json.loads(reading.read_bytes())["classes"]
+    found = json.loads(reading.read_bytes())
+    if (target := found["target"]) != plan.target:
+        raise InputError(
+            f"the labels look like {FORMS[target].noun}, which their first rows did not show. "
+            f"Set {setting('target', target)}, or {setting('target', plan.target)}."
+        )
+    classes = found["classes"]
     if METRICS[metric := plan.evaluation.metric].two_classes and len(classes) != 2:
         raise InputError(
             f"evaluation.metric: {metric} is for two classes, and there are {len(classes)}. "
             "Try balanced_accuracy or mcc."
         )
     if plan.export and (goal := plan.export.threshold_goal) and len(classes) != 2:
-        raise InputError(f"export.{goal} is for two classes, and there are {len(classes)}. Remove it.")
+        raise InputError(
+            f"export.{goal} is for two classes, and there are {len(classes) or 'none'}. Remove it."
+        )

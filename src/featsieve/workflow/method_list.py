@@ -30,9 +30,9 @@ class MethodList:
     ablations: list[Ablation] = field(default_factory=list)
 
     @classmethod
-    def read(cls, given: Iterable[Any], role: Role, folder: Path) -> "MethodList":
-        """`folder` is what paths to the user's code are relative to."""
-        entries, key = cls(role), f"{role}s"
+    def read(cls, given: Iterable[Any], role: Role, folder: Path, key: str = "") -> "MethodList":
+        """Paths to the user's code are relative to `folder`. `key` names the list, if `role` does not."""
+        entries, key = cls(role), key or f"{role}s"
         mappings = [_as_mapping(entry, key) for entry in given]
         names = checked_names((each.get("name", each["method"].rpartition(":")[2]) for each in mappings), key)
         for name, entry in zip(names, mappings, strict=True):

@@ -6,20 +6,25 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.advice import setting
+from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.paths import Paths
 from featsieve.config.plan import DOWNLOADS, DatasetPlan, Plan
 from featsieve.config.report import ReportSettings
 from featsieve.config.sizes import Sizes
 from featsieve.config.source import Source
-from featsieve.config.study import BASELINES, DEFAULT_SELECTORS, Comparison, Study, default_classifiers
+from featsieve.config.study import BASELINES, DEFAULT_SELECTORS, Comparison, Study, default_learners
 from featsieve.config.variants import Titles
 from featsieve.datasets.survey import survey
 from featsieve.errors import InputError, suggest, within
 from featsieve.selectors.registry import METHODS
+from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
+from featsieve.target.forms import FORMS, TargetKind
+from featsieve.target.metrics import METRICS
 from featsieve.workflow.checks import candidates_of
 from featsieve.workflow.method_list import MethodList, checked_names, checked_title
 
@@ -37,6 +42,7 @@ def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
             datasets[name] = _plan_dataset(name, given, shared, study, folder)
             _check_apart(root, datasets[name].survey.paths)
         candidates_of(datasets[name])
+    _check_learners_apply(shared, [plan.target for plan in datasets.values()])
     _check_report(study.report, datasets.values())
     # Relative where possible, because that is how users name a single target.
     root = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
@@ -66,21 +72,27 @@ def _plan_dataset(
         if not path.is_file():
             raise InputError(f"text.{key}: {path} does not exist. Paths are relative to the study file.")
 
-    evaluation, pinned = comparison.evaluation, comparison.export or ExportSettings()
-    selecting = MethodList.read(comparison.selectors or DEFAULT_SELECTORS[surveyed.kind], "selector", folder)
+    target, key = surveyed.target, _learners_key(surveyed.target)
+    _check_learners_apply(own, [target])
+    evaluation, pinned = _with_metric(comparison.evaluation, target), comparison.export or ExportSettings()
+    data_kind: Kind = "counts" if surveyed.kind == "text" else "table"
+    selecting = MethodList.read(
+        comparison.selectors or DEFAULT_SELECTORS[target][surveyed.kind], "selector", folder
+    )
     if not comparison.selectors and pinned.selector in METHODS:
         selecting.add_default(pinned.selector)
     for baseline in BASELINES if comparison.baselines else ():
         selecting.add_default(baseline)
-    selectors, not_applicable = _resolve_selectors(selecting.options, surveyed.kind)
+    selectors, not_applicable = _resolve_selectors(selecting.options, data_kind, target)
 
-    defaults = default_classifiers(surveyed.kind, evaluation.metric)
-    classifying, classifiers = MethodList.read(comparison.classifiers or defaults, "classifier", folder), {}
-    if not comparison.classifiers and pinned.classifier in CLASSIFIERS:
+    learners, classifiers = getattr(comparison, key), {}
+    defaults = default_learners(surveyed.kind, target, evaluation.metric)
+    classifying = MethodList.read(learners or defaults, "classifier", folder, key)
+    if not learners and pinned.classifier in LEARNERS[target]:
         classifying.add_default(pinned.classifier)
     for label, entry in classifying.options.items():
-        with within(f"classifiers.{label}"):
-            classifiers[label] = ClassifierSpec.resolve(entry, evaluation.weighting)
+        with within(f"{key}.{label}"):
+            classifiers[label] = ClassifierSpec.resolve(entry, evaluation.weighting, target, data_kind)
     sweeps = [
         each for each in selecting.sweeps if each.members.keys() <= selectors.keys()
     ] + classifying.sweeps
@@ -108,6 +120,32 @@ def _plan_dataset(
         sweeps=tuple(sweeps),
         ablations=tuple(ablations),
     )
+
+
+def _learners_key(target: TargetKind) -> str:
+    return f"{FORMS[target].learner}s"
+
+
+def _check_learners_apply(keys: Mapping[str, Any], targets: list[TargetKind]) -> None:
+    """Refuse a list of classifiers or of regressors that no data set would use."""
+    for unused in sorted({*map(_learners_key, FORMS)} - {*map(_learners_key, targets)}):
+        if keys.get(unused):
+            raise InputError(
+                f"`{unused}` has no effect, since the target is {FORMS[targets[0]].noun}. "
+                f"Use `{_learners_key(targets[0])}`, or set {setting('target')} if the labels were misread."
+            )
+
+
+def _with_metric(evaluation: EvaluationSettings, target: TargetKind) -> EvaluationSettings:
+    if "metric" not in evaluation.model_fields_set:
+        return evaluation.model_copy(update={"metric": FORMS[target].metric})
+    if METRICS[evaluation.metric].target != target:
+        fitting = [name for name, each in METRICS.items() if each.target == target and each.can_choose]
+        raise InputError(
+            f"evaluation.metric: {evaluation.metric} does not apply to {FORMS[target].noun}. "
+            f"Give this data set one of {', '.join(fitting)}, or set {setting('target')}."
+        )
+    return evaluation
 
 
 def _dataset_titles(given: Any, language: str) -> tuple[str, str]:
@@ -154,12 +192,14 @@ def _overlay(
     return comparison.model_copy(update={"text": comparison.text.model_copy(update=patterns)})
 
 
-def _resolve_selectors(entries: Mapping[str, Any], kind: str) -> tuple[dict[str, Spec], dict[str, str]]:
+def _resolve_selectors(
+    entries: Mapping[str, Any], kind: Kind, target: TargetKind
+) -> tuple[dict[str, Spec], dict[str, str]]:
     selectors, not_applicable = {}, {}
     for name in entries:
         with within(f"selectors.{name}"):
             try:
-                selectors[name] = resolve(name, "counts" if kind == "text" else "table", entries)
+                selectors[name] = resolve(name, kind, entries, target=target)
             except NotApplicable as reason:
                 not_applicable[name] = str(reason)
     if not_applicable and set(selectors) <= set(BASELINES):

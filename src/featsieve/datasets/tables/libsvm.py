@@ -61,6 +61,12 @@ class Libsvm(MatrixSheet):
         zeros = np.zeros(len(labels))
         return [columns.get(i, zeros) for i in wanted]
 
+    def label_cells(self) -> Iterator[str]:
+        """Without parsing the features."""
+        return (
+            first for line in self._file.lines() for first in line.partition("#")[0].split(maxsplit=1)[:1]
+        )
+
     @cached_property
     def _content(self) -> tuple[Any, Any]:
         from sklearn.datasets import load_svmlight_file

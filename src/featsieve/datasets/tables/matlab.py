@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
@@ -46,17 +47,30 @@ class Matlab(MatrixSheet):
             content = {name: _dense(each) for name, each in io.loadmat(path, variable_names=used).items()}
         if content[x].ndim != 2 or content[x].dtype.kind not in "biuf":
             raise InputError(f"{path}: {x} is not a plain matrix of real numbers. {_REMEDY}")
+        self._rivals: list[str] = []
+        """Y1, Y2 and so on, if Y holds several numbers for each row and `label` names none of them."""
+        name = "Y"
+        if y and _holds_numbers(content[y], len(content[x])):
+            rivals = [f"Y{number}" for number in range(1, content[y].shape[1] + 1)]
+            at = rivals.index(source.label) if source.label in rivals else 0
+            name, content[y] = rivals[at], content[y][:, at]
+            self._rivals = [] if source.label == name else rivals
         matrix, self._labels = content[x], [self._classes(y, content[y], shapes[x])] if y else []
         if y and len(self._labels[0]) != len(matrix):
             if len(self._labels[0]) != matrix.shape[1]:
                 raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y}.")
             matrix = matrix.T  # a column for each sample
         self._matrix = np.asfortranarray(matrix, dtype=np.float64)
-        self.set_names([""] * matrix.shape[1] + ["Y"] * bool(y))
+        self.set_names([""] * matrix.shape[1] + [name] * bool(y))
         self.usual_label = len(self.names) - 1 if y else None
         self.sample = []
 
     def arrays(self, wanted: list[int], reading: Reading) -> list[Any]:
+        if self._rivals and self.usual_label in wanted:
+            raise InputError(
+                f"{self.path}: Y has {len(self._rivals)} numbers for each row. Name the one to predict, from "
+                f"Y1 to {self._rivals[-1]}, as in {setting('label', 'Y1')}."
+            )
         reading.note_file(self.path.name, self.format)
         columns = [*self._matrix.T, *self._labels]
         return [columns[i] for i in wanted]
@@ -88,6 +102,12 @@ def _called(shapes: Shapes, names: tuple[str, ...]) -> list[str]:
 
 def _is_vector(shape: tuple[int, ...]) -> bool:
     return prod(shape) == max(shape)
+
+
+def _holds_numbers(y: np.ndarray, n_rows: int) -> bool:
+    """Whether it has several columns of measurements, and not marks of classes."""
+    is_table = y.ndim == 2 and y.shape[0] == n_rows and y.shape[1] > 1 and y.dtype.kind in "iuf"
+    return is_table and not np.isin(y, (-1, 0, 1)).all()
 
 
 def _dense(variable: Any) -> Any:

@@ -38,8 +38,7 @@ def read_tables(
     reading.time_column = next((first.names[i] for i in named["time"]), None)
     _check_keys(list(sheets.values()))
 
-    unused = {*named["ignore"], *named["group"], *named["time"], *texts, *first.row_names}
-    free = [i for i in range(len(first.names)) if i not in unused]
+    free = roles.free_columns(first, named, texts)
     label = named["label"][0] if named["label"] else roles.label_by_name(first, free)
     if found_test:
         is_unlabelled, label = _lacks_labels(first, sheets["test"], free, label)
@@ -102,10 +101,6 @@ def _read_texts(
     if others:
         nominal = {*named["categorical"], *first.nominal}
         beside = beside_text.typed_features(first, ids, {i: cells[i] for i in others}, nominal, reading)
-    if beside is None:
-        idle = ["missing"] if first.source.time else ["missing", "decimal"]
-        idle += ["categorical"] if set(named["categorical"]) - {label} else []
-        keys.refuse_keys(first.source, idle, first.path, "only the text is studied")
     if named["time"]:
         from featsieve.datasets.tables.typer import Coded
 
@@ -126,6 +121,11 @@ def _read_texts(
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
     classes.check_classes_exist(first.path)
+    if beside is None:
+        idle = ["missing"] if first.source.time else ["missing", "decimal"]
+        idle = [] if reading.target == "number" else idle
+        idle += ["categorical"] if set(named["categorical"]) - {label} else []
+        keys.refuse_keys(first.source, idle, first.path, "only the text is studied")
     if has_rows and not has_text:
         name = reading.text_columns[0]
         raise InputError(

@@ -1,6 +1,7 @@
 """Which column is the text and which the label, where the settings do not say."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES, TE
 from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
+from featsieve.datasets.targets import is_quantity
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
@@ -180,7 +182,30 @@ def label_of_features(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows:
 
 def _may_be_classes(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> list[int]:
     most, called = most_classes(rows), _called(sheet, profiles, LIKELY_LABEL_NAMES)
-    return [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
+    likely = [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
+    return likely or called
+
+
+def label_before_reading(sheet: Sheet) -> int | None:
+    """The label's column, where the settings, the names or the first rows tell."""
+    named, texts = named_columns(sheet), text_columns(sheet)
+    if named["label"]:
+        return named["label"][0]
+    free = free_columns(sheet, named, texts)
+    filled = [i for i in free if _sampled(sheet, i)] if texts else []
+    return filled[0] if (label := label_by_name(sheet, free)) is None and len(filled) == 1 else label
+
+
+def may_hold_a_number(sheet: Sheet) -> bool:
+    """Whether a column of many numbers has a name such as y, so that reading may take it for the label."""
+    cells = (_sampled(sheet, i) for i in _called(sheet, range(len(sheet.names)), LIKELY_LABEL_NAMES))
+    return any(is_quantity(Counter(each)) for each in cells)
+
+
+def free_columns(sheet: Sheet, named: Mapping[str, list[int]], texts: list[int]) -> list[int]:
+    """Those that may be the label or a feature."""
+    unused = {*named["ignore"], *named["group"], *named["time"], *texts, *sheet.row_names}
+    return [i for i in range(len(sheet.names)) if i not in unused]
 
 
 def _rivals_of_class(sheet: Sheet, named: int, free: list[int]) -> list[int]:
@@ -203,8 +228,7 @@ def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) ->
     if len(likely) == 1:
         cause = f"It may be a key of an object, {shown[0]}"
     elif not likely:
-        cause = "None looks like one (a class has a few values that recur, and a number to predict is "
-        cause += "not supported)"
+        cause = "None has a few values that recur, as classes do, and a number to predict must be named"
         other_layouts = (
             f" If the labels are in another file, name it with {setting('labels')}. If the samples are "
             f"columns, set {setting('transpose', True)}."
@@ -218,11 +242,9 @@ def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) ->
 
 
 def class_filter(sheet: Sheet, label: int, reading: Reading) -> ClassFilter:
-    """Record the label's column. Its values are checked to be classes, unless the user says that they are."""
+    """Record the label's column, and make what settles its values."""
     reading.label_column = sheet.names[label]
-    is_vouched_for = label in named_columns(sheet)["categorical"]
-    check_labels = None if is_vouched_for else sheet.path
-    return ClassFilter(sheet.source, reading, check_labels, sheet.stored_type(label))
+    return ClassFilter(sheet.source, reading, sheet, label, label in named_columns(sheet)["categorical"])
 
 
 def _one_column(sheet: Sheet) -> str:

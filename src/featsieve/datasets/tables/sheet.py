@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Column, Source
-from featsieve.datasets.cells import name_key
+from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.tables.header import Row
@@ -83,6 +83,10 @@ class Sheet(ABC):
         rows = ([row[i] for i in wanted] for row in self.rows(reading))
         while block := list(islice(rows, max(100, BLOCK_CELLS // len(wanted)))):
             yield list(zip(*block, strict=True))
+
+    def column_cells(self, column: int) -> Iterator[str]:
+        """One column, row by row, so that a caller can stop early."""
+        return (row[column] for row in self.rows(Reading()))
 
     def expect(self, names: list[str]) -> None:  # noqa: B027 (most formats have nothing to do)
         """Called with the names of another file's columns before they are looked for in this one."""
@@ -180,6 +184,9 @@ class MatrixSheet(Sheet):
 
     def blocks(self, wanted: list[int], reading: Reading) -> Iterator[list[Any]]:
         yield self.arrays(wanted, reading)
+
+    def column_cells(self, column: int) -> Iterator[str]:
+        return map(as_text, self.arrays([column], Reading())[0])
 
 
 def take_sample(rows: Iterable[Any]) -> list[Any]:

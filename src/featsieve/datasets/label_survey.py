@@ -1,0 +1,62 @@
+"""Whether a table's labels are classes or a number, from as few rows as will tell. Planning needs to know."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice, pairwise
+
+from featsieve.datasets.cells import is_number
+from featsieve.datasets.dataset import ContentDigest, Reading
+from featsieve.datasets.tables import roles
+from featsieve.datasets.tables.libsvm import Libsvm
+from featsieve.datasets.tables.matching import row_label
+from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.targets import declared_target, is_quantity, missing_labels
+from featsieve.errors import InputError
+from featsieve.target.forms import TargetKind
+
+_FIRST_ROWS = 500
+_MOST_CELLS = 20_000_000
+"""The look ends after about this much of the table. If the rest says otherwise, the run asks for `target`."""
+
+
+def target_of_sheet(sheet: Sheet) -> TargetKind:
+    if declared := declared_target(sheet.source, is_categorical=False):
+        return declared
+    if isinstance(sheet, Libsvm) and sheet.source.label is None:  # its names would take a whole pass
+        return _target_of_cells(sheet.label_cells(), _MOST_CELLS // 100)
+    if (label := roles.label_before_reading(sheet)) is None:
+        return _target_as_read(sheet) if roles.may_hold_a_number(sheet) else "classes"
+    if label in roles.named_columns(sheet)["categorical"]:
+        return "classes"
+    return _target_of_cells(sheet.column_cells(label), _MOST_CELLS // len(sheet.names))
+
+
+def _target_of_cells(cells: Iterable[str], most_rows: int) -> TargetKind:
+    labels, counts = filter(None, map(row_label, cells)), Counter[str]()
+    with suppress(InputError):  # reading will name the fault, with all that it knows
+        while batch := list(islice(labels, max(_FIRST_ROWS, counts.total()))):
+            counts.update(batch)
+            for mark in missing_labels(counts):
+                del counts[mark]
+            if counts.total() > most_rows or _is_settled(counts, batch):
+                break
+    return "number" if is_quantity(counts) else "classes"
+
+
+def _is_settled(counts: Counter[str], last_rows: list[str]) -> bool:
+    """Whether further rows are unlikely to change the answer."""
+    if is_quantity(counts):  # whole numbers may yet turn out to be many classes, each of which recurs
+        return len(counts) > 1000 or any("." in label.rstrip("0").rstrip(".") for label in counts)
+    if not any(map(is_number, counts)):
+        return True
+    changes = sum(a != b for a, b in pairwise(last_rows))
+    return changes > 2 * len(counts) and min(counts.values()) > 2  # not sorted, and every value recurs
+
+
+def _target_as_read(sheet: Sheet) -> TargetKind:
+    from featsieve.datasets.tables.reader import read_tables
+
+    reading = Reading()
+    next(read_tables({"": sheet}, reading, ContentDigest()), None)
+    return reading.target
