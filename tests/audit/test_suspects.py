@@ -109,6 +109,14 @@ def test_a_strong_measurement_moves_with_other_columns_and_a_record_does_not(ran
     assert asked(table.assign(score=4 * table.label + own_noise)) == [("leaking_column", "score")]
 
 
+def test_the_label_under_another_name_is_asked_about_even_on_an_easy_table(asked):
+    from sklearn.datasets import load_breast_cancer
+
+    table = load_breast_cancer(as_frame=True).frame.rename(columns={"target": "label"})
+    assert asked(table) == []
+    assert asked(table.assign(operated=1 - table.label)) == [("leaking_column", "operated")]
+
+
 def test_a_leak_and_repeated_subjects_do_not_hide_each_other(random, asked):
     table = visits(random, 0.05).drop(columns="subject")
     assert kinds(asked(table.assign(closed=table.label))) == {"leaking_column", "alike_rows"}
@@ -291,8 +299,8 @@ def test_the_answer_counts_what_was_left_out(random, saved, audit_of):
     more = pd.DataFrame({"text": ["", "别的", "其他"], "label": ["0", "", ""]})
     [said] = how_it_was_read(audit_of(saved(pd.concat([texts, texts[:3], more]))), Words("en"))
     assert (
-        said
-        == "Left out were copies of another text: 3; empty texts: 1; rows without a label: 2. 40 rows are used."
+        said == "Left out were copies of another text: 3; empty texts: 1; rows without a label: 2. "
+        "40 rows are used."
     )
 
 

@@ -16,6 +16,7 @@ from featsieve.audit.judging import Judgement
 from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.audit.suspect import Suspect, all_groups
 from featsieve.audit.truth import Truth
+from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import Cells, Rows
@@ -42,28 +43,18 @@ def decide(
     if not source.safeguards:
         safeguards.findings.append(Finding(kind="safeguards_off", subject="", figures={}))
     if not isinstance(content, Cells):
-        of_texts = Judgement(source, trusted)
-        named = (
-            rows
-            if truth.numbers is None
-            else rows._replace(
-                label=np.array(["<", "≥"], object)[truth.classes]
-                + f" {truth.numbers[truth.classes == truth.classes.max()].min():g}"
-            )
-        )
+        of_texts, named = Judgement(source, trusted), rows._replace(label=truth.labels(rows))
         safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, named, content, settings)
         safeguards.findings += of_texts.findings
     elif source.remove:
-        raise InputError("`remove` takes lines and marks out of texts. To leave out a column, use `ignore`.")
+        raise InputError("`remove` takes lines and marks out of texts. For a column, use `ignore`.")
 
     judgement, cells = Judgement(source, trusted), content if isinstance(content, Cells) else beside
     if reading.group_column:
         judgement.acted_on.append(Suspect("subject_column", (), groups=compact(rows.group)))
         suspects = list(filled_down(reading.group_column, _as_codes(rows.group)[0]))
     else:
-        suspects = judgement.take_certain(
-            _unread_subjects(source, downloads, reading, rows, truth.classes, trusted)
-        )
+        suspects = judgement.take_certain(_unread_subjects(judgement, downloads, reading, rows, truth))
     if cells is not None and not reading.image_size:
         judge_columns(judgement, cells, rows, truth, reading, suspects)
     else:  # the texts are not counted yet, so this goes by the share of blanks
@@ -80,7 +71,7 @@ def decide(
     if isinstance(content, Cells) and len(safeguards.left_out) == len(reading.columns):
         raise InputError(
             f"no feature is left: {', '.join(map(repr, safeguards.left_out))} only identifies rows or "
-            "subjects. If it is a measurement, name it with `trust` (--trust)."
+            f"subjects. If it is a measurement, name it with {setting('trust')}."
         )
     reasons = np.full(len(rows.id), "", dtype=object)
     for each in judgement.acted_on:
@@ -90,22 +81,18 @@ def decide(
 
 
 def _unread_subjects(
-    source: Source,
-    downloads: Path,
-    reading: Reading,
-    rows: Rows,
-    classes: np.ndarray,
-    trusted: Collection[str],
+    judgement: Judgement, downloads: Path, reading: Reading, rows: Rows, truth: Truth
 ) -> Iterator[Suspect]:
     """Subjects among the columns that are not features: those under `ignore`, and those beside a text.
 
     Ignoring a patient's id does not stop a model from recognising the patient by the other columns.
     """
+    source, trusted = judgement.source, judgement.trusted
     used = {reading.label_column, reading.time_column, *reading.text_columns, *reading.columns, *trusted}
     for name in (each for each in reading.file_columns if each not in used and names_a_subject(each)):
         roles = {"group": name, "label": reading.label_column, "text": tuple(reading.text_columns)}
         cells = Rows.of(read_batches(source.model_copy(update=roles), downloads, Reading())).group
-        for each in identifiers(name, *_as_codes(cells), classes, rows.part == "test"):
+        for each in identifiers(name, *_as_codes(cells), truth.classes, rows.part == "test"):
             if each.kind in ("subject_column", "blank_groups"):
                 yield replace(each, leave_out=())
 
@@ -113,9 +100,8 @@ def _unread_subjects(
 def _as_codes(cells: np.ndarray) -> tuple[np.ndarray, list[str] | None]:
     """A column of strings as numbers, with NaN for a blank; and its categories, unless it holds numbers."""
     values, codes = coded(cells)
-    return np.where(cells == "", np.nan, codes), None if all(
-        each.isdecimal() for each in values if each
-    ) else values
+    are_numbers = all(each.isdecimal() for each in values if each)
+    return np.where(cells == "", np.nan, codes), None if are_numbers else values
 
 
 def _with_number(finding: Finding, reading: Reading) -> Finding:

@@ -46,7 +46,7 @@ def typical_size(groups: np.ndarray) -> float:
 
 
 def crosses(groups: np.ndarray, is_test: np.ndarray) -> bool:
-    """Whether many test rows share a group with a training row. Without a given split, folds would do that."""
+    """Whether many test rows share a group with a training row. Under folds, they always do."""
     return not is_test.any() or bool(np.isin(groups[is_test], groups[~is_test]).mean() > 0.25)
 
 

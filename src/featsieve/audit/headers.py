@@ -145,7 +145,7 @@ def _suspect(
     if body >= max(8, shown / 5) and (presence := uneven_presence(Counter(labels), sizes, _LEAST_SHARE)):
         only_name = line.is_field and (is_prose or not any(values))
         pattern = start if only_name else start + (".*" if line.is_field else r"\s*$")
-        # A name such as Title: says nothing. The reader removed a mail's headers, so its sender wrote the rest.
+        # A name such as Title: says nothing. What the reader left of a mail, its sender wrote.
         certain = (is_filing or only_name) and presence["share"] >= _SURE_SHARE and not is_mail
         yield Suspect("leaking_line", (line.spelling,), presence, certain, (pattern,))
 

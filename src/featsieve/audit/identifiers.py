@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from featsieve.audit import column_names as named
+from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import agreement, compact, repeats, typical_size
 from featsieve.audit.suspect import Suspect
 
@@ -22,13 +23,16 @@ def identifiers(
 ) -> Iterator[Suspect]:
     """`values` are a column's numbers, or its codes of `categories`, with NaN for a missing cell."""
     known = ~np.isnan(values)
+    if (values[known] % 1).any():
+        return
     present, groups = values[known], compact(values)
     distinct = len(np.unique(present))
     if len(present) < _FEWEST_ROWS or distinct < _FEWEST_SUBJECTS:
         return
-    whole, figures = not (present % 1).any(), {"distinct": distinct, "rows": len(values)}
-    is_id = whole and (named.names_an_id(name) or _is_subject(name, distinct, categories))
-    counts_rows = whole and categories is None and known.all() and _counts_rows(values, classes, is_test)
+    figures = {"distinct": distinct, "rows": len(values)}
+    is_subject = _is_subject(name, distinct, categories)
+    is_id = is_subject or named.names_an_id(name)
+    counts_rows = categories is None and known.all() and _counts_rows(values, classes, is_test)
     is_unique = distinct >= 0.95 * len(present)
     follows = agreement(groups, classes)
 
@@ -40,15 +44,14 @@ def identifiers(
             yield from _alike_names(name, values, categories, classes)
         if is_id and not known.all():
             yield from filled_down(name, values)
-    elif counts_rows and not _is_subject(name, distinct, categories):  # afresh in each class
+    elif counts_rows and not is_subject:  # afresh in each class
         yield Suspect("id_column", (name,), figures, True, (name,))
     elif is_id and distinct < len(present):
-        certain = (_is_subject(name, distinct, categories) or follows >= 0.9) and can_be_split(
-            groups, classes
-        )
-        kind = "subject_column" if certain else "possible_subject"
+        fixes_class = follows >= 0.9 and distinct >= max(_FEWEST_UNNAMED_SUBJECTS, 3 * classes.max() + 3)
+        certain = (is_subject or fixes_class) and can_be_split(groups, classes)
+        kind: FindingKind = "subject_column" if certain else "possible_subject"
         yield Suspect(kind, (name,), figures, certain, (name,), groups)
-    elif whole and may_be_subjects(groups, classes):
+    elif may_be_subjects(groups, classes):
         # Along an ordinary strong measurement the class changes only a few times.
         changes = np.count_nonzero(np.diff(classes[np.argsort(groups, kind="stable")]))
         if categories is not None or changes > 2 * (classes.max() + 1):

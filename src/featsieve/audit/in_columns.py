@@ -20,12 +20,7 @@ _WIDE, _EDGE_COLUMNS = 500, 10  # a wider table is searched for unnamed identifi
 
 
 def judge_columns(
-    judgement: Judgement,
-    cells: Cells,
-    rows: Rows,
-    truth: Truth,
-    reading: Reading,
-    suspects: list[Suspect],
+    judgement: Judgement, cells: Cells, rows: Rows, truth: Truth, reading: Reading, suspects: list[Suspect]
 ) -> None:
     """`suspects` are any that were found outside these cells, and are still to be measured."""
     classes, is_test, is_table = truth.classes, rows.part == "test", reading.kind == "table"
@@ -88,9 +83,8 @@ def _could_leak(
     """Whether the splits leave room for it. `known` are the groups that they already keep whole."""
     if (groups := suspect.groups) is None:
         return suspect.times is None or not is_test.any()
-    if reading.time_column:  # the score is for later rows, whether or not their subjects are known
-        return False
-    if not crosses(groups, is_test):
+    # Under `time` the score is for later rows, whether or not their subjects are known.
+    if reading.time_column or not crosses(groups, is_test):
         return False
     if known is None or suspect.kind == "blank_groups":
         return True
@@ -103,11 +97,8 @@ def _in_single_columns(
 ) -> Iterator[Suspect]:
     width = len(cells.names)
     for at, name in enumerate(cells.names):
-        values, categories, is_date = (
-            cells.values[:, at],
-            cells.categories.get(at),
-            reading.columns[name] == "date",
-        )
+        values, categories = cells.values[:, at], cells.categories.get(at)
+        is_date = reading.columns[name] == "date"
         if not reading.time_column and categories is None and (is_date or names_a_time(name)):
             yield from spells(name, values, classes)
         inside_wide = width > _WIDE and _EDGE_COLUMNS <= at < width - _EDGE_COLUMNS and categories is None

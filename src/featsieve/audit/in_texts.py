@@ -59,7 +59,7 @@ def judge_texts(
 
 
 def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> bool:
-    """Whether enough texts have one to be worth the probe. The longer a text, the less one line or mark adds."""
+    """Whether enough texts have one to be worth the probe. The longer a text, the less one adds."""
     shares: dict[str | None, float] = defaultdict(float)
     for each in suspects:
         shares[each.figures.get("label")] += each.figures.get("share", 1)

@@ -45,13 +45,13 @@ class Judgement:
         """
         kept = [each for each in suspects if each.leave_out and each.groups is None]
         gaps = {each: probe.gap(each, [*self.settled, *kept]) for each in suspects if each not in kept}
-        if splits := [each for each, gap in gaps.items() if _matters(gap)]:
+        if splits := [each for each, gap in gaps.items() if _matters(each, gap)]:
             # The detectors name the plainest reading first. It gives way only to a far stricter one.
             widest = max(gaps[each].size for each in splits)
             kept.append(next(each for each in splits if gaps[each].size > widest * 2 / 3))
         for each in list(kept):
             gaps[each] = probe.gap(each, [*self.settled, *(other for other in kept if other is not each)])
-            if not _matters(gaps[each]):
+            if not _matters(each, gaps[each]):
                 kept.remove(each)
         for each in kept:
             self.settle(each, gaps[each])
@@ -82,5 +82,6 @@ class Judgement:
         return all(name in self.trusted for name in suspect.names)
 
 
-def _matters(gap: Gap) -> bool:
-    return gap.size > max(LEAST_GAP, gap.error)
+def _matters(suspect: Suspect, gap: Gap) -> bool:
+    """The answer under another name matters even on an easy table, since a model would use nothing else."""
+    return gap.size > max(LEAST_GAP if suspect.own_score < 0.995 else 0, gap.error)

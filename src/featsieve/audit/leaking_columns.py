@@ -16,7 +16,7 @@ from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import Cells
 from featsieve.target.stratification import places_in_class
 
-NEAR_PERFECT, EXACT = 0.9, 0.98
+NEAR_PERFECT, EXACT = 0.88, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
 _ROWS, _COLUMNS = 2000, 500
 _FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.15, 1e-5

@@ -88,7 +88,7 @@ class Probe:
         return self._known[key]
 
     def _folds(self, rows: np.ndarray, readings: Sequence[Suspect]) -> Iterator[Pair]:
-        """Positions in `rows`. Under a time, the later half is tested in periods, each after all earlier rows."""
+        """Positions in `rows`. Under a time, each later period is tested after all earlier rows."""
         groups, places = compact(self._groups(readings)[rows]), np.arange(len(rows))
         times = next((each.times[rows] for each in readings if each.times is not None), None)
         if times is not None:

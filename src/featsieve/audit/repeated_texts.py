@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
 from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact, crosses, joined, typical_size
+from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
 from featsieve.audit.near_duplicates import near_duplicate_groups
 from featsieve.audit.neighbours import near_copies
@@ -58,11 +59,16 @@ def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, scree
             Finding(kind="near_duplicates", subject=rows.id[groups[later[0]]], figures=figures, handled=act)
         )
     screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
-    return (
-        _with_reworded(source, rows, truth, texts.counts, others[first], groups, screening)
-        if act
-        else screening
-    )
+    if act and (reworded := _reworded(texts.counts, classes, others[first])) is not None:
+        judgement = Judgement(
+            source, acted_on=[Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")]
+        )
+        if crosses(reworded := compact(reworded[groups]), is_test):
+            counts = _thinned(texts.counts)
+            judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
+        subjects = joined(screening.subjects, reworded) if len(judgement.acted_on) > 1 else screening.subjects
+        return replace(screening, subjects=subjects, findings=[*findings, *judgement.findings])
+    return screening
 
 
 def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -83,37 +89,21 @@ def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray
     return is_stock
 
 
-def _with_reworded(
-    source: Source,
-    rows: Rows,
-    truth: Truth,
-    counts: csr_array,
-    distinct: np.ndarray,
-    originals: np.ndarray,
-    screening: Screening,
-) -> Screening:
-    """Seek among the `distinct` texts those that share many rare terms, as augmented copies do."""
-    classes, is_test = truth.classes, rows.part == "test"
-    counts = counts[
-        :, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1
-    ]  # a long text can spare terms
+def _reworded(counts: csr_array, classes: np.ndarray, distinct: np.ndarray) -> np.ndarray | None:
+    """Groups of the `distinct` texts that share many rare terms, as augmented copies do."""
+    counts = _thinned(counts)
     rare = counts[distinct][:, document_counts(counts) <= max(60, _COMMON_SHARE * len(classes))]
     has_terms = np.diff(rare.indptr) > 0
     distinct, points = distinct[has_terms], TermWeighting.fit(rare).apply(rare[has_terms], np.float32)
-    found = near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE))
-    if found is None:
-        return screening
+    found = near_copies(points, y := classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE))
+    if found is None or not may_be_subjects(found, y) or largest_share(found, y) < COMMON:
+        return None
     groups = len(classes) + np.arange(len(classes))
     groups[distinct] = found
-    groups = compact(groups[originals])
     # Texts on one topic link up in long chains, while copies come a few at a time.
-    are_copies = typical_size(found) <= _MOST_COPIES and largest_share(found, classes[distinct]) > COMMON
-    if not (are_copies and crosses(groups, is_test)):
-        return screening
-    judgement = Judgement(source)
-    judgement.acted_on.append(
-        Suspect("subject_column", (), groups=screening.groups, unused=screening.reasons != "")
-    )
-    judgement.measure([alike(groups, rows.id)], Probe(lambda some, _: counts[some], truth))
-    subjects = joined(screening.subjects, groups) if len(judgement.acted_on) > 1 else screening.subjects
-    return replace(screening, subjects=subjects, findings=[*screening.findings, *judgement.findings])
+    return groups if typical_size(found) <= _MOST_COPIES else None
+
+
+def _thinned(counts: csr_array) -> csr_array:
+    """Every so many terms, since a part of a long text's terms is enough to recognise it."""
+    return counts[:, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1]

@@ -13,6 +13,10 @@ MOST_COLUMNS = 6
 _TREE_COLUMNS, _COMPARED_COLUMNS, _FOLDS = 100, 25, 3
 
 
+Views = dict[tuple[int, ...], np.ndarray]
+"""A rule's possible inputs, each under the columns that it is made of."""
+
+
 class Rule(NamedTuple):
     score: float
     """Macro-F1 or R²."""
@@ -23,7 +27,9 @@ def short_rules(values: np.ndarray, categories: set[int], columns: list[int], tr
     """Rules on those columns, the simpler first."""
     y, numbers = truth.classes, [at for at in columns if at not in categories]
     fold = places_in_class(y, np.random.default_rng(0)) % _FOLDS
-    views = {(at,): _by_category(values[:, at], truth.outputs, fold) for at in columns if at in categories}
+    views: Views = {
+        (at,): _by_category(values[:, at], truth.outputs, fold) for at in columns if at in categories
+    }
     views |= {
         (numbers[at],): values[:, [numbers[at]]]
         for at in strongest(np.nan_to_num(values[:, numbers], nan=-1e9), truth.outputs, _TREE_COLUMNS)
@@ -69,7 +75,7 @@ def cancel_out(values: np.ndarray, outputs: np.ndarray) -> bool:
 
 
 def are_measurements(own: np.ndarray, others: np.ndarray, outputs: np.ndarray) -> bool:
-    """Whether columns move with others where the target is the same, as a petal's length does with its sepal's.
+    """Whether columns move with others where the target is the same, as petals do with sepals.
 
     A record of the target depends on the target alone.
     """
@@ -86,7 +92,7 @@ def _explained(x: np.ndarray, outputs: np.ndarray) -> float:
 
 
 def _best_sum(values: np.ndarray, numbers: list[int], outputs: np.ndarray) -> Rule:
-    """Forward selection by least squares. It starts from the best pair, whose columns may say nothing alone."""
+    """Forward selection by least squares. It starts from the best pair, which may say nothing apart."""
     if len(numbers) < 2:
         return Rule(0, frozenset())
     x, y = standardised(values[:, numbers]) / np.sqrt(len(values)), standardised(outputs)
@@ -126,8 +132,8 @@ def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
     return cross_val_predict(model, x, y, cv=PredefinedSplit(fold))[:, None]
 
 
-def _small_tree(views: dict[tuple[int, ...], np.ndarray], truth: Truth, fold: np.ndarray) -> Rule:
-    """Cross-validated. `views` are the tree's inputs, each under the columns that it is made of."""
+def _small_tree(views: Views, truth: Truth, fold: np.ndarray) -> Rule:
+    """Its cross-validated score, and the columns that it uses in every fold."""
     from sklearn.tree import DecisionTreeClassifier
 
     x, y = np.nan_to_num(np.hstack(list(views.values())), nan=-1e30).clip(-1e30, 1e30), truth.classes

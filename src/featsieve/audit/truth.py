@@ -24,13 +24,20 @@ class Truth(NamedTuple):
     def take(self, rows: np.ndarray) -> "Truth":
         return Truth(self.classes[rows], None if self.numbers is None else self.numbers[rows])
 
+    def labels(self, rows: Rows) -> np.ndarray:
+        """Each row's class by name."""
+        if self.numbers is None:
+            return rows.label
+        middle = self.numbers[self.classes == self.classes.max()].min()
+        return np.array([f"< {middle:g}", f"≥ {middle:g}"], dtype=object)[self.classes]
+
     @property
     def outputs(self) -> np.ndarray:
         """What a model is fitted to: the number, or a 0/1 column for each class."""
         return np.eye(self.classes.max() + 1)[self.classes] if self.numbers is None else self.numbers[:, None]
 
     def predicted(self, outputs: np.ndarray, usual: np.ndarray) -> np.ndarray:
-        """From a model's outputs, and their means in training. Like the default models, it favours rare classes."""
+        """From a model's outputs, and their means in training. Rare classes are favoured, as in a study."""
         return (outputs / np.sqrt(usual + 1e-9)).argmax(axis=1) if self.numbers is None else outputs[:, 0]
 
     def score(self, predicted: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
