@@ -55,7 +55,7 @@ def outcomes(x, y, order, ks, weighting="tfidf", **classifier):
     split = Split(0, "test", rows[rows % 5 > 0], rows[rows % 5 == 0])
     matrix = Matrix(x, np.arange(x.shape[1]), y, Classes.of(y.astype(str)))
     trial = Trial(matrix, split, ClassifierSpec.resolve(classifier, weighting), seed=0)
-    return split, list(trial.outcomes(SplitSelection(0, "all", None, order, 0), ks))
+    return split, list(trial.outcomes(SplitSelection(order, split=0, sizing="all", k=None, seconds=0), ks))
 
 
 @pytest.mark.parametrize("method", REFERENCES)

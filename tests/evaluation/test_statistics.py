@@ -10,7 +10,7 @@ from featsieve.evaluation.comparisons import bootstrap_test, mcnemar_test
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.ranks import mean_ranks, rank_test
 from featsieve.evaluation.stability import jaccard, nogueira
-from featsieve.evaluation.statistics import corrected_t_test, holm, mcnemar, resampled_difference
+from featsieve.evaluation.statistics import holm, mcnemar, resampled_difference
 from featsieve.target.bootstrap import Bootstrap
 from featsieve.target.classes import Classes
 from featsieve.target.metrics import METRICS
@@ -23,7 +23,8 @@ def cell(selector, k=1, classifier="svm"):
 
 
 def test_corrected_t_test_matches_a_hand_calculation():
-    assert corrected_t_test(TEN_FOLDS, 1 / 9) == pytest.approx((2.27704, 0.04880), abs=1e-5)
+    margin = 2.26216 * 0.015 / 2.27704  # t is 2.27704, and the quantile for 9 degrees of freedom 2.26216
+    assert resampled_difference(TEN_FOLDS, 1 / 9) == pytest.approx((0.015, margin, 0.04880), abs=1e-5)
 
 
 def test_without_the_correction_it_is_the_paired_t_test():

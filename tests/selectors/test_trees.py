@@ -3,8 +3,9 @@ import pytest
 from scipy.io import loadmat
 from search_cases import problem_of, run
 
+from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen
-from featsieve.selectors.trees.importance import Sample, held_out_gain, sample_of
+from featsieve.selectors.trees.importance import held_out_gain, sample_of
 
 
 def interaction(n_rows=600, n_columns=20):
@@ -42,7 +43,7 @@ def test_a_sample_keeps_rare_classes_whole():
 
 def test_the_gain_of_one_split_is_its_covariance_with_the_residuals():
     y = np.arange(160) % 2
-    sample = Sample(y[:, None].astype(float), y, np.zeros(1, dtype=bool))
+    sample = Problem(y[:, None].astype(float), y, np.zeros(1, dtype=bool))
     # Each leaf has 40 rows, each of gradient 1/2 and curvature 1/4. The L2 penalty is 1, and the step 0.3.
     leaf = 0.3 * 20 / (10 + 1)
     assert held_out_gain(sample, np.arange(160) >= 80, 1, 1.0, 0, 1) == pytest.approx([leaf / 2])
@@ -53,7 +54,7 @@ def test_noise_gains_nothing_on_average_however_many_values_it_has():
     for seed in range(40):
         rng = np.random.default_rng(seed)
         x = np.column_stack([rng.normal(size=300), rng.integers(30, size=300)])
-        sample = Sample(x, rng.integers(2, size=300), np.array([False, True]))
+        sample = Problem(x, rng.integers(2, size=300), np.array([False, True]))
         gains.append(held_out_gain(sample, np.arange(300) < 100, 10, 1.0, seed, 1))
     assert (np.mean(gains, axis=0) < 2 * np.std(gains, axis=0) / np.sqrt(40)).all()
 

@@ -1,7 +1,7 @@
 """What `run`, `init` and `inspect` are pointed at: a study file, a paper, a catalog entry or data."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from featsieve.config.plan import Plan
 
 
-def with_data_flags(command: Callable[..., None]) -> Callable[..., None]:
+def with_data_flags(command: Callable[..., None], keys: Iterable[str] = FLAGS) -> Callable[..., None]:
     """Give a command that ends in `**keys` the flags that describe a data set. Typer reads the signature."""
     own = [each for each in signature(command).parameters.values() if each.kind != Parameter.VAR_KEYWORD]
-    flags = [Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=_option(key)) for key in FLAGS]
+    flags = [Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=_option(key)) for key in keys]
     command.__signature__ = Signature(own + flags)  # type: ignore[attr-defined]
     return command
 

@@ -1,26 +1,22 @@
 """`featsieve predict` and `featsieve evaluate`: the commands that use an exported model."""
 
 import gc
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from featsieve.cli.given_study import with_data_flags
+
 Folder = Annotated[Path, typer.Argument(help="A model's folder, such as results/models/news.")]
 Text = Annotated[
     list[str] | None, typer.Option(help="A table's column of text, if it is not named as in training.")
 ]
-Encoding = Annotated[
-    str | None, typer.Option(help="Such as gbk. By default it is detected for each file, which is slower.")
-]
-Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that has several.")]
-Delimiter = Annotated[str | None, typer.Option(help="What is between a table's cells.")]
-Decimal = Annotated[str | None, typer.Option(help="The decimal mark, a point or a comma.")]
-DateOrder = Annotated[
-    str | None, typer.Option(help="dmy, mdy or ymd, for dates such as 01/02/2024. By default as in training.")
-]
+with_file_flags = partial(with_data_flags, keys=("encoding", "sheet", "delimiter", "decimal", "date_order"))
 
 
+@with_file_flags
 def predict(
     model: Folder,
     input: Annotated[
@@ -43,11 +39,7 @@ def predict(
     id_column: Annotated[
         str | None, typer.Option("--id", help="A table's column of ids. By default the one named id.")
     ] = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    delimiter: Delimiter = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
+    **flags: Any,
 ) -> None:
     """Label new texts or rows. Writes CSV with id, label and score (for a number: low and high)."""
     gc.disable()  # what imports make lives for ever, and searching it for garbage slows a short run
@@ -56,11 +48,11 @@ def predict(
 
     gc.freeze()
     gc.enable()
-    keys = _given(encoding=encoding, sheet=sheet, delimiter=delimiter, decimal=decimal, date_order=date_order)
     output = Output(explain, Extras(proba, min_confidence, coverage))
-    label_input(model, input, out, output, text or [], id_column, **keys)
+    label_input(model, input, out, output, text or [], id_column, **_given(**flags))
 
 
+@with_file_flags
 def evaluate(
     model: Folder,
     data: Annotated[
@@ -71,19 +63,12 @@ def evaluate(
     ] = None,
     text: Text = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")] = False,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    delimiter: Delimiter = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
+    **flags: Any,
 ) -> None:
     """Score a model on new labelled data, beside what its card promised, and say what has drifted."""
     from featsieve.model.loading import load_model
 
-    keys = _given(
-        text=text, encoding=encoding, sheet=sheet, delimiter=delimiter, decimal=decimal, date_order=date_order
-    )
-    evaluation = load_model(model).score(data, label, **keys)
+    evaluation = load_model(model).score(data, label, **_given(text=text, **flags))
     print(evaluation.to_json() if as_json else evaluation)
 
 

@@ -1,14 +1,26 @@
 """The base of every typed block of settings, and its errors in plain words."""
 
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from featsieve.errors import InputError, suggest
 
 one_or_more = BeforeValidator(lambda given: [given] if isinstance(given, str | int | Mapping) else given)
 """Lets a single value stand for a list of one."""
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_compiles)]
 
 
 class Settings(BaseModel):
@@ -31,19 +43,19 @@ class Settings(BaseModel):
                 raise InputError(f"unknown key {key!r}. {suggest(key, known)}")
 
     @classmethod
-    def parse(cls, given: Any, where: str = "") -> Self:
-        """Validate, or raise one InputError that names the key. `where` is the path to this block."""
+    def parse(cls, given: Any) -> Self:
+        """Validate, or raise one InputError that names the key."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise InputError(_describe(error, given, where)) from None
+            raise InputError(_describe(error, given)) from None
 
 
-def _describe(error: ValidationError, given: Any, where: str) -> str:
+def _describe(error: ValidationError, given: Any) -> str:
     problems = error.errors()
     # Of a union's complaints, our own validator's is the one written for people.
     problem = next((each for each in problems if each["type"] == "value_error"), problems[0])
-    keys = [where] if where else []
+    keys = []
     for step in problem["loc"]:  # loc also holds the names of union members, which the user never typed
         if isinstance(given, Mapping) and step in given:
             keys.append(str(step))

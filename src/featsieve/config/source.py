@@ -3,43 +3,45 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
-from featsieve.config.base import Settings, one_or_more
+from featsieve.config.base import Pattern, Settings, one_or_more
 from featsieve.config.labels import as_label
 from featsieve.target.forms import TargetKind
 
 Column = int | str
-Columns = Annotated[tuple[Column, ...], one_or_more]
-Format = Literal[
-    "text",
-    "html",
-    "mail",
-    "lines",
-    "images",
-    "csv",
-    "tsv",
-    "whitespace",
-    "excel",
-    "jsonl",
-    "parquet",
-    "arff",
-    "mat",
-    "spss",
-    "stata",
-    "sas",
-    "libsvm",
-    "fasttext",
-    "label_first",
-    "label_last",
+Columns = Annotated[
+    tuple[Column, ...], one_or_more, BeforeValidator(lambda given: () if given is None else given)
 ]
+CorpusFormat = Literal["text", "html", "mail", "lines", "images"]
+TableFormat = Literal[
+    "csv", "tsv", "whitespace", "excel", "jsonl", "parquet", "arff", "mat", "spss", "stata", "sas"
+]
+Format = Literal[CorpusFormat, TableFormat, "libsvm", "fasttext", "label_first", "label_last"]
 
 
 def spelled(value: object) -> str:
     """A class as a setting gives it. A quoted code such as "250.0" stays as it is."""
     return value.strip() if isinstance(value, str) else as_label(str(value))
+
+
+# YAML reads the class 1 as a number, and labels are strings.
+Label = Annotated[
+    str, BeforeValidator(lambda given: spelled(given) if isinstance(given, str | int | float) else given)
+]
+Spelled = Annotated[str, BeforeValidator(spelled)]
+Labels = Annotated[
+    tuple[Spelled, ...], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+]
 
 
 class Source(Settings):
@@ -74,13 +76,13 @@ class Source(Settings):
     """The decimal mark. By default, told from the numbers."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year in dates such as 01/02/2024. By default, told from the dates."""
-    sheet: str | None = None
+    sheet: Label | None = None
     """The sheet of a workbook that has several."""
     transpose: bool = False
     """`true` if the table has a row for each feature and a column for each sample."""
     labels: Path | None = None
     """A second table that holds the labels, with each sample's name or in the samples' order."""
-    missing: tuple[str, ...] = ()
+    missing: Labels = ()
     """More spellings of a missing cell, such as `-999`."""
     text: Columns = ()
     """The column of text, or several to be joined. A column is a name, or a number that counts from 1."""
@@ -92,7 +94,7 @@ class Source(Settings):
     """Columns that are not features."""
     trust: Columns = ()
     """Columns, lines or marks that stay although the audit doubts them, since new rows will have them too."""
-    remove: tuple[str, ...] = ()
+    remove: Labels = ()
     """Lines or marks to take out of the texts, as the audit names them; or any other words."""
     categorical: Columns = ()
     """Columns whose numbers are codes. Naming the label says that each of its values is one class."""
@@ -101,13 +103,13 @@ class Source(Settings):
     time: Column | None = None
     """A column of dates or numbers. Models train on earlier rows and are tested on later ones."""
 
-    positive: str | None = None
+    positive: Label | None = None
     """The class that counts as positive, such as spam."""
-    classes: tuple[str, ...] = ()
+    classes: Labels = ()
     """Read these classes only."""
-    class_names: dict[str, str] = {}  # noqa: RUF012 (pydantic copies it)
+    class_names: dict[Spelled, Spelled] = {}  # noqa: RUF012 (pydantic copies it)
     """New names for classes, as `{old: new}`. Classes given one name are merged."""
-    label_pattern: str | None = None
+    label_pattern: Pattern | None = None
     """A regular expression whose first group, found in a file's name, is its class."""
     max_per_class: PositiveInt | None = None
     """Read a random sample of at most this many rows of each class, in each part."""
@@ -133,29 +135,6 @@ class Source(Settings):
         absolute = {key: (folder / path.expanduser()).absolute() for key, path in given.items() if path}
         return self.model_copy(update=absolute)
 
-    @field_validator("text", "ignore", "trust", "categorical", mode="before")
-    @classmethod
-    def _null_is_no_column(cls, given: Any) -> Any:
-        return () if given is None else given
-
-    # YAML reads the class 1 as a number, and labels are strings.
-    @field_validator("classes", "missing", "remove", mode="before")
-    @classmethod
-    def _values_are_labels(cls, given: Any) -> Any:
-        return [spelled(each) for each in (given if isinstance(given, list | tuple) else [given])]
-
-    @field_validator("positive", "sheet", mode="before")
-    @classmethod
-    def _value_is_a_label(cls, given: Any) -> Any:
-        return spelled(given) if isinstance(given, str | int | float) else given
-
-    @field_validator("class_names", mode="before")
-    @classmethod
-    def _names_are_labels(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            return {spelled(old): spelled(new) for old, new in given.items()}
-        return given
-
     @field_validator("encoding")
     @classmethod
     def _encoding_is_known(cls, name: str | None) -> str | None:
@@ -173,15 +152,6 @@ class Source(Settings):
         if given is not None and (not given or set(given) & set('"\r\n')):
             raise ValueError(f"give what stands between cells, such as ';', '---' or 'tab', not {given!r}.")
         return given
-
-    @field_validator("label_pattern")
-    @classmethod
-    def _pattern_compiles(cls, pattern: str | None) -> str | None:
-        try:
-            re.compile(pattern or "")
-        except re.error as error:
-            raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
-        return pattern
 
     @field_validator("url")
     @classmethod

@@ -1,13 +1,12 @@
 """How text becomes terms."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import PositiveInt, field_validator, model_validator
 
-from featsieve.config.base import Settings, one_or_more
+from featsieve.config.base import Pattern, Settings, one_or_more
 
 
 class TextSettings(Settings):
@@ -30,11 +29,11 @@ class TextSettings(Settings):
     """Words to keep whole: a file in jieba's format (`word [frequency] [tag]`), or a list of such lines."""
     pos: Annotated[tuple[str, ...], one_or_more] = ()
     """Keep words whose jieba tag starts with one of these, such as `[n, v]`. Tagging is much slower."""
-    drop_lines: Annotated[tuple[str, ...], one_or_more] = ()
+    drop_lines: Annotated[tuple[Pattern, ...], one_or_more] = ()
     """Regular expressions. A line that holds a match is removed."""
-    drop_text: Annotated[tuple[str, ...], one_or_more] = ()
+    drop_text: Annotated[tuple[Pattern, ...], one_or_more] = ()
     """Regular expressions. What they match is removed, and the rest of its line stays."""
-    drop_headers: Annotated[tuple[str, ...], one_or_more] = ()
+    drop_headers: Annotated[tuple[Pattern, ...], one_or_more] = ()
     """Regular expressions. What they match at the start of a line is removed, unless the text has only that
     line. The safeguards add the header lines that give the class away."""
     normalise: bool = True
@@ -66,16 +65,6 @@ class TextSettings(Settings):
         if self.tokens != "segmented" and not self.normalise:
             raise ValueError(f"tokens: {self.tokens} always normalises. Remove normalise, or use segmented.")
         return self
-
-    @field_validator("drop_lines", "drop_text", "drop_headers")
-    @classmethod
-    def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
-        for pattern in patterns:
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"{pattern!r} is not a regular expression: {error}.") from None
-        return patterns
 
     @field_validator("ngrams")
     @classmethod

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -29,23 +30,16 @@ class Procedure:
     seed: int
 
     def best_score(self, matrix: Matrix, splits: Sequence[Split]) -> float:
-        scores, by_term, by_number = (
-            defaultdict(list),
-            matrix.by_term(),
-            {each.number: each for each in splits},
-        )
+        scores, by_term = defaultdict(list), matrix.by_term()
+        by_number = {split.number: split for split in splits}
         for selector, spec in self.selectors.items():
             with suppress(Refusal):
-                selections = list(
-                    select_on_splits(spec, matrix, splits, self.ks, None, self.min_df, self.seed, 1)
-                )
-                for name, classifier in self.classifiers.items():
-                    for selection in selections:
-                        for outcome in Trial(
-                            by_term, by_number[selection.split], classifier, self.seed
-                        ).outcomes(selection, self.ks):
-                            score = self.metric.sign * self.metric.score(matrix.target, outcome.tested)
-                            scores[selector, name, outcome.k].append(score)
+                selections = select_on_splits(spec, matrix, splits, self.ks, None, self.min_df, self.seed, 1)
+                for selection, name in product(list(selections), self.classifiers):
+                    trial = Trial(by_term, by_number[selection.split], self.classifiers[name], self.seed)
+                    for outcome in trial.outcomes(selection, self.ks):
+                        score = self.metric.sign * self.metric.score(matrix.target, outcome.tested)
+                        scores[selector, name, outcome.k].append(score)
         return max((float(np.nanmean(each)) for each in scores.values()), default=-np.inf)
 
 

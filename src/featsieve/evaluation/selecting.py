@@ -52,20 +52,8 @@ def select_on_splits(
                 components = selection.projection.apply(rows, len(order))
             else:
                 order = columns[order]
-            yield SplitSelection(
-                split.number,
-                sizing,
-                k,
-                order,
-                seconds,
-                selection.scores,
-                selection.natural_size,
-                components,
-                selection.notes,
-                selection.history,
-                columns,
-                selection.projection,
-            )
+            placed = vars(selection) | {"order": order, "components": components, "vocabulary": columns}
+            yield SplitSelection(split=split.number, sizing=sizing, k=k, seconds=seconds, **placed)
         del problem  # before the next split's is made
 
 

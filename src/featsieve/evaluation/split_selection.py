@@ -1,37 +1,30 @@
 """What a selector chose on one split."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from featsieve.selectors.notes import Note
 from featsieve.selectors.registry.method import Sizing
-from featsieve.selectors.selection import Projection
+from featsieve.selectors.selection import Selection
 
 
-@dataclass(frozen=True)
-class SplitSelection:
-    """A Selection on one split. Its columns are numbered as in the whole matrix."""
+@dataclass(frozen=True, kw_only=True)
+class SplitSelection(Selection):
+    """A Selection on one split. `order` has columns of the whole matrix, or numbers of components.
+
+    `scores` and `projection` refer to the split's `vocabulary`. That and `projection` are not stored.
+    """
 
     split: int
     sizing: Sizing
     k: int | None
-    order: np.ndarray
-    """Columns of the matrix, best first; or the numbers of the components."""
     seconds: float
     """With the time of the parts that it was made from."""
-    scores: np.ndarray | None = None
-    """For each column of the split's vocabulary."""
-    natural_size: int | None = None
     components: np.ndarray | None = None
     """Their values on the training rows and then on the test rows."""
-    notes: Sequence[Note] = ()
-    history: Sequence[float] = ()
     vocabulary: np.ndarray | None = None
-    """The matrix's column behind each of `scores`. It is not stored, and nor is `projection`."""
-    projection: Projection | None = None
-    """What makes the components from the columns of the vocabulary."""
+    """The matrix's column behind each column that the selector saw."""
 
     def served(self, ks: Iterable[int]) -> dict[int | None, int]:
         """The values of k that this selection answers for, each with its number of features."""

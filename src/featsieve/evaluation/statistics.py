@@ -9,12 +9,6 @@ ALPHA = 0.05
 Z = float(ndtri(1 - ALPHA / 2))
 
 
-class TTest(NamedTuple):
-    t: float
-    p: float
-    """Two-sided; NaN where the test is undefined."""
-
-
 class Difference(NamedTuple):
     """The first method's score less the second's."""
 
@@ -22,26 +16,22 @@ class Difference(NamedTuple):
     margin: float
     """Half the width of the 95% interval; NaN where the test is undefined, as is `p`."""
     p: float
+    """Two-sided."""
 
 
-def corrected_t_test(differences: np.ndarray, test_to_train: float) -> TTest:
-    """Nadeau and Bengio's test on paired scores from splits whose training rows overlap.
+def resampled_difference(differences: np.ndarray, test_to_train: float) -> Difference:
+    """Nadeau and Bengio's corrected t-test, on paired scores from splits whose training rows overlap.
 
     `test_to_train` is the ratio of test rows to training rows: 1/(K - 1) for K folds.
     """
     n, mean = len(differences), float(np.mean(differences))
-    if n < 2 or np.ptp(differences) < 1e-12:
-        return TTest(0.0, 1.0) if n > 1 and abs(mean) < 1e-12 else TTest(np.nan, np.nan)
-    t = mean / _corrected_error(differences, test_to_train)
-    return TTest(float(t), float(2 * stdtr(n - 1, -abs(t))))
-
-
-def resampled_difference(differences: np.ndarray, test_to_train: float) -> Difference:
-    """The corrected t-test with its interval."""
-    p = corrected_t_test(differences, test_to_train).p
-    quantile = stdtrit(len(differences) - 1, 1 - ALPHA / 2)
-    margin = np.nan if np.isnan(p) else quantile * _corrected_error(differences, test_to_train)
-    return Difference(float(np.mean(differences)), float(margin), p)
+    if n < 2:
+        return Difference(mean, np.nan, np.nan)
+    error = float(np.sqrt((1 / n + test_to_train) * np.var(differences, ddof=1)))
+    margin = float(stdtrit(n - 1, 1 - ALPHA / 2) * error)
+    if np.ptp(differences) < 1e-12:
+        return Difference(mean, margin, 1.0) if abs(mean) < 1e-12 else Difference(mean, np.nan, np.nan)
+    return Difference(mean, margin, float(2 * stdtr(n - 1, -abs(mean / error))))
 
 
 def mcnemar(only_first: int, only_second: int, n_rows: int) -> Difference:
@@ -70,7 +60,3 @@ def holm(p: np.ndarray) -> np.ndarray:
     order, adjusted = np.argsort(p, kind="stable"), np.empty(len(p))
     adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)
     return adjusted
-
-
-def _corrected_error(differences: np.ndarray, test_to_train: float) -> float:
-    return float(np.sqrt((1 / len(differences) + test_to_train) * np.var(differences, ddof=1)))

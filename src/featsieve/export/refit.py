@@ -60,8 +60,7 @@ class Refitter:
             return FinalSelection(ranked, None, replace(projection, columns=places, axes=axes), notes)
         if cap and len(selection.order[:k]) > cap:  # it chose more than on any split
             selection = self._run(spec.model_copy(update={"max_features": cap}), cap)
-            note = Note(f"Capped at max_features, {cap:,}.", f"受 max_features 限制，只保留 {cap:,} 个特征。")
-            notes = (*selection.notes, note)
+            notes = (*selection.notes, Note.of("limits.features", n=cap))
         order = selection.order[:k]
         scores = None if selection.scores is None else selection.scores[np.searchsorted(vocabulary, order)]
         return FinalSelection(order, scores, None, notes)

@@ -14,15 +14,8 @@ from featsieve.target.class_scores import class_scores
 from featsieve.target.metrics import METRICS
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
-_METRICS_SHOWN: tuple[str, ...] = (
-    "accuracy",
-    "macro_f1",
-    "balanced_accuracy",
-    "mcc",
-    "roc_auc",
-    "average_precision",
-)
-_METRICS_SHOWN += tuple(name for name, metric in METRICS.items() if metric.target != "classes")
+_METRICS_SHOWN = ["accuracy", "macro_f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision"]
+_METRICS_SHOWN += [name for name, metric in METRICS.items() if metric.target != "classes"]
 _VERDICTS = {
     "worse": "It does clearly worse than that.",
     "as_promised": "The two intervals overlap.",
@@ -167,9 +160,9 @@ class Evaluation:
             yield f"No row here is of {names}. The card's score is over all classes, so the two may differ."
         others = [name for name in _METRICS_SHOWN if name in self.metrics and name != self.metric]
         shown = [f"{name} {METRICS[name].text(self.metrics[name], 1)}" for name in others]
-        yield ", ".join(
-            shown + [f"{name} {self.metrics[name]:.3f}" for name in self.metrics.keys() & {"log_loss"}]
-        )
+        if "log_loss" in self.metrics:
+            shown.append(f"log_loss {self.metrics['log_loss']:.3f}")
+        yield ", ".join(shown)
         if self.n_unlabelled:
             yield fill("{n:,} row{n:/s} without a label {n:was/were} not scored.", n=self.n_unlabelled)
 

@@ -91,9 +91,8 @@ class Evidence:
     def _count(self, kind: str, rows: np.ndarray, column: str = "") -> None:
         if len(rows):
             places = (self.rows + rows[:EXAMPLES]).tolist()
-            self._add(
-                (kind, column), len(rows), [self._ids[at] if self._ids else f"row {at + 1}" for at in places]
-            )
+            names = [self._ids[at] if self._ids else f"row {at + 1}" for at in places]
+            self._add((kind, column), len(rows), names)
 
     def _add(self, key: tuple[str, str], count: int, examples: list[str]) -> None:
         tally = self.lacking[key]

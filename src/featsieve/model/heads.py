@@ -153,9 +153,8 @@ class ClassHead(Head):
     def columns(self, decisions: Decisions, extras: Extras) -> Columns:
         if extras.coverage is not None:
             self.intervals(decisions, extras.coverage)
-        labels = np.array(self.classes, dtype=object)[
-            self.predicted(decisions)
-        ]  # +1 and TRUE stay as they were
+        # The names as training spelt them, so that +1 and TRUE stay as they were.
+        labels = np.array(self.classes, dtype=object)[self.predicted(decisions)]
         shown = {}
         if extras.proba or extras.min_confidence:
             shown["confidence"] = self.confidence(decisions)

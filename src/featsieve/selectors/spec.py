@@ -116,10 +116,8 @@ def resolve(
     if method.pool:
         size = options.pop("pool_size")
         if kind == "counts" and size and (not pooled or "pool_size" in chosen):
-            then = {"method": name, **options}
-            return _chain(
-                {"pool": DEFAULT_POOL, "pool_size": size, "then": then}, common, partial(inner, named=None)
-            )
+            chain = {"pool": DEFAULT_POOL, "pool_size": size, "then": {"method": name, **options}}
+            return _chain(chain, common, partial(inner, named=None))
     if method.recipe:
         return inner({**method.recipe(options), **common}, named=None)
     if name == "chain":

@@ -65,9 +65,8 @@ def pca(
         notes += (Note.of("pca.most", n=max_components),)
     # An axis has no sign of its own, so fix one.
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
-    return Selection(
-        np.arange(axes.shape[1]), projection=Projection(columns, encoding, mean, axes), notes=notes
-    )
+    projection = Projection(columns, encoding, mean, axes)
+    return Selection(np.arange(axes.shape[1]), projection=projection, notes=notes)
 
 
 def _exact_axes(x: Any, count: int, minor: bool) -> np.ndarray:

@@ -7,7 +7,7 @@ from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen, Selection
-from featsieve.selectors.trees.importance import FOLDS, Sample, held_out_gain, held_out_rows, sample_of
+from featsieve.selectors.trees.importance import FOLDS, held_out_gain, held_out_rows, sample_of
 
 ROUNDS = 15
 COLUMN_SHARE = 0.12
@@ -53,14 +53,11 @@ def boruta(
 
 
 def _gain_beside_shadows(
-    sample: Sample, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator, threads: int
+    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator, threads: int
 ) -> np.ndarray:
     """The importance of `columns`, and then that of a shuffled copy of each of `shadows`."""
     both = sample.subset(np.concatenate([columns, shadows]))
     both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
-    folds, seeds = (
-        held_out_rows(sample.target.strata(sample.y), rng),
-        rng.integers(2**31, size=FOLDS).tolist(),
-    )
+    folds, seeds = held_out_rows(sample.strata, rng), rng.integers(2**31, size=FOLDS).tolist()
     gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed, threads) for seed in seeds]
     return np.mean(gains, axis=0)

@@ -6,7 +6,7 @@ from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.trees.importance import held_out_gain, held_out_rows, sample_of
+from featsieve.selectors.trees.importance import held_out_gain, held_out_rows, round_cost, sample_of
 
 STAGE_COST = 15_000_000
 """The cells that one stage reads at an effort of 1. It sets the rounds of boosting and the repeats."""
@@ -24,14 +24,14 @@ MEMORY = 0.5
 def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | None) -> Selection:
     rng = np.random.default_rng(problem.seed)
     sample = sample_of(problem, max_rows, rng)
-    folds = held_out_rows(sample.target.strata(sample.y), rng)
+    folds = held_out_rows(sample.strata, rng)
     constant = problem.view(constant_columns)
     remaining = np.setdiff1d(np.flatnonzero(~constant), problem.keep)
     dropped, importance = [np.flatnonzero(constant)], np.zeros(problem.n_features)
     while len(remaining) > 1:
         columns = np.union1d(remaining, problem.keep)
         stage = sample.subset(columns)
-        affordable = int(effort * STAGE_COST / stage.round_cost)
+        affordable = int(effort * STAGE_COST / round_cost(stage))
         rounds = int(np.clip(affordable, FEWEST_ROUNDS, MOST_ROUNDS))
         repeats = int(np.clip(affordable // rounds, 1, max(1, MOST_REPEATS * effort)))
         importance *= MEMORY

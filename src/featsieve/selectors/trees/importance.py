@@ -5,14 +5,12 @@ favours continuous and many-valued noise. On held-out rows a split of noise gain
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
 from featsieve.selectors.problem import Problem
-from featsieve.target.base import Target
-from featsieve.target.classes import CLASSES
 from featsieve.target.stratification import places_in_class
 
 FOLDS = 3
@@ -22,31 +20,16 @@ TREE_COST = 10
 """A tree's work that does not depend on the columns is about that of this many columns."""
 
 
-@dataclass(frozen=True)
-class Sample:
-    """The rows that the trees work on. Missing cells are NaN, and categories are numbered from 0."""
-
-    x: np.ndarray
-    y: np.ndarray
-    categorical: np.ndarray
-    target: Target = CLASSES
-
-    @property
-    def trees_per_round(self) -> int:
-        return self.target.n_outputs(self.y)
-
-    @property
-    def round_cost(self) -> int:
-        """The work of one round of boosting, in cells read."""
-        n_rows, n_columns = self.x.shape
-        return self.trees_per_round * (n_columns + TREE_COST) * (n_rows + NODE_COST)
-
-    def subset(self, columns: np.ndarray) -> "Sample":
-        return Sample(self.x[:, columns], self.y, self.categorical[columns], self.target)
+def round_cost(sample: Problem) -> int:
+    """The work of one round of boosting, in cells read."""
+    return sample.target.n_outputs(sample.y) * (sample.n_features + TREE_COST) * (sample.n_rows + NODE_COST)
 
 
-def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Sample:
-    """At most `max_rows` rows. Rows are taken from the largest classes first, so rare classes stay whole."""
+def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Problem:
+    """The rows that the trees work on, with NaN for missing cells and with categories numbered from 0.
+
+    Above `max_rows`, rows are dropped from the largest classes first, so rare classes stay whole.
+    """
     size = max_rows and max(max_rows, int(problem.strata.max()) + 1)
     rows = np.sort(np.argsort(places_in_class(problem.strata, rng), kind="stable")[:size])
     x = problem.x[rows]
@@ -54,7 +37,7 @@ def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) 
         x[:, column] = np.unique(x[:, column], return_inverse=True)[1]
     if problem.missing is not None:
         x[problem.missing[rows]] = np.nan
-    return Sample(x, problem.y[rows], problem.categorical, problem.target)
+    return replace(problem, x=x, y=problem.y[rows], missing=None, _views={})
 
 
 def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -66,14 +49,14 @@ def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarra
 
 
 def held_out_gain(
-    sample: Sample, held: np.ndarray, rounds: int, column_share: float, seed: int, threads: int
+    sample: Problem, held: np.ndarray, rounds: int, column_share: float, seed: int, threads: int
 ) -> np.ndarray:
     """Grow trees without the `held` rows, and sum by column what their splits gain on those rows.
 
     Each split chooses among a random `column_share` of the columns.
     """
-    target = sample.target
-    weights, n_classes = target.row_weights(sample.y, "balanced"), max(sample.trees_per_round, 2)
+    target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
+    weights, n_classes = target.row_weights(sample.y, "balanced"), max(width, 2)
     n_grown = int((~held).sum())
     smallest_leaf = int(np.clip(n_grown // (8 * n_classes), 1, 20))
     booster = train_booster(
@@ -86,7 +69,7 @@ def held_out_gain(
         weights=weights[~held],
         target=target,
         learning_rate=min(0.3, 4 / rounds),
-        num_leaves=int(np.clip(n_grown // (20 * sample.trees_per_round), 4, 24)),
+        num_leaves=int(np.clip(n_grown // (20 * width), 4, 24)),
         min_data_in_leaf=smallest_leaf,
         min_data_in_bin=1,
         min_data_per_group=smallest_leaf,
@@ -101,11 +84,9 @@ def held_out_gain(
         return np.zeros(sample.x.shape[1])
     shape = {"split_feature": int, "left_child": int, "right_child": int}
     trees = read_trees(booster, **shape, internal_value=float, leaf_value=float)
-    leaves = np.reshape(
-        booster.predict(sample.x[held], pred_leaf=True, num_threads=threads), (held.sum(), -1)
-    ).T
-    width, weights = sample.trees_per_round, weights[held]
-    truth = target.outputs(sample.y)[held].T
+    leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=threads)
+    leaves = np.reshape(leaves, (held.sum(), -1)).T
+    weights, truth = weights[held], target.outputs(sample.y)[held].T
     margins, values = np.zeros(truth.shape), trees["leaf_value"]
     leaf_residuals, leaf_weights = np.zeros((2, *values.shape))
     for first in range(0, len(values), width):
