@@ -8,9 +8,6 @@ part of it says little. If featsieve recommends no model, it is scored as naming
 """
 
 import argparse
-import json
-import subprocess
-import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
@@ -21,7 +18,7 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 from benchmarks.corpora import located
-from benchmarks.unseen_rows import Row, macro_f1, remembered, run_study, split, sum_up
+from benchmarks.unseen_rows import Row, macro_f1, predict_by_flaml, remembered, run_study, split, sum_up
 from featsieve import load_dataset
 
 HALVES: dict[str, dict[str, dict[str, Any]]] = {
@@ -55,15 +52,6 @@ HALVES: dict[str, dict[str, dict[str, Any]]] = {
 SMALL, SPLITS_OF_A_SMALL_TABLE = 1000, 3
 MOST_BOOSTED_CELLS = 30_000
 """Columns times classes. Above this HistGradientBoosting takes minutes a fit, and only the forest runs."""
-FLAML = """
-import json, sys, pandas as pd
-from flaml import AutoML
-train, test = pd.read_parquet(sys.argv[1]), pd.read_parquet(sys.argv[2])
-auto = AutoML()
-auto.fit(train.drop(columns="label"), train["label"].astype(object), task="classification", metric="macro_f1",
-         time_budget=float(sys.argv[3]), n_jobs=2, verbose=0, seed=0)
-print(json.dumps(list(map(str, auto.predict(test.drop(columns="label"))))))
-"""
 
 
 def read(keys: dict[str, Any]) -> pd.DataFrame:
@@ -93,16 +81,8 @@ def against_trees(frame: pd.DataFrame, seed: int) -> Row:
 def against_flaml(frame: pd.DataFrame, python: str, ours: Row) -> Row:
     """On the first split only."""
     train, test = split(frame, 0)
-    with tempfile.TemporaryDirectory() as scratch:
-        train.to_parquet(f"{scratch}/train")
-        test.to_parquet(f"{scratch}/test")
-        command = [python, "-c", FLAML, "train", "test", str(ours["seconds"])]
-        said = subprocess.run(command, cwd=scratch, check=True, capture_output=True, text=True).stdout
-    return {
-        "ours": ours["ours"],
-        "FLAML": macro_f1(test, json.loads(said.splitlines()[-1])),
-        "share": ours["share"],
-    }
+    predicted = predict_by_flaml(train, test, python, ours["seconds"], "macro_f1", by_clock=True)
+    return {"ours": ours["ours"], "FLAML": macro_f1(test, predicted), "share": ours["share"]}
 
 
 def main() -> None:

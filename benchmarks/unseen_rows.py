@@ -1,6 +1,7 @@
 """What the benchmarks of the default run share: hiding test rows from it, and summing up the gaps."""
 
 import json
+import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -17,6 +18,19 @@ from featsieve import load_model
 from featsieve.model.predictor import Model
 
 Row = dict[str, Any]
+FLAML = """
+import json, sys, time, pandas as pd
+from flaml import AutoML
+seconds, metric, by_clock = json.loads(sys.argv[1])
+if not by_clock:  # FLAML then counts its budget in CPU seconds, however busy the machine is
+    time.time = time.process_time
+train, test = pd.read_parquet("train"), pd.read_parquet("test")
+task, y = ("regression", train["label"]) if metric == "r2" else ("classification", train["label"].astype(object))
+auto = AutoML()
+auto.fit(train.drop(columns="label"), y, task=task, metric=metric, time_budget=seconds,
+         n_jobs=2 if by_clock else 1, verbose=0, seed=0)
+print(json.dumps(auto.predict(test.drop(columns="label")).tolist()))
+"""
 
 
 def split(frame: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -43,6 +57,18 @@ def run_study(train: pd.DataFrame, keys: Mapping[str, Any], **study: Any) -> tup
             sum(file.stat().st_size for file in [home / "model.json", *home.glob("*.npz")]),
             usage,
         )
+
+
+def predict_by_flaml(
+    train: pd.DataFrame, test: pd.DataFrame, python: str, seconds: float, metric: str, by_clock: bool
+) -> list[Any]:
+    """FLAML's predictions after so many seconds: by the clock on two cores, or else of CPU time on one."""
+    with tempfile.TemporaryDirectory() as scratch:
+        train.to_parquet(f"{scratch}/train")
+        test.to_parquet(f"{scratch}/test")
+        command = [python, "-c", FLAML, json.dumps([seconds, metric, by_clock])]
+        said = subprocess.run(command, cwd=scratch, check=True, capture_output=True, text=True).stdout
+    return json.loads(said.splitlines()[-1])
 
 
 def remembered(store: Path | None, key: str, work: Callable[[], Row]) -> Row:
