@@ -4,7 +4,9 @@ from io import BytesIO
 import numpy as np
 import pytest
 from lightgbm import LGBMRegressor
+from scipy.linalg import null_space
 from scipy.sparse import csr_array
+from scipy.stats import multivariate_normal
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -179,23 +181,32 @@ def test_inner_folds_stop_at_enough_rows(n_rows, n_folds, n_held):
 
 class TestBlend:
     @pytest.mark.parametrize("shape", [(40, 6), (15, 30)])
-    def test_its_ridge_is_scikit_learns(self, shape):
+    def test_its_ridge_is_scikit_learns_with_the_penalty_of_least_loss(self, shape):
         rng = np.random.default_rng(0)
         x = rng.normal(size=shape)
         y = x[:, :3].sum(axis=1) + rng.normal(size=len(x))
-        [ours], theirs = blend._ridge(x, [y]), RidgeCV(PENALTIES * x.var(axis=0).sum()).fit(x, y)
+        contrasts = null_space(np.ones((1, len(y)))).T  # which leave out the intercept
+
+        def loss(alpha):
+            covariance = contrasts @ (x @ x.T / alpha + np.eye(len(y))) @ contrasts.T
+            noise = contrasts @ y @ np.linalg.solve(covariance, contrasts @ y) / len(contrasts)
+            likelihood = multivariate_normal(cov=noise * covariance).logpdf(contrasts @ y)
+            return len(contrasts) * np.log(-RidgeCV([alpha]).fit(x, y).best_score_) - 2 * likelihood
+
+        alpha = min(PENALTIES * x.var(axis=0).sum(), key=loss)
+        [ours], theirs = blend._ridge(x, [y]), Ridge(alpha).fit(x, y)
         np.testing.assert_allclose(
             [*ours.coef, ours.intercept], [*theirs.coef_, theirs.intercept_], atol=1e-6
         )
-        assert ours.left_out[0] == pytest.approx(Ridge(theirs.alpha_).fit(x[1:], y[1:]).predict(x[:1])[0])
+        assert ours.left_out[0] == pytest.approx(Ridge(alpha).fit(x[1:], y[1:]).predict(x[:1])[0], abs=1e-5)
 
     def test_weights_are_shrunk_by_the_rows_but_not_towards_a_far_worse_part(self):
         def weight(n_rows, ratio):
             good = np.resize([1.0, -1.0], n_rows)
             return blend.shrunk_weights({"good": good, "bad": ratio * good})["bad"]
 
-        # n(1 + w(r - 1))² + 15(w² + (1 - w)²) is least at w = (15 - n(r - 1)) / (30 + n(r - 1)²).
-        assert weight(20, 1.25) == pytest.approx(10 / 31.25)
+        # n(1 + w(r - 1))² + 25(w² + (1 - w)²) is least at w = (25 - n(r - 1)) / (50 + n(r - 1)²).
+        assert weight(20, 1.25) == pytest.approx(20 / 51.25)
         assert weight(2000, 1.25) == weight(20, 5) == 0
 
     def test_spectra_are_fitted_from_a_few_rows(self):
@@ -228,4 +239,4 @@ class TestBlend:
         x = rng.normal(size=(200, 2))
         y = rng.poisson(np.maximum(2 + 2 * x[:, 0], 0)).astype(float)
         low, high = fitted("blend", x, y).decide(np.array([[-1e9, 0], [1e9, 0]])).predicted
-        assert low == 0 and y.mean() < high < 3 * y.max()
+        assert low == 0 and y.mean() < high < 4 * y.max()

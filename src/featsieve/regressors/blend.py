@@ -19,14 +19,12 @@ from featsieve.regressors.ridge import PENALTIES, LinearRegressor
 from featsieve.regressors.svr import KernelSum
 from featsieve.regressors.tuning import standardised
 
-SHRINKAGE = 15
+SHRINKAGE = 25
 """The weights are pulled towards equal shares with the force of this many rows."""
-VECTORS, GAMMA = 200, 0.15
+VECTORS, GAMMA = 200, 0.08
 """The kernel is centred on this many rows. Its gamma is this over the rows' total variance."""
 RIDGE_WORK, FEWEST_ROWS, MOST_ROWS = 4e8, 2000, 50_000
 """A ridge fit is given a sample of the rows, such that rows x columns² is about the first figure."""
-REACH = 0.5
-"""The smooth parts follow a column this share of its range beyond its training values, and no further."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Blend(Regressor):
 
     encoding: TableEncoding
     limits: np.ndarray
-    """Each column's cells are brought within these two values before they are encoded."""
+    """Each column's training range, widened by itself on each side. The smooth parts see no cell beyond."""
     linear: LinearRegressor
     logarithm: LinearRegressor | None
     """It predicts the logarithm of its part."""
@@ -100,7 +98,8 @@ def fit(training: Training, kernel: bool = True) -> Blend:
     weights = shrunk_weights(errors | {"trees": trial.errors[np.argsort(trial.rows)]})
     intercept = weights["linear"] * linear.intercept - weights.get("logarithm", 0) * shift
     plain = LinearRegressor(weights["linear"] * linear.coef, intercept)
-    blend = Blend(encoding, limits + REACH * (limits - limits[::-1]), plain, None, None, stretch, None, floor)
+    reach = 2 * limits - limits[::-1]
+    blend = Blend(encoding, reach, plain, None, None, stretch, None, floor)
     if weight := weights.get("logarithm"):
         offset = np.log(weight * factor)
         part = LinearRegressor(logs[0].coef, logs[0].intercept + offset, np.array([-np.inf, top + offset]))
@@ -140,21 +139,27 @@ def _affordable_rows(n_columns: int) -> int:
 
 
 def _ridge(x: np.ndarray, targets: list[np.ndarray]) -> list[_Fit]:
-    """As RidgeCV, but one decomposition gives every penalty's leave-one-out errors by two matrix products."""
+    """Ridge for each target, from one decomposition, which also gives the leave-one-out predictions.
+
+    Two losses are added to choose the penalty: the leave-one-out error, which is erratic on few rows, and
+    the marginal likelihood's, which misses a faint signal in a spectrum.
+    """
     x = x[: _affordable_rows(x.shape[1])]
     centre, is_tall = x.mean(axis=0), len(x) > x.shape[1]
     x = x - centre
     variances, axes = _eigen(x.T @ x if is_tall else x @ x.T)
     scores = x @ (axes / np.sqrt(variances)) if is_tall else axes
-    kept = variances[:, None] / (variances[:, None] + PENALTIES * variances.sum() / len(x))
-    freedom = np.maximum(1 - 1 / len(x) - np.square(scores) @ kept, 1e-12)
-    fits = []
+    # Penalties x components: the share of each component that the fit keeps.
+    kept = variances / (variances + PENALTIES[:, None] * variances.sum() / len(x))
+    freedom, fits = 1 - 1 / len(x) - kept @ np.square(scores).T, []
     for y in (each[: len(x)] for each in targets):
-        loadings = kept * ((y - y.mean()) @ scores)[:, None]
-        residuals = ((y - y.mean())[:, None] - scores @ loadings) / freedom
-        best = np.square(residuals).sum(axis=0).argmin()
-        coef = scores @ (loadings[:, best] / variances) @ x
-        fits.append(_Fit(coef, float(y.mean() - centre @ coef), y - residuals[:, best]))
+        loadings = (y - y.mean()) @ scores
+        residuals = (y - y.mean() - (kept * loadings) @ scores.T) / freedom
+        unexplained = len(y) * y.var() - kept @ np.square(loadings)
+        logs = np.log(np.maximum([np.square(residuals).sum(axis=1), unexplained], 1e-300))
+        best = np.argmin((len(y) - 1) * logs.sum(axis=0) - np.log1p(-kept).sum(axis=1))
+        coef = scores @ (kept[best] * loadings / variances) @ x
+        fits.append(_Fit(coef, float(y.mean() - centre @ coef), y - residuals[best]))
     return fits
 
 
