@@ -50,7 +50,7 @@ def best_of_four(train: pd.DataFrame, test: pd.DataFrame) -> Row:
 def at_size(train: pd.DataFrame, test: pd.DataFrame, k: int) -> Row:
     """abess with k columns, and LassoCV on the first k columns of the lasso's path.
 
-    Neither can use many more columns than there are rows, so abess gets its best size up to k by its own folds.
+    Neither can use many more columns than there are rows, so abess finds its best size up to k in folds.
     """
     from abess import LinearRegression as Abess
 

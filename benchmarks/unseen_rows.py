@@ -25,9 +25,9 @@ seconds, metric, by_clock = json.loads(sys.argv[1])
 if not by_clock:  # FLAML then counts its budget in CPU seconds, however busy the machine is
     time.time = time.process_time
 train, test = pd.read_parquet("train"), pd.read_parquet("test")
-task, y = ("regression", train["label"]) if metric == "r2" else ("classification", train["label"].astype(object))
+task, kind = ("regression", float) if metric == "r2" else ("classification", object)
 auto = AutoML()
-auto.fit(train.drop(columns="label"), y, task=task, metric=metric, time_budget=seconds,
+auto.fit(train.drop(columns="label"), train["label"].astype(kind), task=task, metric=metric, time_budget=seconds,
          n_jobs=2 if by_clock else 1, verbose=0, seed=0)
 print(json.dumps(auto.predict(test.drop(columns="label")).tolist()))
 """

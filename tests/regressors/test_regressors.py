@@ -234,6 +234,12 @@ class TestBlend:
         x[::30, 1], y[::30] = np.nan, 3
         assert score("blend", x, y, 700, categorical=np.array([True, False])) > 0.85
 
+    def test_a_noisy_trend_goes_on_past_the_training_rows(self):
+        rng = np.random.default_rng(0)
+        x = rng.uniform(-1, 1, (60, 2))
+        model = fitted("blend", x, x.sum(axis=1) + rng.normal(0, 0.5, 60))
+        assert model.decide(np.array([[2.8, 2.8]])).predicted == pytest.approx(5.6, abs=0.7)
+
     def test_a_count_is_never_negative_and_a_stray_cell_does_bounded_harm(self):
         rng = np.random.default_rng(0)
         x = rng.normal(size=(200, 2))

@@ -35,6 +35,8 @@ class Blend(Regressor):
     limits: np.ndarray
     """Each column's training range, widened by itself on each side. The smooth parts see no cell beyond."""
     linear: LinearRegressor
+    trend: LinearRegressor
+    """Trees and kernels level off outside their training rows. Its excess over its limits is added."""
     logarithm: LinearRegressor | None
     """It predicts the logarithm of its part."""
     kernel: KernelSum | None
@@ -46,7 +48,7 @@ class Blend(Regressor):
 
     def values(self, x: np.ndarray) -> np.ndarray:
         encoded = self.encoding.apply(x.clip(*self.limits))
-        total = self.linear.values(encoded)
+        total = self.linear.values(encoded) + self.trend.unbounded(encoded) - self.trend.values(encoded)
         total += np.exp(self.logarithm.values(encoded)) if self.logarithm else 0
         total += self.kernel.values(encoded * self.stretch) if self.kernel else 0
         total += self.trees.values(x) if self.trees else 0
@@ -98,8 +100,11 @@ def fit(training: Training, kernel: bool = True) -> Blend:
     weights = shrunk_weights(errors | {"trees": trial.errors[np.argsort(trial.rows)]})
     intercept = weights["linear"] * linear.intercept - weights.get("logarithm", 0) * shift
     plain = LinearRegressor(weights["linear"] * linear.coef, intercept)
-    reach = 2 * limits - limits[::-1]
-    blend = Blend(encoding, reach, plain, None, None, stretch, None, floor)
+    # The more a straight line explains, the further it is trusted.
+    straight = weights["linear"] + weights.get("logarithm", 0)
+    slope = (1 - straight) * min(2 * straight, 1) * linear.coef
+    trend = LinearRegressor(slope, 0.0, np.quantile(x @ slope, [0, 1]))
+    blend = Blend(encoding, 2 * limits - limits[::-1], plain, trend, None, None, stretch, None, floor)
     if weight := weights.get("logarithm"):
         offset = np.log(weight * factor)
         part = LinearRegressor(logs[0].coef, logs[0].intercept + offset, np.array([-np.inf, top + offset]))

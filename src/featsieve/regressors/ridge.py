@@ -22,8 +22,10 @@ class LinearRegressor(Regressor):
     """The lowest and the highest prediction, if they are bounded."""
 
     def values(self, x: Any) -> np.ndarray:
-        values = x @ self.coef + self.intercept
-        return values if self.limits is None else values.clip(*self.limits)
+        return self.unbounded(x) if self.limits is None else self.unbounded(x).clip(*self.limits)
+
+    def unbounded(self, x: Any) -> np.ndarray:
+        return x @ self.coef + self.intercept
 
 
 def fit(training: Training, alpha: float | None = None, adaptive: bool = False) -> LinearRegressor:
