@@ -35,6 +35,8 @@ class Survey:
     text_defaults: dict[str, Any]
     positive: str | None
     target: TargetKind = "classes"
+    may_be_spectrum: bool = False
+    """Whether a number is predicted from columns that are named like a spectrum."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from featsieve.config.plan import Survey
 from featsieve.config.source import Source
@@ -18,29 +19,35 @@ from featsieve.datasets.fingerprint import measure
 from featsieve.datasets.formats import is_archive, is_stray, mostly_images, part_named, suffix, table_format
 from featsieve.datasets.label_survey import target_of_sheet
 from featsieve.datasets.location import Location, locate
+from featsieve.datasets.spectra import band_columns
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
 from featsieve.errors import InputError
-from featsieve.target.forms import TargetKind
+from featsieve.target.forms import FORMS, TargetKind
 
-_Kinds = tuple[DataKind, TargetKind]
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 _COMPRESSION = 3  # about what Chinese text gives
 _LOOK_BYTES, _LOOK_FILES = 200_000, 30
 
 
+class _Kinds(NamedTuple):
+    kind: DataKind
+    target: TargetKind
+    may_be_spectrum: bool = False
+
+
 def survey(source: Source, downloads: Path) -> Survey:
     """A data set's kind, target, size and fingerprint. Nothing is downloaded."""
     location = locate(source, downloads)
     source, entry, kind = location.source, location.entry, location.kind
-    target = source.target or "classes"
+    target, may_be_spectrum = source.target or "classes", False
     if location.downloaded:
         size = entry.size if entry else _UNKNOWN_SIZE
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
     else:
-        (kind, target), files = _look(location, with_target=True)
+        (kind, target, may_be_spectrum), files = _look(location, with_target=True)
         size, fingerprint = measure(files)
         size *= _COMPRESSION if suffix(files[0].path) in _COMPRESSED else 1
     assert kind
@@ -53,6 +60,7 @@ def survey(source: Source, downloads: Path) -> Survey:
         text_defaults=dict(entry.text) if entry else {},
         positive=source.class_names.get(source.positive, source.positive) if source.positive else None,
         target=target,
+        may_be_spectrum=may_be_spectrum,
     )
 
 
@@ -93,23 +101,25 @@ def _look_at_parts(location: Location, with_target: bool) -> tuple[_Kinds, list[
             whole = [on_disk("", str(path), path.stat())]
             files += list_files(path, location.source, Reading(), stack) if path.is_dir() else whole
         if location.kind and (location.entry or not with_target):
-            return (location.kind, target), files
+            return _Kinds(location.kind, target), files
         # Listing a whole archive is slow, so it is done only where tables must be looked at.
         names = _first_members(next(path for path in paths if path.is_file()))
         if table_format(location.source.inside or "") or _may_be_tables(names):
             return _kinds_of(find_contents(location, Reading(), stack), location, stack, with_target), files
-        return (location.kind or ("table" if mostly_images(names) else "text"), target), files
+        return _Kinds(location.kind or ("table" if mostly_images(names) else "text"), target), files
 
 
 def _kinds_of(contents: Tables | Corpus, location: Location, stack: ExitStack, with_target: bool) -> _Kinds:
     target = location.source.target or "classes"
     if isinstance(contents, Corpus):
-        return location.kind or ("table" if contents.form == "images" else "text"), target
+        return _Kinds(location.kind or ("table" if contents.form == "images" else "text"), target)
     if location.kind and (location.entry or not with_target):
-        return location.kind, target
+        return _Kinds(location.kind, target)
     sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
     kind: DataKind = "text" if text_columns(sheet) else "table"
-    return kind, target_of_sheet(sheet) if with_target else target
+    target = target_of_sheet(sheet) if with_target else target
+    draws_spectrum = with_target and kind == "table" and "spectrum" in FORMS[target].figures
+    return _Kinds(kind, target, draws_spectrum and bool(band_columns(sheet.names)))
 
 
 def _may_be_tables(names: list[str]) -> bool:

@@ -124,8 +124,7 @@ class Answer:
             return ""
         if self.choice.all_features_score is None:
             return self.words("answer.no_all")
-        side, gap = self._against_chosen(self.choice.all_features_score)
-        return self.words(f"answer.all_{side}", gap=gap)
+        return self._against_chosen("all_", self.choice.all_features_score)
 
     @property
     def cut(self) -> str:
@@ -152,8 +151,7 @@ class Answer:
         n_bytes = dict(zip(choice.alternatives, self.exported.alternative_bytes, strict=False))
         for each in choice.alternatives if self.recommends else ():
             if each.cell != choice.cell and each.n_features < choice.n_features:
-                side, gap = self._against_chosen(each.score)
-                outcome = self.words(f"answer.{side}", gap=gap)
+                outcome = self._against_chosen("", each.score)
                 if n_bytes.get(each):
                     outcome = self.words("answer.with_size", change=outcome, size=file_size(n_bytes[each]))
                 keys = each.cell.model_dump(exclude_none=True) | self.exported.other_keys
@@ -198,16 +196,17 @@ class Answer:
     def _model(self, cell: Cell, n_features: int) -> str:
         return self.words("answer.model", **self._titles(cell), n=n_features)
 
-    def _number(self, score: float, metric: str = "") -> str:
+    def _number(self, score: float, metric: str = "", like: float | None = None) -> str:
         """To one decimal at most: an interval of several points makes more digits meaningless."""
         words = self.words.by(metric or self.choice.metric)
-        return replace(words, decimals=min(words.decimals, 1)).number(score)
+        return replace(words, decimals=min(words.decimals, 1)).number(score, like)
 
-    def _against_chosen(self, score: float) -> tuple[str, str]:
-        """`higher`, `lower` or `level`, and by how many points. Both means are from the choosing splits."""
+    def _against_chosen(self, prefix: str, score: float) -> str:
+        """How much higher or lower it is. Both means are from the choosing splits."""
         difference = score - (self.choice.validation_score or 0)
-        gap = self._number(abs(difference))
-        return "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower", gap
+        gap = self._number(abs(difference), like=score)
+        side = "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower"
+        return self.words(f"answer.{prefix}{side}", gap=gap, metric=self.words.metric(self.choice.metric))
 
 
 def against_rivals(summary: Summary, words: Words) -> str:

@@ -41,7 +41,7 @@ def best_rows(summary: Summary, words: Words) -> list[list[str]]:
             visible(words.classifier(best.cell.classifier)),
             f"{best.n_features:,.0f}",
             words.scale.text(best.score, 1)
-            + (f" ± {words.scale.text(best.sd, 1):>4}" if summary.n_splits > 1 else ""),
+            + (f" ± {words.scale.text(best.sd, 1, best.score):>4}" if summary.n_splits > 1 else ""),
         ]
         for best in shown
     ]

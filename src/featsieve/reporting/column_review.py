@@ -12,7 +12,7 @@ from featsieve.datasets.dataset import Reading
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.splits import Split, final_parts
-from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, WoeBin
+from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
 from featsieve.reporting.column_statistics import (
     Strength,
     closest_kept,
@@ -83,7 +83,6 @@ class ColumnReview:
                 bins=_bins(woe, matrix.categories.get(at, [])) if woe and at in binned else [],
             )
             columns.append(column)
-        draws_spectrum = "spectrum" in FORMS[matrix.target.kind].figures
         return ColumnSheet(
             title=title,
             metric=self.choice.metric,
@@ -91,8 +90,20 @@ class ColumnReview:
             positive=None if self.positive is None else matrix.classes[self.positive],
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
-            spectrum=find_spectrum(self._x, list(matrix.names)) if draws_spectrum else None,
+            spectrum=self._spectrum() if "spectrum" in FORMS[matrix.target.kind].figures else None,
         )
+
+    def _spectrum(self) -> Spectrum | None:
+        if not (spectrum := find_spectrum(self._x, list(self.matrix.names))):
+            return None
+        shares: dict[str, dict[int | None, dict[str, float]]] = {}
+        for row in self.features.to_pylist():
+            by_size = shares.setdefault(row["selector"], {})
+            by_size.setdefault(row["k"], {})[row["feature"]] = row["share_of_splits"]
+        for selector, by_size in shares.items():
+            nearest = by_size[min(by_size, key=lambda k: abs((k or 0) - self.choice.n_features))]
+            spectrum.chosen[selector] = [nearest.get(name, 0) for name in spectrum.names]
+        return spectrum
 
     @cached_property
     def _train(self) -> np.ndarray:

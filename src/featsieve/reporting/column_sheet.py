@@ -62,6 +62,8 @@ class Spectrum(Numbers):
     wavelengths: list[float]
     """Empty unless the names give them."""
     means: list[float]
+    chosen: dict[str, list[float]]
+    """By selector, the share of splits that chose each column, at the size nearest to the model's."""
 
 
 class ColumnSheet(Numbers):

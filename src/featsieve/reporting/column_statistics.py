@@ -1,13 +1,12 @@
 """What one column of a table says about the target, and how closely it follows other columns."""
 
-import re
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from featsieve.datasets.spectra import band_columns, wavelengths
 from featsieve.reporting.column_sheet import Spectrum
 from featsieve.selectors.filters.evidence import WoeBins, bin_column, woe_bins
 from featsieve.target import class_scores
@@ -17,11 +16,9 @@ BINS = 10
 WEAK_AUC, WEAK_IV, WEAK_CORRELATION = 0.55, 0.1, 0.1
 CHANCE = 3
 """Chance is taken to reach this many standard errors."""
-FEWEST_BANDS, NEIGHBOURING = 30, 0.95
-"""A spectrum is a run of at least so many columns, most of which have this correlation with the next."""
-SHORTEST_WAVELENGTH, SPECTRA_COMPARED = 100, 500
+NEIGHBOURING, SPECTRA_COMPARED = 0.95, 500
+"""In a spectrum, most columns have this correlation with the next. It is measured on that many rows."""
 _BLOCK = 500
-_LAST_NUMBER = re.compile(r"(\d+(?:\.\d+)?)\D*(?:-1)?$")  # as in NIR.900 nm, or 4000cm-1
 
 
 class Strength(NamedTuple):
@@ -78,27 +75,13 @@ def strength_for_number(values: np.ndarray, categorical: bool, ranks: np.ndarray
 
 
 def find_spectrum(x: np.ndarray, names: Sequence[str]) -> Spectrum | None:
-    """The longest run of columns whose names differ only in a number, if it is smooth.
-
-    `x` is columns x rows.
-    """
-    stems = [_LAST_NUMBER.sub("", name) for name in names]
-    run = max((list(each) for _, each in groupby(range(len(names)), stems.__getitem__)), key=len)
-    if len(run) < FEWEST_BANDS or np.isnan(x[run]).all(axis=1).any():
+    """The columns that are named like a spectrum, if they are as smooth as one. `x` is columns x rows."""
+    bands = [at for at in band_columns(names) if not np.isnan(x[at]).all()]
+    ranks = _standardised_ranks(x[bands, :SPECTRA_COMPARED].T)
+    if len(bands) < 2 or np.median((ranks[1:] * ranks[:-1]).sum(axis=1)) < NEIGHBOURING:
         return None
-    ranks = _standardised_ranks(x[run, :SPECTRA_COMPARED].T)
-    if np.median((ranks[1:] * ranks[:-1]).sum(axis=1)) < NEIGHBOURING:
-        return None
-    numbers = [float(found[1]) for at in run if (found := _LAST_NUMBER.search(names[at]))]
-    steps = np.diff(numbers)
-    # Numbers that run on from 1, or from a few more, only count the columns.
-    are_wavelengths = len(numbers) == len(run) and abs(np.sign(steps).sum()) == len(steps)
-    are_wavelengths &= not ((steps == 1).all() and numbers[0] < SHORTEST_WAVELENGTH)
-    return Spectrum(
-        names=[names[at] for at in run],
-        wavelengths=numbers if are_wavelengths else [],
-        means=np.nanmean(x[run], axis=1).tolist(),
-    )
+    own, means = [names[at] for at in bands], np.nanmean(x[bands], axis=1).tolist()
+    return Spectrum(names=own, wavelengths=wavelengths(own), means=means, chosen={})
 
 
 def psi(earlier: np.ndarray, later: np.ndarray, categorical: bool) -> float:

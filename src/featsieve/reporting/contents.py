@@ -59,7 +59,7 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
 def figures_of(plan: DatasetPlan) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
-    own = [kind for kind in FORMS[plan.target].figures if not (plan.is_text and kind in COLUMN_FIGURES)]
+    own = [kind for kind in FORMS[plan.target].figures if kind != "spectrum" or plan.survey.may_be_spectrum]
     kinds = ["curves", *own, "time", *(["convergence"] if evolves else [])]
     return [Exhibit(kind, plan.name) for kind in kinds] + [
         Exhibit("sweep", plan.name, s.name) for s in plan.sweeps

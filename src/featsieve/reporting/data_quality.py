@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from featsieve.audit.findings import Audit
+from featsieve.config.advice import setting
 from featsieve.datasets.dataset import SKIP_REASONS
 from featsieve.reporting.words import Words
 
@@ -12,7 +13,7 @@ _LISTED, _NAMED = 40, 12
 def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     """Pairs of a heading and its fact."""
     yield from _reading(audit, words)
-    if audit.classes:
+    if audit.reading.classes:
         yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
     if lengths := audit.lengths:
         yield words("audit.length"), words("audit.lengths", **dict(lengths))
@@ -34,7 +35,7 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
 
 
 def how_it_was_read(audit: Audit, words: Words) -> list[str]:
-    """For the answer: every row, file and class that was left out, and how unusual cells were read."""
+    """For the answer: every row, file and class that was left out, and how unclear cells were read."""
     reading, counts = audit.reading, _unused(audit, words)
     for key, tally in (
         reading.left_out("rows") | reading.left_out("files") | reading.left_out("classes")
@@ -46,7 +47,15 @@ def how_it_was_read(audit: Audit, words: Words) -> list[str]:
         if counts
         else []
     )
-    return left_out + _cells(audit, words)
+    return _target(audit, words) + left_out + _cells(audit, words)
+
+
+def _target(audit: Audit, words: Words) -> list[str]:
+    """Where the labels could be classes or a number: which they were taken for, and how to get the other."""
+    reading = audit.reading
+    other = "number" if reading.classes else "classes"
+    guess = words(f"audit.or_{other}", setting=setting("target", other).replace("`", ""))
+    return [guess] if reading.target_is_guess else []
 
 
 def _unused(audit: Audit, words: Words) -> list[str]:
@@ -59,6 +68,9 @@ def _reason(key: str, words: Words) -> str:
 
 def _cells(audit: Audit, words: Words) -> list[str]:
     units = [f"{name} ({unit})" for name, unit in audit.reading.units.items()]
+    units += (
+        [f"{audit.reading.label_column} ({audit.reading.label_unit})"] if audit.reading.label_unit else []
+    )
     others = [
         f"{name} ({rows:,} × {unit})"
         for name, by_unit in audit.reading.other_units.items()

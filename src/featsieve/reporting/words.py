@@ -111,13 +111,13 @@ class Words:
             self.metric_heading(name) + " (%)" * (mixed and METRICS[name].is_percentage) for name in names
         ]
 
-    def number(self, score: float) -> str:
+    def number(self, score: float, like: float | None = None) -> str:
         """A score, or a difference of scores, without the sign %."""
-        return MISSING if isnan(score) else self.scale.text(score, self.decimals).replace("-", "−")
+        return MISSING if isnan(score) else self.scale.text(score, self.decimals, like).replace("-", "−")
 
     def score(self, result: CellResult) -> str:
         number = self.by(result.metric).number
-        return number(result.score) + ("" if isnan(result.sd) else f" ± {number(result.sd)}")
+        return number(result.score) + ("" if isnan(result.sd) else f" ± {number(result.sd, result.score)}")
 
     def cell(self, of: CellResult | Cell) -> str:
         cell = of.cell if isinstance(of, CellResult) else of

@@ -91,14 +91,17 @@ class Metric:
         """As tables and figures have it."""
         return 100 * score if self.is_percentage else score
 
-    def text(self, score: float, decimals: int) -> str:
+    def text(self, score: float, decimals: int, like: float | None = None) -> str:
         """A percentage has that many decimals and no sign %. Other scores have two more digits in all.
+
+        A spread or a difference gets the decimals of the score that it is `like`.
 
         >>> METRICS["accuracy"].text(0.91237, 1), METRICS["rmse"].text(0.91237, 1)
         ('91.2', '0.912')
         """
-        if not self.is_percentage and isfinite(score):
-            decimals = max(decimals + 1 - floor(log10(abs(score) or 1)), 0)
+        size = score if like is None else like
+        if not self.is_percentage and isfinite(size):
+            decimals = max(decimals + 1 - floor(log10(abs(size) or 1)), 0)
         return f"{self.shown(score):z,.{decimals}f}"
 
     @property

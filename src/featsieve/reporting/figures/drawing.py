@@ -71,5 +71,5 @@ def draw(
     if exhibit.kind == "sweep":
         return sweep(summary, exhibit.subject, words, settings)
     if exhibit.kind == "spectrum":
-        return number.spectrum(sheet, words, settings)
+        return number.spectrum(summary, sheet, words, settings)
     return _OF_A_DATASET[exhibit.kind](summary, words, settings)

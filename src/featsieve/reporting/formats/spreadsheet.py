@@ -7,7 +7,7 @@ from typing import NamedTuple
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import MISSING
 
-_NUMBER = re.compile(r"(?P<shown>[−+-]?[\d,]+(\.(?P<decimals>\d+))?)( ± (?P<spread>[\d.]+))?")
+_NUMBER = re.compile(r"(?P<shown>[−+-]?[\d,]+(\.(?P<decimals>\d+))?)( ± (?P<spread>[\d,.]+))?")
 
 
 class SheetCell(NamedTuple):
@@ -40,9 +40,10 @@ def _split(name: str, cells: Sequence[TableCell]) -> list[list[SheetCell]]:
             values.append(SheetCell(cell.value, decimals, cell.bold))
         else:
             values.append(blank if cell.text == MISSING else SheetCell(cell.text, bold=cell.bold))
-        spreads.append(SheetCell(float(number["spread"]), decimals) if number and number["spread"] else blank)
+        spread = number and number["spread"]
+        spreads.append(SheetCell(float(spread.replace(",", "")), decimals) if spread else blank)
     columns = [[SheetCell(name), *values]]
-    if any(spread is not blank for spread in spreads):
+    if any(each is not blank for each in spreads):
         columns.append([SheetCell(f"{name} ±"), *spreads])
     if any(cell.marks for cell in cells):
         columns.append([SheetCell(f"{name} *"), *(SheetCell(cell.marks) for cell in cells)])
