@@ -308,3 +308,29 @@ def test_a_near_perfect_score_is_never_called_clean():
     assert "It found none" in explain([]).verdict and "The audit checked" in explain([]).verdict
     told = explain([], is_near_perfect=True)
     assert told.in_doubt and "found none" not in told.verdict and "cannot say why" in told.lines()[1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "columns"),
+    [
+        (lambda t: -np.log10(t.a), ["a"]),
+        (lambda t: t.a + t.b, ["a", "b"]),
+        (lambda t: t.a - t.near_a, ["a", "near_a"]),
+        (lambda t: t.a / t.b, ["a", "b"]),
+        (lambda t: t.a + t.b + t.x0 * 2 + t.x1 * 2 + t.unseen, []),
+    ],
+    ids=["logarithm", "sum", "difference", "ratio", "honest"],
+)
+def test_a_formula_that_gives_a_number_is_asked_about(random, asked, formula, columns):
+    table = noise(random, width=60).assign(a=random.lognormal(size=300), b=random.lognormal(size=300))
+    table = table.assign(near_a=table.a + random.normal(0, 0.4, 300), unseen=random.normal(size=300))
+    table = table.assign(label=formula(table)).drop(
+        columns=["unseen", *["near_a"] * ("near_a" not in columns)]
+    )
+    assert [name for _, name in asked(table)] == columns
+
+
+def test_equal_rows_with_different_numbers_are_no_copies(random, saved, audit_of):
+    table = noise(random, 100).iloc[np.arange(300) % 100].assign(label=random.normal(size=300))
+    assert audit_of(saved(table), label="label").kept == 300
+    assert audit_of(saved(pd.concat([table, table[:150]])), label="label").kept == 300

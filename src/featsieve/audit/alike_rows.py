@@ -34,11 +34,13 @@ def copies(
     in_training = is_sure & is_test & np.isin(same, same[~is_test]) & (not are_disputed(digests, classes))
     is_later = ~np.isin(np.arange(len(ids)), np.unique(same, return_index=True)[1]) & ~in_training
     yield from _unused("copied_test_rows", ids, in_training, tested=int(is_test.sum()))
-    if (copied := is_sure & padded_classes(digests, classes, 0.2)[classes] & is_later).any():
-        yield from _unused("copied_rows", ids, copied)
+    is_padded = is_sure & padded_classes(digests, classes, 0.02)[classes]
+    n_copies = np.bincount(classes, is_padded & is_later)
+    if (n_copies > np.maximum(25, 0.15 * np.bincount(classes))).any():
+        yield from _unused("copied_rows", ids, is_padded & is_later)
     else:  # among natural repeats, copies show only in that one class comes apart and another does not
         gain = np.min([np.bincount(classes, 1 / each) for each in mixed], 0) / np.bincount(classes, 1 / times)
-        copied = (is_sure | (gain > 1.25 * gain.min())[classes]) & is_later
+        copied = (is_padded | (gain > 1.25 * gain.min())[classes]) & is_later
         yield from _unused(
             "copied_rows", ids, copied & (copied.sum() >= 20 and gain.min() < 1.5), certain=False
         )

@@ -1,6 +1,7 @@
 """Suspects in single columns: one that identifies rows, one that identifies subjects, and a time."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -103,6 +104,11 @@ def _alike_names(
     name: str, values: np.ndarray, categories: list[str], classes: np.ndarray
 ) -> Iterator[Suspect]:
     """Names such as P7_1 and P7_2, whose start may name a subject."""
+    shapes = Counter(re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", each)) for each in categories[:1000])
+    if (
+        sum(count for _, count in shapes.most_common(4)) < 0.8 * shapes.total()
+    ):  # free text, such as a formula
+        return
     for ending in (_AFTER_FIRST_NUMBER, _LAST_PIECE):
         starts = compact(np.array([ending.sub("", each) for each in categories], dtype=object))
         groups = compact(np.where(np.isnan(values), np.nan, starts[np.nan_to_num(values).astype(int)]))

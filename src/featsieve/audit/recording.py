@@ -10,6 +10,7 @@ from featsieve.audit.findings import Audit, Finding, Lengths
 from featsieve.audit.grouping import row_digests
 from featsieve.audit.question import ANSWERS, named_by_user
 from featsieve.audit.safeguards import Safeguards, Screening
+from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
 from featsieve.datasets.arrays import Cells, Rows
@@ -33,15 +34,11 @@ def record(
     screening: Screening,
 ) -> Audit:
     """`features` are those that the safeguards left, for every row that was read."""
-    classes, unused = dict(sorted(Counter(rows.label.tolist()).items())), Counter(screening.reasons.tolist())
+    classes, unused = dict(sorted(reading.classes.items())), Counter(screening.reasons.tolist())
     audit = Audit(
-        kind=reading.kind,
-        rows=len(rows.id),
-        classes=classes,
-        kept=unused.pop("", 0),
-        unused=unused,
-        reading=reading,
+        kind=reading.kind, rows=len(rows.id), classes=classes, kept=unused.pop("", 0), reading=reading
     )
+    audit.unused = dict(unused)
     audit.group, audit.grouped = safeguards.group, screening.groups is not None
     audit.columns = {name: kind for name, kind in reading.columns.items() if name not in safeguards.left_out}
     audit.findings = [*safeguards.findings, *screening.findings, *_decoding(source, reading)]
@@ -69,7 +66,9 @@ def record(
             audit.findings.append(Finding(kind="pruned_terms", subject="", figures=figures))
         if all(each.handled for each in safeguards.findings):  # or the terms would only repeat that doubt
             of_columns = {each.term for each in safeguards.indicators}
-            leaks = _leaking_terms(features, np.flatnonzero(screening.reasons == ""), rows.label)
+            leaks = _leaking_terms(
+                features, np.flatnonzero(screening.reasons == ""), Truth.of(rows, reading).labels(rows)
+            )
             audit.findings += islice((each for each in leaks if each.subject not in of_columns), _MOST_TERMS)
 
     reasons = drop_reasons(digests, rows.label, rows.part == "test")

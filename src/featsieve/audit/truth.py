@@ -16,7 +16,7 @@ class Truth(NamedTuple):
 
     @classmethod
     def of(cls, rows: Rows, reading: Reading) -> Self:
-        target = target_of(getattr(reading, "target", "classes"), rows.label)
+        target = target_of(reading.target, rows.label)
         y = target.parse(rows.label)
         codes = target.as_classes(y)
         return cls(codes) if target.names else cls(2 * codes // (codes.max() + 1), y)
