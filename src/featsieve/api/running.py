@@ -1,13 +1,14 @@
 """Running a study for `compare`: only as far as a Result needs, or whole."""
 
+import re
 import shutil
-from collections.abc import Mapping
-from contextlib import chdir
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from featsieve.api.progress import progress_lines
 from featsieve.config.paths import Paths
 from featsieve.config.plan import Plan
 from featsieve.workflow.background import launch_in_background
@@ -27,7 +28,7 @@ def run_study(study: Mapping[str, Any], folder: Path, cores: int | None, progres
         targets += [paths.summary, paths.audit]
         targets += [paths.export] if dataset.export else []
         targets += [] if dataset.is_text else [paths.column_sheet]
-    with progress_lines(progress) as show:
+    with _progress_lines(progress) as show:
         launch_in_background(study, folder, cores, [each.as_posix() for each in targets], show)
     return replace(plan, paths=Paths(folder / plan.paths.root))
 
@@ -40,3 +41,27 @@ def save_study(
     if results.is_dir() and not output.exists() and not output.is_relative_to(results):
         shutil.copytree(results, output, ignore=lambda at, _: ["earlier"] if Path(at) == results else [])
     return run_study({**study, "output": str(output)}, folder, cores, progress, whole=True).paths.report
+
+
+@contextmanager
+def _progress_lines(shown: bool) -> Iterator[Callable[[str], None]]:
+    """A function that shows a line of progress: in a notebook in place of the last, elsewhere on stderr."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not shown:
+        yield lambda _: None
+    elif not hasattr(shell, "kernel"):
+        yield lambda line: print(line, file=sys.stderr)
+    else:
+        display = sys.modules["IPython"].display.display
+        place = display({"text/plain": "Starting."}, raw=True, display_id=True)
+
+        def show(line: str) -> None:
+            if re.match(r"Running \d+ job|\d+/\d+ jobs", line):
+                place.update({"text/plain": line}, raw=True)
+            else:  # news of the user's files must stay in sight
+                print(line, file=sys.stderr)
+
+        try:
+            yield show
+        finally:
+            place.update({"text/plain": ""}, raw=True)

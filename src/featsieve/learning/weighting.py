@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from featsieve.learning.row_batches import row_blocks
+from featsieve.learning.row_batches import row_batches, row_blocks
 from featsieve.learning.schemes import Scheme
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_ENTRIES_AT_ONCE = 1 << 16
+"""Few enough that NumPy's 64-bit copies of their indices stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,9 @@ class TermWeighting:
         """Weight each count, but leave the rows at their length. Columns can still be dropped after this."""
         if self.has_unit_rows:
             values: np.ndarray = np.empty(counts.nnz, dtype)
-            for block in _blocks(counts.nnz):
-                np.multiply(
-                    _sublinear(counts.data[block]), self.idf.take(counts.indices[block]), out=values[block]
-                )
+            for block in row_batches(counts.nnz, 1, _ENTRIES_AT_ONCE):
+                factors = self.idf.take(counts.indices[block])
+                np.multiply(_sublinear(counts.data[block]), factors, out=values[block])
         else:
             values = counts.data.astype(dtype) if self.scheme == "count" else np.ones(counts.nnz, dtype)
         return type(counts)((values, counts.indices, counts.indptr), shape=counts.shape)
@@ -66,14 +67,9 @@ class TermWeighting:
 def document_counts(counts: csr_array) -> np.ndarray:
     """The number of rows that hold each column."""
     width = counts.shape[1]
-    parts = (np.bincount(counts.indices[block], minlength=width) for block in _blocks(counts.nnz, width))
+    blocks = row_batches(counts.nnz, 1, max(_ENTRIES_AT_ONCE, width))
+    parts = (np.bincount(counts.indices[block], minlength=width) for block in blocks)
     return sum(parts, np.zeros(width, dtype=np.intp))
-
-
-def _blocks(n_values: int, least: int = 0) -> Iterator[slice]:
-    """Slices of the entries, small enough that NumPy's 64-bit copies of their indices stay in the cache."""
-    step = max(1 << 16, least)
-    return (slice(start, min(start + step, n_values)) for start in range(0, n_values, step))
 
 
 def _sublinear(tf: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from featsieve.errors import InputError, Refusal
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters import term_filter
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import finite_scores, rank
@@ -104,4 +103,4 @@ def _ranking(result: Any, problem: Problem) -> Selection:
             f"Return one number for each of the {problem.n_features:,} columns, higher for better."
         )
     scores = finite_scores(scores.astype(np.float64))
-    return Selection(rank(scores, problem.view(constant_columns)), scores)
+    return Selection(rank(scores, problem.constant), scores)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from featsieve.errors import Refusal
-from featsieve.selectors.counting.term_counts import constant_columns, constant_presence, term_frequencies
+from featsieve.selectors.counting.term_counts import constant_presence, term_frequencies
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import significant, tie_groups
@@ -25,7 +25,7 @@ def fuse(
     ratios: Sequence[float] | None,
 ) -> Selection:
     ranks = np.array([shared_ranks(part, problem.n_features) for part in parts])
-    constant = problem.view(constant_columns)
+    constant = problem.constant
     if rule == "vote":
         scores, tie_break = _votes(parts, k, problem.n_features), ranks.sum(axis=0)
     elif rule == "score_mean":

@@ -3,7 +3,6 @@
 import numpy as np
 
 from featsieve.errors import Refusal
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters.presence import ig
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, as_classes
@@ -38,7 +37,7 @@ def candidate_columns(
 
     Of too many, it takes the best by `ranking`, or else by information gain.
     """
-    varying = np.flatnonzero(~problem.view(constant_columns))
+    varying = np.flatnonzero(~problem.constant)
     if not len(varying) and not len(problem.keep):
         raise Refusal("every feature is constant in the training rows. Check the data.")
     columns = np.setdiff1d(varying, problem.keep, assume_unique=True)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from featsieve.errors import Refusal, suggest
 from featsieve.learning.table_encoding import TableEncoding
-from featsieve.learning.weighting import TermWeighting
+from featsieve.learning.weighting import TermWeighting, document_counts
 from featsieve.selectors.registry.method import Kind
 from featsieve.target.base import Target
 from featsieve.target.classes import CLASSES
@@ -63,6 +63,11 @@ class Problem:
         """For drawing samples and folds of the rows."""
         return self.target.strata(self.y)
 
+    @property
+    def constant(self) -> np.ndarray:
+        """A mask of the features that have one value in every row. Missing counts as a value."""
+        return self.view(_constant)
+
     def view(self, make: Callable[..., View], *arguments: Any) -> View:
         """`make(self, *arguments)`, computed once and cached for every selector that runs on this problem."""
         if (make, arguments) not in self._views:
@@ -88,6 +93,20 @@ class Problem:
         """The problem on some rows, which must include every class."""
         missing = None if self.missing is None else self.missing[rows]
         return replace(self, x=self.x[rows], y=self.y[rows], missing=missing, _views={})
+
+
+def _constant(problem: Problem) -> np.ndarray:
+    if problem.kind == "table":
+        constant = (problem.x == problem.x[0]).all(axis=0)
+        if problem.missing is not None:
+            constant &= (problem.missing == problem.missing[0]).all(axis=0)
+        return constant
+    df = document_counts(problem.x)  # not by class, which takes 4 bytes a class for each term
+    constant = df == 0
+    if len(everywhere := np.flatnonzero(df == problem.n_rows)):
+        counts = problem.x[:, everywhere].toarray()
+        constant[everywhere] = (counts == counts[0]).all(axis=0)
+    return constant
 
 
 def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features: int) -> list[int]:

@@ -49,10 +49,8 @@ class MethodList:
             self.options.setdefault(method, {"method": method})
 
     def _add_entry(self, name: str, entry: Options) -> None:
-        options, title = (
-            {key: entry[key] for key in entry if key not in _RESERVED},
-            checked_title(entry.get("title")),
-        )
+        options = {key: entry[key] for key in entry if key not in _RESERVED}
+        title = checked_title(entry.get("title"))
         if "sweep" in entry:
             sweep = self._add_sweep(name, title or name, options, entry["sweep"])
             runs, whole = list(sweep.members), sweep.main
@@ -141,9 +139,8 @@ def checked_names(names: Iterable[Any], key: str) -> list[str]:
 
 def _as_mapping(entry: Any, key: str) -> Options:
     entry = {"method": entry} if isinstance(entry, str) else entry
-    if not isinstance(entry, Mapping) or not isinstance(
-        method := entry.get("method", entry.get("name")), str
-    ):
+    method = entry.get("method", entry.get("name")) if isinstance(entry, Mapping) else None
+    if not isinstance(method, str):
         raise InputError(f"{key}: write a name or {{name: ..., method: ...}}, not {entry!r}.")
     return {**entry, "method": method}
 

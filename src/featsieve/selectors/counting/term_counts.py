@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array
 
-from featsieve.learning import weighting
 from featsieve.learning.row_batches import row_blocks
 from featsieve.selectors.problem import Problem, whole_counts
 
@@ -47,21 +46,6 @@ def constant_presence(problem: Problem) -> np.ndarray:
     """The terms that are in every document or in none."""
     df = problem.view(document_frequency)
     return (df == 0) | (df == problem.n_rows)
-
-
-def constant_columns(problem: Problem) -> np.ndarray:
-    """The columns of a table, or the terms, that have one value in every row. Missing counts as a value."""
-    if problem.kind == "table":
-        constant = (problem.x == problem.x[0]).all(axis=0)
-        if problem.missing is not None:
-            constant &= (problem.missing == problem.missing[0]).all(axis=0)
-        return constant
-    df = weighting.document_counts(problem.x)  # not by class, which takes 4 bytes a class for each term
-    constant = df == 0
-    if len(everywhere := np.flatnonzero(df == problem.n_rows)):
-        counts = problem.x[:, everywhere].toarray()
-        constant[everywhere] = (counts == counts[0]).all(axis=0)
-    return constant
 
 
 @dataclass(frozen=True)

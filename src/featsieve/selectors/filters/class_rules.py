@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank, round_robin
 from featsieve.selectors.selection import Selection
@@ -29,4 +28,4 @@ def ranked(scores: np.ndarray, constant: np.ndarray, k: int | None) -> Selection
 def ranked_by_rule(problem: Problem, k: int | None, scores: np.ndarray, combine: str | None) -> Selection:
     """Merge classes x features by `combine`, and rank. Without a rule, `scores` has one for each feature."""
     scores = combined(problem, scores, combine) if combine else scores
-    return ranked(scores, problem.view(constant_columns), k)
+    return ranked(scores, problem.constant, k)

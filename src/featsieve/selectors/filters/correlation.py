@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import csc_array
 
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters.class_rules import ranked
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.selection import Selection
@@ -24,8 +23,7 @@ def correlation(problem: Problem, k: int | None, *, coefficient: str) -> Selecti
     # A category's 0/1 column is not centred. Its squared covariance then is its part of the variance of y.
     squares = (x * x).sum(axis=0) - is_number * x.sum(axis=0) ** 2 / len(y)
     explained = np.square(y @ x) / np.where(squares > 0, squares, np.inf)
-    constant = problem.view(constant_columns)
-    return ranked(np.sqrt(np.bincount(owner, explained) / len(y)) * ~constant, constant, k)
+    return ranked(np.sqrt(np.bincount(owner, explained) / len(y)) * ~problem.constant, problem.constant, k)
 
 
 def _term_ranks(x: csc_array) -> csc_array:

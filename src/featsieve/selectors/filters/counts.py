@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.errors import Refusal
-from featsieve.selectors.counting.term_counts import class_totals, constant_columns, term_frequencies
+from featsieve.selectors.counting.term_counts import class_totals, term_frequencies
 from featsieve.selectors.filters.class_rules import combined, ranked, ranked_by_rule
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, whole_counts
@@ -15,7 +15,7 @@ from featsieve.selectors.selection import Selection
 
 def wf(problem: Problem, k: int | None) -> Selection:
     """Word frequency: the term's count in the whole corpus."""
-    return ranked(problem.view(term_frequencies).sum(axis=0), problem.view(constant_columns), k)
+    return ranked(problem.view(term_frequencies).sum(axis=0), problem.constant, k)
 
 
 def cmfs(problem: Problem, k: int | None, *, combine: str) -> Selection:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from featsieve.selectors.counting.discretise import discrete_codes
-from featsieve.selectors.counting.term_counts import class_totals, constant_columns
+from featsieve.selectors.counting.term_counts import class_totals
 from featsieve.selectors.filters.class_rules import ranked
 from featsieve.selectors.filters.tables import by_column, class_counts
 from featsieve.selectors.problem import Problem, model_input
@@ -15,11 +15,10 @@ CEILING = 1e12
 
 def fisher(problem: Problem, k: int | None) -> Selection:
     between, within = _text_variances(problem) if problem.kind == "counts" else _table_variances(problem)
-    constant = problem.view(constant_columns)
     within = np.maximum(within, between / CEILING)
-    scores = np.divide(between, within, out=np.zeros_like(between), where=~constant & (within > 0))
+    scores = np.divide(between, within, out=np.zeros_like(between), where=~problem.constant & (within > 0))
     scores[scores < CEILING**-2] = 0  # equal class means differ by rounding error
-    return ranked(scores, constant, k)
+    return ranked(scores, problem.constant, k)
 
 
 def _variances(problem: Problem, sums: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,6 @@ import numpy as np
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.selectors.counting.term_counts import (
     TermClassTable,
-    constant_columns,
     constant_presence,
     term_frequencies,
 )
@@ -119,7 +118,7 @@ def select(formula: Any, problem: Problem, k: int | None, options: dict[str, Any
     elif options.get("combine"):
         raise Refusal("it returns one score a term, so there is nothing to combine. Remove combine.")
     # A term that is in every document can still differ in how often it occurs.
-    constant = problem.view(constant_columns) if "tf" in vars(counts) else constant_presence(problem)
+    constant = problem.constant if "tf" in vars(counts) else constant_presence(problem)
     return replace(ranked(scores, constant, k), notes=notes)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from featsieve.selectors.counting.information import NOISE
 from featsieve.selectors.counting.pair_counts import PairCounts, pair_counts
 from featsieve.selectors.counting.term_counts import (
-    constant_columns,
     constant_presence,
     document_counts,
     postings,
@@ -112,7 +111,7 @@ class UncorrelatedDiscrimination(Criterion):
 
     def __init__(self, problem: Problem, combine: str, signed: bool) -> None:
         relevance = combined(problem, problem.view(relative_discrimination), combine)
-        super().__init__(relevance, problem.view(constant_columns))
+        super().__init__(relevance, problem.constant)
         self.signed, self.postings = signed, problem.view(postings)
         self.x = problem.x.astype(np.float64)
         self.sums = self.x.sum(axis=0)
@@ -191,7 +190,7 @@ def mrdc(problem: Problem, k: int | None, *, combine: str, signed: bool) -> Sele
 
 def cfs(problem: Problem, k: int | None, *, locally_predictive: bool, zero_as_one: bool) -> Selection:
     merit = problem.view(Merit, zero_as_one)
-    criterion = SubsetMerit(merit, problem.view(constant_columns))
+    criterion = SubsetMerit(merit, problem.constant)
     order = forward(criterion, k, problem.keep)
     if merit.constant.all():
         note = Note.of("cfs.no_cut")

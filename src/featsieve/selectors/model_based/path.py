@@ -10,7 +10,6 @@ from scipy.sparse import csr_array, issparse
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
@@ -94,8 +93,7 @@ class Path:
 
 def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n_steps: int) -> Selection:
     """Rank by the first fit of the path in which k features have a weight."""
-    constant = problem.view(constant_columns)
-    wanted = min(k or problem.n_features, int((~constant).sum()))
+    wanted = min(k or problem.n_features, int((~problem.constant).sum()))
     for step in range(n_steps):
         c, scores = path.at(step, owner)
         if (n_used := int((scores > 0).sum())) >= wanted:
@@ -103,4 +101,4 @@ def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n
     note = Note.of("l1.weights", c=c, n=n_used)
     if n_used < wanted:
         note = note.followed_by("l1.path_ends")
-    return Selection(rank(scores, constant), scores, notes=(note,))
+    return Selection(rank(scores, problem.constant), scores, notes=(note,))

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from featsieve.learning.linear_svm import fit_linear_svm
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
@@ -42,9 +41,8 @@ def ridge_rfe(problem: Problem, k: int | None, *, step: float, c: float, balance
 def _eliminate(problem: Problem, step: float, weights: Callable[[Any, np.ndarray], np.ndarray]) -> Selection:
     """`weights` takes a matrix and its columns' places in the last one, and returns outputs x columns."""
     x, owner = model_input(problem)
-    constant = problem.view(constant_columns)
-    remaining = np.setdiff1d(np.flatnonzero(~constant), problem.keep)
-    dropped = [np.flatnonzero(constant)]
+    remaining = np.setdiff1d(np.flatnonzero(~problem.constant), problem.keep)
+    dropped = [np.flatnonzero(problem.constant)]
     while len(remaining) > 1:
         columns = np.flatnonzero(np.isin(owner, np.append(remaining, problem.keep)))
         x, owner = x[:, columns], owner[columns]

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.model_based.ridge import fit_ridge
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
@@ -24,7 +23,7 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
     guide, alpha = fit_ridge(x, problem.y, c)
     # A large weight is worth more on a term that occurs often, so the column's length counts too.
     use = np.bincount(owner, np.square(guide) * np.sqrt((x * x).sum(axis=0)))
-    ranking = rank(use, problem.view(constant_columns))
+    ranking = rank(use, problem.constant)
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     searched = np.union1d(candidates, problem.keep)
     columns, y = np.flatnonzero(np.isin(owner, searched)), problem.y - problem.y.mean()

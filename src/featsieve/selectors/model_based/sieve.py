@@ -14,7 +14,6 @@ from featsieve.learning.linear_svm import signed_costs
 from featsieve.learning.submatrix import columns_as_csr
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.filters.presence import ig
 from featsieve.selectors.model_based.sieve_steps import Search, take_steps
 from featsieve.selectors.narrowing import candidate_columns
@@ -70,7 +69,7 @@ def _fit_all_terms(problem: Problem, c: float) -> tuple[np.ndarray, np.ndarray]:
     # A large weight is worth more on a term that occurs often, so the column's length counts too.
     lengths = np.sqrt(np.ones(problem.n_rows, np.float32) @ x)
     use = np.einsum("tp,tp->t", weights, weights, dtype=np.float64) * lengths
-    return weights, rank(use, problem.view(constant_columns))
+    return weights, rank(use, problem.constant)
 
 
 def _rank_table(problem: Problem, k: int, max_columns: int | None) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from featsieve.selectors.counting.term_counts import constant_columns, constant_presence
+from featsieve.selectors.counting.term_counts import constant_presence
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
@@ -65,7 +65,7 @@ def _prepare(
     samples = _sample(problem, n_samples or max(SAMPLE, PAIRS // problem.n_rows), 1)
     if problem.kind == "counts":
         return PresenceSpace(problem, *layout), samples, constant_presence(problem)
-    return TableSpace(problem, *layout), samples, problem.view(constant_columns)
+    return TableSpace(problem, *layout), samples, problem.constant
 
 
 def relieff_prob(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
@@ -74,7 +74,7 @@ def relieff_prob(problem: Problem, k: int | None, *, n_neighbors: int, n_samples
         samples = _sample(problem, n_samples or problem.n_rows, 1)
     else:
         samples = _sample(problem, SAMPLE, 3)
-    return _weigh(problem, ProbabilitySpace(problem, *layout), samples, problem.view(constant_columns))
+    return _weigh(problem, ProbabilitySpace(problem, *layout), samples, problem.constant)
 
 
 def _layout(problem: Problem, n_neighbors: int) -> tuple[np.ndarray, np.ndarray, int]:

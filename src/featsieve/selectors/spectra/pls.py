@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from featsieve.learning.pls import Pls, fit_pls
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.narrowing import inner_folds, sample_rows
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, model_input
@@ -49,7 +48,7 @@ def vip(problem: Problem, k: int | None, **options: Any) -> Selection:
     pls = data.fit(data.x, np.ones((1, len(data.y)), dtype=bool))
     shares = np.bincount(data.owner, pls.explained[0] @ np.square(pls.weights[0]))
     scores = np.sqrt(shares / (shares.mean() or 1))
-    order = rank(scores, problem.view(constant_columns))
+    order = rank(scores, problem.constant)
     return Selection(order, scores, int((scores > 1).sum()), notes=data.notes)
 
 
@@ -60,12 +59,12 @@ def uve(problem: Problem, k: int | None, *, fits: int, **options: Any) -> Select
     coef = np.vstack([data.fit(data.x, batch).coef[:, -1].copy() for batch in batches])
     spread, scores = coef.std(axis=0, ddof=1), np.zeros(problem.n_features)
     np.maximum.at(scores, data.owner, np.abs(coef.mean(axis=0)) / np.where(spread > 0, spread, np.inf))
-    return Selection(rank(scores, problem.view(constant_columns)), scores, notes=data.notes)
+    return Selection(rank(scores, problem.constant), scores, notes=data.notes)
 
 
 def cars(problem: Problem, k: int | None, *, rounds: int, own_size: bool, **options: Any) -> Selection:
     """Competitive adaptive reweighted sampling (Li, Liang, Xu and Cao, 2009)."""
-    data, constant = _Calibration(problem, **options), problem.view(constant_columns)
+    data, constant = _Calibration(problem, **options), problem.constant
     living = np.flatnonzero(~constant) if not constant.all() else np.arange(problem.n_features)
     n_first = len(living)
     last_round, size = np.full(problem.n_features, -1), np.zeros(problem.n_features)

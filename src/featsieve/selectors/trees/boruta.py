@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.special import bdtr
 
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen, Selection
@@ -22,9 +21,8 @@ def boruta(
     """The confirmed columns, most important first. Without `own_size`, the undecided and rejected follow."""
     rng = np.random.default_rng(problem.seed)
     sample = sample_of(problem, max_rows, rng)
-    constant = problem.view(constant_columns)
-    varying = np.flatnonzero(~constant)
-    verdict = np.where(constant, REJECTED, UNDECIDED)
+    varying = np.flatnonzero(~problem.constant)
+    verdict = np.where(problem.constant, REJECTED, UNDECIDED)
     verdict[problem.keep] = CONFIRMED
     hits, trials, importance = np.zeros((3, problem.n_features))
     trial = 0
@@ -48,7 +46,7 @@ def boruta(
     note = Note.of(
         "boruta.verdicts", trials=trial, confirmed=confirmed, undecided=left_open, rejected=rejected
     )
-    order = np.lexsort((-importance / np.maximum(trials, 1), -verdict, constant))
+    order = np.lexsort((-importance / np.maximum(trials, 1), -verdict, problem.constant))
     return Selection(order[:confirmed] if own_size else order, natural_size=confirmed, notes=(note,))
 
 

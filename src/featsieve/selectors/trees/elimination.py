@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from featsieve.selectors.counting.term_counts import constant_columns
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
@@ -25,9 +24,8 @@ def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | 
     rng = np.random.default_rng(problem.seed)
     sample = sample_of(problem, max_rows, rng)
     folds = held_out_rows(sample.strata, rng)
-    constant = problem.view(constant_columns)
-    remaining = np.setdiff1d(np.flatnonzero(~constant), problem.keep)
-    dropped, importance = [np.flatnonzero(constant)], np.zeros(problem.n_features)
+    remaining = np.setdiff1d(np.flatnonzero(~problem.constant), problem.keep)
+    dropped, importance = [np.flatnonzero(problem.constant)], np.zeros(problem.n_features)
     while len(remaining) > 1:
         columns = np.union1d(remaining, problem.keep)
         stage = sample.subset(columns)
