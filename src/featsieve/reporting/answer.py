@@ -86,7 +86,9 @@ class Answer:
         choice, words = self.choice, self.words
         if not choice.cell or choice.score is None or not choice.interval:
             return ""
-        score, low, high = map(self._number, (choice.score, *choice.interval))
+        score, low, high = (
+            self._number(each, like=choice.score) for each in (choice.score, *choice.interval)
+        )
         sentences = [
             words(
                 "answer.expect" if self.recommends else "answer.least_bad",
