@@ -11,7 +11,7 @@ from featsieve.export.row_ids import RowIds
 from featsieve.files import write_text
 from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.storage import Named
-from featsieve.storage.content import read_own_ids, read_reading, read_rows, read_texts_at
+from featsieve.storage.content import read_reading, read_rows, read_texts_at
 from featsieve.storage.predictions import by_combination, read_outcomes
 from featsieve.storage.safeguards import read_safeguards
 from featsieve.storage.splits import read_matrix, read_splits
@@ -29,7 +29,8 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
     if reason:
         withdraw(reason)
     elif cell:
-        ids, reading = RowIds(read_rows(input.rows).id, read_own_ids(input.rows)), read_reading(input.reading)
+        rows = read_rows(input.rows)
+        ids, reading = RowIds(rows.id, rows.own_id), read_reading(input.reading)
         findings = Audit.model_validate_json(input.audit.read_bytes()).findings
         texts_of = partial(read_texts_at, input.content) if input.counts else None
         safeguards = read_safeguards(input.safeguards)

@@ -8,14 +8,15 @@ from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
 from featsieve.files import write_text
 from featsieve.storage import Named
-from featsieve.storage.content import read_beside, read_cells, read_reading, read_rows, read_texts
+from featsieve.storage.content import read_beside, read_reading, read_rows, read_texts
 from featsieve.storage.safeguards import write_screening
+from featsieve.storage.stored_table import StoredTable
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     reading, rows = read_reading(input.reading), read_rows(input.rows)
     is_text = reading.kind == "text"
-    content = chain.from_iterable(read_texts(input.content)) if is_text else read_cells(input.content)
+    content = chain.from_iterable(read_texts(input.content)) if is_text else StoredTable(input.content).load()
     settings = TextSettings.parse(params.patterns)
     safeguards, screening = decide(
         params.source, params.downloads, reading, rows, content, settings, read_beside(input.rows)

@@ -10,14 +10,14 @@ from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary
 from featsieve.evaluation.splits import make_splits, untrained
 from featsieve.storage import Named
-from featsieve.storage.content import read_reading, read_rows, read_times
+from featsieve.storage.content import read_reading, read_rows
 from featsieve.storage.counts import read_counted
 from featsieve.storage.safeguards import read_safeguards, read_screening, write_screening
 from featsieve.storage.splits import write_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    rows, times = read_rows(input.rows), read_times(input.rows)
+    rows = read_rows(input.rows)
     texts = read_counted(input.counts) if input.counts else None
     if texts is not None:
         vocabulary(texts.counts, params.min_df)  # if no term is left, say so once and not for each selector
@@ -42,12 +42,12 @@ def main(input: Named, output: Named, params: Named) -> None:
         None if loose else groups,
         splitting,
         params.inner_folds,
-        times,
+        rows.time,
         params.target,
     )
     if loose and groups is not None:
         splits = [replace(each, test=untrained(each.test, each.train, groups)) for each in splits]
-    if times is not None and groups is not None:
+    if rows.time is not None and groups is not None:
         covered = np.concatenate([splits[0].train, *(each.test for each in splits)])
         screening = with_untested(rows, screening, covered)
     write_screening(output.usable, screening)

@@ -18,6 +18,10 @@ class Rows(NamedTuple):
     label: np.ndarray
     part: np.ndarray
     group: np.ndarray
+    time: np.ndarray | None = None
+    """Numbers, if the data set has a `time` column. Only `read_rows` gives this and `own_id`."""
+    own_id: np.ndarray | None = None
+    """The cells of the table's column named id, if it has one."""
 
     @classmethod
     def of(cls, batches: Iterable[Dataset]) -> Self:

@@ -8,10 +8,10 @@ from math import isnan
 
 from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
-from featsieve.config.source import Source
 from featsieve.datasets.batching import TextRow
-from featsieve.datasets.dataset import EXAMPLES, ContentDigest, Occurrences, Reading
+from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
 from featsieve.datasets.keys import refuse_keys
+from featsieve.datasets.location import Location
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.datasets.targets import (
@@ -30,24 +30,19 @@ class ClassFilter:
     """Names each row's class, and decides which rows stay. Call `draw_sample` on all rows before `keep`."""
 
     def __init__(
-        self,
-        source: Source,
-        reading: Reading,
-        sheet: Sheet | None = None,
-        column: int = 0,
-        is_categorical: bool = False,
+        self, origin: Sheet | Location, reading: Reading, column: int = 0, is_categorical: bool = False
     ) -> None:
-        """A table's labels are in `column` of `sheet`. They may be a number, unless it `is_categorical`.
+        """A table's labels are in its `column`. They may be a number, unless it `is_categorical`.
 
-        Without a sheet they are the names of folders or files, which are classes unless `target` says not.
+        A corpus's labels are the names of folders or files, which are classes unless `target` says not.
         """
+        source, sheet = origin.source, origin if isinstance(origin, Sheet) else None
         self._source, self._reading, self._sheet = source, reading, sheet
+        self._where = sheet.path if sheet else origin
         self._stored_type = sheet.stored_type(column) if sheet else None
         self._declared = declared_target(source, is_categorical or not sheet)
         self._is_vouched_for = is_categorical or not sheet or source.target == "classes"
         self._names: dict[str, str | None] = {}
-        self._unknown: list[tuple[str, str]] = []
-        self._spellings: list[str] = []
         self._labelled: set[str] = set()
         self._sample: set[str] | None = None
 
@@ -91,29 +86,20 @@ class ClassFilter:
             return None
         return name
 
-    def filter_texts(
-        self, read: Callable[[Reading], Iterator[TextRow]], digest: ContentDigest
-    ) -> Iterator[TextRow]:
+    def filter_texts(self, read: Callable[[Reading], Iterator[TextRow]]) -> Iterator[TextRow]:
         """The rows to keep. They are read twice, first for their labels, so that none is held in memory."""
         self.draw_sample((row_id, part, label) for row_id, label, part, _, _ in read(Reading()))
         for row_id, label, part, group, text in read(self._reading):
             if name := self.keep(row_id, label):
-                digest.add(part, name, text.encode())
+                self._reading.running_digest.add(part, name, text.encode())
                 yield row_id, name, part, group, text
-
-    def check_classes_exist(self, where: object) -> None:
-        """Stop if `classes` or `class_names` names a class that no row has."""
-        for key, name in self._unknown:
-            raise InputError(
-                f"{where}: `{key}` has {name!r}, but no row does. {suggest(name, self._spellings)}"
-            )
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
         from featsieve.datasets.number_labels import LabelSpelling  # here, since planning needs no NumPy
 
         source, reading, sheet = self._source, self._reading, self._sheet
-        where, column = sheet.path if sheet else source.path, reading.label_column or "label"
+        where, column = self._where, reading.label_column or "label"
         refuse_keys(source, ["classes", "positive", "max_per_class"], where, "the target is a number")
         spelling = LabelSpelling(
             where, column, sheet.decimal() if sheet else ".", source.missing, source.class_names
@@ -143,20 +129,16 @@ class ClassFilter:
 
         for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
             self._reading.skip("class", label)
-        self._spellings = sorted(
-            {renamed.get(label, label) for label in merged.values()} | {*merged.values()}
-        )
-        self._unknown = [("classes", each) for each in source.classes if not (match(each) or each in sizes)]
-        if not source.catalog:  # a user's copy of a known data set may lack some of its classes
-            self._unknown += [("class_names", old) for old in source.class_names if not match(old)]
         self._reading.label_type = label_type(sizes, self._stored_type)
-        if (
-            self._sheet
-            and not self._is_vouched_for
-            and (reason := why_not_classes(sizes) or why_names(sizes))
-        ):
+        if not self._is_vouched_for and (reason := why_not_classes(sizes) or why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
-                f"{self._sheet.path}, column {column!r}: {reason} If it is not the label, set "
+                f"{self._where}, column {column!r}: {reason} If it is not the label, set "
                 f"{setting('label')}. If each value is one class, set {setting('categorical', [column])}."
             )
+        unknown = [("classes", each) for each in source.classes if not (match(each) or each in sizes)]
+        if not source.catalog:  # a user's copy of a known data set may lack some of its classes
+            unknown += [("class_names", old) for old in source.class_names if not match(old)]
+        for key, name in unknown:
+            known = sorted({renamed.get(label, label) for label in merged.values()} | {*merged.values()})
+            raise InputError(f"{self._where}: `{key}` has {name!r}, but no row does. {suggest(name, known)}")

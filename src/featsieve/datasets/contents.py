@@ -18,7 +18,7 @@ def find_contents(location: Location, reading: Reading, stack: ExitStack) -> Tab
     """Files in an archive can be opened until `stack` closes. Skipped files are recorded in `reading`."""
     source = location.source
     if not location.holds_files:
-        files = {part: on_disk(path.name, str(path), path.stat()) for part, path in location.parts.items()}
+        files = {part: on_disk(path.name, path) for part, path in location.parts.items()}
         return _indexed_corpus(files, {}, location) or Tables(files)
 
     listed = {part: list_files(path, source, reading, stack) for part, path in location.parts.items()}

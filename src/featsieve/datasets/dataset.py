@@ -41,17 +41,8 @@ _LEFT_OUT = {
 EXAMPLES = 5
 # What prediction needs of a Reading. The rest names the user's files.
 _LAYOUT = {
-    *(
-        "kind",
-        "formats",
-        "header",
-        "file_columns",
-        "text_columns",
-        "label_column",
-        "label_unit",
-        "label_type",
-    ),
-    *("group_column", "time_column", "decimal", "transposed", "image_size", "skips_hidden_html"),
+    *("kind", "formats", "header", "file_columns", "text_columns", "transposed", "decimal", "image_size"),
+    *("label_column", "label_unit", "label_type", "group_column", "time_column", "skips_hidden_html"),
 }
 
 
@@ -69,6 +60,21 @@ class Occurrences(Record):
         self.count += 1
         if len(self.examples) < EXAMPLES:
             self.examples.append(example[:200])
+
+
+class ContentDigest:
+    """A sum of hashes, so that it streams and does not depend on order."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def add(self, part: str, label: str, content: bytes | memoryview) -> None:
+        digest = sha256(f"{part}\0{label}\0".encode())
+        digest.update(content)
+        self._total += int.from_bytes(digest.digest())
+
+    def __str__(self) -> str:
+        return f"{self._total % 2**256:064x}"
 
 
 class Reading(Record):
@@ -131,6 +137,11 @@ class Reading(Record):
     credit: str = ""
     terms: str = ""
 
+    @cached_property
+    def running_digest(self) -> ContentDigest:
+        """Readers add each row to it. Its final value is `digest`."""
+        return ContentDigest()
+
     def for_prediction(self, features: Collection[str]) -> dict[str, Any]:
         """What a model of these features must store to read new input in the same way."""
         kept = set(features)
@@ -157,21 +168,6 @@ class Reading(Record):
         if undecodable:
             self.undecodable_bytes += undecodable
             self.undecodable_files.add(name)
-
-
-class ContentDigest:
-    """A sum of hashes, so that it streams and does not depend on order."""
-
-    def __init__(self) -> None:
-        self._total = 0
-
-    def add(self, part: str, label: str, content: bytes | memoryview) -> None:
-        digest = sha256(f"{part}\0{label}\0".encode())
-        digest.update(content)
-        self._total += int.from_bytes(digest.digest())
-
-    def __str__(self) -> str:
-        return f"{self._total % 2**256:064x}"
 
 
 @dataclass(repr=False)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 
 from featsieve.datasets.cells import is_number
-from featsieve.datasets.dataset import ContentDigest, Reading
+from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.libsvm import Libsvm
 from featsieve.datasets.tables.matching import row_label
@@ -58,5 +58,5 @@ def _target_as_read(sheet: Sheet) -> TargetKind:
     from featsieve.datasets.tables.reader import read_tables
 
     reading = Reading()
-    next(read_tables({"": sheet}, reading, ContentDigest()), None)
+    next(read_tables({"": sheet}, reading), None)
     return reading.target

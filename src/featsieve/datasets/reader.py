@@ -10,7 +10,7 @@ from featsieve.datasets.cells import as_text
 from featsieve.datasets.contents import find_contents
 from featsieve.datasets.corpus.reader import read_corpus
 from featsieve.datasets.corpus.split_folder import Tables, read_class_list
-from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import table_format
 from featsieve.datasets.keys import check_keys_apply
@@ -24,7 +24,7 @@ from featsieve.target.classes import named_class
 
 def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     """The batches of a data set whose files are all on this machine. Fills in `reading` on the way."""
-    digest, reading.skips_hidden_html = ContentDigest(), True
+    reading.skips_hidden_html = True
     classes: Counter[str] = Counter()
     parts: Counter[str] = Counter()
     if location.entry:
@@ -32,9 +32,9 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     with ExitStack() as stack:
         contents = find_contents(location, reading, stack)
         if isinstance(contents, Tables):
-            batches = _read_tables(contents, location, reading, digest, stack)
+            batches = _read_tables(contents, location, reading, stack)
         else:
-            batches = read_corpus(contents, location, reading, digest)
+            batches = read_corpus(contents, location, reading)
         for batch in batches:
             reading.kind = "table" if batch.texts is None else "text"
             _check_kind(location, reading)
@@ -44,7 +44,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     reading.rows = classes.total()
     reading.classes = dict(sorted(classes.items())) if reading.target == "classes" else {}
     reading.parts = {part: count for part, count in parts.items() if part}
-    reading.digest = str(digest)
+    reading.digest = str(reading.running_digest)
     check_decoding(location, reading)
     _check_labels(location, reading, classes)
     source = location.source
@@ -53,9 +53,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     check_keys_apply(source, reading, location)
 
 
-def _read_tables(
-    tables: Tables, location: Location, reading: Reading, digest: ContentDigest, stack: ExitStack
-) -> Iterator[Dataset]:
+def _read_tables(tables: Tables, location: Location, reading: Reading, stack: ExitStack) -> Iterator[Dataset]:
     source = location.source
     paths = {part: file.local_path(stack) for part, file in tables.parts.items()}
 
@@ -70,7 +68,7 @@ def _read_tables(
     try:
         if tables.class_list:  # a first pass finds the labels, which tell how the list is numbered
             unfiltered = source.model_copy(update={"classes": (), "class_names": {}})
-            batches = read_tables(sheets(unfiltered), Reading(), ContentDigest(), found_test)
+            batches = read_tables(sheets(unfiltered), Reading(), found_test)
             names = read_class_list(tables.class_list, {label for each in batches for label in each.labels})
             if not names:
                 reading.skip("other_part", tables.class_list.name)
@@ -78,7 +76,7 @@ def _read_tables(
             others = {old: new for old, new in source.class_names.items() if old not in names.values()}
             source = source.model_copy(update={"class_names": renamed | others})
         parts: set[str] = set()
-        for batch in read_tables(sheets(source), reading, digest, found_test):
+        for batch in read_tables(sheets(source), reading, found_test):
             parts.update(batch.parts)
             yield batch
         for part in paths.keys() - parts - {""} if "" not in parts else ():

@@ -47,7 +47,9 @@ def survey(source: Source, downloads: Path) -> Survey:
         size = entry.size if entry else _UNKNOWN_SIZE
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
     else:
-        (kind, target, may_be_spectrum), files = _look(location, with_target=True)
+        files, contents = _look(location)
+        if not (kind and entry):
+            kind, target, may_be_spectrum = _kinds_of(location, contents, target)
         size, fingerprint = measure(files)
         size *= _COMPRESSION if suffix(files[0].path) in _COMPRESSED else 1
     assert kind
@@ -68,58 +70,51 @@ def survey(source: Source, downloads: Path) -> Survey:
 def unchanged(source: Source, downloads: Path, fingerprint: str) -> Iterator[None]:
     """Raise InputError unless the data has the survey's fingerprint throughout the block."""
     location = locate(source, downloads)
-    files = [] if location.downloaded else _look(location)[1]
+    files = [] if location.downloaded else _look(location)[0]
     changed = InputError("the data changed during the run. Run again.")
     if files and measure(files)[1] != fingerprint:
         raise changed
     yield
-    if files and [file.stamp for file in _look(location)[1]] != [file.stamp for file in files]:
+    if files and [file.stamp for file in _look(location)[0]] != [file.stamp for file in files]:
         raise changed
 
 
-def _look(location: Location, with_target: bool = False) -> tuple[_Kinds, list[File]]:
-    """The kinds of a local data set, and the files on disk that it is read from."""
-    kind, files = _look_at_parts(location, with_target)
+def _look(location: Location) -> tuple[list[File], Tables | Corpus | None]:
+    """The files on disk that a local data set is read from, and its contents if they are in no archive."""
+    paths, contents, files = location.parts.values(), None, []
+    with ExitStack() as stack:
+        if any(is_archive(path.name) and path.is_file() for path in paths):
+            for path in paths:
+                files += (
+                    list_files(path, location.source, Reading(), stack)
+                    if path.is_dir()
+                    else [on_disk("", path)]
+                )
+        else:
+            contents = find_contents(location, Reading(), stack)
+            files = contents.files
     value_labels = [
         Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"
     ]
-    for path in [location.source.labels, *value_labels]:
-        if path and path.is_file():
-            files.append(on_disk("labels", str(path), path.stat()))
-    return kind, files
+    labels = [path for path in (location.source.labels, *value_labels) if path and path.is_file()]
+    return files + [on_disk("labels", path) for path in labels], contents
 
 
-def _look_at_parts(location: Location, with_target: bool) -> tuple[_Kinds, list[File]]:
-    paths, target = list(location.parts.values()), location.source.target or "classes"
+def _kinds_of(location: Location, contents: Tables | Corpus | None, target: TargetKind) -> _Kinds:
+    """`target` is that of a corpus. A table's is told from its labels."""
     with ExitStack() as stack:
-        if not any(is_archive(path.name) and path.is_file() for path in paths):
+        if contents is None:  # listing a whole archive is slow, so its first names must suggest tables
+            names = _first_members(next(path for path in location.parts.values() if path.is_file()))
+            if not (table_format(location.source.inside or "") or _may_be_tables(names)):
+                return _Kinds(location.kind or ("table" if mostly_images(names) else "text"), target)
             contents = find_contents(location, Reading(), stack)
-            return _kinds_of(contents, location, stack, with_target), contents.files
-
-        files = []
-        for path in paths:
-            whole = [on_disk("", str(path), path.stat())]
-            files += list_files(path, location.source, Reading(), stack) if path.is_dir() else whole
-        if location.kind and (location.entry or not with_target):
-            return _Kinds(location.kind, target), files
-        # Listing a whole archive is slow, so it is done only where tables must be looked at.
-        names = _first_members(next(path for path in paths if path.is_file()))
-        if table_format(location.source.inside or "") or _may_be_tables(names):
-            return _kinds_of(find_contents(location, Reading(), stack), location, stack, with_target), files
-        return _Kinds(location.kind or ("table" if mostly_images(names) else "text"), target), files
-
-
-def _kinds_of(contents: Tables | Corpus, location: Location, stack: ExitStack, with_target: bool) -> _Kinds:
-    target = location.source.target or "classes"
-    if isinstance(contents, Corpus):
-        return _Kinds(location.kind or ("table" if contents.form == "images" else "text"), target)
-    if location.kind and (location.entry or not with_target):
-        return _Kinds(location.kind, target)
-    sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
-    kind: DataKind = "text" if text_columns(sheet) else "table"
-    target = target_of_sheet(sheet) if with_target else target
-    draws_spectrum = with_target and kind == "table" and "spectrum" in FORMS[target].figures
-    return _Kinds(kind, target, draws_spectrum and bool(band_columns(sheet.names)))
+        if isinstance(contents, Corpus):
+            return _Kinds(location.kind or ("table" if contents.form == "images" else "text"), target)
+        sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
+        kind: DataKind = "text" if text_columns(sheet) else "table"
+        target = target_of_sheet(sheet)
+        draws_spectrum = kind == "table" and "spectrum" in FORMS[target].figures
+        return _Kinds(kind, target, draws_spectrum and bool(band_columns(sheet.names)))
 
 
 def _may_be_tables(names: list[str]) -> bool:

@@ -24,7 +24,7 @@ from featsieve.datasets.formats import (
     table_format,
 )
 from featsieve.datasets.streams import TextFile
-from featsieve.datasets.tables.new_rows import feature_rows, open_like, starts_like, text_rows
+from featsieve.datasets.tables.new_rows import open_like, starts_like, table_rows
 from featsieve.errors import InputError
 
 _PIPED = "standard input"
@@ -70,37 +70,46 @@ def _batches(
     now: Reading,
     stack: ExitStack,
 ) -> Iterable[Dataset]:
+    """Decide whether the input is a table, images, documents or a text a line, and read it so."""
     many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
-    if trained.kind == "text" and trained.columns:
-        sheet = None if many else open_like(trained, path, source, id_column)
-        if not sheet or len(sheet.names) == 1:
-            needed = ", ".join([*trained.text_columns, *trained.columns])
-            raise InputError(f"{path}: this model reads more than a text. Give a table with {needed}.")
-        return feature_rows(sheet, trained, id_column, now)
-    if trained.kind == "table" and not many and ending not in IMAGES:
-        return feature_rows(open_like(trained, path, source, id_column), trained, id_column, now)
-    may_be_table = trained.kind == "text" and not many and (piped or table_format(path.name))
-    if may_be_table and (id_column or ending in NOT_DOCUMENTS or starts_like(trained, path, source, piped)):
-        return in_batches(
-            text_rows(open_like(trained, path, source, id_column), trained, id_column, now), now
+    needs_columns = trained.kind == "text" and trained.columns
+    if trained.kind == "table" or needs_columns:
+        is_table = not many and (needs_columns or ending not in IMAGES)
+    else:
+        may_be_table = not many and (piped or table_format(path.name))
+        is_table = may_be_table and (
+            id_column or ending in NOT_DOCUMENTS or starts_like(trained, path, source, piped)
         )
+    sheet = open_like(trained, path, source, id_column) if is_table else None
+    if needs_columns and (not sheet or len(sheet.names) == 1):
+        needed = ", ".join([*trained.text_columns, *trained.columns])
+        raise InputError(f"{path}: this model reads more than a text. Give a table with {needed}.")
+    if sheet:
+        return table_rows(sheet, trained, id_column, now)
     if id_column:
         raise InputError(f"--id names a column, but {path} is not a table. Leave it out.")
+    if trained.kind == "table" and not trained.image_size:
+        raise InputError(
+            f"{path}: this model was trained on a table. Give one table file with the same columns."
+        )
+    files = list_files(path, source, now, stack) if many else [on_disk(path.name, path)]
     if trained.kind == "table":
-        return [_images(path, many, source, trained, now, stack)]
+        now.image_size = trained.image_size
+        return [_images(readable_files(files, True, now, path), source, now)]
 
     by_lines = trained.header is not None or "lines" in trained.formats
     if many:
-        files = readable_files(list_files(path, source, now, stack), False, now, path)
-        rows = _documents(files, source, now)
+        files = readable_files(files, False, now, path)
     elif ending in IMAGES | NOT_DOCUMENTS:
         raise InputError(
             f"{path} is not a text, a web page, a mail, a .docx file or a table. Save it as plain text."
         )
     elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
-        rows = _lines(path, source, now)
-    else:
-        rows = _documents([_one_file(path)], source, now)
+        return in_batches(_lines(path, source, now), now)
+    text_of = TextExtractor(files, source, now)
+    rows = (
+        (file.name, "", "", "", text_of(file.name, read_bytes(file.name, file, source))) for file in files
+    )
     return in_batches(rows, now)
 
 
@@ -111,17 +120,6 @@ def _spool(stream: object, stack: ExitStack) -> Path:
     return path
 
 
-def _one_file(path: Path) -> File:
-    return on_disk(path.name, str(path), path.stat())
-
-
-def _documents(files: list[File], source: Source, now: Reading) -> Iterator[TextRow]:
-    text_of = TextExtractor(files, source, now)
-    return (
-        (file.name, "", "", "", text_of(file.name, read_bytes(file.name, file, source))) for file in files
-    )
-
-
 def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
     file = TextFile(path, source)
     for number, line in enumerate(file.lines(), 1):
@@ -129,21 +127,9 @@ def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
     file.note("lines", now)
 
 
-def _images(
-    path: Path, many: bool, source: Source, trained: Reading, now: Reading, stack: ExitStack
-) -> Dataset:
+def _images(files: list[File], source: Source, now: Reading) -> Dataset:
     from featsieve.datasets.corpus.images import pixel_table
 
-    if not trained.image_size:
-        raise InputError(
-            f"{path}: this model was trained on a table. Give one table file with the same columns."
-        )
-    now.image_size = trained.image_size
-    files = readable_files(
-        list_files(path, source, now, stack) if many else [_one_file(path)], True, now, path
-    )
-    table = pixel_table(
-        ((file.name, read_bytes(file.name, file, source)) for file in files), len(files), source, now
-    )
-    blank = [""] * len(files)
+    images, blank = ((file.name, read_bytes(file.name, file, source)) for file in files), [""] * len(files)
+    table = pixel_table(images, len(files), source, now)
     return Dataset([file.name for file in files], blank, blank, blank, now, table=table)

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from featsieve.config.source import Source
-from featsieve.datasets.batching import in_batches
 from featsieve.datasets.cells import as_text, name_key
-from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import CORPUS_FORMATS, is_archive
 from featsieve.datasets.tables.frames import as_frame, untyped
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES
-from featsieve.datasets.tables.new_rows import feature_rows, open_like, text_rows
+from featsieve.datasets.tables.new_rows import open_like, table_rows
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.datasets.tables.typer import as_coded
@@ -80,11 +79,7 @@ def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str,
     sheet = open_like(layout, path, source, label or (layout.label_column if layout.header else None))
     column = sheet.names[_label_of_sheet(sheet, label, model.layout)]
     # The rows are read as for prediction, with the labels in the place of the ids.
-    batches: Iterable[Dataset]
-    if layout.columns:
-        batches = feature_rows(sheet, layout, column, now)
-    else:
-        batches = in_batches(text_rows(sheet, layout, column, now), now)
+    batches = table_rows(sheet, layout, column, now)
     decimal = sheet.decimal() if model.head.target.kind == "number" else "."
     yield from (Labelled(batch.inputs, batch.ids, decimal) for batch in batches)
     check_decoding(path, now)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Dataset, Reading
-from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
+from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, write_parquet
 from featsieve.storage.stored_table import StoredTable, batch_rows, packed
 
 _TEXTS = pa.schema({"text": pa.large_string()})
@@ -18,59 +18,39 @@ _GROUP_BYTES = 1_000_000  # shards are made of row groups, so small ones keep th
 
 def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) -> None:
     """The cells of any columns beside a text go in `rows_file`, where `read_beside` finds them."""
-    rows: list[pa.Table] = []
-    notes: dict[str, object] | None = None
-
-    def noted() -> Iterator[Dataset]:
-        nonlocal notes
-        for batch in batches:
-            columns = batch.ids, batch.labels, batch.parts, batch.groups
-            table = pa.table([pa.array(each, pa.string()) for each in columns], list(Rows._fields))
-            if batch.beside is not None:
-                cells, notes = packed(Cells.of(batch.beside))
-                table = table.append_column("cells", cells)
-            if batch.times:
-                table = table.append_column("time", pa.array(batch.times, pa.float64()))
-            if batch.own_ids:
-                table = table.append_column("own_id", pa.array(batch.own_ids, pa.string()))
-            rows.append(table)
-            yield batch
-
-    stream = noted()
+    stream = iter(batches)
     first = next(stream)
     if first.table is not None:
-        cells, about = packed(Cells.of(first.table))
+        cells, notes = packed(Cells.of(first.table))
         with parquet_writer(content, pa.schema({"cells": cells.type}), compression="none") as writer:
             writer.write_table(pa.table({"cells": cells}), batch_rows(first.table.shape[1]))
-            add_notes(writer, about)
+            add_notes(writer, notes)
         next(stream, None)  # the reader makes its last checks after the last batch
-    else:
-        with parquet_writer(content, _TEXTS, compression="none") as writer:
-            for batch in chain([first], stream):
-                texts = pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS)
-                writer.write_table(
-                    texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES))
-                )
-    write_parquet(rows_file, pa.concat_tables(rows), notes)
+        write_parquet(rows_file, _row_table(first))
+        return
+    rows = []
+    with parquet_writer(content, _TEXTS, compression="none") as writer:
+        for batch in chain([first], stream):
+            texts = pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS)
+            writer.write_table(texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES)))
+            rows.append(_row_table(batch))
+    beside = None if first.beside is None else packed(Cells.of(first.beside))[1]
+    write_parquet(rows_file, pa.concat_tables(rows), beside)
+
+
+def _row_table(batch: Dataset) -> pa.Table:
+    given = batch.ids, batch.labels, batch.parts, batch.groups, batch.times, batch.own_ids
+    columns = {name: each for name, each in zip(Rows._fields, given, strict=True) if each}
+    return pa.table(
+        columns if batch.beside is None else columns | {"cells": packed(Cells.of(batch.beside))[0]}
+    )
 
 
 def read_rows(path: Path) -> Rows:
-    return Rows(*(column.to_numpy() for column in read_parquet(path, list(Rows._fields)).columns))
-
-
-def read_times(path: Path) -> np.ndarray | None:
-    """Each row's time, if the data set has a `time` column."""
-    return _optional_column(path, "time")
-
-
-def read_own_ids(path: Path) -> np.ndarray | None:
-    """Each row's cell in the table's column named id, if it has one."""
-    return _optional_column(path, "own_id")
-
-
-def _optional_column(path: Path, name: str) -> np.ndarray | None:
     with parquet_reader(path) as file:
-        return file.read([name])[name].to_numpy() if name in file.schema_arrow.names else None
+        names = [name for name in Rows._fields if name in file.schema_arrow.names]
+        table = file.read(names, use_threads=False)
+    return Rows(**{name: table[name].to_numpy() for name in names})
 
 
 def read_reading(path: Path) -> Reading:
@@ -100,8 +80,4 @@ def read_texts_at(path: Path, rows: np.ndarray) -> list[str]:
 
 def read_beside(rows_file: Path) -> Cells | None:
     """The columns of features beside the texts, if there are any."""
-    return read_cells(rows_file) if read_notes(rows_file) else None
-
-
-def read_cells(path: Path) -> Cells:
-    return StoredTable(path).load()
+    return StoredTable(rows_file).load() if read_notes(rows_file) else None

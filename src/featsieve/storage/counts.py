@@ -52,20 +52,12 @@ def read_terms(files: Sequence[Path]) -> pa.Array:
     return read_parquet(CountFiles(*files).terms)["term"].combine_chunks()
 
 
-def read_digests(files: Sequence[Path]) -> np.ndarray:
-    return read_parquet(CountFiles(*files).documents, ["digest"])["digest"].to_numpy()
-
-
-def read_signatures(files: Sequence[Path]) -> np.ndarray:
-    column = read_parquet(CountFiles(*files).documents, ["signature"])["signature"]
-    return column.combine_chunks().flatten().to_numpy().reshape(-1, SIGNATURE_WIDTH)
-
-
 def read_counted(files: Sequence[Path]) -> Counted:
-    lengths = read_parquet(CountFiles(*files).documents, ["characters"])["characters"].to_numpy()
-    per_text = read_digests(files), lengths, read_signatures(files)
+    documents = read_parquet(CountFiles(*files).documents)
+    digests, lengths = documents["digest"].to_numpy(), documents["characters"].to_numpy()
+    signatures = documents["signature"].combine_chunks().flatten().to_numpy().reshape(-1, SIGNATURE_WIDTH)
     n_pruned = read_notes(CountFiles(*files).counts)["n_pruned"]
-    return Counted(read_counts(files), read_terms(files), *per_text, n_pruned)
+    return Counted(read_counts(files), read_terms(files), digests, lengths, signatures, n_pruned)
 
 
 class Shards(Sequence[Counted]):

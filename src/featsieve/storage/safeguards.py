@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from featsieve.audit.findings import Finding
 from featsieve.audit.safeguards import Safeguards, Screening
-from featsieve.datasets.arrays import Cells
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.stored_table import StoredTable
@@ -20,10 +19,6 @@ def read_safeguards(path: Path) -> Safeguards:
 def stored_features(files: Named) -> StoredTable:
     """A table without the columns that the safeguards left out."""
     return StoredTable(files.content, read_safeguards(files.safeguards).left_out)
-
-
-def read_features(files: Named) -> Cells:
-    return stored_features(files).load()
 
 
 def write_screening(path: Path, screening: Screening) -> None:

@@ -1,7 +1,7 @@
 """Making a sparse matrix of counts."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +12,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class SparseRows(NamedTuple):
-    """Some rows of a sparse matrix, which are cheaper to make than a SciPy array."""
-
-    values: np.ndarray
-    columns: np.ndarray
-    sizes: np.ndarray
-    """How many values each row has."""
-
-
-def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> SparseRows:
+def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> PlainRows:
     """How often each pair of a row and a column is given."""
     bits = shape[1].bit_length()
     kind = np.int32 if shape[0] << bits < 2**31 else np.int64  # the shorter sorts twice as fast
@@ -34,12 +25,13 @@ def count_cells(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -
     cells = cells.take(firsts[:-1])
     ends = cells.searchsorted(np.arange(0, (shape[0] + 1) << bits, 1 << bits, dtype=kind))
     cells &= (1 << bits) - 1
-    return SparseRows(np.subtract(firsts[1:], firsts[:-1], dtype=np.int32), cells, ends[1:] - ends[:-1])
+    return _plain_rows(np.subtract(firsts[1:], firsts[:-1], dtype=np.int32), cells, ends, shape[1])
 
 
-def stack_rows(parts: Sequence[SparseRows], width: int) -> PlainRows:
-    values, columns, sizes = map(np.concatenate, zip(*parts, strict=True))
-    return _plain_rows(values, columns, np.concatenate([[0], sizes.cumsum()]), width)
+def stack_rows(parts: Sequence[PlainRows], width: int) -> PlainRows:
+    arrays = ((part.data, part.indices, np.diff(part.indptr)) for part in parts)
+    values, columns, sizes = map(np.concatenate, zip(*arrays, strict=True))
+    return _plain_rows(values, columns, np.append(0, sizes.cumsum()), width)
 
 
 def sparse_rows(values: ArrayLike, columns: ArrayLike, ends: ArrayLike, width: int) -> "csr_array":

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.text.code_points import as_text, chunks, split
-from featsieve.text.count_matrix import count_cells, sparse_rows, stack_rows
+from featsieve.text.count_matrix import count_cells, sparse_rows
 from featsieve.text.pruning import wanted_terms
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.word_terms import WordTerms
@@ -61,7 +61,7 @@ def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
         rows = units.rows().take(places)
     else:
         rows, columns, terms = _find_pieces(segmenter.word_terms, cleaned)
-    counts = for_scipy(stack_rows([count_cells(rows, columns, (len(texts), len(terms)))], len(terms)))
+    counts = for_scipy(count_cells(rows, columns, (len(texts), len(terms))))
     digests = np.fromiter(map(_digest, cleaned), np.uint64)
     return Counted(counts, terms, digests, np.fromiter(map(len, cleaned), np.int64), signatures(points))
 

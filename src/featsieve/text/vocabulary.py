@@ -6,7 +6,7 @@ import numpy as np
 
 from featsieve.learning.plain_rows import PlainRows
 from featsieve.text.code_points import chunks
-from featsieve.text.count_matrix import SparseRows, count_cells, stack_rows
+from featsieve.text.count_matrix import count_cells, stack_rows
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.trie import Trie
 
@@ -29,12 +29,12 @@ class Vocabulary:
         """A row for each raw text, and a column for each term."""
         return stack_rows([self._count(chunk) for chunk in chunks(texts, _CHUNK_CHARACTERS)], self._width)
 
-    def _count_mixed(self, texts: list[str]) -> SparseRows:
+    def _count_mixed(self, texts: list[str]) -> PlainRows:
         units = self._segmenter.units(self._segmenter.clean.points(texts))
         places, columns = self._trie.find(units)
         return count_cells(units.rows().take(places), columns, (len(texts), self._width))
 
-    def _count_words(self, texts: list[str]) -> SparseRows:
+    def _count_words(self, texts: list[str]) -> PlainRows:
         clean, pieces, number_of = self._segmenter.clean, self._segmenter.word_terms.pieces, self._numbers.get
         found: list[int] = []
         ends = [0]

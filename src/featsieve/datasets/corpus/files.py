@@ -66,9 +66,10 @@ class File(NamedTuple):
         return path
 
 
-def on_disk(name: str, path: str, status: os.stat_result) -> File:
+def on_disk(name: str, path: Path | os.DirEntry[str]) -> File:
+    status, place = path.stat(), os.fspath(path)
     stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-    return File(name, status.st_size, partial(io.FileIO, path), path, stamp)
+    return File(name, status.st_size, partial(io.FileIO, place), place, stamp)
 
 
 def list_files(path: Path, settings: FileSettings, reading: Reading, stack: ExitStack) -> list[File]:
@@ -103,7 +104,7 @@ def _walk(folder: Path, settings: FileSettings, reading: Reading) -> Iterator[Fi
                 reading.skip("link", _printable(name))
             elif entry.is_file():
                 check_file_count(folder, count := count + 1, settings)
-                yield on_disk(name, entry.path, entry.stat())
+                yield on_disk(name, entry)
             elif entry.is_dir():  # links come last, so that a folder is read under its own name
                 (pending.append if entry.is_symlink() else pending.appendleft)(name + "/")
             else:

@@ -143,4 +143,4 @@ def _listed_file(index: File, listed: str, members: dict[str, File]) -> File | N
         file = members.get(posixpath.normpath(posixpath.join(index.folder, listed)))
         return file.named(listed) if file else None
     path = Path(index.path).parent / listed
-    return on_disk(listed, str(path), path.stat()) if os.path.isfile(path) else None  # noqa: PTH113
+    return on_disk(listed, path) if os.path.isfile(path) else None  # noqa: PTH113

@@ -8,46 +8,34 @@ from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.corpus.class_files import read_texts
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.layout import Corpus, Document
-from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
-from featsieve.datasets.limits import FileSettings
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.location import Location
 
 
-def read_corpus(
-    corpus: Corpus, location: Location, reading: Reading, digest: ContentDigest
-) -> Iterator[Dataset]:
-    source, documents = location.source, corpus.documents
-    classes = ClassFilter(source, reading)
+def read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterator[Dataset]:
+    source, documents, classes = location.source, corpus.documents, ClassFilter(location, reading)
     if corpus.form == "lines":
-        yield from in_batches(classes.filter_texts(partial(_lines, documents, location), digest), reading)
-        classes.check_classes_exist(location)
+        yield from in_batches(classes.filter_texts(partial(_lines, documents, location)), reading)
         return
+
+    def content(document: Document) -> bytes:
+        data = read_bytes(document.id, document.file, source)
+        reading.running_digest.add(document.part, document.label, data)
+        return data
 
     classes.draw_sample((each.id, each.part, each.label) for each in documents)
     documents = [d._replace(label=name) for d in documents if (name := classes.keep(d.id, d.label))]
-    classes.check_classes_exist(location)
-    contents = _contents(documents, source, digest)
     if corpus.form == "images":
         from featsieve.datasets.corpus.images import pixel_table
 
-        table = pixel_table(((each.id, data) for each, data in contents), len(documents), source, reading)
+        table = pixel_table(((each.id, content(each)) for each in documents), len(documents), source, reading)
         reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
         ids, parts, labels, _ = map(list, zip(*documents, strict=True))
         yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
     else:
         text_of = TextExtractor([each.file for each in documents], source, reading)
-        yield from in_batches(
-            ((d.id, d.label, d.part, "", text_of(d.id, data)) for d, data in contents), reading
-        )
-
-
-def _contents(
-    documents: list[Document], settings: FileSettings, digest: ContentDigest
-) -> Iterator[tuple[Document, bytes]]:
-    for document in documents:
-        data = read_bytes(document.id, document.file, settings)
-        digest.add(document.part, document.label, data)
-        yield document, data
+        rows = ((each.id, each.label, each.part, "", text_of(each.id, content(each))) for each in documents)
+        yield from in_batches(rows, reading)
 
 
 def _lines(documents: list[Document], location: Location, reading: Reading) -> Iterator[TextRow]:

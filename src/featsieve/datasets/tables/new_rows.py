@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from featsieve.config.source import Source
-from featsieve.datasets.batching import TextRow
+from featsieve.datasets.batching import in_batches
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.formats import table_format
@@ -82,18 +82,24 @@ def open_like(trained: Reading, path: Path, source: Source, id_column: str | Non
     return sheet
 
 
-def text_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[TextRow]:
-    columns, id_at = _text_columns(sheet, trained), _find_ids(sheet, id_column, trained)
+def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[Dataset]:
+    """What the model reads of the table, some rows at a time: its texts, or its columns."""
+    id_at = _find_ids(sheet, id_column, trained)
+    if trained.kind == "table" or trained.columns:
+        return _feature_rows(sheet, trained, id_at, now)
+    columns = _text_columns(sheet, trained)
     sheet.check_usable(columns)
-    for number, row in enumerate(sheet.rows(now), 1):
-        yield str(number) if id_at is None else row[id_at].strip(), "", "", "", join_texts(row, columns)
+    rows = (
+        (str(number) if id_at is None else row[id_at].strip(), "", "", "", join_texts(row, columns))
+        for number, row in enumerate(sheet.rows(now), 1)
+    )
+    return in_batches(rows, now)
 
 
-def feature_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[Dataset]:
-    """The columns that the model reads, some rows at a time."""
+def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Reading) -> Iterator[Dataset]:
     from featsieve.datasets.tables.frames import Frame  # reading texts needs no NumPy
 
-    names, id_at = [*trained.text_columns, *trained.columns], _find_ids(sheet, id_column, trained)
+    names = [*trained.text_columns, *trained.columns]
     wanted = match_columns(sheet, names, trained) + ([] if id_at is None else [id_at])
     sheet.check_usable(wanted)
     decimal, done = sheet.decimal(), 0

@@ -7,7 +7,7 @@ from featsieve.config.advice import setting
 from featsieve.datasets import keys
 from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text, group_name, name_key
-from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
 from featsieve.datasets.tables.matching import (
     check_one_label,
@@ -21,9 +21,7 @@ from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
 
-def read_tables(
-    sheets: dict[str, Sheet], reading: Reading, digest: ContentDigest, found_test: str = ""
-) -> Iterator[Dataset]:
+def read_tables(sheets: dict[str, Sheet], reading: Reading, found_test: str = "") -> Iterator[Dataset]:
     """`sheets` are by part. The first decides the columns' roles.
 
     `found_test` names a test file that was found in a folder. It is skipped if it has no labels.
@@ -47,11 +45,11 @@ def read_tables(
             reading.skip("unlabelled_test", found_test)
     if texts:
         label = roles.label_beside_text(first, free) if label is None else label
-        yield from _read_texts(sheets, free, label, named, reading, digest)
+        yield from _read_texts(sheets, free, label, named, reading)
     else:
         from featsieve.datasets.tables.whole import read_features
 
-        yield read_features(sheets, free, label, reading, digest)
+        yield read_features(sheets, free, label, reading)
     used = {reading.label_column, reading.group_column, reading.time_column}
     used |= {*reading.text_columns, *reading.columns}
     for sheet in sheets.values():  # a later row may have shown it
@@ -85,12 +83,7 @@ def _check_keys(sheets: list[Sheet]) -> None:
 
 
 def _read_texts(
-    sheets: dict[str, Sheet],
-    free: list[int],
-    label: int,
-    named: dict[str, list[int]],
-    reading: Reading,
-    digest: ContentDigest,
+    sheets: dict[str, Sheet], free: list[int], label: int, named: dict[str, list[int]], reading: Reading
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
     classes, id_column = roles.class_filter(first, label, reading), shared_id_column(sheets.values())
@@ -108,19 +101,17 @@ def _read_texts(
 
     place_of = {each: place for place, each in enumerate(ids)}
     has_text = has_rows = False
-    for batch in in_batches(classes.filter_texts(partial(_text_rows, sheets, reading), digest), reading):
+    for batch in in_batches(classes.filter_texts(partial(_text_rows, sheets, reading)), reading):
         places = [place_of[each] for each in batch.ids] if wanted else []
         batch.own_ids = None if id_column is None else [cells[id_column][at].strip() for at in places]
         batch.times = None if times is None else [times[at] for at in places]
         if beside is not None:
             batch.beside = beside.iloc[places].reset_index(drop=True)
-            for part, name, row in zip(
-                batch.parts, batch.labels, batch.beside.to_numpy().tolist(), strict=True
-            ):
-                digest.add(part, name, repr(row).encode())
+            values = batch.beside.to_numpy().tolist()
+            for part, name, row in zip(batch.parts, batch.labels, values, strict=True):
+                reading.running_digest.add(part, name, repr(row).encode())
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
-    classes.check_classes_exist(first.path)
     if beside is None:
         idle = ["missing"] if first.source.time else ["missing", "decimal"]
         idle = [] if reading.target == "number" else idle

@@ -244,7 +244,7 @@ def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) ->
 def class_filter(sheet: Sheet, label: int, reading: Reading) -> ClassFilter:
     """Record the label's column, and make what settles its values."""
     reading.label_column = sheet.names[label]
-    return ClassFilter(sheet.source, reading, sheet, label, label in named_columns(sheet)["categorical"])
+    return ClassFilter(sheet, reading, label, label in named_columns(sheet)["categorical"])
 
 
 def _one_column(sheet: Sheet) -> str:

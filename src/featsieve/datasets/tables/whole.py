@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from featsieve.datasets.cells import as_text, group_name
-from featsieve.datasets.dataset import ContentDigest, Dataset, Reading
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
 from featsieve.datasets.tables.matching import (
@@ -23,9 +23,7 @@ from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
 
 
-def read_features(
-    sheets: dict[str, Sheet], free: list[int], label: int | None, reading: Reading, digest: ContentDigest
-) -> Dataset:
+def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, reading: Reading) -> Dataset:
     """The `free` columns are features, but for the label, which is found among them if it is None."""
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
@@ -47,7 +45,6 @@ def read_features(
         list(map(group_name, _strings(columns[named["group"][0]]))) if named["group"] else [""] * len(ids)
     )
     classes.draw_sample(zip(ids, parts, labels, strict=True))
-    classes.check_classes_exist(first.path)
     labels = [classes.keep(*row) or "" for row in zip(ids, labels, strict=True)]
 
     # A row without a label, such as one of totals, has no say in a column's type.
@@ -68,7 +65,7 @@ def read_features(
         features[name].note(name, reading)
     table = as_data_frame(features, len(ids))
     data = Dataset(ids, labels, parts, groups, reading, table=table, times=times, own_ids=own_ids)
-    _digest_cells(data, digest)
+    _digest_cells(data)
     return data
 
 
@@ -118,12 +115,12 @@ def _strings(column: Any) -> list[str]:
     return list(map(as_text, column.tolist() if isinstance(column, np.ndarray) else column.to_pylist()))
 
 
-def _digest_cells(data: Dataset, digest: ContentDigest) -> None:
+def _digest_cells(data: Dataset) -> None:
     assert data.table is not None
     numeric = np.array([kind != "categorical" for kind in data.reading.columns.values()])
     numbers = data.table if numeric.all() else data.table.iloc[:, numeric]
     words = data.table.iloc[:, ~numeric].astype("str").fillna("").to_numpy(dtype=object).tolist()
-    step = max(1, BLOCK_CELLS // len(numeric))
+    digest, step = data.reading.running_digest, max(1, BLOCK_CELLS // len(numeric))
     for start in range(0, len(data), step):
         block = np.add(numbers.iloc[start : start + step].to_numpy("<f8"), 0.0, order="C")  # -0 is 0
         block[np.isnan(block)] = np.inf  # NaN has many bit patterns
