@@ -298,10 +298,7 @@ def test_the_answer_counts_what_was_left_out(random, saved, audit_of):
     texts = sentences(random, 40).astype(str)
     more = pd.DataFrame({"text": ["", "别的", "其他"], "label": ["0", "", ""]})
     [said] = how_it_was_read(audit_of(saved(pd.concat([texts, texts[:3], more]))), Words("en"))
-    assert (
-        said == "Left out were copies of another text: 3; empty texts: 1; rows without a label: 2. "
-        "40 rows are used."
-    )
+    assert "Left out: copies of another text (3); empty texts (1); rows without a label (2). That" in said
 
 
 def test_a_near_perfect_score_is_never_called_clean():

@@ -13,10 +13,8 @@ from featsieve.text import CONTROL_CHARACTERS
 from featsieve.wording import LANGUAGES, load_wording
 
 _FOLDER = Path(__file__).parent
-_SCORES = {
-    "spells": "later",
-    **dict.fromkeys(("possible_subject", "alike_names", "alike_rows", "blank_groups"), "subjects"),
-}
+_OF_SUBJECTS = ("possible_subject", "alike_names", "alike_rows", "blank_groups")
+_SCORES = {"spells": "later", **dict.fromkeys(_OF_SUBJECTS, "subjects")}
 _NAMED = 4
 _HARMLESS = ("undecodable", "pruned_terms")
 """These are worth a note, but cannot raise a score."""
@@ -129,7 +127,8 @@ def statement(findings: Sequence[Finding], language: str) -> Statement:
         scores = {key: f"{100 * first.figures[key]:.0f}" for key in ("as_given", "cautious")}
         found += gap + say(f"scores.{_SCORES.get(kind, 'left_out')}", language, n=n, **scores)
     action = say(f"{kind}.{'done' if first.handled else 'advice'}", language, n=n)
-    return Statement(found, say(f"{kind}.why", language, n=n), action, gap)
+    why = say(f"{'subject_column' if kind in _OF_SUBJECTS else kind}.why", language, n=n)
+    return Statement(found, why, action, gap)
 
 
 def say(key: str, language: str, /, **fields: Any) -> str:

@@ -40,7 +40,7 @@ def how_it_was_read(audit: Audit, words: Words) -> list[str]:
     for key, tally in (
         reading.left_out("rows") | reading.left_out("files") | reading.left_out("classes")
     ).items():
-        named = f" ({_examples(tally.examples, words)})" if key not in reading.left_out("rows") else ""
+        named = f": {_examples(tally.examples, words)}" if key not in reading.left_out("rows") else ""
         counts.append(words("audit.counted", n=tally.count, reason=_reason(key, words)) + named)
     left_out = (
         [words("audit.left_out", counts=words("audit.semicolon").join(counts), n=audit.kept)]
