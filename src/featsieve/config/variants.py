@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 Role = Literal["selector", "classifier"]
+OTHER_ROLE: dict[Role, Role] = {"selector": "classifier", "classifier": "selector"}
 
 
 class Titles(BaseModel, frozen=True):

@@ -57,17 +57,11 @@ def confusion(summary: Summary, words: Words) -> Table:
     caption = words("table.confusion", cell=words.cell(summary.featured), dataset=summary.title)
     is_cut = len(labels) < len(summary.classes)
     note = words("note.most_confused", n=len(labels), of=len(summary.classes)) if is_cut else ""
-    return Table(
-        caption,
-        [words("column.true_predicted"), *labels],
-        rows,
-        words.sentences(_pooled_note(summary, words), note),
-    )
+    note = words.sentences(_pooled_note(summary, words), note)
+    return Table(caption, [words("column.true_predicted"), *labels], rows, note)
 
 
 def _pooled_note(summary: Summary, words: Words) -> str:
-    return (
-        words("note.pooled", n=summary.n_splits)
-        if summary.n_splits > 1
-        else cells.spread_note(summary, words)
-    )
+    if summary.n_splits > 1:
+        return words("note.pooled", n=summary.n_splits)
+    return cells.spread_note(summary, words)

@@ -6,20 +6,9 @@ from typing import Literal
 
 from featsieve.reporting.summary import Numbers
 
-Reason = Literal[
-    "kept",
-    "repeats",
-    "displaced",
-    "adds_little",
-    "weak",
-    "constant",
-    "no_model",
-    "audit",
-    "label",
-    "group",
-    "time",
-    "ignored",
-]
+FeatureReason = Literal["kept", "repeats", "displaced", "adds_little", "weak", "constant", "no_model"]
+Reason = Literal[FeatureReason, "audit", "label", "group", "time", "ignored"]
+"""Why a feature is kept or not, or why a column is no feature."""
 
 
 class WoeBin(Numbers):

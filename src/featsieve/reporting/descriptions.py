@@ -17,30 +17,25 @@ def describe_selector(
     name: str, spec: Spec, plan: DatasetPlan, words: Words, swept: Sequence[str] = ()
 ) -> str:
     """A selector in words, with its parts, and the options that are neither defaults nor `swept`."""
+
+    def inner(each: Spec) -> str:
+        return describe_selector(_code_name(each.method), each, plan, words)
+
     if spec.then:
-        pool, then = (
-            describe_selector(_code_name(each.method), each, plan, words)
-            for each in (spec.parts[0].spec, spec.then)
-        )
+        pool, then = inner(spec.parts[0].spec), inner(spec.then)
         size = spec.options["pool_size"]
         chain = words("methods.chain" if size else "methods.open_chain", pool=pool, then=then, n=size)
         return _described(name, chain, {}, words)
     options = {key: value for key, value in spec.options.items() if key not in swept}
     if not spec.is_users:
         kind: Kind = "counts" if plan.is_text else "table"
-        known = options_of(METHODS[spec.method])
-        options = {
-            key: value
-            for key, value in options.items()
-            if key not in known or value != known[key].default_for(kind)
-        }
+        defaults = {key: each.default_for(kind) for key, each in options_of(METHODS[spec.method]).items()}
+        options = {key: value for key, value in options.items() if (key, value) not in defaults.items()}
     options |= {key: value for key in ("keep", "max_features") if (value := getattr(spec, key))}
     if spec.parts:
-        options["parts"] = " + ".join(
-            describe_selector(_code_name(each.spec.method), each.spec, plan, words) for each in spec.parts
-        )
+        options["parts"] = " + ".join(inner(each.spec) for each in spec.parts)
     if spec.of:
-        options["of"] = describe_selector(_code_name(spec.of.method), spec.of, plan, words)
+        options["of"] = inner(spec.of)
     method = words.translated(f"selector.{spec.method}", _code_name(spec.method))
     return _described(name, method, options, words)
 
@@ -55,11 +50,8 @@ def describe_classifier(
 
 def _described(name: str, method: str, options: Mapping[str, Any], words: Words) -> str:
     details = [method] * (method != name) + [f"{key} = {shown(value)}" for key, value in options.items()]
-    return (
-        words("methods.described", name=name, details=words("join.clauses").join(details))
-        if details
-        else name
-    )
+    joined = words("join.clauses").join(details)
+    return words("methods.described", name=name, details=joined) if details else name
 
 
 def _code_name(method: str) -> str:

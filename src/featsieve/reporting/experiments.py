@@ -7,7 +7,7 @@ import numpy as np
 
 from featsieve.config.plan import DatasetPlan
 from featsieve.config.study import BASELINES
-from featsieve.config.variants import Ablation, Role, Sweep
+from featsieve.config.variants import OTHER_ROLE, Ablation, Role, Sweep
 from featsieve.evaluation.comparisons import PairedTest
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
@@ -57,7 +57,7 @@ class Experiments:
 
     def partner(self, role: Role) -> str:
         """The focus, or else the study's first. It is fixed beforehand, so no score is picked with it."""
-        other: Role = "classifier" if role == "selector" else "selector"
+        other = OTHER_ROLE[role]
         ran = {getattr(result.cell, other) for result in self.results}
         focus, main = self.plan.runs_named(self.focus_name, other), self.plan.main(other)
         names = [*(name for name in main if name in focus), *main, *self.plan.names(other)]
@@ -95,11 +95,8 @@ class Experiments:
         """Those that refused the data are left out."""
         curves: dict[str, list[CellResult]] = {name: [] for name in names}
         for result in sorted(self.results, key=lambda result: result.cell.k or 0):
-            cell = result.cell
-            name, other = (
-                (cell.selector, cell.classifier) if role == "selector" else (cell.classifier, cell.selector)
-            )
-            if name in curves and other == partner:
+            name = getattr(result.cell, role)
+            if name in curves and getattr(result.cell, OTHER_ROLE[role]) == partner:
                 curves[name].append(result)
         return {name: curve for name, curve in curves.items() if curve}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from statistics import fmean
 
 from featsieve.config.variants import Role, displayed
@@ -31,9 +32,8 @@ def gains(summary: Summary, words: Words, classifier: str) -> Table | None:
     if len(rows) > 1:
         means = [_mean_gain([each for each in every if each.k == k]) for k in sizes] + [_mean_gain(every)]
         totals = map(cells.count, wins_ties_losses(every))
-        rows.append(
-            [TableCell(words("row.all_rivals")), *(cells.signed(mean, words) for mean in means), *totals]
-        )
+        signed = (cells.signed(mean, words) for mean in means)
+        rows.append([TableCell(words("row.all_rivals")), *signed, *totals])
     header = [words("column.rival"), *(cells.size_heading(k, summary, words) for k in sizes)]
     header += [words(f"column.{name}") for name in ("mean", "wins", "ties", "losses")]
     note = words.sentences(
@@ -80,19 +80,14 @@ def ablation(summary: Summary, words: Words, name: str) -> Table | None:
     role = found.ablation.role
     method = cells.title(role, found.ablation.whole, words)
     variants = {label: {each.other.cell.k: each for each in tests} for label, tests in found.variants.items()}
-    sizes = cells.sizes_among(
-        [*(r.cell.k for r in found.whole), *(k for each in variants.values() for k in each)]
-    )
+    sizes = cells.sizes_among(chain((result.cell.k for result in found.whole), *variants.values()))
     rows = [[TableCell(method), *_score_cells(found.whole, sizes, words), cells.EMPTY]]
     for label, by_size in variants.items():
         *scores, mean = _score_cells([each.other for each in by_size.values()], sizes, words)
-        marked = (
-            replace(c, marks=_star(by_size[k])) if k in by_size else c
-            for k, c in zip(sizes, scores, strict=True)
-        )
-        rows.append(
-            [TableCell(label), *marked, mean, cells.signed(-_mean_gain(found.variants[label]), words)]
-        )
+        stars = {k: _star(contrast) for k, contrast in by_size.items()}
+        marked = (replace(cell, marks=stars.get(k, "")) for k, cell in zip(sizes, scores, strict=True))
+        change = cells.signed(-_mean_gain(found.variants[label]), words)
+        rows.append([TableCell(label), *marked, mean, change])
     header = [words("column.variant"), *(cells.size_heading(k, summary, words) for k in sizes)]
     header += [words("column.mean"), words("column.change")]
     note = words.sentences(

@@ -80,10 +80,8 @@ def _listed(
 def _variants(summary: Summary, words: Words) -> Iterator[str]:
     for sweep in (each.sweep for each in summary.sweeps):
         for at, (option, symbol) in enumerate(zip(sweep.options, sweep.symbols, strict=True)):
-            listed = words.series(
-                [*dict.fromkeys(displayed(option, each[at]) for each in sweep.members.values())]
-            )
-            yield words("methods.swept", method=sweep.title, option=symbol, values=listed)
+            values = dict.fromkeys(displayed(option, each[at]) for each in sweep.members.values())
+            yield words("methods.swept", method=sweep.title, option=symbol, values=words.series([*values]))
     if summary.sweeps:
         yield words("methods.picked_by_inner_folds" if summary.n_inner_folds else "methods.picked")
     for ablation in (each.ablation for each in summary.ablations):
@@ -107,14 +105,10 @@ def _encoding(plan: DatasetPlan, audit: Audit, words: Words) -> Iterator[str]:
     """What the selectors and each classifier saw of a table."""
     if audit.missing:
         yield words("methods.filled")
+    raw = {name: plan.classifiers[name].entry.takes_raw_cells for name in plan.shown("classifier")}
     for key, is_raw in (("encoded", False), ("raw_cells", True)):
-        names = [
-            name
-            for name in plan.shown("classifier")
-            if plan.classifiers[name].entry.takes_raw_cells == is_raw
-        ]
-        if names:
-            yield words(f"methods.{key}", names=words.series([*map(words.classifier, names)]))
+        if titles := [words.classifier(name) for name in raw if raw[name] == is_raw]:
+            yield words(f"methods.{key}", names=words.series(titles))
 
 
 def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple[str, str]]:
@@ -122,11 +116,9 @@ def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple
     words = words.about(summary)
     for name, spec in plan.selectors.items():
         if name in summary.selectors:
-            notes = [words("remark.reconstructed") if _is_reconstructed(spec) else ""]
-            notes += [
-                words("remark.components") if spec.components else "",
-                *(note[words.language] for note in summary.selectors[name].notes),
-            ]
+            applies = {"reconstructed": _is_reconstructed(spec), "components": spec.components}
+            notes = [words(f"remark.{key}") for key in applies if applies[key]]
+            notes += [note[words.language] for note in summary.selectors[name].notes]
             if text := words.sentences(*notes):
                 yield words.selector(name), text
     for name, classifier in plan.classifiers.items():

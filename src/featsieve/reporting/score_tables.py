@@ -62,11 +62,8 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
     caption = words(
         "table.scores", metric=heading, classifier=words.classifier(classifier), dataset=summary.title
     )
-    header = [
-        words("column.selector"),
-        *([cells.size_heading(k, summary, words) for k in sizes] or [heading]),
-    ]
-    return Table(caption, header, rows, note, by_selector=True)
+    headings = [cells.size_heading(k, summary, words) for k in sizes] or [heading]
+    return Table(caption, [words("column.selector"), *headings], rows, note, by_selector=True)
 
 
 def metrics(summary: Summary, words: Words) -> Table:
@@ -186,11 +183,8 @@ def compared_setting(summary: Summary, words: Words) -> str:
     """The classifier and the size at which the selectors are set side by side."""
     compared = [selector.compared.cell for selector in summary.selectors.values()]
     classifier, k = words.classifier(compared[0].classifier), next((c.k for c in compared if c.k), None)
-    return (
-        words("cell.setting", classifier=classifier, size=cells.size_heading(k, summary, words))
-        if k
-        else classifier
-    )
+    heading = cells.size_heading(k, summary, words)
+    return words("cell.setting", classifier=classifier, size=heading) if k else classifier
 
 
 def _shared_title(classifiers: Sequence[str], summary: Summary, words: Words) -> str:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from featsieve.config.variants import Titles
 from featsieve.evaluation.ranks import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary
@@ -18,43 +17,30 @@ from featsieve.target.metrics import METRICS
 
 @dataclass
 class Standings:
-    datasets: list[str]
+    ran: list[Summary]
+    """Of the data sets that have results."""
     selectors: list[str]
-    """Those that ran on every one of the data sets."""
-    scores: np.ndarray
-    """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
-    titles: Titles
-    metrics: list[str]
-    """For each data set."""
+    """Those that ran on every one of them."""
 
     @classmethod
     def of(cls, summaries: Iterable[Summary]) -> "Standings | None":
-        ran = [summary for summary in summaries if summary.results]
-        shared = (
-            [name for name in ran[0].shown_selectors if all(name in each.selectors for each in ran)]
-            if ran
-            else []
-        )
-        if len(ran) < 2 or len(shared) < 2:
+        if len(ran := [summary for summary in summaries if summary.results]) < 2:
             return None
-        scores = [
-            [
-                np.mean([each.score for each in summary.results if each.cell.selector == name])
-                for name in shared
-            ]
-            for summary in ran
-        ]
-        return cls(
-            [summary.title for summary in ran],
-            shared,
-            np.array(scores),
-            ran[0].titles,
-            [each.metric for each in ran],
-        )
+        shared = [name for name in ran[0].shown_selectors if all(name in each.selectors for each in ran)]
+        return cls(ran, shared) if len(shared) > 1 else None
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
+
+        def mean(summary: Summary, selector: str) -> np.floating:
+            return np.mean([each.score for each in summary.results if each.cell.selector == selector])
+
+        return np.array([[mean(summary, name) for name in self.selectors] for summary in self.ran])
 
     @property
     def _merits(self) -> np.ndarray:
-        return self.scores * np.array([[METRICS[name].sign] for name in self.metrics])
+        return self.scores * np.array([[METRICS[summary.metric].sign] for summary in self.ran])
 
     @cached_property
     def ranks(self) -> np.ndarray:
@@ -62,11 +48,11 @@ class Standings:
 
     @cached_property
     def test(self) -> RankTest | None:
-        return rank_test(self._merits) if len(self.datasets) >= DATASETS_FOR_A_TEST else None
+        return rank_test(self._merits) if len(self.ran) >= DATASETS_FOR_A_TEST else None
 
     def verdict(self, words: Words) -> str:
         if not (test := self.test):
-            if self.scores.shape[1] == 2:
+            if len(self.selectors) == 2:
                 return words("ranks.too_few_differences", n=FEWEST_DIFFERENCES)
             return words("ranks.too_few", n=DATASETS_FOR_A_TEST)
         found = words(f"ranks.{test.name}", statistic=fixed(test.statistic, 2), p=p_equals(test.p))
@@ -75,19 +61,16 @@ class Standings:
         return words.sentences(found, words("ranks.differ" if test.rejects else "ranks.alike"))
 
     def table(self, words: Words) -> Table:
-        ranks = self.ranks.tolist()
-        words = words.by(min(self.metrics, key=lambda name: METRICS[name].is_percentage))
+        ranks, metrics = self.ranks.tolist(), [summary.metric for summary in self.ran]
+        words = words.by(min(metrics, key=lambda name: METRICS[name].is_percentage))
         rows = [
             [
-                TableCell(words.titled(self.titles).selector(self.selectors[at])),
+                TableCell(words.titled(self.ran[0].titles).selector(self.selectors[at])),
                 TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
-                *(
-                    value(score, words.by(metric))
-                    for score, metric in zip(self.scores[:, at], self.metrics, strict=True)
-                ),
+                *map(value, self.scores[:, at], map(words.by, metrics)),
             ]
             for at in np.argsort(self.ranks, kind="stable")
         ]
-        header = [words("column.selector"), words("column.mean_rank"), *self.datasets]
+        header = [words("column.selector"), words("column.mean_rank"), *(each.title for each in self.ran)]
         note = words.sentences(words("note.ranks"), self.verdict(words))
         return Table(words("table.ranks"), header, rows, note, by_selector=True)

@@ -118,13 +118,11 @@ def _placed(row: Sequence[TableCell]) -> Iterator[tuple[int, TableCell]]:
 
 def _cut(row: Sequence[TableCell], columns: range) -> list[TableCell]:
     """The row's name, and the part of the row in those columns, which are counted after the name."""
-    spans = (
-        (each, min(at + each.span, columns.stop) - max(at, columns.start)) for at, each in _placed(row[1:])
-    )
-    return [
-        row[0],
-        *(cell if span == cell.span else replace(cell, span=span) for cell, span in spans if span > 0),
-    ]
+    kept = [row[0]]
+    for at, cell in _placed(row[1:]):
+        if (span := min(at + cell.span, columns.stop) - max(at, columns.start)) > 0:
+            kept.append(cell if span == cell.span else replace(cell, span=span))
+    return kept
 
 
 def _runs(sizes: Sequence[int], limit: int) -> list[range]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from math import isnan
 
-from featsieve.config.variants import Role
+from featsieve.config.variants import OTHER_ROLE, Role
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.table import TableCell
 from featsieve.reporting.words import MISSING, Words, fixed, size
@@ -60,7 +60,7 @@ def title(role: Role, name: str, words: Words) -> str:
 
 def partner_title(role: Role, partner: str, words: Words) -> str:
     """The title of the classifier that a selector is scored with, or of a classifier's selector."""
-    return title("classifier" if role == "selector" else "selector", partner, words)
+    return title(OTHER_ROLE[role], partner, words)
 
 
 def sizes_among(ks: Iterable[int | None]) -> list[int | None]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from featsieve.files import atomic
 from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
-from featsieve.reporting.formats import delimited, latex, markdown
+from featsieve.reporting.formats import latex, markdown, spreadsheet
 from featsieve.reporting.table import Table
 from featsieve.reporting.words import Words
 
@@ -14,7 +14,7 @@ def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> Non
     """One table, as CSV or LaTeX according to the file's suffix."""
     with atomic(file) as partial:
         if file.suffix == ".csv":
-            delimited.write_table(partial, table)
+            spreadsheet.write_table(partial, table)
         else:
             latex.write_table(partial, table, exhibit.name, words)
 
@@ -41,17 +41,13 @@ def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) ->
 
 def _write_workbook(path: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:
     """A sheet for each data set's tables, and then one for each table about the data's columns."""
-    from featsieve.reporting.formats import workbook
+    from featsieve.reporting.formats.workbook import Worksheet, write_document
 
     by_dataset: dict[str, list[Table]] = {}
     lists = []
     for exhibit, table in tables.items():
         if exhibit.kind in COLUMN_TABLES:
-            lists.append(
-                workbook.Worksheet(words(f"sheet.{exhibit.kind}", dataset=exhibit.dataset), [table], True)
-            )
+            lists.append(Worksheet(words(f"sheet.{exhibit.kind}", dataset=exhibit.dataset), [table], True))
         else:
             by_dataset.setdefault(exhibit.dataset or words("sheet.across"), []).append(table)
-    workbook.write_document(
-        path, [*(workbook.Worksheet(*each) for each in by_dataset.items()), *lists], words
-    )
+    write_document(path, [*(Worksheet(*each) for each in by_dataset.items()), *lists], words)

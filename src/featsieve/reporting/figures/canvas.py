@@ -93,9 +93,8 @@ def save_png(picture: Image.Image, path: Path, small: bool = False) -> None:
     """`small` keeps only 256 colours, which takes a third of the bytes."""
     if small:
         picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
-        picture.putpalette(
-            [255 if level > 250 else level for level in picture.getpalette() or ()]
-        )  # pure white
+        levels = picture.getpalette() or ()
+        picture.putpalette([255 if level > 250 else level for level in levels])  # keeps white pure
     picture.save(path, "png", dpi=(DPI, DPI), compress_level=3)  # quicker, for a tenth more bytes
 
 

@@ -1,7 +1,6 @@
 """Figures that set a data set's selectors side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -39,29 +38,19 @@ def curves(summary: Summary, words: Words, settings: ReportSettings) -> Drawing 
         axes = figure.add_subplot(n_rows, n_columns, place + 1, title=label(words.classifier(classifier), 32))
         _size_axis(axes, sized, figure.get_figwidth() / n_columns - 0.6, words)
         set_score_axis(axes, limits, summary.metric, words, labelled=place % n_columns == 0)
+        in_panel = [each for each in results if each.cell.classifier == classifier]
         for name, style in series.styles.items():
-            own = [
-                each for each in results if (each.cell.selector, each.cell.classifier) == (name, classifier)
-            ]
+            own = [each for each in in_panel if each.cell.selector == name]
             if own and summary.keeps_all(own[0]):
                 axes.axhline(own[0].shown, **style)
             elif own:
                 _curve(axes, own, style, with_band=name == series.lead and summary.n_splits > 1)
     add_legend(figure, series.legend(words, below(results, limits)))
     header = ("selector", "title", "classifier", "k", "n_features", summary.metric, "sd")
-    rows = [
-        (
-            cell.selector,
-            words.selector(cell.selector),
-            cell.classifier,
-            cell.k,
-            each.n_features,
-            each.shown,
-            each.shown_sd,
-        )
-        for each in results
-        for cell in [each.cell]
-    ]
+    rows = []
+    for each in results:
+        name, classifier, k = each.cell.selector, each.cell.classifier, each.cell.k
+        rows.append((name, words.selector(name), classifier, k, each.n_features, each.shown, each.shown_sd))
     return Drawing(figure, [header, *rows])
 
 
@@ -83,16 +72,10 @@ def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | 
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.xaxis.set_minor_locator(NullLocator())
     set_score_axis(axes, limits, summary.metric, words)
-    points = {"linestyle": "none", "markersize": 5}
-    series = replace(
-        series,
-        styles={
-            name: style | points if name in seconds and style is not GREY else style
-            for name, style in series.styles.items()
-        },
-    )
     for name, style in series.styles.items():
         if name in seconds:
+            if style is not GREY:  # a point, in the legend too
+                style = series.styles[name] = style | {"linestyle": "none", "markersize": 5}
             axes.plot([seconds[name]], [shown[name].best.shown], **style)
         else:
             axes.axhline(shown[name].best.shown, **style)

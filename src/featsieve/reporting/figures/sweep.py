@@ -39,11 +39,8 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
         style = style_of(place, settings.color)
         axes.plot(positions[order], [by_run.get(runs[at], nan) for at in order], **style)
         entries.append((f"k = {summary.percentages.get(k, k)}" if k else words("column.own_size"), style))
-    _value_axis(
-        axes,
-        positions,
-        [label(", ".join(map(displayed, swept.options, swept.members[run])), 20) for run in runs],
-    )
+    names = [label(", ".join(map(displayed, swept.options, swept.members[run])), 20) for run in runs]
+    _value_axis(axes, positions, names)
     set_score_axis(axes, settings.score_range, summary.metric, words)
     add_legend(figure, entries)
     rows = [
