@@ -27,8 +27,8 @@ if not by_clock:  # FLAML then counts its budget in CPU seconds, however busy th
 train, test = pd.read_parquet("train"), pd.read_parquet("test")
 task, kind = ("regression", float) if metric == "r2" else ("classification", object)
 auto = AutoML()
-auto.fit(train.drop(columns="label"), train["label"].astype(kind), task=task, metric=metric, time_budget=seconds,
-         n_jobs=2 if by_clock else 1, verbose=0, seed=0)
+auto.fit(train.drop(columns="label"), train["label"].astype(kind), task=task, metric=metric,
+         time_budget=seconds, n_jobs=2 if by_clock else 1, verbose=0, seed=0)
 print(json.dumps(auto.predict(test.drop(columns="label")).tolist()))
 """
 

@@ -38,3 +38,9 @@ def test_other_sizes_are_refused(k):
 
 def test_a_large_table_is_tried_at_fewer_sizes():
     assert Sizes(defaults_for="table").within(100, 16_000, 10) == [1, 3, 10, 50]
+
+
+def test_a_usual_share_takes_the_place_of_half_unless_the_table_is_very_narrow():
+    sizes = Sizes(defaults_for="table", usual_share=0.4)
+    assert sizes.within(700)[-2:] == [200, 280]
+    assert sizes.within(12) == [1, 2, 3, 4, 6, 9]

@@ -6,7 +6,7 @@ import pytest
 from featsieve.evaluation.choice_rule import ChoiceRule
 
 
-def chosen(scores, error, steadiness=None, is_text=False):
+def chosen(scores, error, steadiness=None, is_text=False, usual_share=None):
     """`scores` is by size. The size 100 is `all`. Every difference has the same standard error."""
     sizes = list(scores)
     rule = ChoiceRule(
@@ -16,6 +16,7 @@ def chosen(scores, error, steadiness=None, is_text=False):
         np.array(steadiness or [np.nan] * len(sizes)),
         100,
         is_text,
+        usual_share,
     )
     return sizes[rule.smallest_good(np.array([list(scores.values())]).T / 100)[0]]
 
@@ -36,6 +37,16 @@ def test_a_short_list_must_make_up_for_a_noisy_comparison_with_all_features():
     assert chosen({10: 90.9, 100: 90}, error=3) == 100  # it loses 2 points, and is then 1.1 behind
     assert chosen({10: 91.1, 100: 90}, error=3) == 10
     assert chosen({60: 89.5, 100: 90}, error=3) == 60  # a long list loses nothing
+
+
+def test_with_a_usual_share_every_other_size_must_make_up_for_the_noise():
+    def among(scores, error=3):
+        return chosen(scores, error, usual_share=0.4)
+
+    assert among({10: 91.9, 40: 90, 100: 93.9}) == 40  # the others lose 3 points, and 40 may trail by one
+    assert among({10: 92.1, 40: 90, 100: 90}) == 10
+    assert among({10: 91.9, 40: 90, 100: 94.1}) == 100
+    assert among({10: 89.5, 40: 90, 100: 90}, error=0.9) == 10
 
 
 @pytest.mark.parametrize(

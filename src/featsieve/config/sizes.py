@@ -18,6 +18,8 @@ class Sizes:
     """If the user gave no `k`, the kind of data whose default sizes are added."""
     least: int = 0
     """The number of features named in `keep`. Default sizes and percentages are raised to it."""
+    usual_share: float | None = None
+    """The target's, if it has one. A table is tried at this share of its columns in place of half."""
 
     @property
     def follows_data(self) -> bool:
@@ -28,7 +30,7 @@ class Sizes:
         shares = [round(float(k[:-1]) / 100 * n_features) for k in self.k if isinstance(k, str)]
         defaults = _for_text(n_features, n_rows) if self.defaults_for == "text" else []
         if self.defaults_for == "table":
-            defaults = _for_table(n_features)
+            defaults = _for_table(n_features, self.usual_share or 0.5)
         work = n_features * n_rows * (n_classes if n_classes > 2 else 1)
         if self.defaults_for == "table" and work > _MUCH_WORK:
             defaults = [k for k in defaults if k <= n_features // 2][::-2]
@@ -47,9 +49,10 @@ def _for_text(n_terms: int, n_texts: int) -> list[int]:
     return [*ladder, sixth, *([2 * sixth] if sixth < max(10_000, 5 * n_texts) else [])]
 
 
-def _for_table(n_columns: int) -> list[int]:
-    """Up to half of the columns, and three quarters of a narrow table."""
+def _for_table(n_columns: int, share: float) -> list[int]:
+    """Up to that share of the columns. A narrow table also gets three quarters, and a tiny one half."""
     ladder = [k for k in sorted([3, *_LADDER]) if k <= min(0.4 * n_columns, _MOST_COLUMNS)]
-    half = [n_columns // 2] if n_columns <= 2 * _MOST_COLUMNS else []
+    usual = [int(share * n_columns)] if share * n_columns <= _MOST_COLUMNS else []
+    half = [n_columns // 2] if n_columns <= 20 else []
     most = [3 * n_columns // 4] if n_columns <= 100 else []
-    return sorted({*ladder, *half, *most} - {0})[-_MOST_SIZES:]
+    return sorted({*ladder, *usual, *half, *most} - {0})[-_MOST_SIZES:]

@@ -15,7 +15,7 @@ from featsieve.target.forms import TargetKind
 
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
     "classes": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
-    "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "rfe"]},
+    "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
     "text": [{"name": "ridge", "adaptive": True}],

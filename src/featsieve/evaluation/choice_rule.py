@@ -1,6 +1,6 @@
 """The default choice: the smallest candidate that is about as good as the best.
 
-1. A short list loses the part of its score that may be luck.
+1. A short list loses the part of its score that may be luck. For a number, so does a long one.
 2. A candidate is then about as good as the best if it trails the best selection by at most one standard
    error of their difference, and trails no candidate by more than a point.
 3. Of those the smallest wins, unless a somewhat longer list is much steadier across the splits.
@@ -15,6 +15,8 @@ LEAST_MARGIN, MOST_MARGIN = 0.003, 0.01
 """The standard error that a candidate may trail by is kept within these bounds."""
 MARGIN_FOR_TERMS = 0.5
 """A term costs only a few bytes, where a column must be collected. So on text the margin is narrower."""
+LUCK_BESIDE_USUAL = 1.5
+"""Many sizes compete with the usual one, so each loses this many times its excess error."""
 MUCH_STEADIER, LONGER_LIST = 0.15, 2.5
 """This gain in Nogueira's stability is worth a list up to this many times as long."""
 
@@ -33,10 +35,12 @@ class ChoiceRule:
     """Nogueira's stability of its list; NaN where it was not measured."""
     n_columns: int
     is_text: bool
+    usual_share: float | None = None
+    """The share of the columns that is kept unless another size is clearly better."""
 
     def smallest_good(self, means: np.ndarray) -> np.ndarray:
         """The winner's index in each sample. `means` is candidates x samples."""
-        means = means - self._luck()[:, None]
+        means = means - self._luck(means)
         good = self._about_as_good(means)
         return self._smallest(good & ~self._much_less_steady(good), means)
 
@@ -44,13 +48,20 @@ class ChoiceRule:
         """The same for `rule: best`, where size only settles ties."""
         return self._smallest(means >= means.max(axis=0) - TIE, means)
 
-    def _luck(self) -> np.ndarray:
+    def _luck(self, means: np.ndarray) -> np.ndarray:
         """On a few hundred rows, some short list nearly always beats `all` by chance.
 
         So a list of under half the columns loses whatever the error of that comparison exceeds a point by.
+        R² is so noisy that `all` wins by chance as well. So with a usual share, every other size is compared
+        in that way with the best of the longest lists within the share.
         """
+        lengths = self.sizes[:, 0]
+        if (within := lengths <= (self.usual_share or 0) * self.n_columns).any():
+            usual = (lengths == lengths[within].max())[:, None]
+            noise = self.errors[:, np.where(usual, means, -np.inf).argmax(axis=0)]
+            return LUCK_BESIDE_USUAL * np.maximum(noise - MOST_MARGIN, 0) * ~usual
         noise = np.where(self.unselected >= 0, self.errors[np.arange(len(self.errors)), self.unselected], 0)
-        return np.maximum(noise - MOST_MARGIN, 0) * (self.sizes[:, 0] < self.n_columns // 2)
+        return (np.maximum(noise - MOST_MARGIN, 0) * (lengths < self.n_columns // 2))[:, None]
 
     def _about_as_good(self, means: np.ndarray) -> np.ndarray:
         keeps_all = self.unselected == np.arange(len(means))

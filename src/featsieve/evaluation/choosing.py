@@ -10,6 +10,7 @@ from featsieve.evaluation.choice import Alternative, Cell, Choice
 from featsieve.evaluation.choice_rule import TIE, ChoiceRule
 from featsieve.evaluation.stored_outcomes import CellScores, StoredOutcomes
 from featsieve.target.bootstrap import DRAWS
+from featsieve.target.forms import FORMS
 
 POINTS_GIVEN_UP = (1, 2, 5)
 """For each, the answer offers the smallest model that is at most so far behind the best."""
@@ -51,7 +52,8 @@ def choose(
     errors = _errors_of_differences(drawn)
     baselines = {cell.classifier: at for at, cell in enumerate(cells) if cell.selector == candidates.baseline}
     partners = np.array([baselines.get(cell.classifier, -1) for cell in cells])
-    ruling = ChoiceRule(sizes, errors, partners, steadiness, results.n_columns, results.is_text)
+    usual_share = None if results.is_text else FORMS[results.target.kind].usual_share
+    ruling = ChoiceRule(sizes, errors, partners, steadiness, results.n_columns, results.is_text, usual_share)
     winners = ruling.smallest_good if rule == "one_standard_error" else ruling.highest
     chosen, best = winners(means[:, None])[0], means.argmax()
     cell, record = cells[chosen], records[chosen]

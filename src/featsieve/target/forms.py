@@ -32,6 +32,8 @@ class Form:
     """With `tables`, the report's exhibits that only this kind of target has."""
     also_quoted: tuple[str, ...] = ()
     """The metrics that the answer gives, each beside the score of guessing, whichever one chose the model."""
+    usual_share: float | None = None
+    """The share of a table's columns that is kept when the scores are too noisy to favour another size."""
 
 
 FORMS: dict[TargetKind, Form] = {
@@ -51,6 +53,7 @@ FORMS: dict[TargetKind, Form] = {
         tables=(),
         figures=("predicted", "residuals", "spectrum"),
         also_quoted=("r2", "rmse", "mae", "spearman", "rpd"),
+        usual_share=0.4,
     ),
 }
 ANY_TARGET = tuple(FORMS)

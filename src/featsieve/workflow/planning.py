@@ -107,7 +107,7 @@ def _plan_dataset(
         text=text,
         evaluation=evaluation,
         export=comparison.export,
-        sizes=_sizes(comparison, surveyed.kind, selectors.values()),
+        sizes=_sizes(comparison, surveyed.kind, selectors.values(), FORMS[target].usual_share),
         selectors=selectors,
         classifiers=classifiers,
         not_applicable=not_applicable,
@@ -210,7 +210,9 @@ def _resolve_selectors(
     return selectors, not_applicable
 
 
-def _sizes(comparison: Comparison, kind: Literal["text", "table"], specs: Collection[Spec]) -> Sizes:
+def _sizes(
+    comparison: Comparison, kind: Literal["text", "table"], specs: Collection[Spec], usual_share: float | None
+) -> Sizes:
     export = comparison.export or ExportSettings()
     asked = set(comparison.k or filter(None, (export.max_features, export.k)))
     if export.k and any(isinstance(k, str) for k in asked):  # a percentage's number is not known yet
@@ -222,7 +224,9 @@ def _sizes(comparison: Comparison, kind: Literal["text", "table"], specs: Collec
         limits = [] if spec.sizing == "own" else numbers
         if count > (least := min([*limits, export.max_features or count])):
             raise InputError(f"keep names {count} features, more than the {least} that k or export allows.")
-    return Sizes((*numbers, *sorted(asked - {*numbers})), None if comparison.k else kind, most_kept)
+    return Sizes(
+        (*numbers, *sorted(asked - {*numbers})), None if comparison.k else kind, most_kept, usual_share
+    )
 
 
 def _check_report(report: ReportSettings, plans: Collection[DatasetPlan]) -> None:
