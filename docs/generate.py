@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.report import ReportSettings
@@ -52,15 +52,19 @@ def keys_page() -> str:
             for key, field in model.model_fields.items()
         ]
         parts += [f"## {title}", _table(("key", "default", "meaning"), rows)]
-    options = [
-        (f"`{name}`", entry.title["en"], _names(entry.options.split()), _names(entry.stored_types))
-        for name, entry in CLASSIFIERS.items()
-    ]
-    parts += [
-        "## Classifiers",
-        "Each also takes `max_rows` and `weighting`. [Evaluation](evaluation.md#classifiers) explains them.",
-        _table(("name", "is", "options", "its own types in a model file"), options),
-    ]
+    for kind, title, page in [
+        ("classes", "Classifiers", "[Evaluation](evaluation.md#classifiers)"),
+        ("number", "Regressors", "[Predicting a number](tutorials/numbers.md#regressors)"),
+    ]:
+        options = [
+            (f"`{name}`", entry.title["en"], _names(entry.options.split()), _names(entry.stored_types))
+            for name, entry in LEARNERS[kind].items()
+        ]
+        parts += [
+            f"## {title}",
+            f"Each also takes `max_rows` and `weighting`. {page} explains them.",
+            _table(("name", "is", "options", "its own types in a model file"), options),
+        ]
     return "\n\n".join(parts) + "\n"
 
 

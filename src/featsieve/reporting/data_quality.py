@@ -15,6 +15,8 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     yield from _reading(audit, words)
     if audit.reading.classes:
         yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
+    else:
+        yield words("audit.target"), words("audit.number")
     if lengths := audit.lengths:
         yield words("audit.length"), words("audit.lengths", **dict(lengths))
         yield words("audit.terms"), f"{audit.terms:,}"
@@ -29,7 +31,7 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
     yield from ((words("audit.unused"), each) for each in _unused(audit, words))
     yield words("audit.kept"), f"{audit.kept:,}"
-    yield from ((words("audit.cells"), each) for each in _cells(audit, words))
+    yield from ((words("audit.cells"), each) for each in _target(audit, words) + _cells(audit, words))
     if audit.reading.credit:
         yield words("audit.credit"), f"{audit.reading.credit}. {audit.reading.terms}"
 
