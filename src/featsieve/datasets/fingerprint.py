@@ -17,7 +17,7 @@ def measure(files: list[File]) -> tuple[int, str]:
     """The files' total size and their digest.
 
     The digest of large data is remembered in the user's cache folder, under the files' sizes and times.
-    So it is hashed again only after something has touched it, and stays the same if that was a chmod.
+    It is hashed again only when those change. A change of permissions alone gives the same digest.
     """
     size = sum(file.size for file in files)
     if size + _BYTES_PER_OPENING * len(files) < _QUICK_BYTES:

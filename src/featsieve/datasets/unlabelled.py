@@ -72,16 +72,9 @@ def _batches(
 ) -> Iterable[Dataset]:
     """Decide whether the input is a table, images, documents or a text a line, and read it so."""
     many, ending = path.is_dir() or is_archive(path.name), suffix(path.name)
-    needs_columns = trained.kind == "text" and trained.columns
-    if trained.kind == "table" or needs_columns:
-        is_table = not many and (needs_columns or ending not in IMAGES)
-    else:
-        may_be_table = not many and (piped or table_format(path.name))
-        is_table = may_be_table and (
-            id_column or ending in NOT_DOCUMENTS or starts_like(trained, path, source, piped)
-        )
+    is_table = not many and _is_table(path, piped, source, trained, id_column)
     sheet = open_like(trained, path, source, id_column) if is_table else None
-    if needs_columns and (not sheet or len(sheet.names) == 1):
+    if trained.kind == "text" and trained.columns and (not sheet or len(sheet.names) == 1):
         needed = ", ".join([*trained.text_columns, *trained.columns])
         raise InputError(f"{path}: this model reads more than a text. Give a table with {needed}.")
     if sheet:
@@ -111,6 +104,14 @@ def _batches(
         (file.name, "", "", "", text_of(file.name, read_bytes(file.name, file, source))) for file in files
     )
     return in_batches(rows, now)
+
+
+def _is_table(file: Path, piped: bool, source: Source, trained: Reading, id_column: str | None) -> bool:
+    if trained.kind == "table":
+        return suffix(file.name) not in IMAGES
+    if trained.columns or not (piped or table_format(file.name)):
+        return bool(trained.columns)
+    return bool(id_column) or suffix(file.name) in NOT_DOCUMENTS or starts_like(trained, file, source, piped)
 
 
 def _spool(stream: object, stack: ExitStack) -> Path:

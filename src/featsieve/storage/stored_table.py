@@ -17,7 +17,7 @@ _BATCH_CELLS = 1 << 17
 
 
 def packed(table: Cells) -> tuple[pa.Array, dict[str, object]]:
-    """The bytes of each row's doubles, and the file's notes. Lists or columns are far slower to decode."""
+    """Each row as one binary value, which decodes far faster than a list, and the notes for the footer."""
     values = np.ascontiguousarray(table.values, dtype="<f8")
     rows = pa.Array.from_buffers(pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)])
     return rows, {"names": table.names, "categories": table.categories}

@@ -112,7 +112,7 @@ def label_files(
         return [
             Document(prefix + f.name, part, as_label(each), f) for f, each in zip(loose, labels, strict=True)
         ]
-    if not folders and part and top:  # a half may have just one class
+    if not folders and part and top:  # a training or test folder may hold just one class
         label = top.rpartition("/")[2]
         return [Document(f"{prefix}{label}/{file.name}", part, as_label(label), file) for file in loose]
 

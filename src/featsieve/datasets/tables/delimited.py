@@ -39,7 +39,7 @@ class Delimited(Grid):
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
         if self.delimiter == ";":  # as spreadsheets write where the comma marks decimals
             self.doubtful_marks = ",."
-        elif self.delimiter == ",":  # which they then do not also put between cells
+        elif self.delimiter == ",":  # a file with decimal commas would not have commas between its cells
             self.doubtful_marks = ""
         self._quotes, self._quotes_settled = self._quotes_enclose_cells(len(head) + 1), False
         self._is_label_and_text = False

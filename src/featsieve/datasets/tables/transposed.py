@@ -21,7 +21,7 @@ class Transposed(Sheet):
     """The samples as rows. The first column, `id`, holds their names."""
 
     def __init__(self, grid: Grid, source: Source) -> None:
-        """`grid` is opened without a header, which is told here."""
+        """`grid` must be opened without a header. Whether its first row names the samples is decided here."""
         super().__init__(grid.path, source)
         self._grid, self.format, self.keys = grid, grid.format, grid.keys
         self._notes: list[str] = []
