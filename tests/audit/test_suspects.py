@@ -331,3 +331,23 @@ def test_equal_rows_with_different_numbers_are_no_copies(random, saved, audit_of
     table = noise(random, 100).iloc[np.arange(300) % 100].assign(label=random.normal(size=300))
     assert audit_of(saved(table), label="label").kept == 300
     assert audit_of(saved(pd.concat([table, table[:150]])), label="label").kept == 300
+
+
+def test_noisy_copies_among_few_columns_are_asked_about_and_a_curved_border_is_not(random, asked):
+    assert kinds(
+        asked(visits(random, 0.15, width=3).drop(columns="subject").sample(frac=1, random_state=0))
+    ) == {"alike_rows"}
+    table = noise(random, 600, 3)
+    assert asked(table.assign(label=(table.x0 * table.x1 + random.normal(0, 0.2, 600) > 0) * 1)) == []
+
+
+def test_kinds_that_lie_far_apart_are_no_leak_and_a_cut_through_a_total_is(random, asked):
+    table = noise(random, 400, 5)
+    table.iloc[:, :5] += random.normal(size=(400, 1))  # an animal's size, or a pupil's ability
+    apart = table.assign(x0=table.x0 + 4.5 * table.label, x1=table.x1 - 2.5 * table.label)
+    assert {name for _, name in asked(table.assign(label=(table.x0 + table.x1 + table.x2 > 0) * 1))} == {
+        "x0",
+        "x1",
+        "x2",
+    }
+    assert asked(apart.assign(x1=apart.x1 + 5 * table.label + 2, x2=table.x2 + 4.5 * table.label)) == []

@@ -8,7 +8,7 @@ import numpy as np
 from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import agreement, compact, repeats, row_digests
 from featsieve.audit.identifiers import may_be_subjects
-from featsieve.audit.neighbours import interpolated, near_copies
+from featsieve.audit.neighbours import interpolated, loose_clusters, near_copies
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
 from featsieve.datasets.arrays import Cells
@@ -126,6 +126,8 @@ def unnamed_subjects(cells: Cells, classes: np.ndarray, ids: np.ndarray) -> Iter
             and largest_share(groups, classes) > COMMON + by_nature / 1.5
         ):
             yield alike(groups, ids)
+    if (groups := loose_clusters(points, classes, close)) is not None:
+        yield alike(groups, ids)
 
 
 def largest_share(groups: np.ndarray, classes: np.ndarray) -> float:

@@ -10,6 +10,7 @@ from featsieve.audit import column_names as named
 from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import agreement, compact, repeats, typical_size
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
 
 FOLLOWS = 0.6
 """The least agreement within groups that no name vouches for. Under it, they are ordinary categories."""
@@ -80,7 +81,7 @@ def filled_down(name: str, values: np.ndarray) -> Iterator[Suspect]:
         yield Suspect("blank_groups", (name,), {"rows": int(blank.sum())}, groups=compact(values[above]))
 
 
-def spells(name: str, times: np.ndarray, classes: np.ndarray) -> Iterator[Suspect]:
+def spells(name: str, times: np.ndarray, truth: Truth) -> Iterator[Suspect]:
     """A time along which the class comes in spells: neighbours in time agree far more often than chance."""
     known = ~np.isnan(times)
     if known.mean() < 0.9 or len(np.unique(times[known])) < _FEWEST_ROWS:
@@ -88,8 +89,11 @@ def spells(name: str, times: np.ndarray, classes: np.ndarray) -> Iterator[Suspec
     times = np.where(known, times, times[known].min())
     order = np.lexsort((np.random.default_rng(0).random(len(times)), times))
     pairs = np.argsort(order) // 2
-    if agreement(pairs, classes) > max(0.2, 4 / np.sqrt(len(times) / 2)):
-        yield Suspect("spells", (name,), times=times)
+    if agreement(pairs, truth.classes) > max(0.2, 4 / np.sqrt(len(times) / 2)):
+        before = (truth.classes if truth.numbers is None else truth.numbers)[np.roll(order, 1)]
+        yield Suspect(
+            "spells", (name,), times=times, own_score=truth.take(order).score(before, np.ones(len(order)))[0]
+        )
 
 
 def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:

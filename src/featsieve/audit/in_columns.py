@@ -43,7 +43,7 @@ def judge_columns(
 
     copied = look_for_copies()  # first, since a copy repeats its original's identifier
     kept, used = remaining()
-    found = _in_single_columns(kept, classes[used], is_test[used], reading, judgement)
+    found = _in_single_columns(kept, truth.take(used), is_test[used], reading, judgement)
     suspects = suspects + judgement.take_certain(each.spread(used) for each in found)
     if len(remaining()[0].names) < len(kept.names):  # fresh row numbers hide copies
         copied = look_for_copies()
@@ -93,17 +93,17 @@ def _could_leak(
 
 
 def _in_single_columns(
-    cells: Cells, classes: np.ndarray, is_test: np.ndarray, reading: Reading, judgement: Judgement
+    cells: Cells, truth: Truth, is_test: np.ndarray, reading: Reading, judgement: Judgement
 ) -> Iterator[Suspect]:
     width = len(cells.names)
     for at, name in enumerate(cells.names):
         values, categories = cells.values[:, at], cells.categories.get(at)
         is_date = reading.columns[name] == "date"
         if not reading.time_column and categories is None and (is_date or names_a_time(name)):
-            yield from spells(name, values, classes)
+            yield from spells(name, values, truth)
         inside_wide = width > _WIDE and _EDGE_COLUMNS <= at < width - _EDGE_COLUMNS and categories is None
         if not is_date and (not inside_wide or names_an_id(name)):
-            found = identifiers(name, values, categories, classes, is_test)
+            found = identifiers(name, values, categories, truth.classes, is_test)
             yield from (
                 each for each in found if not (each.kind == "id_column" and name in judgement.trusted)
             )

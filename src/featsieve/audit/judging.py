@@ -84,4 +84,4 @@ class Judgement:
 
 def _matters(suspect: Suspect, gap: Gap) -> bool:
     """The answer under another name matters even on an easy table, since a model would use nothing else."""
-    return gap.size > max(LEAST_GAP if suspect.own_score < 0.995 else 0, gap.error)
+    return gap.size > max(0 if suspect.leave_out and suspect.own_score > 0.995 else LEAST_GAP, gap.error)

@@ -10,7 +10,14 @@ import numpy as np
 
 from featsieve.audit.grouping import compact
 from featsieve.audit.probe import strongest
-from featsieve.audit.short_rules import MOST_COLUMNS, are_measurements, cancel_out, differences, short_rules
+from featsieve.audit.short_rules import (
+    MOST_COLUMNS,
+    are_measurements,
+    cancel_out,
+    differences,
+    explained,
+    short_rules,
+)
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import Cells
@@ -19,7 +26,7 @@ from featsieve.target.stratification import places_in_class
 NEAR_PERFECT, EXACT = 0.88, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
 _ROWS, _COLUMNS = 2000, 500
-_FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.15, 1e-5
+_FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.08, 1e-5
 
 
 def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Suspect]:
@@ -47,7 +54,7 @@ def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Su
 def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[set[int], float]:
     """The columns of the best rule and of those that would hide it, and its score; if they are suspect."""
     found: set[int] = set()
-    others, best = list(range(values.shape[1])), 0.0
+    others, best, is_exact = list(range(values.shape[1])), 0.0, False
     while others and len(found) <= MOST_COLUMNS:
         rules = short_rules(values, categories, others, truth)
         score, used = next(each for each in rules if each.score >= max(rules).score - 0.015)
@@ -58,10 +65,14 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
             or score < best - 0.04
         ):
             break
+        if _lacking(score, truth) <= 1 - EXACT:
+            # A cut through a sum has rows on its very edge, so least squares fits it badly.
+            is_exact |= (
+                is_one or truth.numbers is not None or explained(values[:, [*used]], truth.outputs) < 0.7
+            )
         found, best = found | used, max(best, score)
         others = [at for at in others if at not in used]
-    # If many columns give the answer, or measurements of things that are far apart, the problem is just easy.
-    is_exact = _lacking(best, truth) <= 1 - EXACT and (len(found) <= 3 or best > 0.999)
+    # If many columns give the answer, or measurements of kinds that are far apart, the problem is just easy.
     if len(found) > MOST_COLUMNS or (
         not is_exact and are_measurements(values[:, [*found]], values[:, others], truth.outputs)
     ):

@@ -10,6 +10,7 @@ from featsieve.audit.probe import standardised
 from featsieve.learning.row_batches import dense, row_batches
 
 _TRIED_ROWS = 300  # all rows are searched only if these show something
+_MOST_CLUSTERED = 10_000  # clustering holds the distance of every pair
 _NEIGHBOURS, _NEIGHBOURS_ON_A_LINE = 24, 48
 _SURE = np.log(5 * _NEIGHBOURS_ON_A_LINE**2)  # so many pairs of neighbours are tried
 _CHANCE_OF_A_JUMP, _LEAST_GAIN = 0.005, 0.04
@@ -42,6 +43,31 @@ def near_copies(x: Any, classes: np.ndarray, farthest: float = np.inf) -> np.nda
         if beyond < _LEAST_GAIN or within > beyond / 2:
             return None
     return connected(np.nonzero(is_close)[0], others[is_close], n)
+
+
+def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.ndarray | None:
+    """Small clusters, if only a row's very nearest neighbours share its class.
+
+    With few columns, noisy copies lie among other rows, and leave no jump in the distances. But in honest data
+    the twentieth neighbour still tells much of what the first does.
+    """
+    if not 2 * _NEIGHBOURS <= len(x) <= _MOST_CLUSTERED:
+        return None
+    rows = _some(np.arange(len(x)), 1000)
+    (others, distances), y = nearest(x, rows, _NEIGHBOURS), classes[rows]
+    weights = 1 / np.bincount(y)[y]
+    told = 1 - weights @ (classes[others] != y[:, None]) / (weights @ (1 - np.bincount(classes)[y] / len(x)))
+    far = told[_NEIGHBOURS // 2 :].mean()
+    if (
+        told[0] - far < 0.15 + 3 / np.sqrt(len(rows))
+        or far > told[0] / 2.5
+        or np.median(distances[:, 0]) > farthest
+    ):
+        return None
+    from scipy.cluster.hierarchy import fcluster, ward
+
+    size = 1 + np.count_nonzero(told - far > (told[0] - far) / 4)
+    return fcluster(ward(x), len(x) // (1.5 * size), "maxclust") - 1
 
 
 def interpolated(values: np.ndarray, classes: np.ndarray) -> np.ndarray:

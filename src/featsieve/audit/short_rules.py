@@ -40,7 +40,7 @@ def short_rules(values: np.ndarray, categories: set[int], columns: list[int], tr
             np.log(np.where(values > 0, values, np.nan)),
         )
         alone = [
-            Rule(_explained(mid_ranks(np.nan_to_num(view[:, 0]))[:, None], ranks), frozenset(key))
+            Rule(explained(mid_ranks(np.nan_to_num(view[:, 0]))[:, None], ranks), frozenset(key))
             for key, view in views.items()
         ]
         sums = [(values, truth.outputs)] + [(logs, np.log(truth.outputs))] * bool(
@@ -71,7 +71,7 @@ def differences(
 
 def cancel_out(values: np.ndarray, outputs: np.ndarray) -> bool:
     """Whether columns explain far more together than they do apart, as the two sides of a difference do."""
-    return _explained(values, outputs) > 1.5 * sum(_explained(each[:, None], outputs) for each in values.T)
+    return explained(values, outputs) > 1.5 * sum(explained(each[:, None], outputs) for each in values.T)
 
 
 def are_measurements(own: np.ndarray, others: np.ndarray, outputs: np.ndarray) -> bool:
@@ -81,10 +81,10 @@ def are_measurements(own: np.ndarray, others: np.ndarray, outputs: np.ndarray) -
     """
     x, known = standardised(np.hstack([own, others[:, : len(own) // 10]])), standardised(outputs)
     x = x - known @ np.linalg.lstsq(known, x)[0]
-    return all(_explained(x[:, own.shape[1] :], each[:, None]) > 0.12 for each in x[:, : own.shape[1]].T)
+    return all(explained(x[:, own.shape[1] :], each[:, None]) > 0.12 for each in x[:, : own.shape[1]].T)
 
 
-def _explained(x: np.ndarray, outputs: np.ndarray) -> float:
+def explained(x: np.ndarray, outputs: np.ndarray) -> float:
     """The adjusted R² of least squares."""
     x, outputs = standardised(x), standardised(outputs)
     left = (outputs - x @ np.linalg.lstsq(x, outputs)[0]).var(axis=0).mean()
@@ -105,11 +105,11 @@ def _best_sum(values: np.ndarray, numbers: list[int], outputs: np.ndarray) -> Ru
         if gains.max() <= max(0.1 * (left**2).sum(), 1e-4 * y.size):
             break
         chosen.append(int(gains.argmax()))
-    score = _explained(x[:, chosen], y)
+    score = explained(x[:, chosen], y)
     for at in list(chosen):  # drop those that later ones made needless
         if (
             len(chosen) > 1
-            and 1 - _explained(x[:, [each for each in chosen if each != at]], y) < 1.1 * (1 - score) + 1e-4
+            and 1 - explained(x[:, [each for each in chosen if each != at]], y) < 1.1 * (1 - score) + 1e-4
         ):
             chosen.remove(at)
     return Rule(score, frozenset(numbers[at] for at in chosen))
