@@ -196,7 +196,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             kept = self.get_support(indices=True).tolist()
             chosen = X.iloc[:, kept] if hasattr(X, "iloc") else X.select([as_frame(X).names[i] for i in kept])
             return chosen if self._gives_frames() else np.asarray(chosen)
-        if is_frame(X) or getattr(X, "ndim", 0) == 2:
+        if is_frame(X) or getattr(X, "ndim", 0) == 2:  # so that a wrong width is reported before any cell
             validate_data(self, X, reset=False, skip_check_array=True)
         x = as_counts(X) if self.kind_ == "counts" else filled(self._table.apply(X), self._fill)
         validate_data(self, X, reset=False, skip_check_array=True)
@@ -258,9 +258,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             raise InputError(f"unknown target {self.target!r}. {suggest(self.target, TARGETS)}")
         if self.kind not in KINDS:
             raise InputError(f"unknown kind {self.kind!r}. {suggest(self.kind, KINDS)}")
-        if self.k is not None and (
-            isinstance(self.k, bool) or not isinstance(self.k, Integral) or self.k < 1
-        ):
+        is_count = isinstance(self.k, Integral) and not isinstance(self.k, bool) and self.k >= 1
+        if self.k is not None and not is_count:
             raise InputError(f"k must be a whole number from 1, or None, not {self.k!r}.")
         return resolve({**self._options, "method": self.method}, kind, target=target)
 

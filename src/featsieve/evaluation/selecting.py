@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -52,8 +53,10 @@ def select_on_splits(
                 components = selection.projection.apply(rows, len(order))
             else:
                 order = columns[order]
-            placed = vars(selection) | {"order": order, "components": components, "vocabulary": columns}
-            yield SplitSelection(split=split.number, sizing=sizing, k=k, seconds=seconds, **placed)
+            fields: dict[str, Any] = vars(selection) | {"order": order, "components": components}
+            yield SplitSelection(
+                **fields, split=split.number, sizing=sizing, k=k, seconds=seconds, vocabulary=columns
+            )
         del problem  # before the next split's is made
 
 

@@ -158,11 +158,8 @@ class NumberJudge(Judge):
         trained = about["target_summary"]
         before = np.array([[trained["rows"]], [trained["mean"]], [trained["sd"] ** 2]])
         drift = find_shifts([("target", "")], before, np.array([[len(truth)], [truth.mean()], [truth.var()]]))
-        return (
-            self.target,
-            tested,
-            {"metrics": all_scores(self.target, tested), "drift": drift, "intervals": intervals},
-        )
+        fields = {"metrics": all_scores(self.target, tested), "drift": drift, "intervals": intervals}
+        return self.target, tested, fields
 
 
 JUDGES: dict[TargetKind, type[Judge]] = {"classes": ClassJudge, "number": NumberJudge}

@@ -168,10 +168,9 @@ class Flow:
         if not self._snakemake.writes:
             return False
         hold_lock(self.plan.paths.state)
-        for news in (
-            () if self._snakemake.only_touches else put_aside_earlier_results(self.plan, self.receipts)
-        ):
-            say(news)
+        if not self._snakemake.only_touches:
+            for news in put_aside_earlier_results(self.plan, self.receipts):
+                say(news)
         record_data(self.plan)
         self._events.listen()
         return True

@@ -39,12 +39,11 @@ def ga_sensitivity(
     accuracy = Accuracy(problem, **fitness_options)
     n_features = len(accuracy.genes) + len(problem.keep)
     reward = min(size_reward, MAX_SIZE_REWARD / n_features)
-    search = Search(
-        problem,
-        k,
-        accuracy.genes,
-        lambda columns: accuracy.of(columns) + reward * (n_features - len(columns)),
-    )
+
+    def fitness(columns: np.ndarray) -> float:
+        return accuracy.of(columns) + reward * (n_features - len(columns))
+
+    search = Search(problem, k, accuracy.genes, fitness)
     breed = GuidedBreeding(search, crossover, mutation, round(elite * population), stall_limit)
     search.evolve(search.random_population(population), breed, generations)
     return search.result(accuracy.notes)

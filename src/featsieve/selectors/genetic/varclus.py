@@ -54,12 +54,8 @@ def _split(block: np.ndarray) -> np.ndarray:
 
 def _move_to_nearest_components(correlation: np.ndarray, labels: np.ndarray) -> None:
     for _ in range(MAX_PASSES):
-        closeness = np.column_stack(
-            [
-                _squared_correlation(correlation, each, np.linalg.eigh(correlation[each][:, each])[1][:, -1])
-                for each in _clusters(labels)
-            ]
-        )
+        firsts = [(each, np.linalg.eigh(correlation[each][:, each])[1][:, -1]) for each in _clusters(labels)]
+        closeness = np.column_stack([_squared_correlation(correlation, *component) for component in firsts])
         movers = np.flatnonzero(closeness.max(axis=1) > closeness[np.arange(len(labels)), labels] + NOISE)
         if not len(movers):
             return
