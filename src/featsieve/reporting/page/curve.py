@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 from featsieve.reporting.summary import CellResult, Summary, highest, mean_merit
 from featsieve.target.metrics import METRICS
 
-LEFT, RIGHT, TOP, BOTTOM = 36, 388, 12, 188
+LEFT, RIGHT, TOP, BOTTOM = 52, 388, 12, 188
 """The plot's edges in a box of 400 by 230."""
 _MOST_STEPS = 5
 _DIGIT_WIDTH = 7.5
