@@ -25,15 +25,17 @@ from featsieve.target.stratification import places_in_class
 
 NEAR_PERFECT, EXACT = 0.88, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
-_ROWS, _COLUMNS = 2000, 500
+_ROWS, _COLUMNS, _CLASSES = 2000, 500, 40
 _FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.08, 1e-5
 
 
 def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Suspect]:
     """Judged on a sample of `rows`. Columns that hide each other make one suspect."""
+    largest = np.argsort(-np.bincount(truth.classes[rows]), kind="stable")[:_CLASSES]
+    rows = rows[np.isin(truth.classes[rows], largest)]
     y = compact(truth.classes[rows])
     drawn = places_in_class(y, np.random.default_rng(0)) < max(30, _ROWS // (y.max() + 1))
-    if y.max() == 0 or len(y) < 20:
+    if y.max() == 0 or len(y) < max(20, 3 * y.max()):
         return
     values, truth = cells.values[rows[drawn]], truth.take(rows[drawn])._replace(classes=y[drawn])
     tried = np.union1d(strongest(values, truth.outputs, _COLUMNS), list(cells.categories)).astype(int)

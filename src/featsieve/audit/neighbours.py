@@ -16,7 +16,9 @@ _SURE = np.log(5 * _NEIGHBOURS_ON_A_LINE**2)  # so many pairs of neighbours are 
 _CHANCE_OF_A_JUMP, _LEAST_GAIN = 0.005, 0.04
 
 
-def near_copies(x: Any, classes: np.ndarray, farthest: float = np.inf) -> np.ndarray | None:
+def near_copies(
+    x: Any, classes: np.ndarray, farthest: float, are_expected: bool = False
+) -> np.ndarray | None:
     """Groups of rows that are far closer to each other than to any other row, and that share their class.
 
     `x` is dense or sparse. Among points scattered in D dimensions, the chance that the m nearest neighbours
@@ -40,7 +42,7 @@ def near_copies(x: Any, classes: np.ndarray, farthest: float = np.inf) -> np.nda
         weights = (n_close > 0) / np.bincount(y)[y] / len(np.unique(y))
         within = weights @ ((differs & is_close).sum(axis=1) / n_close.clip(1))
         beyond = weights @ differs[np.arange(len(rows)), n_close]
-        if beyond < _LEAST_GAIN or within > beyond / 2:
+        if not are_expected and (beyond < _LEAST_GAIN or within > beyond / 2):
             return None
     return connected(np.nonzero(is_close)[0], others[is_close], n)
 
@@ -48,8 +50,8 @@ def near_copies(x: Any, classes: np.ndarray, farthest: float = np.inf) -> np.nda
 def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.ndarray | None:
     """Small clusters, if only a row's very nearest neighbours share its class.
 
-    With few columns, noisy copies lie among other rows, and leave no jump in the distances. But in honest data
-    the twentieth neighbour still tells much of what the first does.
+    With few columns, noisy copies lie among other rows, and leave no jump in the distances. But in honest
+    data the twentieth neighbour still tells much of what the first does.
     """
     if not 2 * _NEIGHBOURS <= len(x) <= _MOST_CLUSTERED:
         return None

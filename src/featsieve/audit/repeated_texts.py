@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
 from featsieve.audit.findings import Finding
-from featsieve.audit.grouping import compact, crosses, joined, typical_size
+from featsieve.audit.grouping import compact, crosses, joined, repeats, typical_size
 from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
 from featsieve.audit.near_duplicates import near_duplicate_groups
@@ -59,11 +59,11 @@ def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, scree
             Finding(kind="near_duplicates", subject=rows.id[groups[later[0]]], figures=figures, handled=act)
         )
     screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
-    if act and (reworded := _reworded(texts.counts, classes, others[first])) is not None:
+    if act and (reworded := _reworded(texts.counts, classes, others[first], groups)) is not None:
         judgement = Judgement(
             source, acted_on=[Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")]
         )
-        if crosses(reworded := compact(reworded[groups]), is_test):
+        if crosses(reworded, is_test):
             counts = _thinned(texts.counts)
             judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
         subjects = joined(screening.subjects, reworded) if len(judgement.acted_on) > 1 else screening.subjects
@@ -89,19 +89,28 @@ def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray
     return is_stock
 
 
-def _reworded(counts: csr_array, classes: np.ndarray, distinct: np.ndarray) -> np.ndarray | None:
-    """Groups of the `distinct` texts that share many rare terms, as augmented copies do."""
+def _reworded(
+    counts: csr_array, classes: np.ndarray, distinct: np.ndarray, originals: np.ndarray
+) -> np.ndarray | None:
+    """Groups of the `distinct` texts that share many rare terms, as augmented copies do.
+
+    Each other text joins the group of its near-duplicate in `originals`.
+    """
     counts = _thinned(counts)
     rare = counts[distinct][:, document_counts(counts) <= max(60, _COMMON_SHARE * len(classes))]
     has_terms = np.diff(rare.indptr) > 0
     distinct, points = distinct[has_terms], TermWeighting.fit(rare).apply(rare[has_terms], np.float32)
-    found = near_copies(points, y := classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE))
-    if found is None or not may_be_subjects(found, y) or largest_share(found, y) < COMMON:
+    are_expected = largest_share(originals, classes) > COMMON / 2  # some copies were close enough to be found
+    if (
+        found := near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE), are_expected)
+    ) is None:
         return None
     groups = len(classes) + np.arange(len(classes))
     groups[distinct] = found
+    groups = compact(groups[originals])
+    are_common = may_be_subjects(groups, classes) and largest_share(groups, classes) > COMMON
     # Texts on one topic link up in long chains, while copies come a few at a time.
-    return groups if typical_size(found) <= _MOST_COPIES else None
+    return groups if are_common and repeats(found).any() and typical_size(found) <= _MOST_COPIES else None
 
 
 def _thinned(counts: csr_array) -> csr_array:
