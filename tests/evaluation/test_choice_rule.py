@@ -43,9 +43,9 @@ def test_with_a_usual_share_every_other_size_must_make_up_for_the_noise():
     def among(scores, error=3):
         return chosen(scores, error, usual_share=0.4)
 
-    assert among({10: 91.9, 40: 90, 100: 93.9}) == 40  # the others lose 3 points, and 40 may trail by one
+    assert among({10: 91.9, 40: 90, 100: 96.9}) == 40  # the others lose 3 points; 40 may trail by 1 + 3
     assert among({10: 92.1, 40: 90, 100: 90}) == 10
-    assert among({10: 91.9, 40: 90, 100: 94.1}) == 100
+    assert among({10: 91.9, 40: 90, 100: 97.1}) == 100
     assert among({10: 89.5, 40: 90, 100: 90}, error=0.9) == 10
 
 

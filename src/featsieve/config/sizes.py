@@ -19,7 +19,7 @@ class Sizes:
     least: int = 0
     """The number of features named in `keep`. Default sizes and percentages are raised to it."""
     usual_share: float | None = None
-    """The target's, if it has one. A table is tried at this share of its columns in place of half."""
+    """If the target has one, a table is tried at it in place of half, and text at no more than a sixth."""
 
     @property
     def follows_data(self) -> bool:
@@ -28,7 +28,7 @@ class Sizes:
     def within(self, n_features: int, n_rows: int = 0, n_classes: int = 2) -> list[int]:
         """The sizes, in increasing order, for data of that shape."""
         shares = [round(float(k[:-1]) / 100 * n_features) for k in self.k if isinstance(k, str)]
-        defaults = _for_text(n_features, n_rows) if self.defaults_for == "text" else []
+        defaults = _for_text(n_features, n_rows, not self.usual_share) if self.defaults_for == "text" else []
         if self.defaults_for == "table":
             defaults = _for_table(n_features, self.usual_share or 0.5)
         work = n_features * n_rows * (n_classes if n_classes > 2 else 1)
@@ -38,7 +38,7 @@ class Sizes:
         return sorted(derived | {k for k in self.k if isinstance(k, int)}) or [n_features]
 
 
-def _for_text(n_terms: int, n_texts: int) -> list[int]:
+def _for_text(n_terms: int, n_texts: int, with_a_third: bool) -> list[int]:
     """From 100 terms to a sixth of the vocabulary. A small one may need a third, and so may many texts."""
     sixth = min(n_terms // 6, _MOST_TERMS)
     if sixth < 100:
@@ -46,7 +46,7 @@ def _for_text(n_terms: int, n_texts: int) -> list[int]:
     step = 10 ** (len(str(sixth)) - 2)
     sixth = sixth // step * step
     ladder = [k for k in _LADDER if 100 <= k <= min(sixth / 1.5, 5000)]
-    return [*ladder, sixth, *([2 * sixth] if sixth < max(10_000, 5 * n_texts) else [])]
+    return [*ladder, sixth, *([2 * sixth] if with_a_third and sixth < max(10_000, 5 * n_texts) else [])]
 
 
 def _for_table(n_columns: int, share: float) -> list[int]:

@@ -18,7 +18,11 @@ DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
     "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
-    "text": [{"name": "ridge", "adaptive": True}],
+    # The study's folds choose the penalty. Inner folds would favour a weak one, as they also chose the terms.
+    "text": [
+        {"name": "ridge", "adaptive": True, "alpha": 1},
+        {"name": "strong_ridge", "method": "ridge", "adaptive": True, "alpha": 3},
+    ],
     "table": [{"name": "blend"}],
 }
 BASELINES = ("all", "random")

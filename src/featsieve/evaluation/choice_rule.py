@@ -2,7 +2,8 @@
 
 1. A short list loses the part of its score that may be luck. For a number, so does a long one.
 2. A candidate is then about as good as the best if it trails the best selection by at most one standard
-   error of their difference, and trails no candidate by more than a point.
+   error of their difference, and trails no candidate by more than a point. For a number, `all` must lead
+   by a point and a standard error.
 3. Of those the smallest wins, unless a somewhat longer list is much steadier across the splits.
 """
 
@@ -68,7 +69,9 @@ class ChoiceRule:
         selections = means if keeps_all.all() else np.where(keeps_all[:, None], -np.inf, means)
         margins = self.errors[selections.argmax(axis=0)].T.clip(LEAST_MARGIN, MOST_MARGIN)
         margins *= MARGIN_FOR_TERMS if self.is_text else 1
-        return means >= np.maximum(selections.max(axis=0) - margins, means.max(axis=0) - MOST_MARGIN) - TIE
+        doubt = self.errors[selections.argmax(axis=0), means.argmax(axis=0)] if self.usual_share else 0
+        floor = means.max(axis=0) - MOST_MARGIN - doubt
+        return means >= np.maximum(selections.max(axis=0) - margins, floor) - TIE
 
     def _much_less_steady(self, good: np.ndarray) -> np.ndarray:
         """Than some good candidate that is at most LONGER_LIST times the shortest, and half the columns."""

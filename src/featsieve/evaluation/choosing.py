@@ -52,7 +52,7 @@ def choose(
     errors = _errors_of_differences(drawn)
     baselines = {cell.classifier: at for at, cell in enumerate(cells) if cell.selector == candidates.baseline}
     partners = np.array([baselines.get(cell.classifier, -1) for cell in cells])
-    usual_share = None if results.is_text else FORMS[results.target.kind].usual_share
+    usual_share = FORMS[results.target.kind].usual_share
     ruling = ChoiceRule(sizes, errors, partners, steadiness, results.n_columns, results.is_text, usual_share)
     winners = ruling.smallest_good if rule == "one_standard_error" else ruling.highest
     chosen, best = winners(means[:, None])[0], means.argmax()
