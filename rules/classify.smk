@@ -63,7 +63,6 @@ rule measure:
     params:
         selectors=lambda w: list(datasets[w.dataset].selectors),
         classifiers=lambda w: list(datasets[w.dataset].classifiers),
-        positive=setting("survey.positive"),
     run:
         flow.run(input, output, params, threads)
 
@@ -102,7 +101,6 @@ rule permute:
         classifier_code=recipe_classifier_code,
         sizes=setting("sizes"),
         metric=setting("evaluation.metric"),
-        positive=setting("survey.positive"),
         min_df=setting("min_df"),
         seed=setting("evaluation.seed"),
     run:

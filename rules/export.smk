@@ -20,7 +20,6 @@ def recipe(w):
         {name: plan.classifiers[name] for name in allowed.classifiers},
         plan.text,
         plan.evaluation.seed,
-        plan.survey.positive,
         reader_keys(plan.source),
         study.language,
         plan.titles,
@@ -51,7 +50,6 @@ rule choose:
         shares=selection_shares,
         sizes=setting("sizes"),
         settings=lambda w: export_settings(w).model_copy(update={"tables": ()}),
-        positive=setting("survey.positive"),
         metric=setting("evaluation.metric"),
         seed=setting("evaluation.seed"),
     run:

@@ -152,6 +152,7 @@ rule split:
     params:
         source=setting("source"),
         target=setting("target"),
+        positive=setting("survey.positive"),
         splitting=setting("evaluation.splitting"),
         inner_folds=needs_inner_folds,
         min_df=setting("min_df"),

@@ -60,7 +60,6 @@ rule columns:
         runtime=minutes(per_gb=10),
     params:
         title=setting("titles.dataset"),
-        positive=setting("survey.positive"),
     run:
         flow.run(input, output, params, threads)
 

@@ -23,7 +23,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
     splits, (y, target), n_columns = (
         read_splits(input.splits),
-        read_labels(input, params.positive),
+        read_labels(input),
         len(read_names(input)),
     )
     settings, positive = params.settings, target.positive_code

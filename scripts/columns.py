@@ -10,7 +10,7 @@ from featsieve.storage.splits import read_matrix, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    matrix = read_matrix(input, load_table=True, positive=params.positive)
+    matrix = read_matrix(input, load_table=True)
     review = ColumnReview(
         matrix,
         read_splits(input.splits),

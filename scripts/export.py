@@ -35,7 +35,7 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
         texts_of = partial(read_texts_at, input.content) if input.counts else None
         safeguards = read_safeguards(input.safeguards)
         data = Data(
-            read_matrix(input, positive=params.recipe.positive),
+            read_matrix(input),
             ids,
             read_splits(input.splits),
             reading,

@@ -8,7 +8,7 @@ from featsieve.storage.splits import read_splits, read_target
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    splits, target = read_splits(input.splits), read_target(input.splits, params.positive)
+    splits, target = read_splits(input.splits), read_target(input.splits)
     predictions = by_combination(input.predictions, params.selectors, params.classifiers)
     rows, refusals = [], {}
     for (selector, classifier), file in predictions.items():

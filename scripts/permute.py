@@ -12,7 +12,7 @@ from featsieve.target.metrics import METRICS
 
 def main(input: Named, output: Named, params: Named) -> None:
     matrix, splits, groups = (
-        read_matrix(input, load_table=True, positive=params.positive),
+        read_matrix(input, load_table=True),
         read_splits(input.splits),
         read_groups(input.groups),
     )

@@ -8,12 +8,13 @@ from featsieve.audit.question import question
 from featsieve.audit.screening import check_test_rows, screen, with_untested
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary
-from featsieve.evaluation.splits import make_splits, untrained
+from featsieve.evaluation.splits import final_parts, make_splits, untrained
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading, read_rows
 from featsieve.storage.counts import read_counted
 from featsieve.storage.safeguards import read_safeguards, read_screening, write_screening
 from featsieve.storage.splits import write_splits
+from featsieve.target.forms import target_of
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -51,4 +52,5 @@ def main(input: Named, output: Named, params: Named) -> None:
         covered = np.concatenate([splits[0].train, *(each.test for each in splits)])
         screening = with_untested(rows, screening, covered)
     write_screening(output.usable, screening)
-    write_splits(output, splits, rows.label, groups, params.target)
+    target = target_of(params.target, rows.label[final_parts(splits)["train"]])
+    write_splits(output, splits, groups, target.with_positive(params.positive))

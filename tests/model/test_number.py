@@ -10,10 +10,16 @@ from sklearn import metrics
 from featsieve import InputError, load_dataset, load_model
 from featsieve.cli.labelling import Output, label_input
 from featsieve.config.evaluation import SplitSettings
-from featsieve.evaluation.splits import make_splits
+from featsieve.evaluation.candidates import Candidates
+from featsieve.evaluation.choosing import choose
+from featsieve.evaluation.outcomes import Outcome
+from featsieve.evaluation.splits import Split, make_splits
+from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.model.heads import Extras
 from featsieve.model.intervals import Intervals
 from featsieve.model.pipeline import Decisions
+from featsieve.target.metrics import METRICS
+from featsieve.target.number import Number
 from featsieve.workflow.planning import make_plan
 
 
@@ -116,6 +122,29 @@ def test_a_metric_that_is_better_when_low_chooses_the_low(study, prices):
     rmse = metrics.root_mean_squared_error(new["label"], load_model(result.model).predict(new))
     assert (choice.cell.k, choice.beats_guessing) == (3, True)
     assert choice.interval[0] < rmse < choice.interval[1] < choice.guessing_score
+
+
+def weak_signal(metric, seed):
+    """The choice of one model that explains about a tenth of a skewed count."""
+    random, rows = np.random.default_rng(seed), np.arange(1000)
+    expected = np.exp(0.35 * random.normal(size=1000))
+    y = expected * random.exponential(size=1000)
+    splits = [Split(n, "validation", rows[rows % 5 != n], rows[n::5]) for n in range(5)]
+    outcomes = [Outcome(s.number, 1, 1, 0, s.test, y[s.test], *[expected[s.test]] * 2) for s in splits]
+    stored = StoredOutcomes(lambda *_: outcomes, splits, None, y, Number(), 2, METRICS[metric], 0)
+    return choose(stored, Candidates(("a",), ("b",), None, {}, None), "best", None)
+
+
+def test_the_interval_of_r2_follows_its_real_spread_on_a_skewed_number():
+    choices = [weak_signal("r2", seed) for seed in range(30)]
+    spread = np.std([each.score for each in choices])
+    half_width = np.mean([np.ptp(each.interval) / 2 for each in choices])
+    assert 1.5 * spread < half_width < 4 * spread
+
+
+@pytest.mark.parametrize("metric", ["r2", "rmse", "rpd"])
+def test_a_weak_model_is_compared_with_guessing_on_the_same_rows(metric):
+    assert all(weak_signal(metric, seed).beats_guessing for seed in range(3))
 
 
 def split(y, **settings):

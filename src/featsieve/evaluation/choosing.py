@@ -69,6 +69,7 @@ def choose(
         draws -= max(draws.mean() - means[chosen], 0)
         estimate, score = "bias_corrected", float(draws.mean())
     unit, guessing = results.unit, results.guessing_score(test or choosing)
+    guesses = results.guessing_merits(test or choosing)[0 if test else 1]  # on the rows of `draws`
     score = results.metric.bounded(score * unit)
     unselected = [each.mean for cell, each in ran.items() if cell.selector == candidates.baseline]
     return Choice(
@@ -81,7 +82,7 @@ def choose(
         estimate=estimate,
         guessing_score=guessing,
         by_metric=results.also_quoted(cell, test or choosing),
-        beats_guessing=bool(np.percentile(draws, 10) > guessing / unit + TIE),
+        beats_guessing=bool(np.percentile(draws - guesses, 10) > TIE),
         validation_score=means[chosen] * unit,
         n_candidates=len(cells),
         best=cells[best],

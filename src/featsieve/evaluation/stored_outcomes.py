@@ -118,6 +118,16 @@ class StoredOutcomes:
         scores = [self.metric.baseline(self.target, self.y[each.train], self.y[each.test]) for each in splits]
         return _mean_of_defined(scores)
 
+    def guessing_merits(self, splits: Sequence[Split]) -> np.ndarray:
+        """2 x draws, as `CellScores.resampled`. Rows that are hard for a model are hard to guess too."""
+        record, bootstrap = CellScores(), self.bootstrap(splits)
+        for split in splits:
+            trained, truth = self.y[split.train], self.y[split.test]
+            guess = self.target.guess(trained, truth)
+            draws = bootstrap.scores(split.number, guess) if guess else np.zeros((2, DRAWS))
+            record.add(self.metric.baseline(self.target, trained, truth) / self.unit, 0, draws / self.unit)
+        return record.resampled()
+
 
 def _mean_of_defined(scores: Iterable[float]) -> float:
     return float(np.mean([each for each in scores if not np.isnan(each)] or [0]))

@@ -34,7 +34,6 @@ class Recipe:
     classifiers: dict[str, ClassifierSpec]
     text: TextSettings
     seed: int
-    positive: str | None
     reader_keys: dict[str, Any]
     language: str
     """Of the model card."""

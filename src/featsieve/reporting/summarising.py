@@ -55,7 +55,7 @@ class Summariser:
     def __post_init__(self) -> None:
         splits, (y, target) = (
             read_splits(self.files.splits),
-            read_labels(self.files, self.plan.survey.positive),
+            read_labels(self.files),
         )
         self._validation = [split for split in splits if split.purpose == "validation"]
         self._reported = [split for split in splits if split.purpose == "test"] or splits

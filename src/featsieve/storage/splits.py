@@ -6,27 +6,21 @@ import numpy as np
 import pyarrow as pa
 
 from featsieve.evaluation.folds import Matrix, TermNames
-from featsieve.evaluation.splits import Split, final_parts
+from featsieve.evaluation.splits import Split
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
 from featsieve.target.base import Target
-from featsieve.target.forms import TargetKind, load_target, target_of
+from featsieve.target.forms import load_target
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
 
 
-def write_splits(
-    files: Named,
-    splits: list[Split],
-    labels: np.ndarray,
-    groups: np.ndarray | None,
-    kind: TargetKind = "classes",
-) -> None:
+def write_splits(files: Named, splits: list[Split], groups: np.ndarray | None, target: Target) -> None:
     write_parquet(files.groups, pa.table({"group": np.empty(0, dtype=int) if groups is None else groups}))
-    notes = {"target": target_of(kind, labels[final_parts(splits)["train"]]).stored()}
+    notes = {"target": target.stored()}
     columns = zip(*((each.number, each.purpose, each.train, each.test) for each in splits), strict=True)
     write_parquet(files.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), notes)
 
@@ -45,14 +39,13 @@ def read_groups(path: Path) -> np.ndarray | None:
     return groups if len(groups) else None
 
 
-def read_target(splits: Path, positive: str | None = None) -> Target:
-    """`positive` is the data set's key of that name. Only metrics and thresholds need it."""
-    return load_target(**read_notes(splits)["target"]).with_positive(positive)
+def read_target(splits: Path) -> Target:
+    return load_target(**read_notes(splits)["target"])
 
 
-def read_labels(files: Named, positive: str | None = None) -> tuple[np.ndarray, Target]:
+def read_labels(files: Named) -> tuple[np.ndarray, Target]:
     """`y` for every row that was read, and the target."""
-    target = read_target(files.splits, positive)
+    target = read_target(files.splits)
     return target.parse(read_parquet(files.rows, ["label"])["label"].to_numpy()), target
 
 
@@ -63,13 +56,13 @@ def read_names(files: Named) -> np.ndarray | TermNames:
     return np.array(stored_features(files).names, dtype=object)
 
 
-def read_matrix(files: Named, load_table: bool = False, positive: str | None = None) -> Matrix:
+def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     """From a rule's inputs `rows`, `content`, `safeguards`, `counts` (empty for a table) and `splits`.
 
     A large table stays in its file, or each job would hold it beside the rows that it cuts from it.
     `load_table` is for a job that makes very many cuts.
     """
-    y, target = read_labels(files, positive)
+    y, target = read_labels(files)
     if files.counts:
         return Matrix(read_counts(files.counts), read_names(files), y, target)
     table = stored_features(files)

@@ -84,6 +84,10 @@ class Target(ABC):
     def expected(self, margins: np.ndarray) -> np.ndarray:
         """The outputs that raw scores of that loss stand for. Its slope is `expected - outputs`."""
 
+    def guess(self, trained: np.ndarray, truth: np.ndarray) -> Tested | None:
+        """What ignoring the features predicts, having seen `trained`. None if that is to answer at random."""
+        return None
+
     def tallies(self, tested: Tested) -> dict[str, np.ndarray]:
         """What the report needs of one split's test rows, beside the metrics."""
         return {}

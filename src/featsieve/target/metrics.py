@@ -134,11 +134,11 @@ _METRICS = [  # in the order of the columns of scores.csv
     _mail_rate("far", False),
     _mail_rate("crr", True),
     _mail_rate("mr", False),
-    Metric("r2", ("R²", "R²"), "error_sums", "number", lowest=-inf),
+    Metric("r2", ("R²", "R²"), "unexplained_sums", "number", lowest=-inf),
     Metric("rmse", ("RMSE", "RMSE"), "error_sums", "number", higher_is_better=False, highest=inf),
     Metric("mae", ("MAE", "MAE"), "error_sums", "number", higher_is_better=False, highest=inf),
     Metric("spearman", ("Spearman's ρ", "Spearman ρ"), "rank_sums", "number", lowest=-1),
-    Metric("rpd", ("RPD", "RPD"), "error_sums", "number", highest=inf),
+    Metric("rpd", ("RPD", "RPD"), "deviation_sums", "number", highest=inf),
 ]
 METRICS = {metric.name: metric for metric in _METRICS}
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featsieve.target.base import Target
+from featsieve.target.base import Target, Tested
 from featsieve.target.stratification import mid_ranks
 
 MOST_CLASSES, ROWS_PER_CLASS = 5, 20
@@ -41,6 +41,10 @@ class Number(Target):
 
     def expected(self, margins: np.ndarray) -> np.ndarray:
         return margins
+
+    def guess(self, trained: np.ndarray, truth: np.ndarray) -> Tested:
+        mean = np.full(len(truth), trained.mean())
+        return Tested(truth, mean, mean)
 
 
 def quantile_bins(y: np.ndarray, n_bins: int) -> np.ndarray:

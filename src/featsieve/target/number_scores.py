@@ -8,14 +8,29 @@ from featsieve.target.stratification import mid_ranks
 
 
 def error_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
-    """5 x blocks: the rows, their squared and absolute errors, and the variance with n and with n - 1.
+    """3 x blocks: the rows, and their squared and absolute errors."""
+    errors = tested.predicted - tested.truth
+    return _sums([np.ones(len(errors)), errors**2, np.abs(errors)], blocks)
 
-    Every row carries the variance of all the rows. That of a bootstrap's few rows could be near 0, and one
-    such sample would swamp the mean of R².
+
+def unexplained_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
+    """2 x blocks: the rows, and terms whose mean is the squared error as a share of the variance.
+
+    The variance of a bootstrap's few rows could be near 0, and one such sample would swamp the rest. So the
+    share is made linear around its value on all rows (the delta method). A far-out row then still raises
+    the variance along with the error.
     """
-    errors, n = tested.predicted - tested.truth, len(tested.truth)
-    variance = np.full(n, tested.truth.var() if np.ptp(tested.truth) else np.nan)
-    return _sums([np.ones(n), errors**2, np.abs(errors), variance, variance * n / max(n - 1, 1)], blocks)
+    truth = tested.truth
+    errors, deviations = (tested.predicted - truth) ** 2, (truth - truth.mean()) ** 2
+    variance = deviations.mean() if np.ptp(truth) else np.nan
+    share = errors.mean() / variance
+    return _sums([np.ones(len(truth)), share + (errors - share * deviations) / variance], blocks)
+
+
+def deviation_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
+    """2 x blocks: the squared errors, and for each row the sample variance of all the true values."""
+    variance = tested.truth.var(ddof=1) if np.ptp(tested.truth) else np.nan
+    return _sums([(tested.predicted - tested.truth) ** 2, np.full(len(tested.truth), variance)], blocks)
 
 
 def rank_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
@@ -26,7 +41,7 @@ def rank_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.n
 
 
 def r2(sums: np.ndarray) -> np.ndarray:
-    return 1 - sums[1] / sums[3]
+    return 1 - sums[1] / sums[0]
 
 
 def rmse(sums: np.ndarray) -> np.ndarray:
@@ -39,7 +54,7 @@ def mae(sums: np.ndarray) -> np.ndarray:
 
 def rpd(sums: np.ndarray) -> np.ndarray:
     """The ratio of performance to deviation: the true values' standard deviation over the RMSE."""
-    return np.sqrt(sums[4] / np.maximum(sums[1], 1e-24 * sums[4]))
+    return np.sqrt(sums[1] / np.maximum(sums[0], 1e-24 * sums[1]))
 
 
 def spearman(sums: np.ndarray) -> np.ndarray:
@@ -51,9 +66,9 @@ def spearman(sums: np.ndarray) -> np.ndarray:
 
 
 def guessing_score(metric: Metric, target: Target, trained: np.ndarray, truth: np.ndarray) -> float:
-    """The score of always predicting the training rows' mean."""
-    mean = np.full(len(truth), trained.mean())
-    return metric.score(target, Tested(truth, mean, mean))
+    guess = target.guess(trained, truth)
+    assert guess
+    return metric.score(target, guess)
 
 
 def cost_of_unseen_errors(
