@@ -77,9 +77,12 @@ def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[Suspect]:
     ]
     found.sort(key=lambda each: (each[0].kind != "leaking_field", -len(each[1].values), each[1].spelling))
     # Long documents with one filing field come from an archive, which added their other headers too.
-    is_archive = any(suspect.certain and suspect.kind == "leaking_field" for suspect, _ in found)
+    is_filed = any(suspect.certain and suspect.kind == "leaking_field" for suspect, _ in found)
+    is_archive = is_filed and fmean(text.length for text in sample) >= _LONG_TEXT
     return [
-        replace(suspect, certain=True) if is_archive and _is_in_a_masthead(line, sample) else suspect
+        replace(suspect, certain=True)
+        if is_archive and (line.is_field or median(line.places) < 4)
+        else suspect
         for suspect, line in found[:_MOST_HEADERS]
     ]
 
@@ -148,11 +151,6 @@ def _suspect(
         # A name such as Title: says nothing. What the reader left of a mail, its sender wrote.
         certain = (is_filing or only_name) and presence["share"] >= _SURE_SHARE and not is_mail
         yield Suspect("leaking_line", (line.spelling,), presence, certain, (pattern,))
-
-
-def _is_in_a_masthead(line: _Line, sample: Sequence[SampledText]) -> bool:
-    is_long = median(sample[text].length for text in line.values) >= _LONG_TEXT
-    return is_long and (line.is_field or median(line.places) < 4)
 
 
 def _spaced(spelling: str) -> str:
