@@ -25,7 +25,7 @@ from featsieve.target.stratification import places_in_class
 
 NEAR_PERFECT, EXACT = 0.88, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
-_ROWS, _COLUMNS, _CLASSES = 2000, 500, 40
+_ROWS, _COLUMNS, _CLASSES = 2000, 500, 12
 _FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.08, 1e-5
 
 

@@ -10,7 +10,7 @@ from featsieve.audit.truth import Truth
 from featsieve.target.stratification import mid_ranks, places_in_class
 
 MOST_COLUMNS = 6
-_TREE_COLUMNS, _COMPARED_COLUMNS, _FOLDS = 100, 25, 3
+_TREE_COLUMNS, _COMPARED_COLUMNS, _FOLDS = 50, 25, 3
 
 
 Views = dict[tuple[int, ...], np.ndarray]

@@ -64,12 +64,12 @@ class Choice(BaseModel, frozen=True):
 
     @property
     def is_near_perfect(self) -> bool:
-        """Whether the score closes all but a twenty-fifth of the way from guessing to a perfect one."""
+        """Whether the score is within two and a half points of a perfect one."""
         if self.score is None or self.guessing_score is None:
             return False
         metric = METRICS[self.metric]
         perfect = metric.highest if metric.higher_is_better else metric.lowest
-        return abs(perfect - self.score) < abs(perfect - self.guessing_score) / 25
+        return abs((perfect - self.score) / metric.unit(self.guessing_score)) <= 0.025
 
 
 class Mistake(BaseModel, frozen=True):
