@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from featsieve.evaluation.outcomes import Outcome
+from featsieve.evaluation.threshold import TUNED
 from featsieve.evaluation.trial import Trial
 from featsieve.storage import Named
 from featsieve.storage.predictions import write_outcomes
@@ -21,4 +22,5 @@ def main(input: Named, output: Named, params: Named) -> None:
             trial = Trial(matrix, splits[selection.split], params.classifier, params.seed)
             yield from trial.outcomes(selection, ks)
 
-    write_outcomes(output.predictions, outcomes(), matrix.target)
+    tune = TUNED.get(matrix.target.kind)
+    write_outcomes(output.predictions, tune(outcomes(), splits) if tune else outcomes(), matrix.target)

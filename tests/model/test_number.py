@@ -171,7 +171,7 @@ def test_a_number_that_cannot_be_split_is_refused(n, settings, message):
     ("keys", "message"),
     [
         ({"classifiers": ["svm"]}, "`classifiers` has no effect, since the target is a number"),
-        ({"regressors": ["logistic"]}, "logistic needs classes as the target"),
+        ({"regressors": ["logistic"]}, "logistic needs classes .* not a number"),
         ({"evaluation": {"metric": "accuracy"}}, "accuracy does not apply to a number"),
     ],
 )

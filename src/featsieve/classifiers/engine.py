@@ -1,10 +1,12 @@
 """Finding a classifier's code from its entry in the registry."""
 
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from featsieve.classifiers import each_label
 from featsieve.classifiers.base import Classifier, Training
-from featsieve.classifiers.registry import ENTRIES
+from featsieve.classifiers.registry import EACH_LABEL, ENTRIES
 from featsieve.errors import InputError
 from featsieve.target.forms import FORMS
 
@@ -13,13 +15,16 @@ if TYPE_CHECKING:  # loading a model needs this module, and must be quick
 
 
 def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
-    fit = import_module(spec.entry.module).fit
-    if spec.is_users:
-        return fit(training, spec.method, spec.options)
+    module = import_module(spec.entry.module)
+    options = {"reference": spec.method, "options": spec.options} if spec.is_users else spec.options
     try:
-        return fit(training, **spec.options)
+        if training.y.ndim == 1:
+            return module.fit(training, **options)
+        if hasattr(module, "fit_labels"):
+            return module.fit_labels(training, **options)
+        return each_label.fit(training, partial(module.fit, **options))
     except ValueError as error:
-        if not spec.options:
+        if spec.is_users or not spec.options:
             raise
         # An option's value was rejected.
         raise InputError(f"{FORMS[spec.target].learner} {spec.method}: {error}") from None
@@ -27,11 +32,11 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
 
 def stored_type(name: str) -> type | None:
     """The class behind a name in a model file. Only its own module is imported."""
-    entry = {each: entry for entry in ENTRIES for each in entry.stored_types}.get(name)
+    entry = {each: entry for entry in (*ENTRIES, EACH_LABEL) for each in entry.stored_types}.get(name)
     return getattr(import_module(entry.module), entry.stored_types[name]) if entry else None
 
 
 def stored_name(classifier: Classifier) -> str:
     """The name of a fitted classifier's class in a model file."""
-    names = {kind: name for entry in ENTRIES for name, kind in entry.stored_types.items()}
+    names = {kind: name for entry in (*ENTRIES, EACH_LABEL) for name, kind in entry.stored_types.items()}
     return names[type(classifier).__name__]

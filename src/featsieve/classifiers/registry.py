@@ -42,6 +42,9 @@ class ClassifierEntry:
         return f"featsieve.{FORMS[self.targets[0]].learner}s.{self.name}"
 
 
+_CLASSES_OR_LABELS: tuple[TargetKind, ...] = ("classes", "labels")
+"""Several labels go to the module's `fit_labels` if it has one, and else to `fit` one at a time."""
+
 ENTRIES = [
     ClassifierEntry(
         "svm",
@@ -52,6 +55,7 @@ ENTRIES = [
         rounding_option="compact",
         flags_missing=True,
         minutes_per_gb=6,
+        targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "svm_rbf",
@@ -59,6 +63,7 @@ ENTRIES = [
         "C gamma class_weight tol max_iter",
         {"kernel_svm": "KernelSvm"},
         max_rows=20_000,
+        targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "nb",
@@ -66,6 +71,7 @@ ENTRIES = [
         "alpha fit_prior var_smoothing",
         {"multinomial_bayes": "MultinomialBayes", "gaussian_bayes": "GaussianBayes"},
         minutes_per_gb=1,
+        targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "knn",
@@ -80,6 +86,7 @@ ENTRIES = [
         {"en": "logistic regression", "zh": "逻辑回归"},
         "C class_weight fit_intercept l1_ratio max_iter solver tol",
         flags_missing=True,
+        targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "forest",
@@ -88,6 +95,7 @@ ENTRIES = [
         "bootstrap max_samples class_weight",
         {"forest": "Forest"},
         draws_columns=True,
+        targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "boosting",
@@ -97,6 +105,7 @@ ENTRIES = [
         {"boosted_trees": "BoostedTrees", "blended_trees": "BlendedTrees"},
         takes_raw_cells=True,
         draws_columns=True,
+        targets=_CLASSES_OR_LABELS,
     ),
 ]
 _CLASSIFIER = {each.name: each for each in ENTRIES}
@@ -152,6 +161,9 @@ ENTRIES += [
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""
 CLASSIFIERS = LEARNERS["classes"]
+
+EACH_LABEL = ClassifierEntry("each_label", {}, "", {"each_label": "EachLabel"})
+"""No study names it. It holds another classifier's fits to several labels."""
 
 USERS_OWN = ClassifierEntry("custom", {}, "", draws_columns=True, targets=ANY_TARGET)
 """Stands for any `module:name` that a study gives. It is compared, and cannot be exported."""

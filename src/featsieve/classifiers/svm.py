@@ -1,11 +1,12 @@
 """The linear SVM."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from featsieve.classifiers import nb
-from featsieve.classifiers.base import Training, is_positive_number
+from featsieve.classifiers import each_label, nb
+from featsieve.classifiers.base import Classifier, Training, is_positive_number
 from featsieve.classifiers.linear import CompactLinear, Linear
 from featsieve.learning.linear_svm import fit_linear_svm
 
@@ -37,6 +38,18 @@ def fit(training: Training, compact: bool = False, bayes: float | str = 0, **opt
     if share:
         linear = _with_bayes(linear, training, float(share))
     return CompactLinear.rounding(linear) if compact else linear
+
+
+def fit_labels(training: Training, **options: Any) -> Classifier:
+    """Our solver takes all labels at once. It is not blended with naive Bayes unless a share is given."""
+    options = options | {"bayes": 0} if options.get("bayes") == "auto" else options
+    if (
+        training.weighting
+        and not options.get("bayes")
+        and options.keys() <= {"C", "class_weight", "compact", "bayes"}
+    ):
+        return fit(training, **options)
+    return each_label.fit(training, partial(fit, **options))
 
 
 def _with_bayes(svm: Linear, training: Training, share: float) -> Linear:

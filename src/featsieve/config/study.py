@@ -11,11 +11,12 @@ from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.report import ReportSettings
 from featsieve.config.text import TextSettings
-from featsieve.target.forms import TargetKind
+from featsieve.target.forms import FORMS, TargetKind
 
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
     "classes": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
     "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "sieve"]},
+    "labels": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
     # The study's folds choose the penalty. Inner folds would favour a weak one, as they also chose the terms.
@@ -30,7 +31,11 @@ BASELINES = ("all", "random")
 
 def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[str, Any]]:
     """The classifiers or regressors of a study that names none."""
-    return {"classes": default_classifiers(kind, metric), "number": DEFAULT_REGRESSORS[kind]}[target]
+    return (
+        DEFAULT_REGRESSORS[kind]
+        if FORMS[target].learner == "regressor"
+        else default_classifiers(kind, metric)
+    )
 
 
 def default_classifiers(kind: str, metric: str) -> list[dict[str, Any]]:

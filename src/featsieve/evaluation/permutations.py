@@ -59,7 +59,7 @@ def permuted_score(
 def shuffled(y: np.ndarray, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Groups of one class swap their labels as wholes. The rows of mixed groups swap among themselves."""
     _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-    is_mixed = np.bincount(group, y != y[first][group]) > 0
+    is_mixed = np.bincount(group, (y != y[first][group]).any(axis=tuple(range(1, y.ndim)))) > 0
     labels, mixed = y[first], is_mixed[group]
     labels[~is_mixed] = random.permutation(labels[~is_mixed])
     result = labels[group]

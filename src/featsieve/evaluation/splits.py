@@ -12,6 +12,7 @@ from featsieve.datasets.targets import could_be_either
 from featsieve.errors import InputError
 from featsieve.target.classes import coded
 from featsieve.target.forms import TargetKind
+from featsieve.target.labels import FEWEST_ROWS, Labels
 from featsieve.target.number import Number
 from featsieve.target.stratification import Pair, deal_groups, stratified_folds, stratified_hold_out
 
@@ -90,9 +91,10 @@ def make_splits(
             else:
                 inner = _by_time(pairs[0][0], times, groups, settings.folds, LATER_SHARE)
             splits += [Split(number, "validation", *pair) for number, pair in enumerate(inner, 1)]
-    present = np.unique(labels[rows])
+    if not all(len(split.train) and len(split.test) for split in splits):
+        raise InputError("the groups are too few or too unequal to fill every split. Ask for fewer folds.")
     for split in splits if classes else ():
-        if len(lost := np.setdiff1d(present, labels[split.train])):
+        if len(lost := np.setdiff1d(labels[rows], labels[split.train])):
             cause = "all in one group" if times is None else "all later than that split's training rows"
             raise InputError(
                 f"class {classes[lost[0]]!r} has no training row in split {split.number}: its rows are too "
@@ -115,20 +117,39 @@ def _ranges(
     """No class, and each row's range of the number."""
     trained, target = rows[~is_test[rows]], Number()
     y, strata = target.parse(labels[trained]), np.zeros(len(labels), dtype=np.intp)
-    if settings.train_per_class or settings.test_per_class:
-        raise InputError("the target is a number, which has no classes to take rows of. Use test_size.")
-    if len(y) < (needed := 2 * settings.folds):  # R² is undefined on one row
-        raise InputError(
-            f"{len(y)} usable row(s) are left, and evaluation.folds: {settings.folds} needs {needed}. "
-            "Ask for fewer folds, or add rows."
-        )
+    _check_rows(len(y), settings, "a number")
     if not np.ptp(y):
         raise InputError(f"every training row has the number {y[0]:g}, so there is nothing to learn.")
     strata[trained] = target.strata(y)
     return [], strata
 
 
-_STRATA = {"classes": _classes, "number": _ranges}
+def _label_sets(
+    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
+) -> tuple[list[str], np.ndarray]:
+    """No class, and a boolean column for each label."""
+    trained = rows[~is_test[rows]]
+    _check_rows(len(trained), settings, "several labels")
+    target = Labels.of(labels[trained])
+    if not 2 <= len(target.names) <= MAX_CLASSES:
+        raise InputError(
+            f"{len(target.names):,} label(s) are on {FEWEST_ROWS} or more rows but not on all, and from "
+            f"2 to {MAX_CLASSES:,} are needed. Check the labels, or keep some with classes:."
+        )
+    return [], target.parse(labels)
+
+
+def _check_rows(n_rows: int, settings: SplitSettings, target: str) -> None:
+    if settings.train_per_class or settings.test_per_class:
+        raise InputError(f"the target is {target}, so there are no classes to take rows of. Use test_size.")
+    if n_rows < (needed := 2 * settings.folds):  # R² is undefined on one row
+        raise InputError(
+            f"{n_rows} usable row(s) are left, and evaluation.folds: {settings.folds} needs {needed}. "
+            "Ask for fewer folds, or add rows."
+        )
+
+
+_STRATA = {"classes": _classes, "number": _ranges, "labels": _label_sets}
 
 
 def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> None:
@@ -166,7 +187,7 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
 def _hold_out(
     rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: SplitSettings, seed: int
 ) -> Pair:
-    if groups is None:
+    if groups is None and labels.ndim == 1:
         per_class = settings.train_per_class, settings.test_per_class
         return stratified_hold_out(rows, labels, settings.test_size, *per_class, seed)
     if not settings.test_size:
@@ -175,7 +196,7 @@ def _hold_out(
             "repeat a published protocol set safeguards: false."
         )
     shares = np.array([1 - settings.test_size, settings.test_size])
-    tested = deal_groups(labels[rows], groups[rows], shares, seed) == 1
+    tested = deal_groups(labels[rows], rows if groups is None else groups[rows], shares, seed) == 1
     return rows[~tested], rows[tested]
 
 

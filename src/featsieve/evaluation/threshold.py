@@ -1,4 +1,7 @@
-"""Where to cut the scores of two classes. A row is called positive if its score is above the threshold."""
+"""Where to cut the scores of two classes, or of each of several labels.
+
+A row is called positive if its score is above the threshold.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +15,7 @@ from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Purpose, Split
 from featsieve.model.pipeline import cut_at
 from featsieve.target.class_scores import ranking
+from featsieve.target.label_cuts import LabelCuts
 
 
 class Threshold(NamedTuple):
@@ -62,6 +66,29 @@ def with_threshold(
             yield replace(
                 outcome, predicted=cut_at(ranking(outcome.tested, positive)[1], threshold, positive)
             )
+
+
+def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split]) -> Iterator[Outcome]:
+    """The same for several labels, each with a threshold of its own. Without folds, the cuts stay at 0."""
+    every = []
+    for each in outcomes:
+        margins = each.score.clip(-1e30, 1e30).astype(np.float32)  # all outcomes are held at once
+        every.append(replace(each, score=margins, outputs=margins))
+    for outcome in every:
+        others = [
+            (each.score[unseen], each.truth[unseen])
+            for each in every
+            if each.k == outcome.k and splits[each.split].purpose == "validation"
+            if (unseen := ~np.isin(each.rows, outcome.rows)).any()
+        ]
+        if others:
+            cuts = LabelCuts.fit(*map(np.concatenate, zip(*others, strict=True)))
+            outcome = replace(outcome, predicted=cuts.apply(outcome.score))
+        yield outcome
+
+
+TUNED = {"labels": with_label_cuts}
+"""By the kind of target, what every stored outcome goes through, so that all scores include it."""
 
 
 def cheapest(scores: np.ndarray, is_positive: np.ndarray, cost_ratio: float) -> Threshold:

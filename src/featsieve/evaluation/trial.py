@@ -41,7 +41,8 @@ class Trial:
         for size, (decisions, fit_seconds, predict_seconds) in zip(
             sizes, self._decide(train, test, selection.order, sizes), strict=True
         ):
-            empty, predicted, score = int((best_term >= size).sum()), decisions.predicted, decisions.score
+            empty = int((best_term >= size).sum())
+            truth, predicted, score, _ = self.matrix.target.tested(self.matrix.y[rows], *decisions)
             for k in (k for k in served if served[k] == size):
                 yield Outcome(
                     self.split.number,
@@ -49,7 +50,7 @@ class Trial:
                     size,
                     empty,
                     rows,
-                    self.matrix.y[rows],
+                    truth,
                     predicted,
                     score,
                     fit_seconds,

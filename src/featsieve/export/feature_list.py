@@ -37,7 +37,7 @@ def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
     documents = np.bincount(counts.indices, minlength=counts.shape[1])
     if target.names:
         commonest = classes_of_terms(counts, y, np.arange(counts.shape[0]))
-        return {"documents": documents.tolist(), "commonest_in": target.cells(commonest)}
+        return {"documents": documents.tolist(), "commonest_in": [target.names[each] for each in commonest]}
     means = (counts > 0).T @ y / np.maximum(documents, 1)
     return {"documents": documents.tolist(), "mean_label": means.tolist()}
 

@@ -121,9 +121,11 @@ def _write_arff(path: Path, table: SelectedTable) -> None:
             return f"{cell:%Y-%m-%dT%H:%M:%S}"  # Weka's default format
         return "?" if cell is None else str(cell)
 
-    nominal = table.categories | ({len(table.names): table.target.names} if table.target.names else {})
+    nominal = table.categories | ({len(table.names): table.target.names} if table.y.dtype.kind == "i" else {})
     kinds = {at: f"{{{','.join(map(spelled, values))}}}" for at, values in nominal.items()}
-    kinds |= dict.fromkeys(table.dates, "date")
+    kinds |= dict.fromkeys(table.dates, "date") | dict.fromkeys(
+        [len(table.names)] * (table.y.ndim - 1), "string"
+    )
     with path.open("w", encoding="utf-8") as file:
         file.write(f"@relation {path.stem}\n\n")
         for at, name in enumerate([*table.names, table.label_name]):
@@ -149,18 +151,18 @@ def _write_libsvm(path: Path, table: SelectedTable) -> None:
     key = [("class", *each) for each in enumerate(table.target.names)]
     key += [("feature", *each) for each in enumerate(chain(*named), 1)]
     write_csv(path.with_name("selected_libsvm_key.csv"), [("kind", "number", "name"), *key])
-    code_of = {label: code for code, label in enumerate(table.target.names)}
+    numbers = (",".join(map(str, np.flatnonzero(y))) if y.ndim else y for y in table.y)
     nominal = np.isin(np.arange(len(named)), list(table.categories))
     with path.open("w", encoding="ascii") as file:
-        for x, labels in table.batches():
+        for x, _ in table.batches():
             # A category's code counts from 1 here, since zeros are left out, as missing cells are.
             stored = csr_array(np.nan_to_num(x + nominal)) if isinstance(x, np.ndarray) else x
-            for entries, label in zip(_entries(stored), labels, strict=True):
+            for entries in _entries(stored):
                 pairs = (
                     f" {first[at] + int(cell) - 1}:1" if at in table.categories else f" {first[at]}:{cell}"
                     for at, cell in entries
                 )
-                file.write(f"{code_of.get(label, label)}{''.join(pairs)}\n")
+                file.write(f"{next(numbers)}{''.join(pairs)}\n")
 
 
 def _entries(x: csr_array) -> Iterator[Iterator[tuple[int, float]]]:

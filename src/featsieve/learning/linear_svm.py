@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.target.classes import ClassWeight, class_weights
+from featsieve.target.labels import label_sets
 
 TOLERANCE = 1e-4
 MAX_PASSES = 300
@@ -40,12 +41,12 @@ def fit_linear_svm(
     start: LinearSvm | None = None,
     tolerance: float = TOLERANCE,
 ) -> LinearSvm:
-    """Fit to a CSR or dense matrix and class codes from 0, each of which occurs.
+    """Fit to a CSR or dense matrix and class codes from 0, each of which occurs, or a column for each label.
 
     `start` is a fit to the same rows, perhaps on other columns. It saves time, and moves the result only
     within the tolerance.
     """
-    signed_cost = signed_costs(y, c, class_weight)
+    y, signed_cost = problems(y, c, class_weight)
     shape = len(signed_cost), x.shape[0]
     duals = np.zeros(shape, dtype=np.float32) if start is None else start.duals.copy()
     if duals.shape != shape or len(y) != x.shape[0]:
@@ -70,6 +71,17 @@ def fit_linear_svm(
     return LinearSvm(weights[:, :-1], weights[:, -1].astype(np.float64), duals)
 
 
+def problems(y: np.ndarray, c: float, class_weight: ClassWeight) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's code, and problems x codes as in `signed_costs`. With labels, a code stands for a set."""
+    if y.ndim == 1:
+        return y, signed_costs(y, c, class_weight)
+    sets, codes = label_sets(y)
+    weights = np.array(
+        [class_weights(has.astype(int), class_weight) if 0 < has.mean() < 1 else [1, 1] for has in y.T]
+    )
+    return codes, c * np.where(sets.T, weights[:, 1:], -weights[:, :1])
+
+
 def signed_costs(y: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarray:
     """Problems x classes: the cost of a row's error, negative where the class is on the negative side.
 
@@ -87,7 +99,7 @@ def signed_costs(y: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarr
 def _newton(x: Any, signed_cost: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Truncated Newton steps on one problem, to liblinear's stopping rule for the primal."""
     side, cost = np.sign(signed_cost), 2 * np.abs(signed_cost)
-    smaller_share = min(np.mean(side > 0), np.mean(side < 0))
+    smaller_share = max(min(np.mean(side > 0), np.mean(side < 0)), 1 / len(side))
     enough = TOLERANCE * smaller_share * np.linalg.norm(_combine(x, side * cost))
     slack = 1 - side * _score(x, weights)
     for _ in range(MAX_NEWTON_STEPS):

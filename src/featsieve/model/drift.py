@@ -22,8 +22,8 @@ class Shift(NamedTuple):
     """Something that is not as it was in training."""
 
     kind: str
-    """`class`, `new_class`, `target`, `no_term`, `terms_per_text`, `term`, `mean`, `date`, `spread`,
-    `category`, `missing` or `unseen`.
+    """`class`, `new_class`, `new_label`, `target`, `no_term`, `terms_per_text`, `term`, `mean`, `date`,
+    `spread`, `category`, `missing` or `unseen`.
 
     `date` is the mean of a column of dates, in days since 1970. `spread` is the share of a column's cells
     that lie in its usual range. The name of a `category` is like `channel = web`.
@@ -129,10 +129,10 @@ class Profile:
         return [each for each in found if (each.kind, each.name) not in unsaid]
 
 
-def summary_of_shares(sizes: np.ndarray) -> np.ndarray:
-    """As `Moments.summary`, for whether a row is in each class."""
-    shares = sizes / sizes.sum()
-    return np.stack([np.full(len(sizes), sizes.sum()), shares, shares * (1 - shares)])
+def summary_of_shares(sizes: np.ndarray, n_rows: int = 0) -> np.ndarray:
+    """As `Moments.summary`, for whether a row is in each class. Labels overlap, so they need `n_rows`."""
+    shares = sizes / (n_rows := n_rows or sizes.sum())
+    return np.stack([np.full(len(sizes), n_rows), shares, shares * (1 - shares)])
 
 
 def find_shifts(titles: Sequence[tuple[str, str]], before: np.ndarray, now: np.ndarray) -> list[Shift]:

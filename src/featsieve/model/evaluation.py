@@ -10,12 +10,12 @@ import numpy as np
 from featsieve.model.dates import as_dates
 from featsieve.model.drift import Shift
 from featsieve.plurals import fill
-from featsieve.target.class_scores import class_scores
+from featsieve.target.class_scores import scores_by_class
 from featsieve.target.metrics import METRICS
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
 _METRICS_SHOWN = ["accuracy", "macro_f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision"]
-_METRICS_SHOWN += [name for name, metric in METRICS.items() if metric.target != "classes"]
+_METRICS_SHOWN += [name for name, metric in METRICS.items() if "classes" not in metric.targets]
 _VERDICTS = {
     "worse": "It does clearly worse than that.",
     "as_promised": "The two intervals overlap.",
@@ -23,6 +23,7 @@ _VERDICTS = {
 }
 _SHIFTS = {
     "new_class": "{now:.1%} of the rows are of the class {name!r}, which is new. They count as wrong.",
+    "new_label": "{now:.1%} of the rows have the label {name!r}, which is new. It is not scored.",
     "class": "The class {name!r} has {now:.1%} of the rows, and had {training:.1%} in training.",
     "target": "The true values have a mean of {now:.6g}; in training, {training:.6g}.",
     "no_term": "{now:.1%} of the texts have no term that the model knows; in training, {training:.1%}.",
@@ -81,6 +82,8 @@ class Evaluation:
         What each minimum confidence on the card does to these rows.
     drift : list of Shift
         What is not as in training, each with its `kind`, `name`, and its values `training` and `now`.
+    label_totals : ndarray of shape (3, n_labels)
+        For several labels, in place of `confusion`: each one's right, true and predicted rows.
     absent : list of str
         The model's classes that no row has. A mean over classes leaves them out, and any new class too.
     intervals : list of IntervalCoverage
@@ -100,6 +103,7 @@ class Evaluation:
     classes: list[str] = field(default_factory=list)
     confusion: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), dtype=int))
     coverage: list[Coverage] = field(default_factory=list)
+    label_totals: np.ndarray = field(default_factory=lambda: np.zeros((3, 0), dtype=int))
     absent: list[str] = field(default_factory=list)
     intervals: list[IntervalCoverage] = field(default_factory=list)
 
@@ -130,7 +134,7 @@ class Evaluation:
         lists = ("coverage", "drift", "intervals")
         records = {name: [each._asdict() for each in getattr(self, name)] for name in lists}
         plain = {"score": self.score, "verdict": self.verdict, **vars(self), **records}
-        return json.dumps(plain | {"confusion": self.confusion.tolist()})
+        return json.dumps(plain | {name: plain[name].tolist() for name in ("confusion", "label_totals")})
 
     def __float__(self) -> float:
         return self.score
@@ -159,6 +163,7 @@ class Evaluation:
             names = ", ".join(map(repr, self.absent[:5])) + ", ..." * (len(self.absent) > 5)
             yield f"No row here is of {names}. The card's score is over all classes, so the two may differ."
         others = [name for name in _METRICS_SHOWN if name in self.metrics and name != self.metric]
+        others += ["micro_f1"] * (self.label_totals.size > 0 and self.metric != "micro_f1")
         shown = [f"{name} {METRICS[name].text(self.metrics[name], 1)}" for name in others]
         if "log_loss" in self.metrics:
             shown.append(f"log_loss {self.metrics['log_loss']:.3f}")
@@ -169,8 +174,10 @@ class Evaluation:
     def _by_class(self) -> Iterator[str]:
         if not self.classes:
             return
-        precision, recall, f1, rows = class_scores(self.confusion)
-        present = np.flatnonzero(rows + self.confusion.sum(axis=0))
+        table = self.confusion
+        totals = np.array([table.diagonal(), table.sum(1), table.sum(0)]) if table.size else self.label_totals
+        precision, recall, f1, rows = scores_by_class(*totals)
+        present = np.flatnonzero(totals[1] + totals[2])
         yield "     rows  precision  recall     F1  class, the weakest first"
         for at in present[np.argsort(f1[present], kind="stable")][:_CLASSES_SHOWN]:
             scores = f"{100 * precision[at]:11.1f}{100 * recall[at]:8.1f}{100 * f1[at]:7.1f}"

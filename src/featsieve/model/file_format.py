@@ -19,6 +19,7 @@ from featsieve.model.folder import MANIFEST
 from featsieve.model.heads import ClassHead
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.intervals import Intervals
+from featsieve.model.label_head import LabelHead
 from featsieve.model.pipeline import Pipeline
 from featsieve.model.predictor import Model
 from featsieve.model.stand_ins import StandIns
@@ -38,6 +39,7 @@ _PARTS: dict[str, type] = {
     "stand_ins": StandIns,
     "projection": Projection,
     "class_head": ClassHead,
+    "label_head": LabelHead,
     "intervals": Intervals,
     "calibration": Calibration,
     "profile": Profile,
@@ -96,6 +98,8 @@ def _rebuild(described: Mapping[str, Any], arrays: Mapping[str, np.ndarray], key
             rows.check_format(full_check=True)
             return rows
     parts = {name: _rebuild(part, arrays, f"{key}.{name}") for name, part in described["parts"].items()}
+    if described["type"] == "tuple":
+        return tuple(parts[str(at)] for at in range(len(parts)))
     name, given = described["type"], described["values"] | parts
     if name in ("pipeline", "blended_trees") and (fill := given.pop("fill", None)) is not None:
         holder = "transform" if name == "pipeline" else "encoding"  # since format 4, the encoding fills
@@ -118,6 +122,9 @@ def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:
         text = json.dumps(part, ensure_ascii=False, separators=(",", ":"))
         arrays[key] = np.frombuffer(text.encode(), dtype=np.uint8)
         return {"type": "json"}
+    if isinstance(part, tuple):
+        items = {str(at): _describe(item, f"{key}.{at}", arrays) for at, item in enumerate(part)}
+        return {"type": "tuple", "values": {}, "parts": items}
     if hasattr(part, "indptr"):
         arrays |= {f"{key}.{name}": getattr(part, name) for name in _SPARSE}
         return {"type": "sparse", "shape": list(map(int, part.shape))}

@@ -1,6 +1,8 @@
 """The part of `Model.score` that depends on the form of the target."""
 
+import json
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -36,8 +38,7 @@ class Judge(ABC):
     def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
         """The true values, and which rows have one."""
 
-    @abstractmethod
-    def add(self, decisions: Decisions, truth: np.ndarray) -> None:
+    def add(self, decisions: Decisions, truth: np.ndarray) -> None:  # noqa: B027 (most need nothing)
         """Note what else is needed of these labelled rows."""
 
     @abstractmethod
@@ -145,9 +146,6 @@ class NumberJudge(Judge):
         truth = np.fromiter(map(numbers.__getitem__, cells), float)
         return truth, ~np.isnan(truth)
 
-    def add(self, decisions: Decisions, truth: np.ndarray) -> None:
-        """The predictions say everything."""
-
     def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
         truth, about = tested.truth, self.model.about
         decisions, intervals = Decisions(tested.predicted, tested.predicted[:, None]), []
@@ -162,4 +160,43 @@ class NumberJudge(Judge):
         return self.target, tested, fields
 
 
-JUDGES: dict[TargetKind, type[Judge]] = {"classes": ClassJudge, "number": NumberJudge}
+class LabelJudge(Judge):
+    """Labels that the model lacks are not scored, as in its study. New ones are reported as drift."""
+
+    def __init__(self, model: ModelParts) -> None:
+        super().__init__(model)
+        self._sizes = Counter[str]()
+
+    def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
+        renamed = self.model.reader_keys.get("class_names", {})
+        match, match_old = matcher([*self.target.names, *self.model.about["set_aside"]]), matcher(renamed)
+        spelled = {}
+        for cell, rows in Counter(cells).items():
+            names = {match(each) or renamed.get(match_old(each), each) for each in json.loads(cell or "[]")}
+            spelled[cell] = json.dumps(list(names))
+            self._sizes.update(dict.fromkeys(names, rows))
+        return self.target.parse([spelled[cell] for cell in cells]), np.array(
+            list(map(bool, cells)), dtype=bool
+        )
+
+    def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
+        names, about, n_rows = self.target.names, self.model.about, len(tested.truth)
+        if not (counted := tested.truth.sum(axis=0) > 0).any():
+            raise InputError(
+                f"no row has a label of this model, such as {names[0]!r}. Check how they are spelt."
+            )
+        tested, new = tested._replace(counted=counted), self._sizes.keys() - {*names, *about["set_aside"]}
+        before = summary_of_shares(np.array([about["class_sizes"][name] for name in names]), about["rows"])
+        now = summary_of_shares(tested.truth.sum(axis=0), n_rows)
+        drift = [Shift("new_label", name, 0, self._sizes[name] / n_rows) for name in sorted(new)]
+        fields = {
+            "metrics": all_scores(self.target, tested),
+            "classes": names,
+            "label_totals": np.array(list(self.target.tallies(tested).values())),
+            "drift": drift + find_shifts([("class", name) for name in names], before, now),
+            "absent": [name for name, occurs in zip(names, counted, strict=True) if not occurs],
+        }
+        return self.target, tested, fields
+
+
+JUDGES: dict[TargetKind, type[Judge]] = {"classes": ClassJudge, "number": NumberJudge, "labels": LabelJudge}

@@ -19,10 +19,11 @@ from featsieve.model.explanations import Reason, explain
 from featsieve.model.heads import ClassHead, Head
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.intervals import Intervals
+from featsieve.model.label_head import LabelHead
 from featsieve.model.pipeline import Decisions, Pipeline
 from featsieve.target.forms import TargetKind
 
-HEADS: dict[TargetKind, type[Head]] = {"classes": ClassHead, "number": Intervals}
+HEADS: dict[TargetKind, type[Head]] = {"classes": ClassHead, "number": Intervals, "labels": LabelHead}
 _LIGHT_PRODUCTS = 20_000
 
 

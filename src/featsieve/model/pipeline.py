@@ -10,6 +10,7 @@ from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.stand_ins import StandIns
 from featsieve.selectors.selection import Projection
+from featsieve.target.base import score_of
 
 
 class Decisions(NamedTuple):
@@ -21,9 +22,7 @@ class Decisions(NamedTuple):
     @property
     def score(self) -> np.ndarray:
         """With two classes, how much the second is preferred to the first. With more, the winner's score."""
-        if self.preferences.shape[1] == 2:
-            return self.preferences[:, 1] - self.preferences[:, 0]
-        return self.preferences.max(axis=1)
+        return score_of(self.preferences)
 
 
 @dataclass(frozen=True)

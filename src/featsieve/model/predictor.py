@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from featsieve.datasets.targets import typed_labels
 from featsieve.errors import InputError, needing_packages
 from featsieve.model.explanations import Reason
 from featsieve.model.heads import ClassHead
@@ -75,8 +76,8 @@ class Model(ModelParts):
         Returns
         -------
         labels : ndarray of shape (n_rows,)
-            One of `classes_` for each row, in order, or a float for a number. A `NoEvidenceWarning` counts
-            the rows that had nothing that the model knows.
+            One of `classes_` for each row, in order, a float for a number, or a list of labels.
+            A `NoEvidenceWarning` counts the rows that had nothing that the model knows.
 
         Examples
         --------
@@ -234,7 +235,8 @@ class Model(ModelParts):
 
     @cached_property
     def classes_(self) -> np.ndarray:
-        return self.head.typed(np.arange(len(self.classes)), self.layout.label_type)
+        kind = self.layout.label_type
+        return np.array(typed_labels(self.classes, kind), dtype=object if kind == "text" else None)
 
     @property
     def positive(self) -> str | None:
@@ -251,5 +253,5 @@ class Model(ModelParts):
         return self.head.typed(self.head.predicted(decisions), self.layout.label_type)
 
     def __repr__(self) -> str:
-        predicts = f"{len(self.classes)} classes" if self.classes else "a number"
+        predicts = f"{len(self.classes)} {self.head.target.kind}" if self.classes else "a number"
         return f"<Model: {len(self.inputs.names):,} features, {predicts}>"

@@ -33,7 +33,9 @@ def evaluate(model: ModelParts, batches: Iterable[Labelled]) -> Evaluation:
             if (kept := is_labelled[span]).any():
                 own, decisions = truth[span][kept], Decisions(*(each[kept] for each in decisions))
                 judge.add(decisions, own)
-                rows.append((own, model.head.predicted(decisions), decisions.score))
+                rows.append(
+                    judge.target.tested(own, model.head.predicted(decisions), decisions.preferences)[:3]
+                )
         if done != len(truth):
             raise InputError(f"there are {done:,} rows, but {len(truth):,} labels. Give one for each row.")
     evidence.check()

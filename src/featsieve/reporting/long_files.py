@@ -31,7 +31,11 @@ FEATURES = pa.schema(
 def score_rows(datasets: Mapping[str, Measures], metrics: Iterable[str] = ()) -> Rows:
     """The rows of scores.csv. Any of `metrics` that is not among the usual columns gets one at the end."""
     usual = {
-        kind: [name for name, metric in METRICS.items() if metric.always_written and metric.target == kind]
+        kind: [
+            name
+            for name, metric in METRICS.items()
+            if kind in metric.targets and (metric.always_written or kind != "classes")
+        ]
         for kind in ("classes", *(measures.kind for measures in datasets.values()))
     }
     first = [*_KEYS, "n_features", *usual["classes"], "empty_rows"]

@@ -11,7 +11,7 @@ from featsieve.reporting.words import Words, p_value, size
 from featsieve.target.metrics import METRICS
 
 # Each table shows those of its metrics that the data set has.
-_OF_OTHER_TARGETS = [name for name, metric in METRICS.items() if metric.target != "classes"]
+_OF_OTHER_TARGETS = [name for name, metric in METRICS.items() if "classes" not in metric.targets]
 _SIDE_BY_SIDE = ["accuracy", "macro_precision", "macro_recall", "macro_f1", "roc_auc", *_OF_OTHER_TARGETS]
 _BESIDE_THE_BEST = ["accuracy", "macro_f1", "macro_precision", "macro_recall", *_OF_OTHER_TARGETS]
 _OF_TWO_CLASSES = ["accuracy", "macro_f1", "roc_auc", "ks", "nmr", "far", "crr", "mr"]

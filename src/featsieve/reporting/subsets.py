@@ -83,10 +83,11 @@ def term_groups(
 
 
 def classes_of_terms(counts: Any, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """For each term, the class in which the largest share of those rows holds it."""
+    """For each term, the class or label in which the largest share of those rows holds it."""
     best, top = np.zeros(counts.shape[1], dtype=np.intp), np.zeros(counts.shape[1])
-    for code in np.unique(y[rows]):
-        members = rows[y[rows] == code]
+    own = y[rows]
+    for code in np.unique(own) if y.ndim == 1 else np.flatnonzero(own.any(axis=0)):
+        members = rows[own == code if y.ndim == 1 else own[:, code]]
         documents = np.bincount(counts[members].indices)
         terms = np.flatnonzero(documents)
         share = documents[terms] / len(members)

@@ -16,6 +16,7 @@ from featsieve.config.variants import Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import CellResult, Summary
+from featsieve.target.forms import TargetKind
 from featsieve.target.metrics import METRICS, Metric
 from featsieve.text import CONTROL_CHARACTERS
 from featsieve.wording import LANGUAGES, load_wording
@@ -42,7 +43,9 @@ class Words:
     decimals: int = 2
     titles: Titles = field(default_factory=Titles)
     scale: Metric = METRICS["accuracy"]
-    """The metric that scores are written as. Its kind of target picks the texts."""
+    """The metric that scores are written as."""
+    target: TargetKind = "classes"
+    """It picks the texts."""
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         template = wording()[self._own(key)][LANGUAGES.index(self.language)]
@@ -51,15 +54,18 @@ class Words:
 
     def _own(self, key: str) -> str:
         """The key of the target's own text, if it has one."""
-        own = f"{self.scale.target}.{key}"
+        own = f"{self.target}.{key}"
         return own if own in wording() else key
 
     def about(self, summary: Summary) -> Self:
         """The same words, with a data set's display names and its metric."""
-        return self.titled(summary.titles).by(summary.metric)
+        return replace(self, target=summary.target).titled(summary.titles).by(summary.metric)
 
     def by(self, metric: str) -> Self:
-        return replace(self, scale=METRICS[metric])
+        scale = METRICS[metric]
+        return replace(
+            self, scale=scale, target=self.target if self.target in scale.targets else scale.targets[0]
+        )
 
     def titled(self, titles: Titles) -> Self:
         return replace(self, titles=titles)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from featsieve.errors import Refusal
 from featsieve.evaluation.outcomes import Outcome
@@ -19,8 +20,7 @@ _SUMMARY = ("split", "k", "n_features", "empty_rows", "fit_seconds", "predict_se
 
 def write_outcomes(path: Path, outcomes: Iterable[Outcome], target: Target) -> None:
     """Each outcome is a row group. A Refusal while they are made is stored as the result."""
-    summaries, refusal, names = [], None, pa.array(target.names, pa.string())
-    value = pa.dictionary(pa.int32(), pa.string()) if target.names else pa.float64()
+    summaries, refusal, value = [], None, _as_column(target.parse([]), target).type
     precision = np.float32 if len(target.names) > 2 else np.float64  # many outputs are most of the file
     schema = pa.schema(
         {"split": pa.int32(), "k": pa.int64(), "row": pa.int32(), "label": value, "predicted": value}
@@ -33,9 +33,8 @@ def write_outcomes(path: Path, outcomes: Iterable[Outcome], target: Target) -> N
         yield pa.repeat(pa.scalar(each.split, pa.int32()), n)
         yield pa.repeat(pa.scalar(each.k, pa.int64()), n)
         yield each.rows
-        for y in each.truth, each.predicted:
-            yield pa.DictionaryArray.from_arrays(y.astype(np.int32), names) if target.names else y
-        yield each.score
+        yield from (_as_column(y, target) for y in (each.truth, each.predicted))
+        yield each.score.reshape(n, -1).max(axis=1).astype(np.float64)
         largest = np.finfo(precision).max  # naive Bayes can give the largest double
         outputs = each.outputs.clip(-largest, largest).astype(precision).ravel()
         yield pa.ListArray.from_arrays(np.arange(n + 1) * width, outputs)
@@ -63,21 +62,38 @@ def read_outcomes(path: Path, with_outputs: bool = False) -> Iterator[Outcome]:
     if notes["refusal"]:
         raise Refusal(notes["refusal"])
     target, wanted = load_target(**notes["target"]), ["row", "label", "predicted", "score"]
-
-    def y(column: pa.Array) -> np.ndarray:
-        if not target.names:
-            return column.to_numpy()
-        return target.parse(column.dictionary.to_numpy(zero_copy_only=False))[column.indices.to_numpy()]
+    scores_are_outputs = target.parse([]).ndim == 2
+    wanted += ["outputs"] * (with_outputs or scores_are_outputs)
 
     with parquet_reader(path) as file:
         for group, summary in enumerate(notes["outcomes"]):
-            table = file.read_row_group(group, wanted + ["outputs"] * with_outputs, use_threads=False)
+            table = file.read_row_group(group, wanted, use_threads=False)
             rows, truth, predicted, score, *rest = (column.combine_chunks() for column in table.columns)
+            outputs = rest[0].values.to_numpy().reshape(len(rows), -1) if rest else None
             yield Outcome(
                 **summary,
                 rows=rows.to_numpy(),
-                truth=y(truth),
-                predicted=y(predicted),
-                score=score.to_numpy(),
-                outputs=rest[0].values.to_numpy().reshape(len(rows), -1) if rest else None,
+                truth=_as_y(truth, target),
+                predicted=_as_y(predicted, target),
+                score=outputs if scores_are_outputs and outputs is not None else score.to_numpy(),
+                outputs=outputs,
             )
+
+
+def _as_column(y: np.ndarray, target: Target) -> pa.Array:
+    """Numbers as they are, class codes as names, and a column for each label as lists of names."""
+    names = pa.array(target.names, pa.string())
+    if y.ndim == 2:
+        return pa.ListArray.from_arrays(np.append(0, y.sum(axis=1).cumsum()), names.take(np.nonzero(y)[1]))
+    return pa.DictionaryArray.from_arrays(y.astype(np.int32), names) if target.names else pa.array(y)
+
+
+def _as_y(column: pa.Array, target: Target) -> np.ndarray:
+    names = pa.array(target.names, pa.string())
+    if pa.types.is_list(column.type):
+        y = np.zeros((len(column), len(names)), dtype=bool)
+        y[column.value_parent_indices().to_numpy(), pc.index_in(column.values, names).to_numpy()] = True
+        return y
+    if pa.types.is_dictionary(column.type):
+        return pc.index_in(column.dictionary, names).to_numpy().astype(np.intp)[column.indices.to_numpy()]
+    return column.to_numpy()

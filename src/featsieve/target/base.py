@@ -16,9 +16,16 @@ class Tested(NamedTuple):
     truth: np.ndarray
     predicted: np.ndarray
     score: np.ndarray
-    """With two classes, how much the second is preferred to the first. Otherwise the highest output."""
+    """With two classes, how much the second is preferred to the first. Otherwise the highest output.
+
+    For several labels, every output.
+    """
     counted: np.ndarray | slice = slice(None)
     """The classes that a mean over classes covers."""
+
+
+def score_of(outputs: np.ndarray) -> np.ndarray:
+    return outputs[:, 1] - outputs[:, 0] if outputs.shape[1] == 2 else outputs.max(axis=1)
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,10 @@ class Target(ABC):
     @abstractmethod
     def expected(self, margins: np.ndarray) -> np.ndarray:
         """The outputs that raw scores of that loss stand for. Its slope is `expected - outputs`."""
+
+    def tested(self, truth: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> Tested:
+        """What the metrics read of a model's answers."""
+        return Tested(truth, predicted, score_of(outputs))
 
     def guess(self, trained: np.ndarray, truth: np.ndarray) -> Tested | None:
         """What ignoring the features predicts, having seen `trained`. None if that is to answer at random."""

@@ -45,5 +45,5 @@ class Bootstrap:
         if sums.dtype.kind == "i":  # counts are exact in single precision, at any number of threads
             sums = sums.astype(np.float32)
         with np.errstate(invalid="ignore", divide="ignore"):
-            scores = self.metric.from_sums(np.tensordot(sums, weights, 1))
+            scores = self.metric.from_sums(self._target, np.tensordot(sums, weights, 1))
         return np.where(weights.any(axis=0), scores, np.nan).reshape(2, DRAWS)

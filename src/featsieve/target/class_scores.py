@@ -21,12 +21,15 @@ class ClassScores(NamedTuple):
 
 def confusion(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
     """Its rows are the true classes."""
-    return _counts(truth, n_classes, predicted, n_classes)
+    return rows_by_code(truth, n_classes, predicted, n_classes)
 
 
 def class_scores(table: np.ndarray) -> ClassScores:
     """From a confusion matrix. A class that is never predicted has precision 0."""
-    right, support, called = table.diagonal(), table.sum(axis=1), table.sum(axis=0)
+    return scores_by_class(table.diagonal(), table.sum(axis=1), table.sum(axis=0))
+
+
+def scores_by_class(right: np.ndarray, support: np.ndarray, called: np.ndarray) -> ClassScores:
     return ClassScores(
         _ratio(right, called), _ratio(right, support), _ratio(2 * right, support + called), support
     )
@@ -48,8 +51,8 @@ def class_totals(target: Target, tested: Tested, blocks: np.ndarray | None) -> n
     """3 x classes x blocks: each class's right, true and predicted rows."""
     n = len(target.names)
     codes = tested.predicted + n * (tested.predicted == tested.truth)
-    wrong, right = np.split(_counts(codes, 2 * n, blocks), 2)
-    return np.stack([right, _counts(tested.truth, n, blocks), right + wrong])
+    wrong, right = np.split(rows_by_code(codes, 2 * n, blocks), 2)
+    return np.stack([right, rows_by_code(tested.truth, n, blocks), right + wrong])
 
 
 def counted_totals(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
@@ -62,7 +65,7 @@ def totals_by_side(target: Target, tested: Tested, blocks: np.ndarray | None) ->
     return class_totals(target, tested, blocks)[:, [0, 1] if target.positive_code else [1, 0]]
 
 
-def rows_by_level(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
+def ranking_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
     """2 x levels x blocks: the positive and the negative rows at each level of score, the highest first."""
     is_positive, score = ranking(tested, target.positive_code or 0)
     if blocks is None or not is_positive.any():
@@ -71,7 +74,7 @@ def rows_by_level(target: Target, tested: Tested, blocks: np.ndarray | None) -> 
         cuts = np.unique(np.quantile(-score[is_positive], np.linspace(0, 1, LEVELS)))
         level = np.searchsorted(cuts, -score, "left") + np.searchsorted(cuts, -score, "right")
     n_levels = level.max() + 1
-    return _counts(level + n_levels * ~is_positive, 2 * n_levels, blocks).reshape(2, n_levels, -1)
+    return rows_by_code(level + n_levels * ~is_positive, 2 * n_levels, blocks).reshape(2, n_levels, -1)
 
 
 def accuracy(totals: np.ndarray) -> np.ndarray:
@@ -79,7 +82,10 @@ def accuracy(totals: np.ndarray) -> np.ndarray:
     return _ratio(right.sum(axis=0), support.sum(axis=0))
 
 
-micro_f1 = accuracy  # the same thing when each row has one label
+def micro_f1(totals: np.ndarray) -> np.ndarray:
+    """It equals the accuracy when each row has one class."""
+    right, support, called = totals.sum(axis=1)
+    return _ratio(2 * right, support + called)
 
 
 def macro_f1(totals: np.ndarray) -> np.ndarray:
@@ -165,7 +171,7 @@ def guessing_score(metric: Metric, target: Target, trained: np.ndarray, truth: n
         found, harmonic = sizes[target.positive_code], (1 / np.arange(1, n + 1)).sum()
         return float((max(found - 1, 0) * (n - harmonic) / max(n - 1, 1) + harmonic) / n)
     guesses = np.arange(len(sizes)) == sizes.argmax(), sizes / n
-    return max(float(metric.from_sums(np.stack([sizes * said, sizes, n * said]))) for said in guesses)
+    return max(float(metric.from_sums(target, np.stack([sizes * said, sizes, n * said]))) for said in guesses)
 
 
 def cost_of_unseen_errors(
@@ -176,7 +182,7 @@ def cost_of_unseen_errors(
     This is the most that the score loses if one such class does.
     """
     right, support, called = totals = class_totals(target, tested, None).astype(float)
-    is_ranking = metric.sums == rows_by_level.__name__
+    is_ranking = metric.sums == ranking_sums.__name__
     faultless = np.flatnonzero((score == 1 if is_ranking else right == support) & (support > 0))
     if not len(faultless):
         return 0.0
@@ -189,10 +195,12 @@ def cost_of_unseen_errors(
     lost, gained = (wrong * (np.arange(len(right))[:, None] == each) for each in (faultless, taken_for))
     worse = np.stack(np.broadcast_arrays(right - lost, support, called - lost + gained))
     counted = tested.counted if metric.sums == counted_totals.__name__ else slice(None)
-    return float(metric.from_sums(totals[:, counted])[0] - metric.from_sums(worse[:, counted]).min())
+    return float(
+        metric.from_sums(target, totals[:, counted])[0] - metric.from_sums(target, worse[:, counted]).min()
+    )
 
 
-def _counts(codes: np.ndarray, n_codes: int, blocks: np.ndarray | None, n_blocks: int = 0) -> np.ndarray:
+def rows_by_code(codes: np.ndarray, n_codes: int, blocks: np.ndarray | None, n_blocks: int = 0) -> np.ndarray:
     """Codes x blocks: the number of rows."""
     if blocks is None:
         return np.bincount(codes, minlength=n_codes)[:, None]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from featsieve.target.base import Target
 
-TargetKind = Literal["classes", "number"]
+TargetKind = Literal["classes", "number", "labels"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ FORMS: dict[TargetKind, Form] = {
         also_quoted=("r2", "rmse", "mae", "spearman", "rpd"),
         usual_share=0.4,
     ),
+    "labels": Form("several labels", "classifier", "macro_f1", "label_scores", tables=(), figures=()),
 }
 ANY_TARGET = tuple(FORMS)
 

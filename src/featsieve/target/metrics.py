@@ -26,37 +26,38 @@ class Metric:
     """In English and in Chinese."""
     sums: str
     """The function in that module that adds up what the formula needs."""
-    target: TargetKind = "classes"
+    targets: tuple[TargetKind, ...] = ("classes",)
     higher_is_better: bool = True
     lowest: float = 0
     highest: float = 1
     """A metric of at most 1 is shown as a percentage."""
     two_classes: bool = False
-    """It is defined on two classes only."""
+    """Of classes, it takes only two."""
     can_choose: bool = True
     """It may be a study's `evaluation.metric`."""
     always_written: bool = True
-    """scores.csv has its column even if the study does not ask for it."""
+    """For classes, scores.csv has its column even if the study does not ask for it."""
 
     def applies_to(self, target: "Target") -> bool:
-        return target.kind == self.target and (target.positive is not None or not self.two_classes)
+        lacks_a_positive = self.two_classes and target.kind == "classes" and target.positive is None
+        return target.kind in self.targets and not lacks_a_positive
 
     def score(self, target: "Target", tested: "Tested") -> float:
-        return float(self.from_sums(self.sum_rows(target, tested))[0])
+        return float(self.from_sums(target, self.sum_rows(target, tested))[0])
 
     def sum_rows(
         self, target: "Target", tested: "Tested", blocks: "np.ndarray | None" = None
     ) -> "np.ndarray":
         """The sums. Their last axis has an entry for each block of rows; by default all rows are one."""
-        return getattr(self._module, self.sums)(target, tested, blocks)
+        return getattr(_formulas(target), self.sums)(target, tested, blocks)
 
-    def from_sums(self, sums: "np.ndarray") -> "np.ndarray":
+    def from_sums(self, target: "Target", sums: "np.ndarray") -> "np.ndarray":
         """A score for each entry of the last axis. It is NaN where the metric is undefined."""
-        return getattr(self._module, self.name)(sums)
+        return getattr(_formulas(target), self.name)(sums)
 
     def baseline(self, target: "Target", trained: "np.ndarray", truth: "np.ndarray") -> float:
         """What a guess that ignores the features scores on `truth`, having seen the values `trained`."""
-        return self._module.guessing_score(self, target, trained, truth)
+        return _formulas(target).guessing_score(self, target, trained, truth)
 
     def interval(
         self, target: "Target", tested: "Tested", score: float, draws: "np.ndarray", rows_per_unit: float = 1
@@ -67,7 +68,7 @@ class Metric:
         """
         import numpy as np
 
-        unseen = self._module.cost_of_unseen_errors(self, target, tested, score, rows_per_unit)
+        unseen = _formulas(target).cost_of_unseen_errors(self, target, tested, score, rows_per_unit)
         ends = [*np.nanpercentile(draws, [2.5, 97.5]).tolist(), score, score - self.sign * unseen]
         return self.bounded(min(ends)), self.bounded(max(ends))
 
@@ -104,12 +105,12 @@ class Metric:
             decimals = max(decimals + 1 - floor(log10(abs(size) or 1)), 0)
         return f"{self.shown(score):z,.{decimals}f}"
 
-    @property
-    def _module(self) -> ModuleType:
-        return import_module(f"featsieve.target.{FORMS[self.target].scores}")
+
+def _formulas(target: "Target") -> ModuleType:
+    return import_module(f"featsieve.target.{FORMS[target.kind].scores}")
 
 
-def _of_two(name: str, title: tuple[str, str], sums: str = "rows_by_level") -> Metric:
+def _of_two(name: str, title: tuple[str, str], sums: str = "ranking_sums") -> Metric:
     return Metric(name, title, sums, two_classes=True)
 
 
@@ -118,27 +119,43 @@ def _mail_rate(name: str, higher_is_better: bool) -> Metric:
     return replace(rate, higher_is_better=higher_is_better, can_choose=False)
 
 
+_Targets = tuple[TargetKind, ...]
+_NUMBER: _Targets = ("number",)
+_LABELS: _Targets = ("labels",)
+_EITHER: _Targets = ("classes", "labels")
 _METRICS = [  # in the order of the columns of scores.csv
     Metric("accuracy", ("accuracy", "准确率"), "class_totals"),
-    Metric("macro_f1", ("macro-F1", "宏平均 F1"), "counted_totals"),
-    Metric("micro_f1", ("micro-F1", "微平均 F1"), "class_totals", can_choose=False),
-    Metric("macro_precision", ("macro-precision", "宏平均精确率"), "counted_totals"),
-    Metric("macro_recall", ("macro-recall", "宏平均召回率"), "counted_totals"),
+    Metric("macro_f1", ("macro-F1", "宏平均 F1"), "counted_totals", _EITHER),
+    Metric("micro_f1", ("micro-F1", "微平均 F1"), "class_totals", _EITHER),
+    Metric("macro_precision", ("macro-precision", "宏平均精确率"), "counted_totals", _EITHER),
+    Metric("macro_recall", ("macro-recall", "宏平均召回率"), "counted_totals", _EITHER),
     Metric("harmonic_macro_f1", ("harmonic macro-F1", "调和宏 F1"), "counted_totals"),
     Metric("balanced_accuracy", ("balanced accuracy", "平衡准确率"), "counted_totals", always_written=False),
     Metric("mcc", ("MCC", "MCC"), "class_totals", lowest=-1, always_written=False),
     _of_two("roc_auc", ("AUC", "AUC")),
     _of_two("ks", ("KS", "KS")),
-    replace(_of_two("average_precision", ("average precision", "平均精度（AP）")), always_written=False),
+    replace(
+        _of_two("average_precision", ("average precision", "平均精度（AP）")),
+        targets=_EITHER,
+        always_written=False,
+    ),
     _mail_rate("nmr", True),
     _mail_rate("far", False),
     _mail_rate("crr", True),
     _mail_rate("mr", False),
-    Metric("r2", ("R²", "R²"), "unexplained_sums", "number", lowest=-inf),
-    Metric("rmse", ("RMSE", "RMSE"), "error_sums", "number", higher_is_better=False, highest=inf),
-    Metric("mae", ("MAE", "MAE"), "error_sums", "number", higher_is_better=False, highest=inf),
-    Metric("spearman", ("Spearman's ρ", "Spearman ρ"), "rank_sums", "number", lowest=-1),
-    Metric("rpd", ("RPD", "RPD"), "deviation_sums", "number", highest=inf),
+    Metric("r2", ("R²", "R²"), "unexplained_sums", _NUMBER, lowest=-inf),
+    Metric("rmse", ("RMSE", "RMSE"), "error_sums", _NUMBER, higher_is_better=False, highest=inf),
+    Metric("mae", ("MAE", "MAE"), "error_sums", _NUMBER, higher_is_better=False, highest=inf),
+    Metric("spearman", ("Spearman's ρ", "Spearman ρ"), "rank_sums", _NUMBER, lowest=-1),
+    Metric("rpd", ("RPD", "RPD"), "deviation_sums", _NUMBER, highest=inf),
+    Metric("example_f1", ("example-F1", "样本平均 F1"), "set_sums", _LABELS),
+    Metric("hamming_loss", ("Hamming loss", "汉明损失"), "set_sums", _LABELS, higher_is_better=False),
+    Metric("subset_accuracy", ("subset accuracy", "子集准确率"), "set_sums", _LABELS),
+    Metric("ranking_loss", ("ranking loss", "排序损失"), "ranking_sums", _LABELS, higher_is_better=False),
+    Metric(
+        "coverage", ("coverage", "覆盖长度"), "ranking_sums", _LABELS, higher_is_better=False, highest=inf
+    ),
+    Metric("one_error", ("one-error", "首位错误率"), "ranking_sums", _LABELS, higher_is_better=False),
 ]
 METRICS = {metric.name: metric for metric in _METRICS}
 
@@ -147,4 +164,4 @@ def all_scores(target: "Target", tested: "Tested") -> dict[str, float]:
     """Every metric that applies to the target."""
     metrics = [metric for metric in _METRICS if metric.applies_to(target)]
     sums = {name: each.sum_rows(target, tested) for name, each in {m.sums: m for m in metrics}.items()}
-    return {metric.name: float(metric.from_sums(sums[metric.sums])[0]) for metric in metrics}
+    return {metric.name: float(metric.from_sums(target, sums[metric.sums])[0]) for metric in metrics}

@@ -10,7 +10,7 @@ from featsieve.target.stratification import mid_ranks
 def error_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
     """3 x blocks: the rows, and their squared and absolute errors."""
     errors = tested.predicted - tested.truth
-    return _sums([np.ones(len(errors)), errors**2, np.abs(errors)], blocks)
+    return sums_by_block([np.ones(len(errors)), errors**2, np.abs(errors)], blocks)
 
 
 def unexplained_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
@@ -24,20 +24,22 @@ def unexplained_sums(target: Target, tested: Tested, blocks: np.ndarray | None) 
     errors, deviations = (tested.predicted - truth) ** 2, (truth - truth.mean()) ** 2
     variance = deviations.mean() if np.ptp(truth) else np.nan
     share = errors.mean() / variance
-    return _sums([np.ones(len(truth)), share + (errors - share * deviations) / variance], blocks)
+    return sums_by_block([np.ones(len(truth)), share + (errors - share * deviations) / variance], blocks)
 
 
 def deviation_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
     """2 x blocks: the squared errors, and for each row the sample variance of all the true values."""
     variance = tested.truth.var(ddof=1) if np.ptp(tested.truth) else np.nan
-    return _sums([(tested.predicted - tested.truth) ** 2, np.full(len(tested.truth), variance)], blocks)
+    return sums_by_block(
+        [(tested.predicted - tested.truth) ** 2, np.full(len(tested.truth), variance)], blocks
+    )
 
 
 def rank_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
     """6 x blocks: what the correlation of the two ranks needs."""
     n = len(tested.truth)
     true, said = (mid_ranks(each) - (n + 1) / 2 for each in (tested.truth, tested.predicted))
-    return _sums([np.ones(n), true, said, true**2, said**2, true * said], blocks)
+    return sums_by_block([np.ones(n), true, said, true**2, said**2, true * said], blocks)
 
 
 def r2(sums: np.ndarray) -> np.ndarray:
@@ -78,5 +80,5 @@ def cost_of_unseen_errors(
     return 0.0
 
 
-def _sums(terms: list[np.ndarray], blocks: np.ndarray | None) -> np.ndarray:
+def sums_by_block(terms: list[np.ndarray], blocks: np.ndarray | None) -> np.ndarray:
     return np.array([[each.sum()] if blocks is None else np.bincount(blocks, each) for each in terms])

@@ -14,10 +14,12 @@ def stratified_folds(
     rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, count: int, seed: int
 ) -> Iterator[Pair]:
     """Cross-validation in which each fold keeps the classes' shares, and holds whole groups."""
-    if groups is None:
+    if groups is None and labels.ndim == 1:
         fold = _deal_rows(labels[rows], count, seed)
     else:
-        fold = deal_groups(labels[rows], groups[rows], np.full(count, 1 / count), seed)
+        fold = deal_groups(
+            labels[rows], rows if groups is None else groups[rows], np.full(count, 1 / count), seed
+        )
     for number in range(count):
         yield rows[fold != number], rows[fold == number]
 
@@ -39,11 +41,14 @@ def deal_groups(labels: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed
     """Each row's part: whole groups, largest first, go to the part that most lacks their classes.
 
     scikit-learn's StratifiedGroupKFold makes equal parts only, so it cannot serve a hold-out split.
+    `labels` may have a boolean column for each of several labels.
     """
     group = np.unique(groups, return_inverse=True)[1]
-    label = np.unique(labels, return_inverse=True)[1]
     if group.max() + 1 < len(shares):
         raise InputError(f"{group.max() + 1} group(s) cannot fill {len(shares)} folds. Ask for fewer folds.")
+    if labels.ndim == 2:
+        return _deal_by_label(labels, group, shares, seed)[group]
+    label = np.unique(labels, return_inverse=True)[1]
     mix = np.zeros((group.max() + 1, label.max() + 1))
     np.add.at(mix, (group, label), 1 / np.bincount(label)[label])
     shuffled = np.random.default_rng(seed).permutation(len(mix))
@@ -53,6 +58,34 @@ def deal_groups(labels: np.ndarray, groups: np.ndarray, shares: np.ndarray, seed
         part[each] = np.argmin((held @ mix[each] + 1e-12 * held.sum(axis=1)) / shares)
         held[part[each]] += mix[each]
     return part[group]
+
+
+def _deal_by_label(y: np.ndarray, group: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:
+    """Each group's part, by iterative stratification (Sechidis, Tsoumakas and Vlahavas, 2011).
+
+    The label with the fewest unplaced rows goes first. Each group that has it goes to the part that most
+    lacks that label, and then to the one that most lacks rows. Groups without a label come last.
+    """
+    from scipy.sparse import csr_array
+
+    rows, labels = np.nonzero(y)
+    sizes, unplaced = np.bincount(group), y.sum(axis=0).astype(float)
+    mix = csr_array((np.ones(len(rows)), (group[rows], labels)), (len(sizes), y.shape[1]))
+    by_label, part = mix.tocsc(), np.full(len(sizes), -1)
+    lack, lack_of_rows = np.outer(unplaced, shares), len(y) * shares
+    random = np.random.default_rng(seed)
+    while (part < 0).any():
+        label = np.where(unplaced > 0, unplaced, np.inf).argmin()
+        holders = by_label.indices[by_label.indptr[label] : by_label.indptr[label + 1]]
+        has_label = unplaced[label] > 0
+        waiting = random.permutation(holders[part[holders] < 0] if has_label else np.flatnonzero(part < 0))
+        for each in waiting[np.argsort(-sizes[waiting], kind="stable")]:
+            part[each] = to = np.lexsort((lack_of_rows, lack[label] * has_label))[-1]
+            own = slice(mix.indptr[each], mix.indptr[each + 1])
+            lack[mix.indices[own], to] -= mix.data[own]
+            unplaced[mix.indices[own]] -= mix.data[own]
+            lack_of_rows[to] -= sizes[each]
+    return part
 
 
 def stratified_hold_out(

@@ -35,7 +35,7 @@ def check_classes(plan: DatasetPlan, reading: Path) -> None:
             f"Set {setting('target', target)}, or {setting('target', plan.target)}."
         )
     classes = found["classes"]
-    if METRICS[metric := plan.evaluation.metric].two_classes and len(classes) != 2:
+    if METRICS[metric := plan.evaluation.metric].two_classes and len(classes) > 2:
         raise InputError(
             f"evaluation.metric: {metric} is for two classes, and there are {len(classes)}. "
             "Try balanced_accuracy or mcc."

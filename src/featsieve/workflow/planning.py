@@ -139,8 +139,8 @@ def _check_learners_apply(keys: Mapping[str, Any], targets: list[TargetKind]) ->
 def _with_metric(evaluation: EvaluationSettings, target: TargetKind) -> EvaluationSettings:
     if "metric" not in evaluation.model_fields_set:
         return evaluation.model_copy(update={"metric": FORMS[target].metric})
-    if METRICS[evaluation.metric].target != target:
-        fitting = [name for name, each in METRICS.items() if each.target == target and each.can_choose]
+    if target not in METRICS[evaluation.metric].targets:
+        fitting = [name for name, each in METRICS.items() if target in each.targets and each.can_choose]
         raise InputError(
             f"evaluation.metric: {evaluation.metric} does not apply to {FORMS[target].noun}. "
             f"Give this data set one of {', '.join(fitting)}, or set {setting('target')}."

@@ -1,0 +1,83 @@
+"""A target with a set of labels a row."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from featsieve.target.base import Target, Tested
+from featsieve.target.classes import coded, in_order
+
+FEWEST_ROWS = 5
+"""A label with fewer training rows cannot be tested in each of the usual five folds."""
+MARK = "|"
+
+
+@dataclass(frozen=True)
+class Labels(Target):
+    """A cell is a JSON list of names. `y` is a boolean array with a column for each of `names`."""
+
+    kind = "labels"
+
+    set_aside: dict[str, int] = field(default_factory=dict)
+    """The labels that are not predicted, with their training rows: too few, or all of them."""
+
+    @classmethod
+    def of(cls, cells: ArrayLike) -> Self:
+        sets, sizes = Counter(np.asarray(cells).tolist()), Counter[str]()
+        for cell, rows in sets.items():
+            sizes.update(dict.fromkeys(json.loads(cell), rows))
+        names = in_order([name for name, rows in sizes.items() if FEWEST_ROWS <= rows < sets.total()])
+        return cls(names, None, {name: sizes[name] for name in in_order(sizes.keys() - set(names))})
+
+    def parse(self, cells: ArrayLike) -> np.ndarray:
+        """A label that is not among `names` is left out."""
+        (distinct, codes), column_of = coded(cells), {name: at for at, name in enumerate(self.names)}
+        sets = np.zeros((len(distinct), len(self.names)), dtype=bool)
+        for has, cell in zip(sets, distinct, strict=True):
+            has[[column_of[name] for name in json.loads(cell) if name in column_of]] = True
+        return sets[codes]
+
+    def cells(self, y: np.ndarray) -> list[Any]:
+        """Names joined by a mark, or as JSON lists if a name holds that mark."""
+        names = np.array(self.names, dtype=object)
+        if any(MARK in name for name in self.names):
+            return [json.dumps(names[row].tolist(), ensure_ascii=False) for row in y]
+        return [MARK.join(names[row]) for row in y]
+
+    def as_classes(self, y: np.ndarray) -> np.ndarray:
+        """Each row's rarest label. The rows without a label are one more class."""
+        rarest_first = np.column_stack(
+            [y[:, np.argsort(y.sum(axis=0), kind="stable")], np.ones(len(y), bool)]
+        )
+        return np.unique(rarest_first.argmax(axis=1), return_inverse=True)[1]
+
+    def outputs(self, y: np.ndarray) -> np.ndarray:
+        return y.astype(float)
+
+    def n_outputs(self, y: np.ndarray) -> int:
+        return int(y.shape[1])
+
+    def loss(self, y: np.ndarray) -> dict[str, Any]:
+        """Of one label: trees are grown for one at a time."""
+        return {"objective": "binary"}
+
+    def expected(self, margins: np.ndarray) -> np.ndarray:
+        return 0.5 + 0.5 * np.tanh(margins / 2)
+
+    def tested(self, truth: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> Tested:
+        return Tested(truth, predicted if predicted.ndim == 2 else outputs > 0, outputs)
+
+    def tallies(self, tested: Tested) -> dict[str, np.ndarray]:
+        rows = {"right": tested.truth & tested.predicted, "true": tested.truth, "predicted": tested.predicted}
+        return {f"label_{name}": each.sum(axis=0) for name, each in rows.items()}
+
+
+def label_sets(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct sets of labels, as rows of `y`, and each row's index into them."""
+    packed = np.ascontiguousarray(np.packbits(y, axis=1))
+    _, first, codes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
+    return y[first], codes

@@ -1,0 +1,177 @@
+"""Several labels a row: the metrics, the splits, the classifiers and the head."""
+
+import json
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from sklearn import metrics
+from sklearn.svm import LinearSVC
+
+from featsieve.classifiers.base import Training
+from featsieve.classifiers.engine import fit_classifier
+from featsieve.classifiers.registry import LEARNERS
+from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.evaluation import SplitSettings
+from featsieve.errors import InputError
+from featsieve.evaluation.outcomes import Outcome
+from featsieve.evaluation.splits import Split, make_splits
+from featsieve.evaluation.threshold import with_label_cuts
+from featsieve.learning.linear_svm import fit_linear_svm
+from featsieve.model.label_head import LabelHead
+from featsieve.model.pipeline import Decisions
+from featsieve.storage.predictions import read_outcomes, write_outcomes
+from featsieve.target import base
+from featsieve.target.label_cuts import LabelCuts
+from featsieve.target.labels import Labels
+from featsieve.target.metrics import METRICS, all_scores
+
+ABCD = Labels(list("abcd"))
+
+
+def cells(y):
+    return np.array([json.dumps([f"t{at:02}" for at in np.flatnonzero(row)]) for row in y], dtype=object)
+
+
+def margins_and_truth(n, shares, seed=0, lead=2.0):
+    random = np.random.default_rng(seed)
+    truth = random.random((n, len(shares))) < shares
+    return lead * truth + random.normal(size=truth.shape), truth
+
+
+def f1(truth, predicted):
+    return metrics.f1_score(truth, predicted, average="macro", zero_division=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_metrics_equal_scikit_learns_with_ties_and_rows_without_a_label(seed):
+    margins, truth = margins_and_truth(60, [0.5, 0.3, 0.2, 0.6], seed, lead=1)
+    margins, truth[0], truth[1] = margins.round(), False, True
+    said, labelled = margins > 0, truth.any(axis=1)
+    precision, recall, macro, _ = metrics.precision_recall_fscore_support(truth, said, average="macro")
+    assert all_scores(ABCD, base.Tested(truth, said, margins)) == pytest.approx(
+        {
+            "macro_f1": macro,
+            "macro_precision": precision,
+            "macro_recall": recall,
+            "micro_f1": metrics.f1_score(truth, said, average="micro"),
+            "example_f1": metrics.f1_score(truth, said, average="samples", zero_division=1),
+            "hamming_loss": metrics.hamming_loss(truth, said),
+            "subset_accuracy": metrics.accuracy_score(truth, said),
+            "ranking_loss": metrics.label_ranking_loss(truth, margins),
+            "coverage": metrics.coverage_error(truth, margins),
+            "average_precision": metrics.label_ranking_average_precision_score(truth, margins),
+            "one_error": np.mean(
+                [not t[m.argmax()] for t, m in zip(truth[labelled], margins[labelled], strict=True)]
+            ),
+        }
+    )
+
+
+def test_guessing_gives_every_label_for_f1_and_none_for_hamming_loss():
+    y = np.eye(4, dtype=bool)
+    scores = [METRICS[name].baseline(ABCD, y, y) for name in ("macro_f1", "hamming_loss", "subset_accuracy")]
+    assert scores == pytest.approx([2 / 5, 1 / 4, 1 / 4])
+
+
+def test_a_label_on_too_few_rows_or_on_all_is_counted_and_set_aside():
+    target = Labels.of(['["a", "all"]'] * 5 + ['["b", "all"]'] * 5 + ['["all", "rare"]'] * 4)
+    assert (target.names, target.set_aside) == (["a", "b"], {"all": 14, "rare": 4})
+    y = target.parse(['["b", "rare"]', "[]", '["a", "b"]'])
+    assert target.cells(y) == ["b", "", "a|b"]
+    assert Labels(["a|b", "c"]).cells(y) == ['["c"]', "[]", '["a|b", "c"]']
+
+
+def split(y, groups=None, **settings):
+    rows = np.arange(len(y))
+    return make_splits(rows, cells(y), rows < 0, groups, SplitSettings(**settings), False, kind="labels")
+
+
+def test_each_fold_gets_its_share_of_every_label_and_of_the_rows():
+    y = margins_and_truth(1000, np.geomspace(0.01, 0.3, 20))[1]
+    tests = [each.test for each in split(y)]
+    assert sorted(np.concatenate(tests)) == list(range(1000))
+    assert np.ptp([y[rows].sum(axis=0) for rows in tests], axis=0)[:15].max() <= 3
+    assert np.ptp(list(map(len, tests))) <= 2
+    [held_out] = split(y, test_size=0.25)
+    assert y[held_out.test].sum(axis=0) == pytest.approx(y.sum(axis=0) / 4, abs=2.5)
+
+
+def test_groups_stay_whole_and_too_few_labels_are_refused():
+    y, groups = margins_and_truth(300, [0.1, 0.2, 0.4])[1], np.arange(300) // 7
+    for each in split(y, groups):
+        assert not set(groups[each.train]) & set(groups[each.test])
+        assert len(each.test) == pytest.approx(60, abs=15)
+    with pytest.raises(InputError, match=r"1 label.* on 5 or more rows"):
+        split(np.column_stack([y[:, 0], np.arange(300) < 2]))
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_the_svm_of_all_labels_at_once_is_scikit_learns_of_each(class_weight):
+    x, y = margins_and_truth(200, np.linspace(0.05, 0.5, 11))
+    ours = fit_linear_svm(csr_array(x / 4), y, class_weight=class_weight).decision(x / 4)
+    for own, has in zip(ours.T, y.T, strict=True):
+        theirs = LinearSVC(class_weight=class_weight, tol=1e-8).fit(x / 4, has).decision_function(x / 4)
+        assert own == pytest.approx(theirs, abs=0.01)
+
+
+@pytest.mark.parametrize("method", [*LEARNERS["labels"], "sklearn.linear_model:RidgeClassifier"])
+def test_each_classifier_learns_each_label_and_never_gives_one_that_it_has_not_seen(method):
+    x, y = margins_and_truth(200, [0.3, 0, 0.5], lead=5)
+    options = {"n_estimators": 20} if method in ("forest", "boosting") else {}
+    spec = ClassifierSpec.resolve({"method": method, **options}, target="labels")
+    margins = fit_classifier(spec, Training(x[:120], y[:120], target=Labels())).preferences(x[120:])
+    assert ((margins > 0) == y[120:]).mean(axis=0).min() > 0.9
+    assert margins[:, 1].max() < 0
+
+
+def test_a_common_label_gets_its_own_threshold_and_rare_ones_share_theirs():
+    shares, shift = [0.3, 0.3, *[0.004] * 40], np.array([-2, 2, *[0] * 40])
+    (margins, truth), (new, new_truth) = (margins_and_truth(n, shares, n, lead=3) for n in (2000, 20_000))
+    cuts = LabelCuts.fit(margins + shift, truth)
+    assert cuts.thresholds[:2] - shift[:2] == pytest.approx([1.8, 1.8], abs=0.7)
+    assert cuts.thresholds[2:].std() < 0.2
+    assert f1(new_truth, cuts.apply(new + shift)) > 0.95 * f1(new_truth, new > [1.8, 1.8, *[3] * 40])
+
+
+def test_a_row_always_gets_a_label_only_where_that_helps():
+    random = np.random.default_rng(0)
+    one_each = np.eye(6, dtype=bool)[random.integers(6, size=1000)]
+    assert LabelCuts.fit(3 * one_each + random.normal(size=one_each.shape), one_each).at_least_one
+    assert not LabelCuts.fit(*margins_and_truth(1000, [0.05] * 6, lead=3)).at_least_one
+
+
+def outcomes_of(margins, truth):
+    rows = np.arange(len(truth))
+    splits = [Split(n, "validation", rows[rows % 4 != n], rows[n::4]) for n in range(4)]
+    outcomes = [
+        Outcome(each.number, 1, 1, 0, at, truth[at], margins[at] > 0, margins[at], outputs=margins[at])
+        for each in splits
+        for at in [each.test]
+    ]
+    return list(with_label_cuts(outcomes, splits))
+
+
+def test_a_splits_thresholds_owe_nothing_to_its_own_labels():
+    margins, truth = margins_and_truth(400, [0.1, 0.2, 0.3, 0.4])
+    spoilt = truth ^ (np.arange(400) % 4 == 0)[:, None]
+    honest, other = outcomes_of(margins, truth), outcomes_of(margins, spoilt)
+    assert (honest[0].predicted == other[0].predicted).all()
+    assert (honest[1].predicted != other[1].predicted).any()
+    assert f1(honest[0].truth, honest[0].predicted) > f1(honest[0].truth, honest[0].score > 0) + 0.05
+
+
+def test_outcomes_are_stored_whole(tmp_path):
+    outcomes = outcomes_of(*margins_and_truth(40, [0.1, 0.2, 0.3, 0.4]))
+    write_outcomes(tmp_path / "p.parquet", outcomes, ABCD)
+    for stored, given in zip(read_outcomes(tmp_path / "p.parquet"), outcomes, strict=True):
+        np.testing.assert_equal(stored.tested[:3], given.tested[:3])
+
+
+def test_each_labels_probability_is_that_of_bayes_rule():
+    shares = np.array([0.02, 0.1, 0.3, 0.6])
+    margins, truth = margins_and_truth(20_000, shares)
+    decisions = Decisions(margins.argmax(axis=1), 50 * margins)
+    head = LabelHead.of(ABCD).fitted(decisions, truth, truth)[0]
+    exact = 1 / (1 + (1 - shares) / shares * np.exp(2 - 2 * margins))
+    assert head.probabilities(decisions) == pytest.approx(exact, abs=0.04)
