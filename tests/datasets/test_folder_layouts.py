@@ -240,7 +240,6 @@ def test_a_table_of_texts_may_name_files(write):
     ("last", "message"),
     [
         ("ham ../data/9", "line 4: there is no file ../data/9"),
-        ("ham ../data/000/000", "line 4: .* has two labels"),
         ("ham", "line 4: it is not a label and a path"),
     ],
 )

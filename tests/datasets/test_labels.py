@@ -53,21 +53,6 @@ def test_labels_have_the_type_that_keeps_them_apart(load, labels, typed):
 @pytest.mark.parametrize(
     "labels",
     [
-        ['["a","b"]', '["b","a"]'],
-        ["a/b", "a", "b"],
-        ["a,b", "b,c", "a,c"],
-        ["口味;配送", "配送", "口味"],
-    ],
-)
-def test_several_labels_are_refused_unless_vouched_for(load, labels):
-    with pytest.raises(InputError, match=r"several labels.*`categorical: \[label\]`"):
-        load(labels)
-    assert load(labels, categorical="label").labels == labels
-
-
-@pytest.mark.parametrize(
-    "labels",
-    [
         ["I/O", "CPU", "memory"],
         ["sport/tennis", "sport/golf", "sport", "art/jazz"],
         ["A/A", "A/G", "G/G"],
@@ -104,7 +89,7 @@ COUNTS = [str(each) for each in np.random.default_rng(0).geometric(0.1, 300)]
 )
 def test_planning_and_reading_agree_on_the_target(load, tmp_path, labels, keys, target, is_guess):
     reading = load(labels, **keys).reading
-    assert (reading.target, reading.target_is_guess) == (target, is_guess)
+    assert (reading.target, bool(reading.could_be)) == (target, is_guess)
     assert survey(Source.parse({"path": tmp_path / "t.csv", **keys}), tmp_path).target == target
 
 
@@ -150,27 +135,6 @@ def test_names_are_no_classes_unless_their_own_column_is_vouched_for(write):
 
 def jsonl(write, labels, key="label"):
     return write("t.jsonl", "\n".join(json.dumps({"text": "a text", key: each}) for each in labels))
-
-
-def test_typed_lists_of_several_labels_are_refused(write, tmp_path):
-    assert load_dataset(jsonl(write, [["a"], ["b"]])).labels == ["a", "b"]
-    pd.DataFrame({"x": [1, 2], "label": [["a"], ["a", "b"]]}).to_parquet(tmp_path / "t.parquet")
-    savemat(tmp_path / "t.mat", {"X": np.eye(2), "Y": csc_array([[1.0, 1], [0, 1]])})
-    for path in (
-        jsonl(write, [["a"], ["a", "b"]]),
-        tmp_path / "t.parquet",
-        tmp_path / "t.mat",
-        write("fasttext.txt", "__label__a one\n__label__a __label__b two\n"),
-        write("libsvm.txt", "1 1:1\n1,2 2:1\n"),
-    ):
-        with pytest.raises(InputError, match="several labels"):
-            load_dataset(path)
-
-
-def test_the_real_file_of_several_labels_is_refused(real_data):
-    path = real_data / "awkward/several_labels.tsv"
-    with pytest.raises(InputError, match="several labels"):
-        load_dataset(path)
 
 
 @pytest.mark.parametrize("y", [[[1.0], [2.0]], [[1.0, 0], [0, 1.0]]])

@@ -91,13 +91,6 @@ def test_marks_of_a_missing_label_are_counted_as_rows_without_one(write, labels,
     assert len(reading.classes) == len(labels.split()) - unlabelled
 
 
-def test_the_advice_for_several_labels_keeps_the_others_from_the_features(write):
-    with pytest.raises(InputError, match="`--label a --ignore b --ignore c`"):
-        load_dataset(write("t.csv", "x,label\n1,a\n2,a;b\n3,b;c\n4,b\n5,c\n"))
-    flags = write("t.csv", table("x,a,b,c", "{half},{bit},{bit},{bit}"))
-    assert list(load_dataset(flags, label="a", ignore=["b", "c"]).table) == ["x"]
-
-
 def test_new_rows_are_named_by_the_models_id_column_and_totals_are_counted(write):
     trained = load_dataset(write("t.csv", table("staff,x,label", "{n},{half},{bit}")), ignore="staff").reading
     trained.id_column = "staff"

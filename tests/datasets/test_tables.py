@@ -156,7 +156,6 @@ NUMBERS = "".join(f"{i}.5,{i % 2},{'ab'[i % 3 > 0]}\n" for i in range(12))
         (NUMBERS.replace("7.5", "7,5"), {"label": 3}, "line 8: 4 cells"),
         (NUMBERS.replace("7.5", '"7.5'), {"label": 3}, "line 8: a quote"),
         ("x;label\n1,234;a\n2,345;b\n", {}, "`decimal"),
-        ("x,label\n" + "".join(f"1,{i}.5\n" for i in range(30)), {}, "a number to predict, not a class"),
         ("x,label\n", {}, "no rows"),
         ("\n", {}, "is empty"),
         (NUMBERS, {"lable": 3}, "Did you mean 'label'"),

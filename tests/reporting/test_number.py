@@ -126,7 +126,7 @@ def test_a_column_is_weak_unless_its_order_or_its_bins_explain_the_number():
 )
 def test_labels_that_could_be_either_say_how_to_get_the_other(target, classes, advice):
     def said(is_guess):
-        reading = Reading(target=target, classes=classes, target_is_guess=is_guess)
+        reading = Reading(target=target, classes=classes, could_be=advice.split()[1] if is_guess else None)
         return how_it_was_read(
             Audit(kind="table", rows=9, kept=9, classes=classes, reading=reading), Words("en")
         )

@@ -44,8 +44,9 @@ def compare(
         A table of pandas, polars or Arrow; texts; a matrix with a row for each sample, whose columns are
         then called x0, x1 and so on; or the path of a table, a corpus or a study file. Leave it out if
         `keys` has `catalog`, `url`, `train` and `test`, or `datasets`.
-    label : str or array-like of shape (n_rows,), optional
-        The column of classes, or each row's class. Leave it out if only one column can be meant.
+    label : str, list of str or array-like, optional
+        The column to predict, or each row's class, number or list of labels. Several labels may also be a
+        list of 0/1 columns, or a 0/1 matrix. Leave it out if only one column can be meant.
     cores : int, optional
         The most cores to use. By default all.
     progress : bool, default=True

@@ -9,9 +9,10 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, column_or_1d
 
 from featsieve.datasets.cells import as_text
+from featsieve.datasets.label_lists import read_lists
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
-from featsieve.datasets.targets import is_quantity, several_labels_message, why_not_classes
+from featsieve.datasets.targets import is_quantity
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.target.base import Target
 from featsieve.target.classes import CLASSES
@@ -37,8 +38,8 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     counts = dict(zip(map(as_text, classes.tolist()), sizes.tolist(), strict=True))
     if kind == "auto" and is_quantity(counts):
         return Number(), _numbers(cells)
-    if kind == "auto" and (reason := why_not_classes(counts)):
-        raise Refusal(f"y: {reason} If each value really is one class, pass target='classes'.")
+    if kind == "auto" and read_lists(counts).names:
+        raise Refusal("y: rows have several labels. If each value is one class, pass target='classes'.")
     return CLASSES, codes
 
 
@@ -59,7 +60,7 @@ def _check_one_label_a_row(y: Any) -> None:
     if isinstance(rows, list) or (isinstance(rows, np.ndarray) and (rows.ndim == 2 or rows.dtype == object)):
         for row in rows:
             if isinstance(row, list | tuple | set | np.ndarray) and len(row) > 1:
-                raise Refusal(f"y: {several_labels_message(str(row))}")
+                raise Refusal(f"y: rows have several labels, as in {row}.")
 
 
 @dataclass

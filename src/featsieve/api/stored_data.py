@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from scipy.sparse import issparse
 
 from featsieve.datasets.cells import as_text
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.errors import InputError
 
@@ -46,7 +47,9 @@ def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> StoredData:
 
     keys |= {key: _by_name(key, keys[key], columns) for key in _OF_COLUMNS if key in keys}
     for role in _ROLES:
-        if keys.get(role) is not None and not isinstance(keys[role], str):
+        if role == "label" and (names := _label_columns(columns, keys.get(role), data, n_rows)):
+            keys[role] = names
+        elif keys.get(role) is not None and not isinstance(keys[role], str):
             keys[role] = _add_column(columns, role, keys[role], data, n_rows)
     _add_named_index(columns, index, keys)
     table = pa.table({name: _as_arrow(cells, name == keys.get("label")) for name, cells in columns.items()})
@@ -102,7 +105,22 @@ def _holds(items: Iterable[Any], kind: type) -> bool:
     return any(isinstance(item, kind) for item in items)
 
 
-def _add_column(columns: dict[str, Any], role: str, values: Any, data: Any, n_rows: int) -> str:
+def _label_columns(columns: dict[str, Any], given: Any, data: Any, n_rows: int) -> list[str]:
+    """The names of the 0/1 columns, if `label` lists some of the data's, or is a table of them to add."""
+    if isinstance(given, list | tuple) and len(given) != n_rows and _holds(given, str):
+        return list(given)
+    if len(getattr(given, "shape", ())) != 2 or given.shape[1] < 2:
+        return []
+    frame = as_frame(given)
+    return [
+        _add_column(columns, "label", frame.get(at), data, n_rows, name)
+        for at, name in enumerate(frame.names)
+    ]
+
+
+def _add_column(
+    columns: dict[str, Any], role: str, values: Any, data: Any, n_rows: int, name: str = ""
+) -> str:
     """Add the labels, groups or times that were given as values, and return their column's name."""
     if is_frame(values) and len(values.columns) == 1:
         values = as_frame(values).get(0)
@@ -116,7 +134,7 @@ def _add_column(columns: dict[str, Any], role: str, values: Any, data: Any, n_ro
             f"{role}: its index differs from the data's, so their rows may not match. "
             "Align it with .loc[data.index], or pass .to_numpy() to go by position."
         )
-    name = str(getattr(values, "name", None) or role)
+    name = name or str(getattr(values, "name", None) or role)
     if name in columns and list(map(as_text, columns[name])) == list(map(as_text, values)):
         return name  # as in compare(frame, frame["y"]), where y must not stay a feature
     while name in columns:
@@ -143,7 +161,7 @@ def _as_arrow(cells: Any, is_label: bool) -> pa.Array:
     except (pa.ArrowException, OverflowError, UnicodeError):
         array = None
     if array is None or isinstance(array.type, pa.BaseExtensionType):
-        return _as_strings(cells)
+        return _as_strings(map(label_cell, cells) if is_label else cells)
     if pa.types.is_struct(array.type) or pa.types.is_binary(array.type):  # as a model reads a frame's
         return _as_strings(cells)
     if pa.types.is_dictionary(array.type):  # Parquet remembers only texts to be categories

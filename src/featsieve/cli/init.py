@@ -74,12 +74,14 @@ def init(
             each if reading.header else reading.file_columns.index(each) + 1
             for each in (reading.label_column, *reading.text_columns)
         ]
-        keys = keys | {"label": label}
+        keys = keys if reading.label_columns else keys | {"label": label}
         if texts:
             keys["text"] = texts if len(texts) > 1 else texts[0]
     study = _STUDY.format(
         rows=reading.rows,
-        target=f"{len(reading.classes)} classes" if reading.classes else "a number to predict",
+        target=f"{n} {reading.target}"
+        if (n := len(reading.classes or reading.label_sizes))
+        else "a number to predict",
         name=inline(name),
         keys=inline(keys),
         selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind]),

@@ -16,13 +16,13 @@ USES_KEYWORDS = ContextVar("uses_keywords", default=KEYWORDS_VARIABLE in os.envi
 """True inside `compare`. The processes that run its jobs learn it from their environment."""
 
 FLAGS = {
-    "label": ("COLUMN", "The column of classes: a name, or a number from 1."),
+    "label": ("COLUMN...", "The column to predict: a name, or a number from 1. Repeat it for 0/1 labels."),
     "text": ("COLUMN...", "The column of text. Repeat it to join several."),
     "ignore": ("COLUMN...", "A column that is not a feature. May be repeated."),
     "trust": ("COLUMN...", "A column or line to keep although the audit doubts it. May be repeated."),
     "remove": ("TEXT...", "A line or mark to take out of the texts. May be repeated."),
     "group_near_duplicates": ("true|false", "Whether rows that are alike stay in one fold."),
-    "target": ("KIND", "classes or number, where the labels could be either."),
+    "target": ("KIND", "classes, number or labels, where the labels could be either."),
     "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
     "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),

@@ -1,6 +1,8 @@
 """The spelling of a class, which settings and data must share."""
 
+import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")
@@ -12,3 +14,8 @@ def as_label(cell: str) -> str:
     cell = cell.strip()
     whole = _WHOLE.fullmatch(cell)
     return (whole[1] or whole[2]) if whole else cell
+
+
+def labels_cell(names: Iterable[str]) -> str:
+    """How a row's several labels are stored: as a JSON list, in order."""
+    return json.dumps(sorted(set(names)), ensure_ascii=False)

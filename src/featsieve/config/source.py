@@ -34,6 +34,10 @@ def spelled(value: object) -> str:
     return value.strip() if isinstance(value, str) else as_label(str(value))
 
 
+def _one_or_several(given: object) -> object:
+    return next(iter(given), None) if isinstance(given, list | tuple) and len(given) < 2 else given
+
+
 # YAML reads the class 1 as a number, and labels are strings.
 Label = Annotated[
     str, BeforeValidator(lambda given: spelled(given) if isinstance(given, str | int | float) else given)
@@ -86,10 +90,10 @@ class Source(Settings):
     """More spellings of a missing cell, such as `-999`."""
     text: Columns = ()
     """The column of text, or several to be joined. A column is a name, or a number that counts from 1."""
-    label: Column | None = None
-    """The column of classes. It may be left out where only one column can be meant."""
+    label: Annotated[Column | tuple[Column, ...] | None, BeforeValidator(_one_or_several)] = None
+    """The column to predict, or a 0/1 column for each label. By default, the only column that fits."""
     target: TargetKind | None = None
-    """What the labels are, where the cells could be either, as with stars or small counts."""
+    """What the labels are, where the cells could be either, as with stars, small counts or `a/b`."""
     ignore: Columns = ()
     """Columns that are not features."""
     trust: Columns = ()

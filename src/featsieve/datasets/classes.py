@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from math import isnan
+from typing import Any
 
 from featsieve.config.advice import setting
-from featsieve.config.labels import as_label
+from featsieve.config.labels import as_label, labels_cell
 from featsieve.datasets.batching import TextRow
 from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
 from featsieve.datasets.keys import refuse_keys
+from featsieve.datasets.label_lists import Lists, Names, label_cell, read_lists
 from featsieve.datasets.location import Location
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables.sheet import Sheet
@@ -19,9 +21,9 @@ from featsieve.datasets.targets import (
     declared_target,
     is_quantity,
     label_type,
+    may_list_labels,
     missing_labels,
     why_names,
-    why_not_classes,
 )
 from featsieve.errors import InputError, suggest
 
@@ -42,6 +44,7 @@ class ClassFilter:
         self._stored_type = sheet.stored_type(column) if sheet else None
         self._declared = declared_target(source, is_categorical or not sheet)
         self._is_vouched_for = is_categorical or not sheet or source.target == "classes"
+        self._may_list = may_list_labels(source, is_categorical or not sheet)
         self._names: dict[str, str | None] = {}
         self._labelled: set[str] = set()
         self._sample: set[str] | None = None
@@ -60,11 +63,22 @@ class ClassFilter:
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
                 heap = drawn[part, label]
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
-        for label in {"", *missing_labels(counts)} - {*self._source.classes, *self._source.class_names}:
+        blank = counts.pop("", 0)
+        for label in missing_labels(counts) - {*self._source.classes, *self._source.class_names}:
             del counts[label]
         reading = self._reading
+        lists = read_lists(counts, self._declared == "labels") if self._may_list else Lists(None)
+        if lists.names is not None:
+            reading.target, reading.could_be = "labels", "classes" if lists.is_guess else None
+            # An empty cell is a row with no label, unless the column has another way to say that.
+            says_none = [] in lists.names.values()
+            self._name_labels({**lists.names, **({"": []} if blank and not says_none else {})}, counts)
+            return
         reading.target = self._declared or ("number" if is_quantity(counts) else "classes")
-        reading.target_is_guess = not self._declared and could_be_either(counts, reading.target)
+        if not self._declared and could_be_either(counts, reading.target):
+            reading.could_be = "classes" if reading.target == "number" else "number"
+        elif lists.is_guess:
+            reading.could_be = "labels"
         if reading.target == "number":
             self._spell_numbers({label: first_rows[label] for label in counts})
             return
@@ -88,11 +102,41 @@ class ClassFilter:
 
     def filter_texts(self, read: Callable[[Reading], Iterator[TextRow]]) -> Iterator[TextRow]:
         """The rows to keep. They are read twice, first for their labels, so that none is held in memory."""
-        self.draw_sample((row_id, part, label) for row_id, label, part, _, _ in read(Reading()))
-        for row_id, label, part, group, text in read(self._reading):
-            if name := self.keep(row_id, label):
+        merged: dict[str, Any] = self._merged(read(Reading())) if self._declared == "labels" else {}
+        rows = ((row_id, part, merged.get(row_id, label)) for row_id, label, part, _, _ in read(Reading()))
+        self.draw_sample(row for row in rows if row[2] is not None)
+        return self._kept(read(self._reading), merged)
+
+    def _kept(self, rows: Iterable[TextRow], merged: dict[str, Any]) -> Iterator[TextRow]:
+        for row_id, label, part, group, text in rows:
+            if (cell := merged.get(row_id, label)) is None:
+                self._reading.skip("merged", row_id)
+            elif name := self.keep(row_id, cell):
                 self._reading.running_digest.add(part, name, text.encode())
                 yield row_id, name, part, group, text
+
+    def _merged(self, rows: Iterable[TextRow]) -> dict[str, Any]:
+        """By id, the cell of a text that has a row for each of its labels; and None for its later rows."""
+        copies: dict[object, list[tuple[str, str]]] = defaultdict(list)
+        for row_id, label, part, group, text in rows:
+            copies[(part, group, hash(text)) if text else row_id].append((row_id, label))
+        if self._sheet and read_lists({label for each in copies.values() for _, label in each} - {""}).names:
+            return {}
+        merged: dict[str, Any] = {}
+        for each in copies.values():
+            if len(labels := sorted({label for _, label in each} - {""})) > 1:
+                merged |= dict.fromkeys(row_id for row_id, _ in each) | {each[0][0]: label_cell(labels)}
+        return merged
+
+    def _name_labels(self, lists: Names, counts: Counter[str]) -> None:
+        """Each label is named as a class would be. A row stays even if `classes` leaves it none."""
+        refuse_keys(self._source, ["positive", "max_per_class"], self._where, "a row has several labels")
+        sizes: Counter[str] = Counter()
+        for cell, names in lists.items():
+            sizes.update(dict.fromkeys(names, counts[cell]))
+        self._name_classes(sizes)
+        kept = self._names.get
+        self._names = {cell: labels_cell(filter(None, map(kept, names))) for cell, names in lists.items()}
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
@@ -130,7 +174,7 @@ class ClassFilter:
         for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
             self._reading.skip("class", label)
         self._reading.label_type = label_type(sizes, self._stored_type)
-        if not self._is_vouched_for and (reason := why_not_classes(sizes) or why_names(sizes)):
+        if not self._is_vouched_for and self._reading.target == "classes" and (reason := why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
                 f"{self._where}, column {column!r}: {reason} If it is not the label, set "

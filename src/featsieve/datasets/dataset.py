@@ -1,5 +1,6 @@
 """What reading gives: the rows, and the record of how they were read."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +29,7 @@ SKIP_REASONS = {
     "no_pattern": "names that `label_pattern` does not match",
     "over_cap": "beyond `max_per_class`",
     "no_label": "rows without a label",
+    "merged": "repeats of a text, whose labels were merged",
     "class": "whole classes",
     "unlabelled_test": "test files without labels, which `featsieve predict` can label",
     "note": "titles, notes, totals and repeated headers",
@@ -43,6 +45,7 @@ EXAMPLES = 5
 _LAYOUT = {
     *("kind", "formats", "header", "file_columns", "text_columns", "transposed", "decimal", "image_size"),
     *("label_column", "label_unit", "label_type", "group_column", "time_column", "skips_hidden_html"),
+    "label_columns",
 }
 
 
@@ -83,10 +86,12 @@ class Reading(Record):
     kind: DataKind = "text"
     rows: int = 0
     target: TargetKind = "classes"
-    target_is_guess: bool = False
-    """The labels, such as stars or counts, could also be read the other way, and no setting says which."""
+    could_be: TargetKind | None = None
+    """The other way to read labels such as stars or `a/b`, where no setting says which is meant."""
     classes: dict[str, int] = Field(default_factory=dict)
-    """Empty for a number."""
+    """Empty for a number, and for several labels."""
+    label_sizes: dict[str, int] = Field(default_factory=dict)
+    """Where a row has several labels, the rows that have each."""
     label_unit: str = ""
     """The unit of a number whose cells give one, such as kg."""
     label_type: LabelType = "text"
@@ -112,6 +117,8 @@ class Reading(Record):
     """Every column of the table's file, in order."""
     text_columns: list[str] = Field(default_factory=list)
     label_column: str | None = None
+    label_columns: list[str] = Field(default_factory=list)
+    """The 0/1 columns, one for each label, that `label_column` was made from."""
     group_column: str | None = None
     time_column: str | None = None
     id_column: str | None = None
@@ -196,6 +203,8 @@ class Dataset:
     @property
     def typed_labels(self) -> list[Any]:
         """The labels in the type that a model predicts: numbers or booleans, if they all are."""
+        if self.reading.target == "labels":
+            return [typed_labels(json.loads(cell), self.reading.label_type) for cell in self.labels]
         return typed_labels(self.labels, self.reading.label_type)
 
     def extend(self, batch: "Dataset") -> None:

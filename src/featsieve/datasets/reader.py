@@ -1,5 +1,7 @@
 """Step 2 of loading: read the located files as a corpus or as tables, and check the classes."""
 
+import json
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -21,12 +23,15 @@ from featsieve.datasets.tables.sheet import ListedSheet, Sheet
 from featsieve.errors import InputError, suggest
 from featsieve.target.classes import named_class
 
+_FEWEST_FILED_TWICE, _SHARE_FILED_TWICE = 5, 0.05
+
 
 def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     """The batches of a data set whose files are all on this machine. Fills in `reading` on the way."""
     reading.skips_hidden_html = True
     classes: Counter[str] = Counter()
     parts: Counter[str] = Counter()
+    texts, labels = array("q"), array("q")  # the hashes of each row's
     if location.entry:
         reading.credit, reading.terms = location.entry.credit, location.entry.terms
     with ExitStack() as stack:
@@ -40,14 +45,21 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
             _check_kind(location, reading)
             classes.update(batch.labels)
             parts.update(batch.parts)
+            texts.extend(map(hash, batch.texts or ()))
+            labels.extend(map(hash, batch.labels))
             yield batch
     reading.rows = classes.total()
     reading.classes = dict(sorted(classes.items())) if reading.target == "classes" else {}
+    if reading.target == "labels":
+        sizes = Counter(name for cell in classes.elements() for name in json.loads(cell))
+        reading.label_sizes = dict(sorted(sizes.items()))
     reading.parts = {part: count for part, count in parts.items() if part}
     reading.digest = str(reading.running_digest)
     check_decoding(location, reading)
     _check_labels(location, reading, classes)
     source = location.source
+    if texts and len(reading.classes) > 2 and source.safeguards and not (source.target or source.catalog):
+        _check_not_long_form(location, texts, labels)
     if source.sheet and any(table_format(file.name) == "excel" for file in contents.files):
         source = source.model_copy(update={"sheet": None})  # it has applied, even to a file for each class
     check_keys_apply(source, reading, location)
@@ -68,8 +80,13 @@ def _read_tables(tables: Tables, location: Location, reading: Reading, stack: Ex
     try:
         if tables.class_list:  # a first pass finds the labels, which tell how the list is numbered
             unfiltered = source.model_copy(update={"classes": (), "class_names": {}})
-            batches = read_tables(sheets(unfiltered), Reading(), found_test)
-            names = read_class_list(tables.class_list, {label for each in batches for label in each.labels})
+            first = Reading()
+            labels = {
+                label for each in read_tables(sheets(unfiltered), first, found_test) for label in each.labels
+            }
+            if first.target == "labels":
+                labels = {name for cell in labels for name in json.loads(cell)}
+            names = read_class_list(tables.class_list, labels)
             if not names:
                 reading.skip("other_part", tables.class_list.name)
             renamed = {label: source.class_names.get(name, name) for label, name in names.items()}
@@ -114,6 +131,21 @@ def _check_kind(location: Location, reading: Reading) -> None:
         )
 
 
+def _check_not_long_form(location: Location, texts: "array[int]", labels: "array[int]") -> None:
+    """Ask if so many texts are under several classes, once in each, that this may be the layout."""
+    import numpy as np
+
+    _, text, rows = np.unique(texts, return_inverse=True, return_counts=True)
+    classes = np.bincount(text[np.unique(np.bitwise_xor(texts, labels), return_index=True)[1]])
+    several = np.count_nonzero((classes > 1) & (classes == rows))
+    if several >= max(_FEWEST_FILED_TWICE, _SHARE_FILED_TWICE * len(rows)):
+        raise InputError(
+            f"{location}: {several:,} of {len(rows):,} texts are each under several classes. If a text can "
+            f"have several labels, set {setting('target', 'labels')}, which merges its rows. If it has one "
+            f"class and these are mistakes, set {setting('target', 'classes')}."
+        )
+
+
 def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -> None:
     source = location.source
     column = f" in the column {reading.label_column!r}" if reading.label_column else ""
@@ -123,6 +155,8 @@ def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -
             f"{location}: every row has the number {float(min(classes)):g}{column}, so there is nothing to "
             f"predict. Check {setting('label')}."
         )
+    if len(classes) == 1 and reading.target == "labels":
+        raise InputError(f"{location}: every row has the labels {min(classes)}{column}. {remedy}")
     if len(classes) < 2:
         found = f"only one class, {next(iter(classes))!r}," if classes else "no labelled rows"
         raise InputError(

@@ -21,6 +21,8 @@ from featsieve.datasets.label_survey import target_of_sheet
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.spectra import band_columns
 from featsieve.datasets.streams import readable
+from featsieve.datasets.tables.arff import label_files
+from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
 from featsieve.errors import InputError
@@ -96,6 +98,9 @@ def _look(location: Location) -> tuple[list[File], Tables | Corpus | None]:
     value_labels = [
         Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"
     ]
+    value_labels += [
+        xml for each in files if suffix(each.path) == "arff" for xml in label_files(Path(each.path))
+    ]
     labels = [path for path in (location.source.labels, *value_labels) if path and path.is_file()]
     return files + [on_disk("labels", path) for path in labels], contents
 
@@ -111,6 +116,7 @@ def _kinds_of(location: Location, contents: Tables | Corpus | None, target: Targ
         if isinstance(contents, Corpus):
             return _Kinds(location.kind or ("table" if contents.form == "images" else "text"), target)
         sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
+        sheet = with_label_columns(sheet)
         kind: DataKind = "text" if text_columns(sheet) else "table"
         target = target_of_sheet(sheet)
         draws_spectrum = kind == "table" and "spectrum" in FORMS[target].figures

@@ -1,4 +1,4 @@
-"""What a column of labels holds: one class a row, a number, or something that cannot be predicted."""
+"""What a column of labels holds: one class a row, a number, or names that cannot be predicted."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -11,8 +11,6 @@ from featsieve.target.forms import TargetKind
 
 LabelType = Literal["text", "integer", "float", "boolean"]
 
-_SEPARATORS = ",;|/，；、+&"
-_LIST = re.compile(r"""[\[({]\s*(["']).*\1\s*,\s*(["']).*\2\s*[\])}]""")
 _INTEGER, _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})"), re.compile(r"[-+]?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _MANY_CLASSES, _WIDEST_NUMBERING = 20, 1000
 _MISSING_MARKS = {"NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "."}
@@ -33,6 +31,11 @@ def declared_target(source: Source, is_categorical: bool) -> TargetKind | None:
     return source.target or ("classes" if is_categorical or speaks_of_classes or source.catalog else None)
 
 
+def may_list_labels(source: Source, is_categorical: bool) -> bool:
+    """Whether the settings leave open that a row has several labels. `classes` only rules out a number."""
+    return source.target == "labels" or not (source.target or is_categorical or source.catalog)
+
+
 def could_be_either(labels: Collection[str], taken_for: TargetKind) -> bool:
     """Whether labels such as stars or counts would also make sense as the other form of target."""
     if taken_for == "number":
@@ -41,25 +44,12 @@ def could_be_either(labels: Collection[str], taken_for: TargetKind) -> bool:
     return len(labels) > 2 and all(map(_DECIMAL.fullmatch, labels))
 
 
-def why_not_classes(counts: Mapping[str, int]) -> str:
-    """Why labels that occur this often are no classes, as a sentence; empty if they may be."""
-    return several_labels_message(example) if (example := _several_labels(list(counts))) else ""
-
-
 def why_names(counts: Mapping[str, int]) -> str:
     """A sentence if most rows have a label of their own, as in a column of names; otherwise empty."""
     rows = sum(counts.values())
     if len(counts) <= max(_MANY_CLASSES, rows / 2):
         return ""
     return f"it has {len(counts):,} different labels in {rows:,} rows, so they are names, not classes."
-
-
-def several_labels_message(example: str) -> str:
-    return (
-        f"rows have several labels, as in {example[:60]!r}, and featsieve predicts one class a row. "
-        "Keep one label a row, or make a yes/no column for each label and study one at a time. The other "
-        "labels must not be features then: `--label a --ignore b --ignore c`."
-    )
 
 
 def label_type(classes: Iterable[str], stored: LabelType | None = None) -> LabelType:
@@ -84,31 +74,6 @@ def typed_labels(labels: Iterable[str], kind: LabelType) -> list[Any]:
     if kind == "boolean":
         return [label.lower() == "true" for label in labels]
     return list(map({"integer": int, "float": float, "text": str}[kind], labels))
-
-
-def _several_labels(labels: list[str]) -> str | None:
-    """A label that lists several, if the column has such labels.
-
-    In a list, an item also stands earlier or alone in other rows. In one class such as I/O, or in a path such
-    as sport/tennis, each part keeps its place.
-    """
-    if listed := next(filter(_LIST.fullmatch, labels), None):
-        return listed
-    for separator in _SEPARATORS:
-        items = {label: [each.strip() for each in label.strip("[]").split(separator)] for label in labels}
-        joined = {label: parts for label, parts in items.items() if len(parts) > 1 and all(parts)}
-        if any(len(set(parts)) == 1 for parts in joined.values()):
-            continue  # pairs, such as the genotypes A/A and A/G
-        earliest: dict[str, int] = {}
-        for parts in items.values():
-            for place, part in enumerate(parts):
-                earliest[part] = min(place, earliest.get(part, place))
-        lists = [
-            label for label, parts in joined.items() if any(earliest[p] < at for at, p in enumerate(parts))
-        ]
-        if lists and 3 * len(lists) >= len(joined):
-            return lists[0]
-    return None
 
 
 def is_quantity(counts: Mapping[str, int]) -> bool:

@@ -5,17 +5,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from featsieve.config.labels import labels_cell
 from featsieve.config.source import Source
-from featsieve.datasets.cells import as_text, name_key
+from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import CORPUS_FORMATS, is_archive
-from featsieve.datasets.tables.frames import as_frame, untyped
+from featsieve.datasets.label_lists import known_lists, label_cell
+from featsieve.datasets.spellings import matcher
+from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES
+from featsieve.datasets.tables.label_columns import join_label_columns
+from featsieve.datasets.tables.matching import row_label
 from featsieve.datasets.tables.new_rows import open_like, table_rows
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.tables.typer import as_coded
 from featsieve.errors import InputError, suggest
 from featsieve.model.parts import ModelParts
 
@@ -32,11 +36,34 @@ def labelled_batches(
     model: ModelParts, data: Any, labels: Any, keys: Mapping[str, Any]
 ) -> Iterable[Labelled]:
     """The arguments are those of `Model.score`."""
+    batches = _as_given(model, data, labels, keys)
+    if model.head.target.kind != "labels":
+        return batches
+    return (batch._replace(labels=_stored_lists(model, batch.labels)) for batch in batches)
+
+
+def _stored_lists(model: ModelParts, cells: Sequence[str]) -> list[str]:
+    """Each row's labels as a study stores them, under the model's names; "" if they are not known."""
+    names, renamed = model.head.target.names, model.reader_keys.get("class_names", {})
+    match = matcher([*names, *renamed])
+    lists = known_lists(set(filter(row_label, cells)), {*names, *renamed}, model.layout.label_columns)
+    stored = {
+        cell: labels_cell(renamed.get(name, name) for name in (match(each) or each for each in listed))
+        for cell, listed in lists.items()
+    }
+    blank = "" if [] in lists.values() else labels_cell([])
+    return [stored.get(cell, blank) for cell in cells]
+
+
+def _as_given(model: ModelParts, data: Any, labels: Any, keys: Mapping[str, Any]) -> Iterable[Labelled]:
     names_a_column = labels is None or isinstance(labels, str)
     if isinstance(data, PathLike | str) and names_a_column:
         return _from_path(model, Path(data).expanduser(), labels, dict(keys))
     if keys or isinstance(data, PathLike):
         raise InputError("give a file with the name of its label column and its keys, or rows with labels.")
+    holder, names = data if labels is None else labels, model.layout.label_columns
+    if names and is_frame(holder) and set(names) <= set((flags := as_frame(holder)).names):
+        return [Labelled(data, _spelled(zip(*(flags.get(flags.names.index(n)) for n in names), strict=True)))]
     if not names_a_column:
         return [Labelled(data, _spelled(labels))]
     if isinstance(data, list | tuple) and not any(isinstance(row, Mapping) for row in data):
@@ -77,7 +104,11 @@ def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str,
         keys["header"] = layout.header
     source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
     sheet = open_like(layout, path, source, label or (layout.label_column if layout.header else None))
-    column = sheet.names[_label_of_sheet(sheet, label, model.layout)]
+    if not label and (names := model.layout.label_columns) and set(names) <= set(sheet.names):
+        sheet = join_label_columns(sheet, list(map(sheet.names.index, names)))
+        label = sheet.names[-1]
+    sheet.label_at = _label_of_sheet(sheet, label, model.layout)
+    column = sheet.names[sheet.label_at]
     # The rows are read as for prediction, with the labels in the place of the ids.
     batches = table_rows(sheet, layout, column, now)
     decimal = sheet.decimal() if model.head.target.kind == "number" else "."
@@ -126,10 +157,7 @@ def _find_label(names: list[str], wanted: str | None, table: object, option: str
 
 
 def _spelled(labels: Any) -> list[str]:
-    """Labels of any type as text, and missing ones as empty text."""
-    column = untyped(labels if hasattr(labels, "__len__") else list(labels))
-    if getattr(column, "ndim", 1) != 1 or hasattr(labels, "columns"):
-        raise InputError("give the labels as one column, with one for each row.")
-    coded = as_coded(column)
-    spellings = list(map(as_text, coded.values))
-    return [spellings[code] for code in coded.codes.tolist()]
+    """Labels of any type as text, and missing ones as empty text. A row of a table is a list."""
+    rows = labels.toarray() if hasattr(labels, "toarray") else labels
+    rows = rows.to_numpy() if hasattr(rows, "columns") else rows
+    return list(map(label_cell, rows.to_pylist() if hasattr(rows, "to_pylist") else rows))

@@ -17,6 +17,9 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
         yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
     else:
         yield words("audit.target"), words("audit.number")
+    if sizes := audit.reading.label_sizes:
+        yield words("audit.labels", n=len(sizes)), _counted(sizes, words)
+    yield from ((words("audit.target"), each) for each in _target(audit, words))
     if lengths := audit.lengths:
         yield words("audit.length"), words("audit.lengths", **dict(lengths))
         yield words("audit.terms"), f"{audit.terms:,}"
@@ -53,11 +56,12 @@ def how_it_was_read(audit: Audit, words: Words) -> list[str]:
 
 
 def _target(audit: Audit, words: Words) -> list[str]:
-    """Where the labels could be classes or a number: which they were taken for, and how to get the other."""
+    """Where the labels could be read two ways: which was taken, and how to get the other."""
     reading = audit.reading
-    other = "number" if reading.classes else "classes"
-    guess = words(f"audit.or_{other}", setting=setting("target", other).replace("`", ""))
-    return [guess] if reading.target_is_guess else []
+    if not (other := reading.could_be):
+        return []
+    key = "audit.or_one_class" if reading.target == "labels" else f"audit.or_{other}"
+    return [words(key, setting=setting("target", other).replace("`", ""))]
 
 
 def _unused(audit: Audit, words: Words) -> list[str]:

@@ -82,7 +82,7 @@ def read_index(index: File, part: str, members: dict[str, File], settings: FileS
             raise InputError(f"{where}, line {number}: {cause}. Paths start from the index's own folder.")
         name = f"{part}/{file.name}" if part else file.name
         if documents.setdefault(name, Document(name, part, label, file)).label != label:
-            raise InputError(f"{where}, line {number}: {path} has two labels. Keep one.")
+            documents[f"{name}#{label}"] = Document(f"{name}#{label}", part, label, file)  # its second label
         check_file_count(where, len(documents), settings)
     return list(documents.values())
 

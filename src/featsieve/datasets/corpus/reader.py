@@ -18,6 +18,15 @@ def read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterato
         yield from in_batches(classes.filter_texts(partial(_lines, documents, location)), reading)
         return
 
+    def texts(reading: Reading) -> Iterator[TextRow]:
+        text_of = TextExtractor([each.file for each in documents], source, reading)
+        for name, part, label, file in documents:
+            yield name, label, part, "", text_of(name, read_bytes(name, file, source))
+
+    if corpus.form == "documents" and source.target == "labels":  # a document may be in several folders
+        yield from in_batches(classes.filter_texts(texts), reading)
+        return
+
     def content(document: Document) -> bytes:
         data = read_bytes(document.id, document.file, source)
         reading.running_digest.add(document.part, document.label, data)

@@ -6,11 +6,14 @@ liac-arff and SciPy refuse files that Weka reads, and misread escapes and fracti
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from html import unescape
 from itertools import dropwhile
+from pathlib import Path
 from typing import NamedTuple
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.decoding import decode
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import Sheet, take_sample
@@ -19,6 +22,8 @@ from featsieve.errors import InputError
 # A comment, a quoted value, a brace or a bare value. Commas and white space only separate them.
 _TOKEN = re.compile(r"""%.*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[{}]|[^\s,{}%]+""")
 _ESCAPE, _ESCAPED = re.compile(r"\\(u001E|.)"), {"n": "\n", "r": "\r", "t": "\t", "u001E": "\x1e"}
+_XML_LABEL = re.compile(r"""<label\s+name=(["'])(.*?)\1""")
+_MEKA_LABELS = re.compile(r":.*-C\s+(-?[1-9]\d*)")
 _NUMERIC = ("numeric", "real", "integer")
 _MISSING = ("?", "<null>")  # the second is KEEL's
 # The fields of Java's date formats, as strptime spells them.
@@ -44,6 +49,11 @@ def is_arff(head: list[str]) -> bool:
     return next((line for line in lines if line and line[0] != "%"), "").startswith("@relation")
 
 
+def label_files(path: Path) -> list[Path]:
+    """MULAN names the labels of birds.arff, and of birds-train.arff, in birds.xml."""
+    return [xml for xml in sorted(path.parent.glob("*.xml")) if path.name.startswith(xml.stem)]
+
+
 class Arff(Sheet):
     format = "arff"
 
@@ -51,6 +61,7 @@ class Arff(Sheet):
         super().__init__(file.path, source)
         self._file = file
         self._attributes: list[_Attribute] = []
+        self._relation = ""
         outputs = self._read_header()
         names = [each.name for each in self._attributes]
         self.set_names(names)
@@ -60,6 +71,24 @@ class Arff(Sheet):
         elif len(names) - 1 in self.nominal:
             self.usual_label = len(names) - 1
         self.sample = take_sample(self.rows(Reading()))
+
+    def declared_labels(self) -> list[int]:
+        """Those in MULAN's XML file. In MEKA, `-C n` means the first n columns and `-C -n` the last."""
+        places = {each.name: i for i, each in enumerate(self._attributes)}
+        for xml in label_files(self.path):
+            listed = [unescape(name) for _, name in _XML_LABEL.findall(decode(xml.read_bytes(), None).text)]
+            if listed and all(name in places for name in listed):
+                return [places[name] for name in listed]
+        if not (option := _MEKA_LABELS.search(self._relation)):
+            return []
+        n, columns = int(option[1]), list(range(len(self.names)))
+        if "weka.filters" in self._relation[option.end() :] and self.nominal >= {*columns[:n], *columns[-n:]}:
+            raise InputError(  # a filter may have moved the columns, and Weka keeps the old option
+                f"{self.path}: the {abs(n)} labels may be the first columns or the last. Put MULAN's XML "
+                f"file beside it, or change the first line to `@relation 'data: -C {abs(n)}'` for the first "
+                f"or `-C -{abs(n)}` for the last."
+            )
+        return columns[:n] if n > 0 else columns[n:]
 
     def _read_header(self) -> list[str]:
         """Fill in the attributes. Returns the names after KEEL's @outputs."""
@@ -71,6 +100,8 @@ class Arff(Sheet):
                 return outputs
             if keyword == "@attribute":
                 self._attributes.append(self._attribute(line, tokens[1:]))
+            elif keyword == "@relation":
+                self._relation = " ".join(map(_value, tokens[1:]))
             elif keyword in ("@output", "@outputs"):
                 outputs = list(map(_value, tokens[1:]))
         raise InputError(

@@ -52,7 +52,7 @@ def labelled_cells(
     for part, sheet in sheets.items() if wanted else ():
         label, *places = match_columns(sheet, names, layout)
         for number, row in enumerate(sheet.rows(Reading()), 1):
-            if row_label(row[label]):
+            if row_label(row[label]) or layout.target == "labels":
                 ids.append(row_id(part, number))
                 for column, place in zip(columns.values(), places, strict=True):
                     column.append(row[place])

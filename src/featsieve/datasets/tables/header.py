@@ -12,7 +12,7 @@ Row = list[str]
 
 LABEL_NAMES = {"label", "labels", "class", "target", "class label", "标签", "標籤", "类标"}
 # Features have these names too.
-LIKELY_LABEL_NAMES = {"category", "y", "sentiment", "类别", "類別", "分类", "分類", "情感"}
+LIKELY_LABEL_NAMES = {"category", "y", "tags", "sentiment", "类别", "類別", "分类", "分類", "情感"}
 TEXT_NAMES = {"text", "review", "content", "sentence", "comment", "message", "文本", "内容", "正文", "评论"}
 _TITLE_ROWS, _LONGEST_NAME = 30, 12
 _NUMBERINGS = (["0", "1", "2"], ["1", "2", "3"])
@@ -34,7 +34,7 @@ def find_start(rows: list[Row], source: "Source", known: list[str]) -> tuple[int
 
     keys = (
         *source.text,
-        source.label,
+        *(source.label if isinstance(source.label, tuple) else [source.label]),
         source.group,
         *source.ignore,
         *source.categorical,

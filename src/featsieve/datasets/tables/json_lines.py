@@ -9,6 +9,7 @@ from typing import Any
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.limits import check_document
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import Row
@@ -19,11 +20,12 @@ _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # number
 # JSON can spell half a surrogate pair, as in a text cut inside an emoji, and nothing could store that.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _DEEPEST = 5
-_LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*")
+_LIST_NUMBER = "json_line"
+_LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*|(\s*\]\s*\[)+\s*")
 
 
 class JsonLines(Sheet):
-    """An object a line, or one list of objects."""
+    """An object a line, or one list of objects, or a list a line. The rows of one line are then a group."""
 
     format = "jsonl"
 
@@ -31,7 +33,12 @@ class JsonLines(Sheet):
         super().__init__(file.path, source)
         self._file = file
         self._paths: set[str] = set()
+        self._lists, self._numbers_lists = 1, False
         first = take_sample(self._objects())
+        if self._lists > 1:
+            self._numbers_lists = True
+            self.source = source.model_copy(update={"group": source.group or _LIST_NUMBER})
+            first = take_sample(self._objects())
         if not any(first):
             raise InputError(f"{self.path} is empty. Check `path`.")
         self._keys = list(dict.fromkeys(chain.from_iterable(first)))
@@ -53,9 +60,9 @@ class JsonLines(Sheet):
         row: list[Any] = list(map(record.get, self._keys))
         for i, cell in enumerate(row):
             if type(cell) is not str:
-                if isinstance(cell, list) and len(cell) > 1 and i not in self.lists:
-                    self.lists[i] = json.dumps(cell[:10], ensure_ascii=False)
-                row[i] = as_text(cell)
+                if isinstance(cell, list):
+                    self.lists.add(i)
+                row[i] = label_cell(cell) if i == self.label_at else as_text(cell)
         return row
 
     def _flattened(self, record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -81,12 +88,14 @@ class JsonLines(Sheet):
                 raise InputError(
                     f'{self.path}, row {number}: expected an object, as in {{"text": "", "label": ""}}.'
                 )
+            if self._numbers_lists:
+                value[_LIST_NUMBER] = f"{self.path.name}:{self._lists}"
             yield self._flattened(value) if dict in map(type, value.values()) else value
 
     def _listed(self) -> Iterator[Any]:
-        """The items of one list, as they are read: a look at the first does not cost the whole file."""
+        """The items of the lists, as they are read: a look at the first does not cost the whole file."""
         blocks = self._file.blocks(whole_lines=False)
-        text, at, line, before = "", 0, 1, _LIST_START
+        text, at, line, before, self._lists = "", 0, 1, _LIST_START, 1
         while True:
             try:
                 if not (gap := before.match(text, at)):
@@ -100,6 +109,7 @@ class JsonLines(Sheet):
                     continue
                 self._parse(text if before is _LIST_START else f"[{{}}{text}", line)  # raises any fault
                 return
+            self._lists += gap[0].count("]")
             yield self._parse(text[gap.end() : end], line)
             at, before = end, _NEXT_ITEM
 

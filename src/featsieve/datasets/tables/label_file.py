@@ -1,7 +1,6 @@
 """A table whose labels are in a second file."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 from featsieve.config.advice import setting
 from featsieve.config.labels import as_label
@@ -9,52 +8,31 @@ from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import Extended, Sheet
 from featsieve.errors import InputError
 
 
-class WithLabels(Sheet):
+class WithLabels(Extended):
     """The table's own columns, then the other file's label, and its group and time if they are there."""
 
     def __init__(self, table: Sheet, open_labels: Callable[[bool | None], Sheet]) -> None:
         """`open_labels` opens the other file, given whether it has a header."""
-        super().__init__(table.path, table.source)
-        self._table, labels = table, open_labels(None)
-        self._key: int | None
-        self.format, self.keys, self.header = table.format, table.keys, table.header
-        self.nominal, self.unusable = table.nominal, table.unusable
+        self._table, self.path, self.source, labels = table, table.path, table.source, open_labels(None)
         if len(labels.names) == 1:
-            self._key, self._added_rows = None, self._in_order(open_labels(False))
+            key, added_rows = None, self._in_order(open_labels(False))
             added = [self.source.label if isinstance(self.source.label, str) else "label"]
         else:
             rows = list(labels.rows(Reading()))
-            self._key, key_there = self._find_keys(labels, rows)
+            key, key_there = self._find_keys(labels, rows)
             taken = self._wanted_columns(labels, key_there)
             by_key = {as_label(row[key_there]): [row[i] for i in taken] for row in rows}
             added = [labels.names[i] for i in taken]
-            self._added_rows = [by_key.get(key, [""] * len(taken)) for key in self._cells(self._key)]
+            added_rows = [by_key.get(name, [""] * len(taken)) for name in self._cells(key)]
         own = {name_key(name) for name in table.names}
         if clash := next((name for name in added if name_key(name) in own), None):
             raise InputError(f"{table.path} and {labels.path} both have a column {clash!r}. Remove one.")
-        self.names, self.unnamed = table.names + added, table.unnamed
-        self.usual_label = len(table.names)
-        self.sample = [row + more for row, more in zip(table.sample, self._added_rows, strict=False)]
-
-    @property
-    def row_names(self) -> frozenset[int]:
-        return self._table.row_names | ({self._key} if self._key is not None else set())
-
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        return (row + more for row, more in zip(self._table.rows(reading), self._added_rows, strict=True))
-
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
-        import pyarrow as pa
-
-        own = self._table.columns({i for i in strings if i < len(self._table.names)}, reading)
-        return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows, strict=True)]
-
-    def decimal(self) -> str:
-        return self._table.decimal()
+        super().__init__(table, added, lambda: added_rows)
+        self.row_names |= set() if key is None else {key}
 
     def _cells(self, column: int) -> list[str]:
         blocks = self._table.blocks([column], Reading())
@@ -94,5 +72,7 @@ class WithLabels(Sheet):
         named = [name_key(each) for each in (source.group, source.time) if isinstance(each, str)]
         marks = [keys.index(name) for name in named if name in keys and keys.index(name) != key]
         free = [i for i in range(len(keys)) if i != key and i not in marks]
+        if isinstance(source.label, tuple):
+            return [*(labels.find(each, "label") for each in source.label), *marks]
         label = labels.find(source.label, "label") if source.label else roles.label_by_name(labels, free)
         return [roles.label_beside_text(labels, free) if label is None else label, *marks]

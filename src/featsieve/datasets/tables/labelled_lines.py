@@ -7,6 +7,7 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import is_number, name_key
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES, Row, most_classes
 from featsieve.datasets.tables.sheet import Sheet, take_sample
@@ -40,9 +41,7 @@ class LabelledLines(Sheet):
 
     def _split_fasttext(self, line: str) -> tuple[str, str]:
         labels = list(dict.fromkeys(_FASTTEXT_LABEL.findall(line)))
-        if len(labels) > 1:
-            self.lists.setdefault(0, " ".join(f"__label__{label}" for label in labels))
-        return " ".join(labels), _FASTTEXT_LABEL.sub("", line).strip()
+        return label_cell(labels) if labels else "", _FASTTEXT_LABEL.sub("", line).strip()
 
 
 def is_fasttext(head: list[str]) -> bool:

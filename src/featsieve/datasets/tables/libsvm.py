@@ -8,11 +8,10 @@ from typing import Any
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import TextFile, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
-from featsieve.datasets.targets import several_labels_message
-from featsieve.errors import InputError
 
 _LINE = re.compile(r"([-+\d.,eE]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eE]+(\s+|$))+(#.*)?")
 _FEATURE = re.compile(r"feature_\d+")
@@ -63,20 +62,21 @@ class Libsvm(MatrixSheet):
 
     def label_cells(self) -> Iterator[str]:
         """Without parsing the features."""
-        return (
-            first for line in self._file.lines() for first in line.partition("#")[0].split(maxsplit=1)[:1]
-        )
+        return (label_cell(first.split(",")) if "," in first else first for first, _ in self._lines())
 
     @cached_property
     def _content(self) -> tuple[Any, Any]:
         from sklearn.datasets import load_svmlight_file
 
+        lines = list(self._lines())
+        has_lists = any("," in first for first, _ in lines)
+        text = "".join(f"{'nan' if has_lists or not first else first} {rest}\n" for first, rest in lines)
         with readable(self.path, ValueError, OverflowError):
-            return load_svmlight_file(io.BytesIO("".join(self._labelled_lines()).encode()), zero_based=True)
+            x, labels = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
+        return x, list(self.label_cells()) if has_lists else labels
 
-    def _labelled_lines(self) -> Iterator[str]:
-        for line in self._file.lines():
-            first = next(iter(line.partition("#")[0].split(maxsplit=1)), "")
-            if "," in first:
-                raise InputError(f"{self.path}: {several_labels_message(first)}")
-            yield f"nan {line}" if ":" in first else line  # new rows for a model may have no label
+    def _lines(self) -> Iterator[tuple[str, str]]:
+        """Each row's label, which it may lack, and its features."""
+        for line in filter(None, (each.partition("#")[0].strip() for each in self._file.lines())):
+            first = line.split(maxsplit=1)[0]
+            yield ("", line) if ":" in first else (first, line[len(first) :])

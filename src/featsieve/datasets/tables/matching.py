@@ -7,7 +7,6 @@ from featsieve.datasets.cells import MISSING, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.targets import several_labels_message
 from featsieve.errors import InputError, suggest
 
 if TYPE_CHECKING:
@@ -53,13 +52,6 @@ def shared_id_column(sheets: Collection[Sheet]) -> int | None:
     """The first table's column named id, if every part has one."""
     found = [sheet.id_column for sheet in sheets]
     return None if None in found else found[0]
-
-
-def check_one_label(sheet: Sheet, label: int) -> None:
-    """Stop if the rows read so far had a list of several labels, as JSON and Parquet can hold."""
-    if label in sheet.lists:
-        message = several_labels_message(sheet.lists[label])
-        raise InputError(f"{sheet.path}, column {sheet.names[label]!r}: {message}")
 
 
 def row_label(cell: str) -> str:

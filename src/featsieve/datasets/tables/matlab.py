@@ -10,10 +10,10 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.sheet import MatrixSheet
-from featsieve.datasets.targets import several_labels_message
 from featsieve.errors import InputError
 
 Shapes = dict[str, tuple[int, ...]]
@@ -91,7 +91,10 @@ class Matlab(MatrixSheet):
         if y.dtype.names:
             raise InputError(f"{self.path}: {name} is a struct or an object. {_REMEDY}")
         if not _is_vector(y.shape) and y.dtype.kind in "biuf":
-            y = _from_indicators(self.path, name, y if len(y) >= y.shape[1] or len(y) == x_shape[0] else y.T)
+            marked = (
+                y if len(y) >= y.shape[1] or len(y) == x_shape[0] else y.T
+            ) > 0  # a column for each label
+            return [label_cell(np.flatnonzero(row) + 1) for row in marked]
         return [as_text(np.ravel(cell).tolist()) for cell in y.ravel()]  # a cell of a cell array may be empty
 
 
@@ -112,12 +115,3 @@ def _holds_numbers(y: np.ndarray, n_rows: int) -> bool:
 
 def _dense(variable: Any) -> Any:
     return variable.toarray(order="F") if hasattr(variable, "toarray") else variable
-
-
-def _from_indicators(path: Path, name: str, indicators: np.ndarray) -> np.ndarray:
-    """Classes numbered from 1, from a matrix that marks each row's class in a column of its own."""
-    marked = indicators > 0
-    if (several := marked.sum(axis=1) > 1).any():
-        example = (np.flatnonzero(marked[several.argmax()]) + 1).tolist()
-        raise InputError(f"{path}, {name}: {several_labels_message(str(example))}")
-    return np.where(marked.any(axis=1), marked.argmax(axis=1) + 1.0, np.nan)

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.header import Row
@@ -91,7 +92,7 @@ class Parquet(Sheet):
         """Hive and Impala store texts as bytes."""
         cells = column.to_pylist()
         if column.type not in _BYTES:
-            return cells
+            return list(map(label_cell, cells)) if i == self.label_at else cells
         try:
             return [cell if cell is None else cell.decode(self.source.encoding or "utf-8") for cell in cells]
         except UnicodeError:
@@ -99,11 +100,9 @@ class Parquet(Sheet):
             return [None] * len(cells)
 
     def _strings(self, i: int, column: Any) -> list[str]:
-        cells = self._cells(i, column)
-        lists = (cell for cell in cells if cell and len(cell) > 1)
-        if pa.types.is_nested(column.type) and (several := next(lists, None)):
-            self.lists[i] = str(several)
-        return list(map(as_text, cells))
+        if pa.types.is_nested(column.type):
+            self.lists.add(i)
+        return list(map(as_text, self._cells(i, column)))
 
 
 def _leaves(columns: list[Any]) -> list[Any]:

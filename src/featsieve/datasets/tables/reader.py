@@ -9,8 +9,8 @@ from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text, group_name, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
+from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.matching import (
-    check_one_label,
     join_texts,
     match_columns,
     row_id,
@@ -26,6 +26,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, found_test: str = ""
 
     `found_test` names a test file that was found in a folder. It is skipped if it has no labels.
     """
+    sheets = {part: with_label_columns(sheet) for part, sheet in sheets.items()}
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
     first.check_usable(set(range(len(first.names))) - set(named["ignore"]))
@@ -51,7 +52,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, found_test: str = ""
 
         yield read_features(sheets, free, label, reading)
     used = {reading.label_column, reading.group_column, reading.time_column}
-    used |= {*reading.text_columns, *reading.columns}
+    used |= {*reading.text_columns, *reading.columns, *reading.label_columns}
     for sheet in sheets.values():  # a later row may have shown it
         sheet.check_usable(i for i, name in enumerate(sheet.names) if name in used)
     for name in first.names:
@@ -87,6 +88,7 @@ def _read_texts(
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
     classes, id_column = roles.class_filter(first, label, reading), shared_id_column(sheets.values())
+    rows = classes.filter_texts(partial(_text_rows, sheets, reading))
     others = beside_text.candidates(list(sheets.values()), [i for i in free if i != label])
     wanted = [*others, *named["time"], *([] if id_column is None else [id_column])]
     ids, cells = beside_text.labelled_cells(sheets, wanted, reading)
@@ -101,7 +103,7 @@ def _read_texts(
 
     place_of = {each: place for place, each in enumerate(ids)}
     has_text = has_rows = False
-    for batch in in_batches(classes.filter_texts(partial(_text_rows, sheets, reading)), reading):
+    for batch in in_batches(rows, reading):
         places = [place_of[each] for each in batch.ids] if wanted else []
         batch.own_ids = None if id_column is None else [cells[id_column][at].strip() for at in places]
         batch.times = None if times is None else [times[at] for at in places]
@@ -130,7 +132,7 @@ def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> I
     for part, sheet in sheets.items():
         columns = match_columns(sheet, marks + layout.text_columns, layout)
         label, texts = columns[0], columns[len(marks) :]
+        sheet.label_at = label
         for number, row in enumerate(sheet.rows(reading), 1):
             group = group_name(row[columns[1]]) if layout.group_column else ""
             yield row_id(part, number), row_label(row[label]), part, group, join_texts(row, texts)
-        check_one_label(sheet, label)

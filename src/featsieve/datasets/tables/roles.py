@@ -7,11 +7,18 @@ from statistics import fmean
 from typing import NamedTuple
 
 from featsieve.config.advice import setting
-from featsieve.datasets.cells import group_name, is_number, name_key
+from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
 from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.label_lists import BITS, read_lists
 from featsieve.datasets.tables.dates import is_date
-from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES, TEXT_NAMES, most_classes
+from featsieve.datasets.tables.header import (
+    LABEL_NAMES,
+    LIKELY_LABEL_NAMES,
+    TEXT_NAMES,
+    most_classes,
+    telling_columns,
+)
 from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
@@ -48,7 +55,7 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     # With a file of labels, `label` is a column of that file, which was looked for there.
     label = sheet.names[sheet.usual_label or 0] if source.labels else source.label
     given = {
-        "label": [] if label is None else [label],
+        "label": [] if label is None else label if isinstance(label, tuple) else [label],
         "group": [] if source.group is None else [source.group],
         "time": [] if source.time is None else [source.time],
         "text": source.text,
@@ -110,6 +117,8 @@ def text_candidates(sheet: Sheet) -> list[int]:
             or (words >= 2 and varied and others <= 2)
         ):
             found.append(i)
+    if len(found) > 1:
+        found = [i for i in found if not _lists_labels(sheet, i)] or found
     return found or _called(sheet, sorted(empty), TEXT_NAMES if others <= 2 else {"text"})
 
 
@@ -123,7 +132,7 @@ def text_columns(sheet: Sheet) -> list[int]:
         raise InputError(
             f"{sheet.path} has several columns of text. Name one, or join them: {setting('text', listed)}."
         )
-    columns = (_sampled(sheet, i)[:20] for i in range(len(sheet.names)))
+    columns = (_sampled(sheet, i)[:20] for i in free_columns(sheet, named_columns(sheet), found))
     if sum(bool(cells) and all(map(is_number, cells)) for cells in columns) > _MOST_NUMBERS_BESIDE_TEXT:
         raise InputError(
             f"{sheet.path} has both text and many columns of numbers. To study the text, set "
@@ -183,7 +192,7 @@ def label_of_features(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows:
 def _may_be_classes(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> list[int]:
     most, called = most_classes(rows), _called(sheet, profiles, LIKELY_LABEL_NAMES)
     likely = [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
-    return likely or called
+    return likely or called or [i for i in profiles if _lists_labels(sheet, i)]
 
 
 def label_before_reading(sheet: Sheet) -> int | None:
@@ -196,10 +205,24 @@ def label_before_reading(sheet: Sheet) -> int | None:
     return filled[0] if (label := label_by_name(sheet, free)) is None and len(filled) == 1 else label
 
 
-def may_hold_a_number(sheet: Sheet) -> bool:
-    """Whether a column of many numbers has a name such as y, so that reading may take it for the label."""
-    cells = (_sampled(sheet, i) for i in _called(sheet, range(len(sheet.names)), LIKELY_LABEL_NAMES))
-    return any(is_quantity(Counter(each)) for each in cells)
+def may_hold_no_classes(sheet: Sheet) -> bool:
+    """Whether reading may take for the label a column of lists, or of many numbers with a name such as y."""
+    columns = range(len(sheet.names))
+    cells = (_sampled(sheet, i) for i in _called(sheet, columns, LIKELY_LABEL_NAMES))
+    return any(is_quantity(Counter(each)) or read_lists(set(each)).names for each in cells) or any(
+        _lists_labels(sheet, i) or (i in sheet.lists) for i in telling_columns(len(columns))
+    )
+
+
+def holds_bits(sheet: Sheet, i: int) -> bool:
+    cells = set(_sampled(sheet, i)).difference(MISSING_NUMBERS)
+    return bool(cells) and all(cell.lower() in BITS for cell in cells)
+
+
+def _lists_labels(sheet: Sheet, i: int) -> bool:
+    """A text's words recur too, but its cells do not."""
+    cells = _sampled(sheet, i)
+    return len(set(cells)) < 0.9 * len(cells) and read_lists(set(cells)).names is not None
 
 
 def free_columns(sheet: Sheet, named: Mapping[str, list[int]], texts: list[int]) -> list[int]:
@@ -233,6 +256,9 @@ def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) ->
             f" If the labels are in another file, name it with {setting('labels')}. If the samples are "
             f"columns, set {setting('transpose', True)}."
         )
+    elif all(holds_bits(sheet, i) for i in likely) and len(likely) <= WIDEST_TEXT_TABLE:
+        every = [_mention(sheet, i) for i in likely]
+        other_layouts = f" If each is a label that a row may have, name them all: {setting('label', every)}."
     if example is None:
         example = (_called(sheet, likely, _OUTCOME_NAMES) or likely or [len(sheet.names) - 1])[-1]
     return InputError(
@@ -243,7 +269,7 @@ def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) ->
 
 def class_filter(sheet: Sheet, label: int, reading: Reading) -> ClassFilter:
     """Record the label's column, and make what settles its values."""
-    reading.label_column = sheet.names[label]
+    reading.label_column, reading.label_columns = sheet.names[label], list(sheet.label_columns)
     return ClassFilter(sheet, reading, label, label in named_columns(sheet)["categorical"])
 
 

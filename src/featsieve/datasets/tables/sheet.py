@@ -1,7 +1,8 @@
 """One table file, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,17 +43,21 @@ class Sheet(ABC):
     usual_label: int | None = None
     """Where the format's convention puts the class."""
     usual_text: int | None = None
+    label_at: int | None = None
+    """Set once the label's column is known. A list there stays one, while elsewhere it is a text's words."""
+    label_columns: Sequence[str] = ()
+    """The 0/1 columns that the label's column was made from."""
     keeps_every_row = False
     """Set for prediction, whose output has a row for each row of input, even a blank one."""
 
     def __init__(self, path: Path, source: Source) -> None:
         self.path, self.source = path, source
-        self.lists: dict[int, str] = {}
-        """For each column that has held a list of several items so far, one such list."""
+        self.lists: set[int] = set()
+        """The columns that have held a list so far."""
         self.unusable: dict[int, str] = {}
         """For each column that can be neither a feature nor a text, what it holds and what to do."""
 
-    @property
+    @cached_property
     def row_names(self) -> frozenset[int]:
         """The index that pandas or R wrote. In a sorted file it would give the class away."""
         return self.unnamed & {0}
@@ -90,6 +95,10 @@ class Sheet(ABC):
 
     def expect(self, names: list[str]) -> None:  # noqa: B027 (most formats have nothing to do)
         """Called with the names of another file's columns before they are looked for in this one."""
+
+    def declared_labels(self) -> list[int]:
+        """The columns that the file declares to be one label each."""
+        return []
 
     def stored_type(self, column: int) -> LabelType | None:
         """Whether the format stores it as text or as floats, which a cell spelt 1 does not show."""
@@ -187,6 +196,35 @@ class MatrixSheet(Sheet):
 
     def column_cells(self, column: int) -> Iterator[str]:
         return map(as_text, self.arrays([column], Reading())[0])
+
+
+class Extended(Sheet):
+    """A table with more columns at its end, the first of which is the label."""
+
+    def __init__(self, table: Sheet, names: list[str], added_rows: Callable[[], Iterable[Row]]) -> None:
+        super().__init__(table.path, table.source)
+        self._table, self._added_rows = table, added_rows
+        self.format, self.keys, self.header = table.format, table.keys, table.header
+        self.set_names(table.names + names)
+        self.nominal, self.unusable, self.unnamed = table.nominal, table.unusable, table.unnamed
+        self.row_names, self.usual_label = table.row_names, len(table.names)
+        self.sample = [row + more for row, more in zip(table.sample, added_rows(), strict=False)]
+
+    def rows(self, reading: Reading) -> Iterator[Row]:
+        return (row + more for row, more in zip(self._table.rows(reading), self._added_rows(), strict=True))
+
+    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+        import pyarrow as pa
+
+        own = self._table.columns({i for i in strings if i < len(self._table.names)}, reading)
+        return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows(), strict=True)]
+
+    def decimal(self) -> str:
+        return self._table.decimal()
+
+    def column_cells(self, column: int) -> Iterator[str]:
+        at = column - len(self._table.names)
+        return self._table.column_cells(column) if at < 0 else (row[at] for row in self._added_rows())
 
 
 def take_sample(rows: Iterable[Any]) -> list[Any]:

@@ -12,7 +12,6 @@ from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
 from featsieve.datasets.tables.matching import (
-    check_one_label,
     match_columns,
     row_id,
     row_label,
@@ -31,14 +30,15 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     id_column = shared_id_column(sheets.values())
     marks = {*named["group"], *(i for i in (label, id_column) if i is not None)}
     wanted = sorted({*free, *marks, *named["time"]})
-    columns, ids, parts = _stacked_columns(sheets, wanted, nominal | marks, reading)
+    columns, ids, parts = _stacked_columns(sheets, wanted, nominal | marks, reading, label)
     if not ids:
         raise InputError(f"{first.path} has no rows of data. Check `path`.")
 
     if label is None:
         profiles = {i: _profile(each) for i, each in _typed(free, columns, nominal, first, ids).items()}
         label = roles.label_of_features(first, profiles, len(ids))
-    check_one_label(first, label)
+        if label in first.lists:  # its lists were read as words
+            columns |= _stacked_columns(sheets, [label], {label}, reading.model_copy(deep=True), label)[0]
     classes, reading.decimal = roles.class_filter(first, label, reading), first.decimal()
     labels = list(map(row_label, _strings(columns[label])))
     groups = (
@@ -129,12 +129,13 @@ def _digest_cells(data: Dataset) -> None:
 
 
 def _stacked_columns(
-    sheets: dict[str, Sheet], wanted: list[int], strings: set[int], reading: Reading
+    sheets: dict[str, Sheet], wanted: list[int], strings: set[int], reading: Reading, label: int | None
 ) -> tuple[dict[int, Any], list[str], list[str]]:
     """The parts' columns end to end, so that each is typed once; and the rows' ids and parts."""
     pieces, ids, parts = [], [], []
     for part, sheet in sheets.items():
         places = match_columns(sheet, [reading.file_columns[i] for i in wanted], reading)
+        sheet.label_at = None if label is None else places[wanted.index(label)]
         columns = sheet.columns({at for i, at in zip(wanted, places, strict=True) if i in strings}, reading)
         pieces.append([columns[place] for place in places])
         ids += [row_id(part, number) for number in range(1, len(columns[0]) + 1)]
