@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.datasets.number_labels import LabelSpelling
 from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.matching import row_label
+from featsieve.datasets.tables.number_labels import LabelSpelling
 from featsieve.errors import InputError
 from featsieve.model.calibration import log_loss
 from featsieve.model.drift import Shift, find_shifts, summary_of_shares

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from featsieve.datasets.batching import TextRow, in_batches
-from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.corpus.class_files import read_texts
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.layout import Corpus, Document
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.location import Location
+from featsieve.datasets.tables.classes import ClassFilter
 
 
 def read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterator[Dataset]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
-from featsieve.datasets.classes import ClassFilter
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import BITS, read_lists
+from featsieve.datasets.tables.classes import ClassFilter
 from featsieve.datasets.tables.dates import is_date
 from featsieve.datasets.tables.header import (
     LABEL_NAMES,

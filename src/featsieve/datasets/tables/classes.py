@@ -140,7 +140,9 @@ class ClassFilter:
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
-        from featsieve.datasets.number_labels import LabelSpelling  # here, since planning needs no NumPy
+        from featsieve.datasets.tables.number_labels import (
+            LabelSpelling,  # here, since planning needs no NumPy
+        )
 
         source, reading, sheet = self._source, self._reading, self._sheet
         where, column = self._where, reading.label_column or "label"
