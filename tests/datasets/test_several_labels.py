@@ -86,7 +86,8 @@ def test_a_mark_inside_names_is_not_the_one_between_them(column):
 
 
 def test_numbered_labels_are_no_decimals(column):
-    assert column(["1,4", "4", "2,3", "3", "1", "1,2", "2"]).typed_labels[0] == [1, 4]
+    assert column(["1,4", "4", "2,4", "1", "1,2", "2"]).typed_labels[0] == [1, 4]
+    assert column(["4,1", "4", "2,4", "1", "1,2", "2"]).reading.could_be == "labels"
 
 
 def test_labels_between_spaces_need_more_combinations_than_words(column):

@@ -41,24 +41,21 @@ def read_lists(cells: Collection[str], is_declared: bool = False) -> Lists:
     {'b': ['b'], 'a/b': ['a', 'b'], 'c/a': ['c', 'a'], '/': []}
     >>> read_lists(["Sci/Tech", "World", "sport/golf", "sport/tennis"]).names
     """
-    if vectors := _from_vectors(cells):
-        return Lists(vectors if is_declared or any(len(each) != 1 for each in vectors.values()) else None)
-    if any(_is_written_list(cell) for cell in cells):
+    if not (names := _from_vectors(cells)) and any(map(_is_written_list, cells)):
         names = {cell: _items(cell) if _BRACKETS.fullmatch(cell) else [cell] for cell in cells}
-        has_several = any(len(each) > 1 for each in names.values())
-        return Lists(names if is_declared or has_several or [] in names.values() else None)
+    if names:
+        return Lists(names if is_declared or any(len(each) != 1 for each in names.values()) else None)
     bare = {cell: cell[1:-1] if _BRACKETS.fullmatch(cell) else cell for cell in cells}
-    best, most, are_crossed = None, 0, False
+    best, most, is_in_doubt = None, 0, False
     for mark in filter(lambda mark: any(re.search(mark, cell) for cell in bare.values()), _MARKS):
         names = {cell: _split(mark, inner) for cell, inner in bare.items()}
-        pairs = _free_pairs(names) if is_declared or _may_join_labels(mark, names) else []
-        if pairs and not (is_declared or _change_places([second for _, second in pairs], names)):
-            are_crossed = True  # such as male/young and female/old
+        if (pairs := _free_pairs(names)) and not is_declared and _are_classes(mark, names, pairs):
+            is_in_doubt |= mark != r"\s"
         elif len(pairs) > most or (is_declared and best is None and mark in _PLAIN_MARKS):
             best, most = names, len(pairs)
     if is_declared:
         return Lists(best or {cell: _split("[|]", inner) for cell, inner in bare.items()})
-    return Lists(best, most < _FEWEST_SURE_PAIRS or all(map(is_number, cells)) if best else are_crossed)
+    return Lists(best, most < _FEWEST_SURE_PAIRS or all(map(is_number, cells)) if best else is_in_doubt)
 
 
 def known_lists(cells: Collection[str], known: Collection[str], by_position: Sequence[str] = ()) -> Names:
@@ -123,23 +120,16 @@ def _free_pairs(names: Names) -> list[tuple[str, str]]:
     return free if 3 * len(free) >= len(pairs) else []
 
 
-def _change_places(pieces: list[str], names: Names) -> bool:
-    """Whether most of these pieces stand in different places, as labels do in lists of different lengths."""
-    places = Counter(piece for _, piece in {place for each in names.values() for place in enumerate(each)})
-    return 2 * sum(places[piece] > 1 for piece in pieces) >= len(pieces)
-
-
-def _may_join_labels(mark: str, names: Names) -> bool:
-    """Rules out three kinds of class whose pieces recur too."""
+def _are_classes(mark: str, names: Names, free_pairs: list[tuple[str, str]]) -> bool:
+    """Whether the cells are one of four kinds of class whose pieces recur too."""
     joined = {cell: pieces for cell, pieces in names.items() if len(pieces) > 1}
-    if len(set(map(len, names.values()))) == 1 and any(
-        len(set(each)) < len(each) for each in joined.values()
-    ):
-        return False  # pairs, such as the genotypes A/A and A/G
-    if mark == r"\s":  # phrases, such as "very good", unless there are far more of them than words
-        return len(names) > 2 * len(set().union(*names.values()))
+    places = Counter(piece for _, piece in {place for each in names.values() for place in enumerate(each)})
+    if 2 * sum(places[second] > 1 for _, second in free_pairs) < len(free_pairs):
+        return True  # factors, such as male/young and female/old: unlike a label, each piece keeps its place
+    if len(joined) == len(names) and any(len(set(each)) < len(each) for each in joined.values()):
+        return True  # pairs, such as the genotypes A/A and A/G
     if all(is_number(re.sub(r"\D+$", "", cell)) for cell in joined):
-        # 1,4 may be a decimal, and 1,400 a thousand. Numbered labels come in order, and in variety.
+        # 1,4 may be a decimal, and 1,400 a thousand. Numbered labels come in order, and end in several ways.
         are_sorted = all(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b, *_ in joined.values())
-        return are_sorted and len({b for _, b, *_ in joined.values() if len(b) < 3}) >= _FEWEST_SURE_PAIRS
-    return True
+        return not are_sorted or len({b for _, b, *_ in joined.values() if len(b) < 3}) < 2
+    return mark == r"\s" and len(names) <= 2 * len(places)  # phrases, such as "very good" and "very bad"

@@ -31,7 +31,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     reading.skips_hidden_html = True
     classes: Counter[str] = Counter()
     parts: Counter[str] = Counter()
-    texts, labels = array("q"), array("q")  # the hashes of each row's
+    texts, labels = array("q"), array("q")  # a hash of each row's text and of its label
     if location.entry:
         reading.credit, reading.terms = location.entry.credit, location.entry.terms
     with ExitStack() as stack:
