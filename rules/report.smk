@@ -1,10 +1,12 @@
 from featsieve.reporting import contents
+from featsieve.target.forms import FORMS
 
 tables, figures = contents.exhibits_of(datasets, study.report)
 table_formats = list(dict.fromkeys(study.report.tables))
 # Each table has a file of its own in these formats. All but CSV also have one document of every table.
 single_formats = [suffix for suffix in table_formats if suffix in ("tex", "csv")]
 tabular = [name for name, plan in datasets.items() if not plan.is_text]
+has_class_scores = any(FORMS[plan.target].tables for plan in datasets.values())
 column_sheet = paths.column_sheet
 column_sheets = expand(column_sheet.as_posix(), dataset=tabular)
 
@@ -74,14 +76,14 @@ rule tables:
         column_sheets=column_sheets,
     output:
         scores=table_file("scores.csv"),
-        class_scores=table_file("class_scores.csv"),
+        class_scores=[table_file("class_scores.csv")] if has_class_scores else [],
         features=table_file("features.csv"),
         documents=[table_file(f"tables.{suffix}") for suffix in table_formats if suffix != "csv"],
         single=[table_file(f"{table.name}.{suffix}") for table in tables for suffix in single_formats],
         of_columns=[
             table_file(f"{name}/{kind}.csv")
             for name in (tabular if "csv" in table_formats else [])
-            for kind in contents.COLUMN_TABLES
+            for kind in FORMS[datasets[name].target].column_tables
         ],
     log:
         paths.log("tables"),

@@ -6,7 +6,7 @@ from featsieve.csv_files import write_csv
 from featsieve.files import atomic, read_parquet
 from featsieve.reporting import column_tables
 from featsieve.reporting.column_sheet import read_column_sheets
-from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
+from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.long_files import class_score_rows, score_rows, write_features
 from featsieve.reporting.summary import read_summaries
 from featsieve.reporting.table_files import write_document, write_table
@@ -19,15 +19,12 @@ from featsieve.storage.measures import read_measures
 def main(input: Named, output: Named, params: Named) -> None:
     summaries, words = read_summaries(input.summaries), Words(params.language, params.decimals)
     measures = dict(zip(summaries, map(read_measures, input.measures), strict=True))
-    for file, rows in [
-        (
-            output.scores,
-            score_rows(measures, [*(each.metric for each in summaries.values()), *params.metrics]),
-        ),
-        (output.class_scores, class_score_rows(measures)),
-    ]:
+    metrics = [*(each.metric for each in summaries.values()), *params.metrics]
+    with atomic(output.scores) as partial:
+        write_csv(partial, score_rows(measures, metrics))
+    for file in output.class_scores:  # none if every target is a number
         with atomic(file) as partial:
-            write_csv(partial, rows)
+            write_csv(partial, class_score_rows(measures))
     with atomic(output.features) as partial:
         write_features(partial, dict(zip(summaries, map(read_parquet, input.features), strict=True)))
 
@@ -37,7 +34,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     of_columns = {
         Exhibit(kind, dataset): table
         for dataset, sheet in read_column_sheets(params.tabular, input.column_sheets).items()
-        for kind, table in zip(COLUMN_TABLES, column_tables.tables(sheet, words), strict=True)
+        for kind, table in column_tables.tables(sheet, words).items()
     }
     for (exhibit, table), file in zip(
         of_columns.items(), output.of_columns, strict=False

@@ -6,7 +6,6 @@ from scipy.stats import ks_2samp, spearmanr
 from sklearn import metrics
 
 from featsieve.target.base import Tested as Rows
-from featsieve.target.class_scores import aucs
 from featsieve.target.classes import Classes, in_order, positive_class
 from featsieve.target.metrics import METRICS, all_scores
 from featsieve.target.number import Number
@@ -59,7 +58,6 @@ def test_auc_and_ks_equal_the_libraries_with_tied_scores(pairs):
     positive, score = (np.array(each) for each in zip(*pairs, (True, 0), (False, 1), strict=True))
     found = ranking_scores(positive, score.astype(float))
     assert found["roc_auc"] == pytest.approx(metrics.roc_auc_score(positive, score))
-    assert aucs(score, positive.astype(int), 2)[1] == pytest.approx(found["roc_auc"])
     assert found["ks"] == pytest.approx(ks_2samp(score[positive], score[~positive], method="asymp").statistic)
     assert found["average_precision"] == pytest.approx(metrics.average_precision_score(positive, score))
 

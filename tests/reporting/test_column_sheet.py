@@ -7,7 +7,7 @@ from scipy.stats.contingency import association, crosstab
 from sklearn.metrics import roc_auc_score
 from studies import run_here
 
-from featsieve.reporting.column_statistics import closest_kept, psi, strength
+from featsieve.reporting.column_statistics import closest_kept, members_of, psi, strength
 
 
 @pytest.fixture(scope="module")
@@ -88,19 +88,21 @@ def test_own_auc_matches_scikit_learn_with_ties_and_missing_cells(n_classes):
     values = np.where(random.random(300) < 0.2, np.nan, random.integers(5, size=300) - y)
     known = ~np.isnan(values)
     aucs = np.array([roc_auc_score(y[known] == each, values[known]) for each in range(n_classes)])
-    assert strength(values, False, y, None).auc == pytest.approx(np.maximum(aucs, 1 - aucs).mean())
+    assert strength(values, False, members_of(y), None).auc == pytest.approx(
+        np.maximum(aucs, 1 - aucs).mean()
+    )
 
 
 def test_a_u_shaped_effect_is_not_weak_and_many_random_categories_are():
     random = np.random.default_rng(0)
     values = random.normal(size=2000)
     y = (abs(values) > 1).astype(int)
-    assert not strength(values, False, y, 1).is_weak
-    assert strength(random.integers(1000, size=2000).astype(float), True, y, 1).is_weak
+    assert not strength(values, False, members_of(y), 1).is_weak
+    assert strength(random.integers(1000, size=2000).astype(float), True, members_of(y), 1).is_weak
 
 
 def test_a_column_of_missing_cells_says_nothing():
-    found = strength(np.full(6, np.nan), False, np.arange(6) % 2, 1)
+    found = strength(np.full(6, np.nan), False, members_of(np.arange(6) % 2), 1)
     assert (found.auc, found.woe.iv, found.is_weak) == (0.5, 0, True)
 
 

@@ -26,14 +26,15 @@ def model_card(
     titles: Titles | None = None,
 ) -> str:
     about = model.about
-    words = Words(about.get("language", "en"), titles=titles or Titles()).by(choice.metric)
-    answer = Answer(choice, exported, words, _keeps(model))
+    words = Words(about.get("language", "en"), titles=titles or Titles(), target=model.head.target.kind)
+    answer = Answer(choice, exported, words, _keeps(model), about.get("set_aside", ()))
     audit = explain(findings, words.language, choice.is_near_perfect)
     expectation = [
         answer.expectation,
         answer.by_metric,
         answer.against_all,
         answer.cut,
+        answer.not_predicted,
         audit.verdict,
         answer.how_chosen,
     ]
@@ -70,7 +71,7 @@ def _description(model: Model, answer: Answer, words: Words) -> Iterator[str]:
         reads = words("card.as_components", reads=reads, n=transform.axes.shape[1])
     options = [f"{key} = {value}" for key, value in about["classifier_options"].items()]
     facts = {
-        "predicts": model.layout.label_column,
+        "predicts": words.some(model.layout.label_columns, _SHOWN) or model.layout.label_column,
         "selector": _named(words.selector(about["selector"]), about["selector_method"], []),
         "reads": reads,
         "first_features": words.some([feature(name) for name, _ in answer.ranked_features], _SHOWN),

@@ -4,6 +4,7 @@ The terminal, the page and the model card all take their sentences from here. Im
 numeric library.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
@@ -14,7 +15,7 @@ from featsieve.reporting.words import Words, file_size, p_equals, size
 
 Keeps = Literal["some", "all", "components"]
 _FIRST_FEATURES = 10
-_NAMED_RIVALS = 6
+_NAMED_RIVALS = _NAMED_LABELS = 6
 
 
 class TradeOff(NamedTuple):
@@ -37,6 +38,8 @@ class Answer:
     words: Words
     keeps: Keeps = "some"
     """What the chosen selector passes to the classifier."""
+    set_aside: Collection[str] = ()
+    """The labels that are not predicted."""
 
     def __post_init__(self) -> None:
         self.words = self.words.by(self.choice.metric)
@@ -47,7 +50,7 @@ class Answer:
         if cell := summary.choice.cell:
             selector = summary.selectors[cell.selector]
             keeps = "all" if selector.method == "all" else "components" if selector.components else "some"
-        return cls(summary.choice, exported or Exported(), words.about(summary), keeps)
+        return cls(summary.choice, exported or Exported(), words.about(summary), keeps, summary.set_aside)
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
@@ -58,6 +61,7 @@ class Answer:
             self.against_all,
             self.cut,
             self.first_features,
+            self.not_predicted,
             self.not_exported,
         ]
         return list(filter(None, lines))
@@ -134,6 +138,11 @@ class Answer:
         if not (cut := self.exported.cut):
             return ""
         return self.words("answer.cut_for_goal" if cut.goal else "answer.cut", **cut.model_dump())
+
+    @property
+    def not_predicted(self) -> str:
+        names = self.words.some([*self.set_aside], _NAMED_LABELS)
+        return self.words("answer.set_aside", n=len(self.set_aside), names=names) if names else ""
 
     @property
     def ranked_features(self) -> list[tuple[str, float | None]]:

@@ -13,6 +13,7 @@ _MOST_SELECTORS, _NAMED_COLUMNS = 12, 8
 
 def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, words: Words) -> list[str]:
     """The headline, the rest of the answer, the smaller models, and what the audit found."""
+    words = words.about(summary)
     answer, reading = Answer.of(summary, exported, words), audit.reading
     lines = answer.sentences()
     if smaller := [words("answer.trade_off", **each._asdict()) for each in answer.trade_offs]:
@@ -23,7 +24,8 @@ def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, word
         if reading.text_columns and audit.columns:
             key = "terminal.predicting_beside"
         texts, columns = words.listed(reading.text_columns), words.some(list(audit.columns), _NAMED_COLUMNS)
-        lines.append(words(key, label=reading.label_column, texts=texts, columns=columns))
+        label = words.some(reading.label_columns, _NAMED_COLUMNS) or reading.label_column
+        lines.append(words(key, label=label, texts=texts, columns=columns))
     lines += how_it_was_read(audit, words)
     lines += explain(audit.findings, words.language, summary.choice.is_near_perfect).lines()
     return list(map(visible, lines))

@@ -1,4 +1,4 @@
-"""The tables of results by class."""
+"""The tables of results by class, or by label where a row has several."""
 
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.score_tables import compared_setting
@@ -10,29 +10,33 @@ MEASURES = ("precision", "recall", "f1")
 
 
 def classes(summary: Summary, words: Words) -> Table:
-    """Class x measure, for the recommended model."""
+    """Class x measure, for the recommended model. A label also gets its leading features."""
     assert summary.featured
-    scores = summary.class_scores
+    scores, leading, words = summary.class_scores, summary.label_features, words.by("macro_f1")
     rows = [
         [
-            TableCell(label),
+            TableCell(summary.classes[at]),
             *(cells.value(scores[measure][at], words) for measure in MEASURES),
             cells.count(scores["support"][at]),
+            *([TableCell(words.features(leading[at]))] if leading else []),
         ]
-        for at, label in enumerate(summary.classes)
+        for at in _order(summary)
     ]
     caption = words("table.classes", cell=words.cell(summary.featured), dataset=summary.title)
-    header = [words(f"column.{name}") for name in ("class", *MEASURES, "support")]
-    return Table(caption, header, rows, _pooled_note(summary, words))
+    header = [
+        words(f"column.{name}") for name in ("class", *MEASURES, "support", *["leading"] * bool(leading))
+    ]
+    note = words.sentences(_pooled_note(summary, words), words.translated("note.classes", ""))
+    return Table(caption, header, rows, note)
 
 
 def side_by_side(summary: Summary, words: Words, measure: str) -> Table:
     """Class x selector, for one of MEASURES, with one classifier at one size."""
-    selectors = summary.shown_selectors
-    by_class = zip(*(selector.class_scores[measure] for selector in selectors.values()), strict=True)
+    selectors, words = summary.shown_selectors, words.by("macro_f1")
+    columns = [selector.class_scores[measure] for selector in selectors.values()]
     rows = [
-        [TableCell(label), *cells.best_in_bold(scores, words)]
-        for label, scores in zip(summary.classes, by_class, strict=True)
+        [TableCell(summary.classes[at]), *cells.best_in_bold((each[at] for each in columns), words)]
+        for at in _order(summary)
     ]
     caption = words(
         "table.by_class",
@@ -59,6 +63,12 @@ def confusion(summary: Summary, words: Words) -> Table:
     note = words("note.most_confused", n=len(labels), of=len(summary.classes)) if is_cut else ""
     note = words.sentences(_pooled_note(summary, words), note)
     return Table(caption, [words("column.true_predicted"), *labels], rows, note)
+
+
+def _order(summary: Summary) -> list[int]:
+    """Classes keep their order. Labels often have a long tail, so the commonest come first."""
+    support = summary.class_scores["support"]
+    return sorted(range(len(support)), key=lambda at: -support[at] if summary.label_features else 0)
 
 
 def _pooled_note(summary: Summary, words: Words) -> str:

@@ -17,6 +17,7 @@ from featsieve.reporting.column_statistics import (
     Strength,
     closest_kept,
     find_spectrum,
+    members_of,
     psi,
     strength,
     strength_for_number,
@@ -85,7 +86,7 @@ class ColumnReview:
             columns.append(column)
         return ColumnSheet(
             title=title,
-            metric=self.choice.metric,
+            target=matrix.target.kind,
             n_rows=len(self._train),
             positive=None if self.positive is None else matrix.classes[self.positive],
             is_exported=bool(self.exported.features),
@@ -118,7 +119,8 @@ class ColumnReview:
     def _strengths(self) -> list[Strength]:
         y, columns = self.matrix.y[self._train], zip(self._x, self.matrix.categorical, strict=True)
         if self.matrix.classes:
-            return [strength(*each, y, self.positive) for each in columns]
+            members = members_of(y)
+            return [strength(*each, members, self.positive) for each in columns]
         ranks = mid_ranks(y)
         return [strength_for_number(*each, ranks) for each in columns]
 
@@ -190,7 +192,7 @@ class ColumnReview:
         roles: dict[str | None, Reason] = {
             reading.group_column: "group",
             reading.time_column: "time",
-            reading.label_column: "label",
+            **dict.fromkeys([reading.label_column, *reading.label_columns], "label"),
         }
         for name in reading.file_columns:
             if name not in self._places and name not in self.left_out:

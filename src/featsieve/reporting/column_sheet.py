@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from featsieve.reporting.summary import Numbers
+from featsieve.target.forms import TargetKind
 
 FeatureReason = Literal["kept", "repeats", "displaced", "adds_little", "weak", "constant", "no_model"]
 Reason = Literal[FeatureReason, "audit", "label", "group", "time", "ignored"]
@@ -58,8 +59,7 @@ class Spectrum(Numbers):
 class ColumnSheet(Numbers):
     title: str
     """The data set's."""
-    metric: str = "accuracy"
-    """The study's. It picks the words for the kind of target."""
+    target: TargetKind = "classes"
     n_rows: int
     positive: str | None
     is_exported: bool

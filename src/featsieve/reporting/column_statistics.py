@@ -23,7 +23,7 @@ _BLOCK = 500
 
 class Strength(NamedTuple):
     auc: float | None
-    """From 0.5 to 1. With more than two classes, the mean over each class against the rest."""
+    """From 0.5 to 1. With more classes than two, or labels, the mean over each against the rest."""
     woe: WoeBins | None
     """With two classes."""
     is_weak: bool
@@ -36,23 +36,44 @@ class Strength(NamedTuple):
         return self.auc or abs(self.spearman or 0)
 
 
-def strength(values: np.ndarray, categorical: bool, y: np.ndarray, positive: int | None) -> Strength:
-    """`values` has NaN for a missing cell. A category is scored by the class's share of its bin."""
-    order = np.argsort(values)  # binning sorted values is several times quicker
-    values, y, sizes = values[order], y[order], np.bincount(y)
-    woe = None if positive is None else woe_bins(values, y == positive, categorical, BINS)
+def members_of(y: np.ndarray) -> csr_array:
+    """Classes or labels x rows, with 1 where the row has it."""
+    return csr_array(y.T if y.ndim == 2 else (np.ones(len(y)), (y, np.arange(len(y)))), dtype=float)
+
+
+def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) -> tuple[np.ndarray, int]:
+    """Its AUC for each class or label against the other rows, and its degrees of freedom.
+
+    An AUC is in the better direction, and NaN if a side has no row. `values` has NaN for a missing cell.
+    Categories are ordered by the share of their rows that have the class.
+    """
     if categorical:
-        codes = bin_column(values, True, BINS)[1]
-        n_bins = codes.max() + 1
-        counts = np.bincount(codes * len(sizes) + y, minlength=n_bins * len(sizes)).reshape(n_bins, -1)
-        aucs, freedom = _aucs_of_bins(counts), max(n_bins - 1, 1)
-    else:
-        known = ~np.isnan(values)
-        aucs, freedom = _aucs_of_numbers(values[known], y[known], len(sizes)), 1
-    auc = float(aucs.mean()) if len(aucs) else 0.5
-    sizes = sizes[sizes > 0]
-    noise = 1 / sizes + 1 / np.maximum(len(y) - sizes, 1)
-    is_weak = auc < max(WEAK_AUC, 0.5 + np.sqrt(noise / 12).mean() * (CHANCE - 1 + np.sqrt(freedom)))
+        bins = members_of(bin_column(values, True, BINS)[1])
+        counts, totals = (bins @ members.T).toarray(), bins.sum(axis=1)[:, None]
+        order = np.argsort(-counts / np.maximum(totals, 1), axis=0)
+        sides = np.stack([np.take_along_axis(each, order, 0) for each in (counts, totals - counts)])
+        return class_scores.roc_auc(sides), max(len(totals) - 1, 1)
+    known, ranks = ~np.isnan(values), np.zeros(len(values))
+    ranks[known] = mid_ranks(values[known]) - (known.sum() + 1) / 2
+    sizes = members @ known
+    pairs = sizes * (known.sum() - sizes)
+    return 0.5 + np.abs(members @ ranks) / np.where(pairs > 0, pairs, np.nan), 1
+
+
+def strength(values: np.ndarray, categorical: bool, members: csr_array, positive: int | None) -> Strength:
+    """A column that tells only one of many classes or labels is not weak, though its mean AUC is low."""
+    woe = None
+    if positive is not None:
+        order = np.argsort(values)  # binning sorted values is several times quicker
+        woe = woe_bins(values[order], members[[positive]].toarray()[0, order] > 0, categorical, BINS)
+    aucs, freedom = aucs_of_column(values, categorical, members)
+    if not (tested := ~np.isnan(aucs)).any():
+        aucs, tested = np.full(len(aucs), 0.5), np.diff(members.indptr) > 0
+    aucs, sizes = aucs[tested], np.diff(members.indptr)[tested]
+    noise = 1 / sizes + 1 / np.maximum(len(values) - sizes, 1)
+    auc, errors, reach = float(aucs.mean()), np.sqrt(noise / 12), CHANCE - 1 + np.sqrt(freedom)
+    is_weak = auc < max(WEAK_AUC, 0.5 + errors.mean() * reach)
+    is_weak &= (aucs < np.maximum(WEAK_AUC, 0.5 + errors * (reach + 1))).all()
     if woe:  # without any signal, IV / noise is about chi-squared
         freedom = len(woe.bins) - 1
         is_weak &= woe.iv < max(WEAK_IV, noise[0] * (freedom + CHANCE * np.sqrt(2 * freedom)))
@@ -141,20 +162,3 @@ def _standardised_ranks(x: np.ndarray) -> np.ndarray:
         order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
         row[order] = mid_ranks(values[order]) - (len(order) + 1) / 2
     return ranks / np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
-
-
-def _aucs_of_numbers(ordered: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
-    """For each class that has rows on both sides, in the better direction."""
-    aucs = class_scores.aucs(ordered, y, n_classes)
-    aucs = aucs[~np.isnan(aucs)]
-    return np.maximum(aucs, 1 - aucs)
-
-
-def _aucs_of_bins(counts: np.ndarray) -> np.ndarray:
-    """From bins x classes."""
-    totals = counts.sum(axis=1, keepdims=True)
-    order = np.argsort(-counts / totals, axis=0)
-    aucs = class_scores.roc_auc(
-        np.stack([np.take_along_axis(each, order, 0) for each in (counts, totals - counts)])
-    )
-    return aucs[~np.isnan(aucs)]

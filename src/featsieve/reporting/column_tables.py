@@ -1,5 +1,6 @@
 """The column sheet as two tables: a row for each column of the data, and a row for each WoE bin."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from math import isinf
 
@@ -7,6 +8,7 @@ from featsieve.reporting import table_cells as cells
 from featsieve.reporting.column_sheet import Column, ColumnSheet, WoeBin
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
+from featsieve.target.forms import FORMS
 
 _NAMED_CATEGORIES = 12
 _STATISTICS = {
@@ -20,10 +22,10 @@ _STATISTICS = {
 """Fields of a Column, each with the factor and the decimals that it is shown with."""
 
 
-def tables(sheet: ColumnSheet, words: Words) -> list[Table]:
-    """In the order of contents.COLUMN_TABLES. The second has rows only with two classes."""
-    words = words.by(sheet.metric)
-    return [_columns(sheet, words), _woe(sheet, words)]
+def tables(sheet: ColumnSheet, words: Words) -> dict[str, Table]:
+    """By kind. `woe` has rows only with two classes."""
+    words, makers = replace(words, target=sheet.target), {"columns": _columns, "woe": _woe}
+    return {kind: makers[kind](sheet, words) for kind in FORMS[sheet.target].column_tables}
 
 
 def _columns(sheet: ColumnSheet, words: Words) -> Table:

@@ -1,5 +1,6 @@
 """Facts about a data set, in words: what was read, skipped and dropped."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from featsieve.audit.findings import Audit
@@ -15,10 +16,11 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     yield from _reading(audit, words)
     if audit.reading.classes:
         yield words("audit.classes", n=len(audit.classes)), _counted(audit.classes, words)
+    elif sizes := Counter(audit.reading.label_sizes):
+        yield words("audit.labels", n=len(sizes)), _counted(dict(sizes.most_common()), words)
+        yield words("audit.labels_a_row"), words("audit.on_average", n=sizes.total() / audit.rows)
     else:
         yield words("audit.target"), words("audit.number")
-    if sizes := audit.reading.label_sizes:
-        yield words("audit.labels", n=len(sizes)), _counted(sizes, words)
     yield from ((words("audit.target"), each) for each in _target(audit, words))
     if lengths := audit.lengths:
         yield words("audit.length"), words("audit.lengths", **dict(lengths))
@@ -34,7 +36,7 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
     yield from ((words("audit.unused"), each) for each in _unused(audit, words))
     yield words("audit.kept"), f"{audit.kept:,}"
-    yield from ((words("audit.cells"), each) for each in _target(audit, words) + _cells(audit, words))
+    yield from ((words("audit.cells"), each) for each in _cells(audit, words))
     if audit.reading.credit:
         yield words("audit.credit"), f"{audit.reading.credit}. {audit.reading.terms}"
 
@@ -109,7 +111,7 @@ def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
             words("audit.respelled"),
             words("audit.respelling", examples=spellings, n=rows.count, label=name),
         )
-    label = reading.label_column
+    label = words.some(reading.label_columns, _NAMED) or reading.label_column
     roles = {
         "label_column": label if reading.header or not label else words("audit.no_header", column=label),
         "text_columns": words.listed(reading.text_columns),

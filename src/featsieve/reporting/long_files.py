@@ -10,7 +10,6 @@ import pyarrow.csv as pa_csv
 
 from featsieve.csv_files import inert_field
 from featsieve.storage.measures import Measures
-from featsieve.target.class_scores import class_scores
 from featsieve.target.metrics import METRICS
 
 Rows = Iterator[Sequence[object]]
@@ -49,9 +48,9 @@ def score_rows(datasets: Mapping[str, Measures], metrics: Iterable[str] = ()) ->
 def class_score_rows(datasets: Mapping[str, Measures]) -> Rows:
     yield ["dataset", *_KEYS, "class", "precision", "recall", "f1", "support"]
     for dataset, measures in datasets.items():
-        columns = [*_KEYS, "confusion_cells", "confusion_counts"]
-        for *keys, cells, counts in _rows(measures, columns) if measures.classes else ():
-            scores = class_scores(measures.confusion([cells], [counts]))
+        columns = {name: values.to_numpy() for name, values in measures.reported.items()}
+        for at, keys in enumerate(_rows(measures, _KEYS) if measures.classes else ()):
+            scores = measures.class_scores({name: values[at : at + 1] for name, values in columns.items()})
             for row in zip(measures.classes, *(each.tolist() for each in scores), strict=True):
                 yield [dataset, *keys, *row]
 

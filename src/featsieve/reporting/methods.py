@@ -23,6 +23,7 @@ def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -
     return words.sentences(
         words(f"methods.{audit.kind}", dataset=summary.title, **sizes),
         words("methods.dropped", n=dropped) if dropped else "",
+        words("methods.set_aside", n=len(summary.set_aside)) if summary.set_aside else "",
         *(note.brief for section in explain(done, words.language).sections for note in section.notes),
         *(_preparation(plan, words) if plan.is_text else []),
         _splitting(plan, summary, audit, words),

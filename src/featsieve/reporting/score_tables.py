@@ -8,12 +8,11 @@ from featsieve.reporting import table_cells as cells
 from featsieve.reporting.summary import CellResult, Contrast, Summary, highest
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words, p_value, size
-from featsieve.target.metrics import METRICS
+from featsieve.target.forms import FORMS
 
-# Each table shows those of its metrics that the data set has.
-_OF_OTHER_TARGETS = [name for name, metric in METRICS.items() if "classes" not in metric.targets]
-_SIDE_BY_SIDE = ["accuracy", "macro_precision", "macro_recall", "macro_f1", "roc_auc", *_OF_OTHER_TARGETS]
-_BESIDE_THE_BEST = ["accuracy", "macro_f1", "macro_precision", "macro_recall", *_OF_OTHER_TARGETS]
+# For classes, each table shows those of its metrics that the data set has.
+_SIDE_BY_SIDE = ["accuracy", "macro_precision", "macro_recall", "macro_f1", "roc_auc"]
+_BESIDE_THE_BEST = ["accuracy", "macro_f1", "macro_precision", "macro_recall"]
 _OF_TWO_CLASSES = ["accuracy", "macro_f1", "roc_auc", "ks", "nmr", "far", "crr", "mr"]
 
 
@@ -69,7 +68,8 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
 def metrics(summary: Summary, words: Words) -> Table:
     """Selector x metric, with one classifier at one size."""
     results = [selector.compared for selector in summary.shown_selectors.values()]
-    usual = [name for name in _SIDE_BY_SIDE if name in results[0].metrics]
+    quoted, scored = FORMS[summary.target].also_quoted, results[0].metrics
+    usual = [*quoted, *scored] if quoted else [name for name in _SIDE_BY_SIDE if name in scored]
     names = list(dict.fromkeys([summary.metric, *summary.other_metrics, *usual]))
     columns = [
         cells.best_in_bold((result.metrics[name] for result in results), words.by(name)) for name in names
@@ -78,19 +78,20 @@ def metrics(summary: Summary, words: Words) -> Table:
         [TableCell(words.selector(result.cell.selector)), cells.count(result.n_features), *row]
         for result, *row in zip(results, *columns, strict=True)
     ]
-    if quoted := summary.choice.by_metric:
-        guesses = [cells.value(quoted[name][1], words.by(name)) for name in names]
+    if quoted:
+        guesses = [cells.value(summary.guessing[name], words.by(name)) for name in names]
         rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
     header = [words("column.selector"), words("column.n_features"), *words.metric_headings(names)]
     caption = words("table.metrics", setting=compared_setting(summary, words), dataset=summary.title)
-    return Table(caption, header, rows, cells.mean_note(summary, words), by_selector=True)
+    note = words.sentences(cells.mean_note(summary, words), words.translated("note.metrics", ""))
+    return Table(caption, header, rows, note, by_selector=True)
 
 
 def best(summary: Summary, words: Words) -> Table:
     """Each selector at its best classifier and size, by the other metrics too."""
     two_classes = summary.positive is not None
     results = [selector.best for selector in summary.shown_selectors.values()]
-    usual = _OF_TWO_CLASSES if two_classes else _BESIDE_THE_BEST
+    usual = FORMS[summary.target].also_quoted or (_OF_TWO_CLASSES if two_classes else _BESIDE_THE_BEST)
     others = [name for name in usual if name in results[0].metrics and name != summary.metric]
     top = highest(results).merit
     rows = [

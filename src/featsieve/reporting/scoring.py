@@ -20,7 +20,7 @@ class Scores:
 
     def __init__(self, measures: Measures, n_tested: int) -> None:
         """`n_tested` is the number of test rows in all those splits together."""
-        self._measures, self._n_tested = measures, n_tested
+        self.measures, self._n_tested = measures, n_tested
         frame = measures.reported.sort_values("split", kind="stable")
         self._columns = {name: frame[name].to_numpy() for name in frame.columns}
         rows: dict[tuple, list[int]] = {}
@@ -34,10 +34,9 @@ class Scores:
         """Each cell's scores, times the metric's sign."""
         return {cell: METRICS[metric].sign * self._columns[metric][rows] for cell, rows in self._rows.items()}
 
-    def confusion(self, cell: Cell) -> np.ndarray:
-        """Summed over the splits."""
-        stored = (self._columns[f"confusion_{part}"][self._rows[cell]] for part in ("cells", "counts"))
-        return self._measures.confusion(*stored)
+    def of(self, cell: Cell) -> dict[str, np.ndarray]:
+        """Its measures, by column."""
+        return {name: column[self._rows[cell]] for name, column in self._columns.items()}
 
     def results(self, metric: str) -> list[CellResult]:
         return [self._result(cell, rows, metric) for cell, rows in self._rows.items()]

@@ -62,10 +62,10 @@ class Standings:
 
     def table(self, words: Words) -> Table:
         ranks, metrics = self.ranks.tolist(), [summary.metric for summary in self.ran]
-        words = words.by(min(metrics, key=lambda name: METRICS[name].is_percentage))
+        words = words.about(min(self.ran, key=lambda summary: METRICS[summary.metric].is_percentage))
         rows = [
             [
-                TableCell(words.titled(self.ran[0].titles).selector(self.selectors[at])),
+                TableCell(words.about(self.ran[0]).selector(self.selectors[at])),
                 TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
                 *map(value, self.scores[:, at], map(words.by, metrics)),
             ]

@@ -17,6 +17,7 @@ from featsieve.evaluation.stability import jaccard, stability_by_size
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.reporting.experiments import Experiments
+from featsieve.reporting.label_features import label_features
 from featsieve.reporting.long_files import FEATURES
 from featsieve.reporting.scoring import Scores, against_other_selectors, mark, most_confused
 from featsieve.reporting.subsets import (
@@ -32,8 +33,9 @@ from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
-from featsieve.target.class_scores import class_scores, confusion
+from featsieve.storage.splits import read_groups, read_labels, read_matrix, read_names, read_splits
+from featsieve.target.class_scores import ClassScores, class_scores, confusion
+from featsieve.target.forms import FORMS
 from featsieve.target.metrics import METRICS
 
 MOST_PREDICTIONS = 5000
@@ -53,17 +55,14 @@ class Summariser:
     """The last three are the keys `focus`, `metrics` and `k` of `report:`."""
 
     def __post_init__(self) -> None:
-        splits, (y, target) = (
-            read_splits(self.files.splits),
-            read_labels(self.files),
-        )
+        splits, (y, target) = read_splits(self.files.splits), read_labels(self.files)
         self._validation = [split for split in splits if split.purpose == "validation"]
         self._reported = [split for split in splits if split.purpose == "test"] or splits
+        self._trained = np.unique(np.concatenate([split.train for split in self._reported]))
         if self.plan.is_text:
             counts = read_counts(self.files.counts)
-            trained = np.unique(np.concatenate([split.train for split in self._reported]))
             self._features = FeatureNames(
-                read_terms(self.files.counts), *term_groups(counts, y, target.names, trained)
+                read_terms(self.files.counts), *term_groups(counts, y, target.names, self._trained)
             )
             self._n_first, self._n_features = vocabulary_sizes(counts, self._reported, self.plan.min_df)
         else:
@@ -90,6 +89,7 @@ class Summariser:
             metric=plan.evaluation.metric,
             target=measures.kind,
             classes=measures.classes,
+            set_aside=self._stored.target.stored().get("set_aside", {}),
             positive=measures.positive,
             n_splits=len(splits),
             n_inner_folds=len(self._validation) if len(splits) == 1 else 0,
@@ -111,6 +111,8 @@ class Summariser:
             if metric != summary.metric and metric in scores.metrics:  # some are for two classes only
                 summary.other_metrics[metric], other_test = self._tested_results(scores, summary, metric)
                 summary.other_tests[metric] = other_test.name
+        for metric in scores.metrics if FORMS[summary.target].also_quoted else ():
+            summary.guessing[metric] = replace(self._stored, metric=METRICS[metric]).guessing_score(splits)
         featured = self._add_featured(summary, scores, test)
 
         experiments = Experiments(plan, self.focus, summary.results, test, self._stored, splits)
@@ -151,11 +153,24 @@ class Summariser:
         )
         shown = (each for each in results if each.cell.selector not in summary.hidden)
         summary.contrasts = against_other_selectors(featured, shown, test)
-        if summary.classes:
+        form = FORMS[summary.target]
+        if "confusion" in form.figures:
             self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
-        else:
+        if "labels" in form.tables:
+            summary.class_scores = _as_lists(scores.measures.class_scores(scores.of(featured.cell)))
+            summary.label_features = self._label_features(featured)
+        if "predicted" in form.figures:
             summary.predictions = self._some_predictions(featured.cell)
         return featured
+
+    def _label_features(self, featured: CellResult) -> list[list[str]]:
+        """Among the features that its selector chose most often. Components are made of all of them."""
+        name, columns = featured.cell.selector, np.arange(len(self._features.names))
+        if not self.plan.selectors[name].components and self.plan.selectors[name].method != "all":
+            every = read_selections(self.selections[name], without=["scores", "components"])
+            chosen = Frequencies.of(subsets_at(_on(self._reported, every), featured.cell.k))
+            columns = chosen.columns[: round(featured.n_features)]
+        return label_features(read_matrix(self.files, load_table=True), self._trained, columns)
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
         """A row that several splits tested is taken from the first."""
@@ -167,7 +182,7 @@ class Summariser:
 
     def _add_confusion(self, summary: Summary, table: np.ndarray) -> None:
         kept = most_confused(table)
-        summary.class_scores = _class_scores(table)
+        summary.class_scores = _as_lists(class_scores(table))
         summary.confusion = table[np.ix_(kept, kept)].tolist()
         summary.confusion_classes = [summary.classes[each] for each in kept]
         summary.confusion_totals = table[kept].sum(axis=1).tolist()
@@ -176,7 +191,7 @@ class Summariser:
         """The cell's confusion matrix, with the threshold that the study's model gets."""
         stored, export = self._stored, self.plan.export
         if not (export and export.threshold_goal) or (positive := stored.target.positive_code) is None:
-            return scores.confusion(cell)
+            return scores.measures.confusion(scores.of(cell))
         outcomes = (each for each in stored.outcomes(cell.selector, cell.classifier) if each.k == cell.k)
         reported = {split.number for split in self._reported}
         labelled = with_threshold(outcomes, stored.splits, positive, export)
@@ -205,10 +220,11 @@ class Summariser:
                 seconds=_median_seconds(behind_best),
                 compared=compared,
                 compared_seconds=_median_seconds(_behind(compared, selections)),
-                class_scores=_class_scores(scores.confusion(compared.cell)) if summary.classes else {},
                 notes=distinct_notes(selections),
                 histories=[list(selection.history) for selection in behind_best if selection.history],
             )
+            if summary.classes:
+                selector.class_scores = _as_lists(scores.measures.class_scores(scores.of(compared.cell)))
             if selector.components or selector.method == "all":
                 continue
             sizes = list(dict.fromkeys(result.cell.k for result in own))
@@ -226,8 +242,8 @@ class Summariser:
         return pa.concat_tables(features)
 
 
-def _class_scores(confusion: np.ndarray) -> dict[str, list[float]]:
-    return {name: values.tolist() for name, values in class_scores(confusion)._asdict().items()}
+def _as_lists(scores: ClassScores) -> dict[str, list[float]]:
+    return {name: values.tolist() for name, values in scores._asdict().items()}
 
 
 def _nearest(results: Sequence[CellResult], size: float) -> CellResult:

@@ -162,6 +162,9 @@ class Summary(Numbers):
     metric: str
     target: TargetKind = "classes"
     classes: list[str]
+    """Or the labels, where a row has several."""
+    set_aside: dict[str, int] = {}
+    """The labels that cannot be tested, with their training rows."""
     positive: str | None
     n_splits: int
     n_inner_folds: int
@@ -186,6 +189,8 @@ class Summary(Numbers):
     """The recommended result; if none qualified, the highest. None if nothing ran."""
     class_scores: dict[str, list[float]] = {}
     """The precision, recall, f1 and support of each class, for `featured`."""
+    label_features: list[list[str]] = []
+    """Where a row has several labels: for each, the features of `featured` that tell it best."""
     confusion: list[list[int]] = []
     """Of `featured`, summed over the splits. Rows are true classes, and columns predicted ones."""
     confusion_classes: list[str] = []

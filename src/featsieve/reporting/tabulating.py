@@ -19,6 +19,8 @@ _ONE_FOR_A_DATASET: dict[str, Callable[[Summary, Words], Table]] = {
     "times": score_tables.times,
     "classes": class_tables.classes,
     **{f"class_{each}": partial(class_tables.side_by_side, measure=each) for each in class_tables.MEASURES},
+    "labels": class_tables.classes,
+    "label_f1": partial(class_tables.side_by_side, measure="f1"),
     "features": feature_tables.features,
     "overlap": feature_tables.overlap,
     "stability": feature_tables.stability,

@@ -2,6 +2,7 @@
 
 The texts are in wording/*.toml, one file for each area. Their fields are those of str.format, and
 {n:one/many} agrees with the number n. A kind of target may have texts of its own, as number.toml does.
+Those of losses.toml serve every kind that can be scored by a loss, where lower is better.
 """
 
 import re
@@ -23,6 +24,7 @@ from featsieve.wording import LANGUAGES, load_wording
 
 MISSING = "–"
 _FOLDER = Path(__file__).with_name("wording")
+_HAVE_LOSSES = {kind for m in METRICS.values() if m.can_choose and m.sign < 0 for kind in m.targets}
 _INVISIBLE = re.compile(rf"[{CONTROL_CHARACTERS}\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _UNIT_OF_PERCENTAGES = re.compile(
     r"(?<=\})(%| points| 个百分点)| \(%\)|（%）|，%(?=）)|In percentage points\. |单位为百分点。"
@@ -54,21 +56,15 @@ class Words:
 
     def _own(self, key: str) -> str:
         """The key of the target's own text, if it has one."""
-        own = f"{self.target}.{key}"
-        return own if own in wording() else key
+        sections = [self.target, "losses"] if self.target in _HAVE_LOSSES else [self.target]
+        return next((own for section in sections if (own := f"{section}.{key}") in wording()), key)
 
     def about(self, summary: Summary) -> Self:
-        """The same words, with a data set's display names and its metric."""
-        return replace(self, target=summary.target).titled(summary.titles).by(summary.metric)
+        """The same words, with a data set's display names, its metric and its kind of target."""
+        return replace(self, titles=summary.titles, scale=METRICS[summary.metric], target=summary.target)
 
     def by(self, metric: str) -> Self:
-        scale = METRICS[metric]
-        return replace(
-            self, scale=scale, target=self.target if self.target in scale.targets else scale.targets[0]
-        )
-
-    def titled(self, titles: Titles) -> Self:
-        return replace(self, titles=titles)
+        return replace(self, scale=METRICS[metric])
 
     def selector(self, name: str) -> str:
         """Its title, or its name. The baselines' names are English words, so they are translated."""

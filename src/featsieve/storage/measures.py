@@ -1,6 +1,6 @@
 """A data set's scores: a row for each selector, classifier, k and split."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.target.base import Target
+from featsieve.target.class_scores import ClassScores, class_scores, scores_by_class
 from featsieve.target.forms import TargetKind
 
 if TYPE_CHECKING:
@@ -28,11 +29,17 @@ class Measures:
     """Selectors that could not take the data, with their messages."""
     kind: TargetKind = "classes"
 
-    def confusion(self, cells: Iterable[np.ndarray], counts: Iterable[np.ndarray]) -> np.ndarray:
-        """The sum of some rows' confusion matrices, from their two columns. True classes are its rows."""
+    def confusion(self, rows: Mapping[str, Any]) -> np.ndarray:
+        """The sum of the confusion matrices of some `rows`, given by column. True classes are its rows."""
         n = len(self.classes)
-        total = np.bincount(np.concatenate([*cells]), np.concatenate([*counts]), minlength=n * n)
-        return total.astype(np.intp).reshape(n, n)
+        cells, counts = (np.concatenate([*rows[f"confusion_{part}"]]) for part in ("cells", "counts"))
+        return np.bincount(cells, counts, minlength=n * n).astype(np.intp).reshape(n, n)
+
+    def class_scores(self, rows: Mapping[str, Any]) -> ClassScores:
+        """Of each class or label, from the predictions of those rows together."""
+        if "confusion_cells" in rows:
+            return class_scores(self.confusion(rows))
+        return scores_by_class(*(sum(rows[f"label_{part}"]) for part in ("right", "true", "predicted")))
 
     @property
     def reported(self) -> "pd.DataFrame":

@@ -6,7 +6,6 @@ import numpy as np
 
 from featsieve.target.base import Target, Tested
 from featsieve.target.metrics import Metric
-from featsieve.target.stratification import mid_ranks
 
 LEVELS = 50
 """To resample a ranking, its scores are grouped at this many quantiles of the positive rows' scores."""
@@ -33,13 +32,6 @@ def scores_by_class(right: np.ndarray, support: np.ndarray, called: np.ndarray) 
     return ClassScores(
         _ratio(right, called), _ratio(right, support), _ratio(2 * right, support + called), support
     )
-
-
-def aucs(values: np.ndarray, y: np.ndarray, n_classes: int) -> np.ndarray:
-    """How well high values tell each class from the rest. NaN for a class with no row, or with all."""
-    ranks = mid_ranks(values)
-    sizes, sums = np.bincount(y, minlength=n_classes), np.bincount(y, ranks, n_classes)
-    return _ratio(sums - sizes * (sizes + 1) / 2, sizes * (len(y) - sizes), np.nan)
 
 
 def ranking(tested: Tested, positive: int) -> tuple[np.ndarray, np.ndarray]:

@@ -30,6 +30,8 @@ class Form:
     tables: tuple[str, ...]
     figures: tuple[str, ...]
     """With `tables`, the report's exhibits that only this kind of target has."""
+    column_tables: tuple[str, ...] = ("columns",)
+    """The tables about each column of the data."""
     also_quoted: tuple[str, ...] = ()
     """The metrics that the answer gives, each beside the score of guessing, whichever one chose the model."""
     usual_share: float | None = None
@@ -44,6 +46,7 @@ FORMS: dict[TargetKind, Form] = {
         "class_scores",
         tables=("classes", "class_precision", "class_recall", "class_f1"),
         figures=("confusion",),
+        column_tables=("columns", "woe"),
     ),
     "number": Form(
         "a number",
@@ -55,7 +58,15 @@ FORMS: dict[TargetKind, Form] = {
         also_quoted=("r2", "rmse", "mae", "spearman", "rpd"),
         usual_share=0.4,
     ),
-    "labels": Form("several labels", "classifier", "macro_f1", "label_scores", tables=(), figures=()),
+    "labels": Form(
+        "several labels",
+        "classifier",
+        "macro_f1",
+        "label_scores",
+        tables=("labels", "label_f1"),
+        figures=(),
+        also_quoted=("macro_f1", "micro_f1", "example_f1", "subset_accuracy", "hamming_loss"),
+    ),
 }
 ANY_TARGET = tuple(FORMS)
 

@@ -30,7 +30,9 @@ class Metric:
     higher_is_better: bool = True
     lowest: float = 0
     highest: float = 1
-    """A metric of at most 1 is shown as a percentage."""
+    """A metric of at most 1 is shown as a percentage, unless it `is_tiny`."""
+    is_tiny: bool = False
+    """Even guessing may score a fraction of a percent, so a point is a hundredth of guessing's score."""
     two_classes: bool = False
     """Of classes, it takes only two."""
     can_choose: bool = True
@@ -86,7 +88,7 @@ class Metric:
 
     @property
     def is_percentage(self) -> bool:
-        return self.highest == 1
+        return self.highest == 1 and not self.is_tiny
 
     def shown(self, score: float) -> float:
         """As tables and figures have it."""
@@ -149,7 +151,14 @@ _METRICS = [  # in the order of the columns of scores.csv
     Metric("spearman", ("Spearman's ρ", "Spearman ρ"), "rank_sums", _NUMBER, lowest=-1),
     Metric("rpd", ("RPD", "RPD"), "deviation_sums", _NUMBER, highest=inf),
     Metric("example_f1", ("example-F1", "样本平均 F1"), "set_sums", _LABELS),
-    Metric("hamming_loss", ("Hamming loss", "汉明损失"), "set_sums", _LABELS, higher_is_better=False),
+    Metric(
+        "hamming_loss",
+        ("Hamming loss", "汉明损失"),
+        "set_sums",
+        _LABELS,
+        higher_is_better=False,
+        is_tiny=True,
+    ),
     Metric("subset_accuracy", ("subset accuracy", "子集准确率"), "set_sums", _LABELS),
     Metric("ranking_loss", ("ranking loss", "排序损失"), "ranking_sums", _LABELS, higher_is_better=False),
     Metric(

@@ -62,8 +62,8 @@ def draw(
         from featsieve.reporting.figures.ranks import critical_difference
         from featsieve.reporting.standings import Standings
 
-        standings, titles = Standings.of(summaries.values()), next(iter(summaries.values())).titles
-        return critical_difference(standings, words.titled(titles), settings.width) if standings else None
+        standings, words = Standings.of(summaries.values()), words.about(next(iter(summaries.values())))
+        return critical_difference(standings, words, settings.width) if standings else None
     summary = summaries[exhibit.dataset]
     if not summary.results:
         return None

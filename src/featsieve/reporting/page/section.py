@@ -17,7 +17,6 @@ from featsieve.reporting import (
 )
 from featsieve.reporting.answer import Answer, against_rivals
 from featsieve.reporting.column_sheet import ColumnSheet
-from featsieve.reporting.contents import COLUMN_TABLES
 from featsieve.reporting.data_quality import how_it_was_read
 from featsieve.reporting.page.curve import Curve
 from featsieve.reporting.page.exhibits import Exhibits, Image
@@ -27,7 +26,7 @@ from featsieve.reporting.words import Words, visible
 
 FEATURES_BESIDE_ANSWER = 30
 MOST_ROWS = 200
-"""Of a list of features or columns. There may be 20,000, and the page must stay small enough to mail."""
+"""Of a table, or a list of features. There may be 20,000, and the page must stay small enough to mail."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,7 @@ class Section:
     def column_tables(self) -> dict[str, Table]:
         if not self.columns:
             return {}
-        tables = zip(COLUMN_TABLES, column_tables.tables(self.columns, self.words), strict=True)
+        tables = column_tables.tables(self.columns, self.words).items()
         return {f"{self.name}/{kind}": self._shortened(table) for kind, table in tables if table.rows}
 
     @property
@@ -124,7 +123,8 @@ class Section:
 
     @property
     def term_tables(self) -> dict[str, Table]:
-        return feature_tables.term_tables(self.summary, self.words)
+        """Several labels have their terms beside their scores instead."""
+        return {} if self.summary.label_features else feature_tables.term_tables(self.summary, self.words)
 
     @property
     def against_rivals(self) -> str:
@@ -143,7 +143,7 @@ class Section:
         return methods.paragraph(self.plan, self.summary, self.audit, self.words)
 
     def tables(self, *kinds: str) -> dict[str, Table]:
-        return self.exhibits.tables(self.name, kinds)
+        return {name: self._shortened(each) for name, each in self.exhibits.tables(self.name, kinds).items()}
 
     def images(self, *kinds: str) -> list[Image]:
         return self.exhibits.images(self.name, kinds)
