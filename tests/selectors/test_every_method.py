@@ -20,6 +20,7 @@ QUICK_BY_METHOD = {
     "boruta": {"max_trials": 1, "own_size": False},
     "cars": {"rounds": 3},
     "lasso": {"own_size": False},
+    "ppt": {"min_rows": 1},
     "uve": {"fits": 3},
     "stability": {"of": "ig", "pairs": 2, "threshold": 0.75, "own_size": False},
     "tree_rfe": {"effort": 0.01},

@@ -84,8 +84,8 @@ def test_round_robin_skips_what_is_taken_and_outlasts_short_lists():
 
 
 def test_a_global_score_refuses_a_class_rule():
-    with pytest.raises(InputError, match="dfs has no option 'combine'"):
-        make_selector("dfs", combine="max")
+    with pytest.raises(InputError, match="combine for several labels only"):
+        make_selector("dfs", kind="counts", combine="max").fit([[1, 0], [0, 1]], ["a", "b"])
 
 
 @given(

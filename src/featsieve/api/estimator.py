@@ -67,7 +67,7 @@ def make_selector(method: Any, k: int | None = None, **parameters: Any) -> "Feat
 
 
 class FeatureSelector(SelectorMixin, BaseEstimator):
-    """Selects columns of term counts or of a table, to predict classes or a number.
+    """Selects columns of term counts or of a table, to predict classes, a number or several labels.
 
     Parameters
     ----------
@@ -78,9 +78,10 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         How many features to keep. By default all are ranked. For a method that picks its own size, a cap.
     kind : {"auto", "counts", "table"}, default="auto"
         "auto" reads a sparse matrix as term counts, and anything else as a table.
-    target : {"auto", "classes", "number"}, default="auto"
+    target : {"auto", "classes", "number", "labels"}, default="auto"
         "auto" reads y as a number if it has fractions or many different values, or if the method takes
-        nothing else. Stars and small counts are classes unless you pass "number".
+        nothing else. Stars and small counts are classes unless you pass "number". A 0/1 matrix, lists of
+        names, and names joined by a mark are several labels.
     categorical : list of str or int, or a mask, optional
         Columns whose numbers are codes. Columns of words, and `category` columns, are categorical anyway.
     random_state : int or RandomState, default=0
@@ -98,7 +99,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         Higher is better. None where the method gives only an order.
     projection_ : Projection or None
         The linear map of a method that outputs components.
-    target_ : {"classes", "number"}
+    target_ : {"classes", "number", "labels"}
         How y was read.
     history_ : sequence of float
         A search's best fitness in each generation.
@@ -145,8 +146,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         ----------
         X : array, sparse matrix, or DataFrame of pandas or polars, of shape (n_rows, n_features)
             Term counts, or a table. A table's cells are typed as those of a file are.
-        y : array-like of shape (n_rows,)
-            One class or one number for each row, paired with X by position.
+        y : array-like of shape (n_rows,) or (n_rows, n_labels)
+            A class, a number or some labels for each row, paired with X by position.
 
         Returns
         -------
@@ -159,7 +160,9 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             other = "counts" if kind == "table" else "table"
             raise NotApplicable(f"{error} If X is that, pass kind={other!r}.") from None
         spec = next(iter(specs.values()))
-        target = "number" if self.target == "auto" and "classes" not in specs else self.target
+        is_implied = self.target == "auto" and "classes" not in specs and len(getattr(y, "shape", ())) < 2
+        # `combine` may be all that rules out classes, and that is a mistake to report.
+        target = next(iter(specs)) if is_implied and "combine" not in self._options else self.target
         try:
             problem = self._problem(X, y, kind, target, spec)
         except Refusal as refusal:

@@ -5,28 +5,31 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
+from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, column_or_1d
 
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import read_lists
+from featsieve.datasets.label_lists import label_cell, read_lists
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
 from featsieve.datasets.targets import is_quantity
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.target.base import Target
 from featsieve.target.classes import CLASSES
+from featsieve.target.labels import Labels
 from featsieve.target.number import Number
 
 
 def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
-    """The target, and `y` as it codes it. `kind` is "classes", "number" or "auto".
+    """The target, and `y` as it codes it. `kind` is a kind of target, or "auto".
 
     A `category` column is taken for classes, whatever it holds.
     """
     if kind == "auto" and str(getattr(y, "dtype", "")).lower().startswith("categor"):
         kind = "classes"
-    _check_one_label_a_row(y)
+    if kind in ("auto", "labels") and (labels := _several_labels(y, kind == "labels")) is not None:
+        return Labels(), labels
     cells = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if kind == "number":
         return Number(), _numbers(cells)
@@ -38,8 +41,6 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     counts = dict(zip(map(as_text, classes.tolist()), sizes.tolist(), strict=True))
     if kind == "auto" and is_quantity(counts):
         return Number(), _numbers(cells)
-    if kind == "auto" and read_lists(counts).names:
-        raise Refusal("y: rows have several labels. If each value is one class, pass target='classes'.")
     return CLASSES, codes
 
 
@@ -55,12 +56,20 @@ def _numbers(cells: np.ndarray) -> np.ndarray:
     return y
 
 
-def _check_one_label_a_row(y: Any) -> None:
-    rows = y.toarray() if issparse(y) else y.to_numpy() if hasattr(y, "to_numpy") else y
-    if isinstance(rows, list) or (isinstance(rows, np.ndarray) and (rows.ndim == 2 or rows.dtype == object)):
-        for row in rows:
-            if isinstance(row, list | tuple | set | np.ndarray) and len(row) > 1:
-                raise Refusal(f"y: rows have several labels, as in {row}.")
+def _several_labels(y: Any, is_declared: bool) -> np.ndarray | None:
+    """Rows x labels, from a 0/1 matrix or from cells as a file has them. None if a row has one value."""
+    rows = y.toarray() if issparse(y) else y if isinstance(y, list | tuple) else np.asarray(y)
+    if isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf":
+        if rows.ndim == 2 and rows.shape[1] > 1:
+            if not np.isin(rows, (0, 1)).all():
+                raise Refusal("y has several columns, so it is read as labels, and may hold only 0 and 1.")
+            return rows.astype(bool)
+        if not is_declared:
+            return None
+    cells = list(map(label_cell, rows))
+    if (names := read_lists(set(cells) - {""}, is_declared).names) is None:
+        return None
+    return MultiLabelBinarizer().fit_transform([names.get(cell, ()) for cell in cells]).astype(bool)
 
 
 @dataclass

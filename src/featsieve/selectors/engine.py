@@ -5,15 +5,17 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.categories import with_few_categories
+from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, as_classes, find_columns, standardised
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.method import AS_CLASSES, STANDARDISED, Sizing
+from featsieve.selectors.registry.method import AS_CLASSES, EACH_LABEL, STANDARDISED, Method, Sizing
 from featsieve.selectors.selection import NothingChosen, Selection
 from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
 from featsieve.selectors.threads import limit_threads
@@ -64,35 +66,39 @@ def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection
             from featsieve.selectors import custom
 
             return custom.select(spec, problem, k)
-        method = METHODS[spec.method]
-        reference = method.adapted.get(problem.target.kind, method.function)
-        adaptation: tuple[Note, ...] = ()
-        if reference == STANDARDISED:
-            reference, problem = method.function, standardised(problem)
-        elif reference == AS_CLASSES:
-            reference, problem = method.function, as_classes(problem)
-            adaptation = (Note.of("target.ranges", n=problem.n_classes),)
-        module, function = reference.split(":")
-        run = getattr(import_module(f"featsieve.selectors.{module}"), function)
-        options = dict(spec.options)
-        if spec.parts:
-            options["parts"] = list(parts)
-        if spec.of:
-            options["of"] = partial(_picks, spec.of)
-        problem, notes = with_few_categories(problem, options.pop("max_categories", None))
-        with limit_threads(problem.threads):
-            selection: Selection = run(problem, k, **options)
-        return replace(selection, notes=(*selection.notes, *notes, *adaptation))
+        return _built_in(METHODS[spec.method], _arguments(spec, parts), k, problem)
     except Refusal as refusal:
         raise type(refusal)(f"{Path(spec.method).name}: {refusal}") from None
 
 
-def _picks(spec: Spec, problem: Problem, k: int) -> np.ndarray:
-    """One run inside `stability`, where finding nothing on half of the rows is a result like any other."""
-    try:
-        return select(spec, problem, k).order[:k]
-    except NothingChosen:
-        return problem.keep
+def _arguments(spec: Spec, parts: Sequence[Selection]) -> dict[str, Any]:
+    options = dict(spec.options)
+    if spec.parts:
+        options["parts"] = list(parts)
+    if spec.of:
+        options["of"] = partial(select, spec.of)
+    return options
+
+
+def _built_in(method: Method, options: dict[str, Any], k: int | None, problem: Problem) -> Selection:
+    options, reference = dict(options), method.adapted.get(problem.target.kind, method.function)
+    adaptation: tuple[Note, ...] = ()
+    if reference == EACH_LABEL:
+        combine = options.pop("combine") or "sum"
+        if "combine" in method.options:
+            options["combine"] = "max"  # of the label's presence and its absence
+        return label_by_label(partial(_built_in, method, options, k), problem, k, combine)
+    if reference == STANDARDISED:
+        reference, problem = method.function, standardised(problem)
+    elif reference == AS_CLASSES:
+        key, reference, problem = f"as_classes.{problem.target.kind}", method.function, as_classes(problem)
+        adaptation = (Note.of(key, n=problem.n_classes),)
+    module, function = reference.split(":")
+    run = getattr(import_module(f"featsieve.selectors.{module}"), function)
+    problem, notes = with_few_categories(problem, options.pop("max_categories", None))
+    with limit_threads(problem.threads):
+        selection: Selection = run(problem, k, **options)
+    return replace(selection, notes=(*selection.notes, *notes, *adaptation))
 
 
 def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Selection:

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
 from featsieve.errors import InputError, suggest
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.method import Kind, Method, Option, Sizing
+from featsieve.selectors.registry.filters import Combine
+from featsieve.selectors.registry.method import EACH_LABEL, Kind, Method, Option, Sizing
 from featsieve.target.forms import NotApplicable as NotApplicable
 from featsieve.target.forms import TargetKind, check_applies
 
@@ -22,11 +23,13 @@ MAX_CATEGORIES = Option(
     10,
     "A column with more categories is judged by what they predict for other rows. Null is Weka's form.",
 )
+LABELS_COMBINE = Option(Combine, "max", "For several labels: how their scores become one ranking.")
 DEFAULT_POOL = {"method": "ig", "combine": "round_robin"}
 DEFAULT_DEPTH = 1000
 WHY_NOT = {
     "classes": "It rests on a regression. For classes, try sieve, lasso or fisher.",
     "number": "Its formula sets classes against each other. For a number, try sieve, lasso or correlation.",
+    "labels": "Try sieve or scls, or give a method for classes to ppt as `of`.",
 }
 
 
@@ -49,7 +52,7 @@ class Spec(BaseModel, frozen=True):
     then: "Spec | None" = None
     """In a chain, the selector that works on the pool, which is the only part."""
     of: "Spec | None" = None
-    """In `stability`, the selector that is run again and again."""
+    """In `stability` and `ppt`, the selector that they run."""
     keep: tuple[str | int, ...] = ()
     max_features: int | None = None
     given: Any = Field(default=None, exclude=True, repr=False)
@@ -81,7 +84,9 @@ def options_of(method: Method) -> dict[str, Option]:
     pool = {"pool_size": Option(POOL_SIZE.type, method.pool, POOL_SIZE.help)} if method.pool else {}
     recodes = "table" in method.kinds and not (method.any_categories or method.components)
     categories = {"max_categories": MAX_CATEGORIES} if recodes else {}
-    return {**method.options, **pool, **categories, **COMMON_OPTIONS}
+    by_label = method.adapted.get("labels") == EACH_LABEL and "combine" not in method.options
+    combine = {"combine": LABELS_COMBINE} if by_label else {}
+    return {**method.options, **combine, **pool, **categories, **COMMON_OPTIONS}
 
 
 def resolve(
@@ -107,10 +112,15 @@ def resolve(
         return Spec(method=name, options=chosen, sizing="per_k", given=own, **common)
     method = METHODS[name]
     options = _check(name, options_of(method), chosen, kind)
-    check_applies(name, method.kinds, method.all_targets, kind, target, WHY_NOT[target])
+    why_not = "" if method.all_targets == ("labels",) else WHY_NOT[target]
+    check_applies(name, method.kinds, method.all_targets, kind, target, why_not)
     common = {key: options.pop(key) for key in COMMON_OPTIONS}
     if kind == "counts":
         options.pop("max_categories", None)
+    if target != "labels" and "combine" not in method.options:
+        if "combine" in chosen:
+            raise NotApplicable(f"{name} takes combine for several labels only. Remove it.")
+        options.pop("combine", None)
 
     inner = partial(resolve, kind=kind, named=named, pooled=pooled, target=target)
     if method.pool:
@@ -123,13 +133,17 @@ def resolve(
     if name == "chain":
         return _chain(options, common, inner)
 
-    of = _repeated(inner(options.pop("of"))) if name == "stability" else None
+    if name == "ppt":
+        of = _inside(name, inner(options.pop("of"), target="classes"))
+        return Spec(method=name, options=options, sizing=of.sizing, of=of, **common)
+    repeated = _inside(name, inner(options.pop("of"))) if name == "stability" else None
     parts: tuple[Part, ...] = ()
     if method.parts:
         depth = options.get("depth", DEFAULT_DEPTH)
         parts = tuple(_part(inner(each), depth) for each in method.parts(options))
         options = {key: value for key, value in options.items() if key not in method.part_options}
-    return Spec(method=name, options=options, sizing=method.sizing_for(options), parts=parts, of=of, **common)
+    sizing = method.sizing_for(options)
+    return Spec(method=name, options=options, sizing=sizing, parts=parts, of=repeated, **common)
 
 
 def _look_up(given: Any, named: Mapping[str, Any]) -> tuple[Any, dict[str, Any], Mapping[str, Any]]:
@@ -171,14 +185,12 @@ def _chain(options: Mapping[str, Any], common: dict[str, Any], inner: Callable[.
     )
 
 
-def _repeated(spec: Spec) -> Spec:
-    """The selector inside `stability`, which sees the columns in another order on every run."""
+def _inside(name: str, spec: Spec) -> Spec:
+    """The selector in a method's `of`, which may see the columns in another order."""
     if spec.components:
-        raise InputError(
-            "stability counts picks of columns, so `of` cannot be a method that outputs components."
-        )
+        raise InputError(f"{name} picks columns, so `of` cannot be a method that outputs components.")
     if any(each.keep for each in spec.walk()):
-        raise InputError("stability: give keep to stability itself, not to the selector in `of`.")
+        raise InputError(f"{name}: give keep to {name} itself, not to the selector in `of`.")
     return spec
 
 

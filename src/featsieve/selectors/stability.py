@@ -1,6 +1,7 @@
 """Stability selection (Meinshausen and Bühlmann, 2010): keep what is picked on most halves of the rows."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -16,14 +17,14 @@ def stability(
     problem: Problem,
     k: int | None,
     *,
-    of: Callable[[Problem, int], np.ndarray],
+    of: Callable[[Problem, int], Selection],
     pairs: int,
     threshold: float,
     false_picks: float,
     per_run: int | None,
     own_size: bool,
 ) -> Selection:
-    """`of` runs the inner selector to a size, and returns its columns. A score is a share of the runs."""
+    """`of` runs the inner selector to a size. A score is a share of the runs."""
     candidates = candidate_columns(problem, None)[0]
     if not len(candidates):
         return Selection(problem.keep)
@@ -36,9 +37,11 @@ def stability(
         # Shuffled, or a selector that breaks ties by position would pick the same noise every time.
         columns = np.concatenate([problem.keep, rng.permutation(candidates)])
         half = replace(problem.on_rows(rows).subset(columns), seed=int(rng.integers(2**31)))
-        picks = columns[of(half, len(problem.keep) + per_run)][len(problem.keep) :]
-        votes[picks] += 1
-        places[picks] += np.arange(len(picks))
+        size = len(problem.keep) + per_run
+        with suppress(NothingChosen):  # on half of the rows, that is a result like any other
+            picks = columns[of(half, size).order[len(problem.keep) : size]]
+            votes[picks] += 1
+            places[picks] += np.arange(len(picks))
     shares = votes / (2 * pairs)
     order = candidates[np.lexsort((places[candidates], -votes[candidates]))]
     n_stable = int((shares >= threshold).sum())

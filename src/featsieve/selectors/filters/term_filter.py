@@ -14,6 +14,7 @@ from featsieve.selectors.counting.term_counts import (
     constant_presence,
     term_frequencies,
 )
+from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
@@ -100,8 +101,16 @@ def rule_of(formula: Any, options: dict[str, Any]) -> str:
 def select(formula: Any, problem: Problem, k: int | None, options: dict[str, Any]) -> Selection:
     if problem.kind != "counts":
         raise Refusal("a term filter is defined on term counts only. For dense counts, pass kind='counts'.")
+    own_options, rule = {key: options[key] for key in options if key != "combine"}, rule_of(formula, options)
+    if problem.y.ndim == 2:
+        return label_by_label(partial(_for_classes, formula, own_options, "max", False, k), problem, k, rule)
+    return _for_classes(formula, own_options, rule, bool(options.get("combine")), k, problem)
+
+
+def _for_classes(
+    formula: Any, own_options: dict[str, Any], rule: str, rule_is_given: bool, k: int | None, problem: Problem
+) -> Selection:
     counts = TermCounts(problem)
-    own_options = {key: value for key, value in options.items() if key != "combine"}
     try:
         signature(formula).bind(counts, **own_options)
     except TypeError as error:
@@ -114,8 +123,8 @@ def select(formula: Any, problem: Problem, k: int | None, options: dict[str, Any
         scores = finite_scores(scores, nan=0.0)
         notes = (Note.of("term_filter.undefined", n=undefined),)
     if scores.ndim == 2:
-        scores = combined(problem, scores, rule_of(formula, options))
-    elif options.get("combine"):
+        scores = combined(problem, scores, rule)
+    elif rule_is_given:
         raise Refusal("it returns one score a term, so there is nothing to combine. Remove combine.")
     # A term that is in every document can still differ in how often it occurs.
     constant = problem.constant if "tf" in vars(counts) else constant_presence(problem)

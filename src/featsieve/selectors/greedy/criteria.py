@@ -1,6 +1,6 @@
 """Forward selection: one loop, and the criteria that plug into it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from featsieve.selectors.counting.term_counts import (
     document_counts,
     postings,
 )
+from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.filters.class_rules import combined
 from featsieve.selectors.filters.counts import relative_discrimination
 from featsieve.selectors.filters.presence import information_gain, term_scores
@@ -93,6 +94,32 @@ class LeastConditionalInformation(InformationCriterion):
         conditional = self.pairs.joint_relevance(feature) - self.relevance[feature]
         self.total = conditional if size == 1 else np.minimum(self.total, conditional, out=self.total)
         return self.total
+
+
+class LabelInteraction(Criterion):
+    """D2F: Σₗ I(f;l) − Σₛ Σₗ [I(f;s) − I(f;s|l)]. The bracket equals I(f;l) + I(s;l) − I((f,s);l)."""
+
+    def __init__(self, labels: list[PairCounts]) -> None:
+        super().__init__(np.sum([each.relevance for each in labels], axis=0), labels[0].constant)
+        self.labels = labels
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        self.total += self.relevance + self.relevance[feature]
+        for each in self.labels:
+            self.total -= each.joint_relevance(feature)
+        return self.relevance - self.total
+
+
+class ScaledRelevance(Criterion):
+    """SCLS: Σₗ I(f;l) · (1 − Σₛ I(f;s) / H(f))."""
+
+    def __init__(self, labels: Iterator[PairCounts]) -> None:
+        self.pairs = next(labels)
+        super().__init__(sum((each.relevance for each in labels), self.pairs.relevance), self.pairs.constant)
+
+    def add(self, feature: int, size: int) -> np.ndarray:
+        self.total += self.pairs.information(feature)
+        return self.relevance * (1 - self.total / np.where(self.constant, 1, self.pairs.entropy))
 
 
 class LazyConditionalInformation(Criterion):
@@ -182,6 +209,16 @@ def cmim(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Sele
         return Selection(forward(LazyConditionalInformation(problem), k, problem.keep))
     criterion = LeastConditionalInformation(problem.view(pair_counts, discretise, bins))
     return Selection(forward(criterion, k, problem.keep))
+
+
+def d2f(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    labels = [pair_counts(each, discretise, bins) for each in two_class_problems(problem)]
+    return Selection(forward(LabelInteraction(labels), k, problem.keep))
+
+
+def scls(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
+    labels = (pair_counts(each, discretise, bins) for each in two_class_problems(problem))
+    return Selection(forward(ScaledRelevance(labels), k, problem.keep))
 
 
 def mrdc(problem: Problem, k: int | None, *, combine: str, signed: bool) -> Selection:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from featsieve.learning.linear_svm import signed_costs
+from featsieve.learning.linear_svm import problems
 from featsieve.learning.submatrix import columns_as_csr
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
@@ -61,10 +61,10 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
 def _fit_all_terms(problem: Problem, c: float) -> tuple[np.ndarray, np.ndarray]:
     """The weights (terms x problems) of an SVM on all terms, and the terms in order of their use to it."""
     x = TermWeighting.fit(problem.x).apply(problem.x, np.float32)
-    signed_cost = signed_costs(problem.y, c, "balanced")
+    codes, signed_cost = problems(problem.y, c, "balanced")
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
     max_passes = max(FEWEST_GUIDE_PASSES, MAX_ENTRY_VISITS // max(x.nnz, 1))
-    weights = descend(x, problem.y, signed_cost, duals, TOLERANCE, max_passes)[0][:, :-1].T
+    weights = descend(x, codes, signed_cost, duals, TOLERANCE, max_passes)[0][:, :-1].T
     np.square(x.data, out=x.data)
     # A large weight is worth more on a term that occurs often, so the column's length counts too.
     lengths = np.sqrt(np.ones(problem.n_rows, np.float32) @ x)
@@ -87,12 +87,9 @@ def _term_pool(problem: Problem, searched: np.ndarray, weights: np.ndarray) -> _
 
 
 def _table_pool(problem: Problem) -> _Pool:
-    """The guide is how far a column's mean in each class is from the mean of those means."""
     table, owner = model_input(problem)
     table[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
-    shares = csr_array((1 / problem.class_sizes[problem.y], (problem.y, np.arange(problem.n_rows))))
-    means = shares @ table
-    guide = (means - means.mean(axis=0))[1 if problem.n_classes == 2 else 0 :]  # two classes are one problem
+    guide = _mean_gaps(table, problem.y)
     columns = np.ascontiguousarray(table.T, dtype=np.float32)
     del table
     stored = columns != 0  # SciPy's own conversion would list every cell's place in 16 bytes
@@ -103,11 +100,20 @@ def _table_pool(problem: Problem) -> _Pool:
     return _Pool(csc_array((values, rows, starts), shape=stored.shape[::-1]), owner, guide.T)
 
 
+def _mean_gaps(table: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Problems x columns: how far a column's mean in each class is from the mean of those means."""
+    if y.ndim == 2:
+        with_label, without = (each.T @ table / np.maximum(each.sum(axis=0), 1)[:, None] for each in (y, ~y))
+        return (with_label - without) / 2
+    means = csr_array((1 / np.bincount(y)[y], (y, np.arange(len(y))))) @ table
+    return (means - means.mean(axis=0))[1 if len(means) == 2 else 0 :]  # two classes are one problem
+
+
 def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float) -> np.ndarray:
     """Choose k places in `searched`, in rounds that ignore k: a short run is the start of a longer one."""
     x, features = pool.columns, np.arange(len(searched))
-    signed_cost = signed_costs(problem.y, c, "balanced")
-    cost = np.ascontiguousarray(signed_cost.T[problem.y], dtype=np.float32)
+    codes, signed_cost = problems(problem.y, c, "balanced")
+    cost = np.ascontiguousarray(signed_cost.T, dtype=np.float32)[codes]
     fixed = (
         (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data),
         np.searchsorted(pool.owner, np.arange(len(searched) + 1)),
@@ -122,9 +128,7 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
     while len(order) < k:
         chosen = columns_as_csr(x, np.flatnonzero(np.isin(pool.owner, order)))
         squares = _normalise(chosen) if problem.kind == "counts" else np.empty(0, dtype=np.float32)
-        weights = descend(chosen, problem.y, signed_cost, duals, TOLERANCE, max_passes)[0].T.astype(
-            np.float32
-        )
+        weights = descend(chosen, codes, signed_cost, duals, TOLERANCE, max_passes)[0].T.astype(np.float32)
         score = np.ascontiguousarray(chosen @ weights[:-1] + weights[-1])
         del chosen  # before the next round's is made
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)

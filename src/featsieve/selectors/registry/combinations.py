@@ -84,6 +84,16 @@ METHODS: list[Method] = [
             "own_size": Option(bool, True, "Keep the stable features; false ranks them all by their share."),
         },
     ),
+    combinator(
+        "ppt",
+        "Pruned problem transformation: a selector for classes, with each common set of labels as a class.",
+        "label_sets",
+        targets=("labels",),
+        options={
+            "of": Option(Any, "ig", "The selector for classes."),
+            "min_rows": Option(PositiveInt, 6, "The rows of a rarer set of labels are left out."),
+        },
+    ),
     combination(
         "sf_fsf",
         "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",

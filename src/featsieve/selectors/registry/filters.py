@@ -1,18 +1,28 @@
 """Filters, which score each feature alone, and the baselines."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from featsieve.selectors.registry.method import BY_RANGES, Method, Option, Share, TwoOrMore, family
+from featsieve.selectors.registry.method import (
+    AS_CLASSES,
+    BY_RANGES,
+    EACH_LABEL,
+    Method,
+    Option,
+    Share,
+    TwoOrMore,
+    family,
+)
 from featsieve.target.forms import ANY_TARGET
 
 Combine = Literal["max", "avg", "sum", "round_robin"]
-COMBINE_HELP = "How the scores for each class against the rest become one ranking."
+COMBINE_HELP = "How the scores for each class against the rest, or for each label, become one ranking."
 BY_MAX = {"combine": Option(Combine, "max", COMBINE_HELP)}
 BY_AVG = {"combine": Option(Combine, "avg", COMBINE_HELP)}
-BY_TURNS: Any = {("combine", "round_robin"): "prefix"}
+BY_LABEL = {"labels": EACH_LABEL}
+BY_ANY_CLASSES = {**BY_RANGES, "labels": AS_CLASSES}
 BINS = Option(Annotated[int, Field(ge=2, le=256)], 10, "Bins for each numeric column of a table.")
 MI_TARGET = Option(Literal["features", "class"], "features", "What the information is about.")
 FD = {
@@ -20,15 +30,15 @@ FD = {
     "threshold": Option(NonNegativeFloat, 0.09, "ω: as a chain's pool, it keeps the terms that reach this."),
 }
 
-on_presence = family("term filters", "filters.presence", kinds=("counts",), sizing_if=BY_TURNS)
-on_counts = family("term filters", "filters.counts", kinds=("counts",), sizing_if=BY_TURNS, view="counts")
-on_any_data = family("term filters", "filters.presence", adapted=BY_RANGES, sizing_if=BY_TURNS)
-table_filter = family("table filters")
+on_presence = family("term filters", "filters.presence", kinds=("counts",), adapted=BY_LABEL)
+on_counts = family("term filters", "filters.counts", kinds=("counts",), adapted=BY_LABEL, view="counts")
+on_any_data = family("term filters", "filters.presence", adapted={**BY_RANGES, **BY_LABEL})
+table_filter = family("table filters", adapted=BY_LABEL)
 baseline = family("baselines", targets=ANY_TARGET, any_categories=True)
 
 METHODS: list[Method] = [
-    on_presence("df", "Document frequency.", adapted=BY_RANGES),
-    on_counts("wf", "Word frequency: the term's total count.", adapted=BY_RANGES),
+    on_presence("df", "Document frequency.", adapted=BY_ANY_CLASSES),
+    on_counts("wf", "Word frequency: the term's total count.", adapted=BY_ANY_CLASSES),
     on_any_data(
         "ig",
         "Information gain: mutual information with the class. On a table, of MDL bins or categories.",
@@ -76,7 +86,7 @@ METHODS: list[Method] = [
         "A global ranking, with an equal quota of terms for and against each class.",
         "filters.igfss",
         sizing="per_k",
-        sizing_if={},
+        adapted={"labels": AS_CLASSES},
         parts=lambda options: [{"method": options["ranking"]}],
         part_options=("ranking",),
         options={
@@ -102,13 +112,12 @@ METHODS: list[Method] = [
         "gain_ratio",
         "Information gain over the entropy of the feature's own MDL bins, categories or presence.",
         "filters.presence",
-        adapted=BY_RANGES,
+        adapted={**BY_RANGES, **BY_LABEL},
     ),
     table_filter(
         "iv",
         "Information value: how differently the class and the rest are spread over a column's bins.",
         "filters.evidence",
-        sizing_if=BY_TURNS,
         kinds=("table",),
         any_categories=True,
         options={
@@ -120,7 +129,7 @@ METHODS: list[Method] = [
         "total_mi",
         "The sum of a feature's mutual information with the other features.",
         "filters.total_information",
-        adapted=BY_RANGES,
+        adapted=BY_ANY_CLASSES,
         pool=1000,
         reconstructed=True,
         options={

@@ -14,6 +14,8 @@ AS_CLASSES = "as classes"
 """The method's usual function runs on the target viewed as classes."""
 STANDARDISED = "standardised"
 """The method's usual function runs on the number scaled to mean 0 and variance 1."""
+EACH_LABEL = "each label"
+"""The filter's usual function runs on each label as two classes, and `combine` merges the scores."""
 BY_RANGES: Mapping[TargetKind, str] = {"number": AS_CLASSES}
 """The `adapted` of a method that counts rows by class."""
 
@@ -60,7 +62,7 @@ class Method:
     targets: tuple[TargetKind, ...] = ("classes",)
     """The targets that `function` takes as they are."""
     adapted: Mapping[TargetKind, str] = field(default_factory=dict)
-    """Further targets, each with a `module:function` of its own, or one of the two above."""
+    """Further targets, each with a `module:function` of its own, or one of the three above."""
     sizing: Sizing = "all"
     sizing_if: Mapping[tuple[str, Any], Sizing] = field(default_factory=dict)
     """The sizing where an option has a certain value."""
@@ -105,6 +107,8 @@ class Method:
         return [each for each in (self.function, *self.adapted.values()) if ":" in each]
 
     def sizing_for(self, options: Mapping[str, Any]) -> Sizing:
+        if options.get("combine") == "round_robin":
+            return "prefix"
         for (key, value), sizing in self.sizing_if.items():
             if options.get(key) == value:
                 return sizing

@@ -18,7 +18,10 @@ linear = family("model-based", view="tfidf")
 MAX_ROWS = Option(
     TwoOrMore | None, 10_000, "With more rows, it samples the largest classes down to this total."
 )
-by_trees = family("model-based", adapted={"number": STANDARDISED}, kinds=("table",), any_categories=True)
+AND_LABELS = ("classes", "labels")
+by_trees = family(
+    "model-based", targets=AND_LABELS, adapted={"number": STANDARDISED}, kinds=("table",), any_categories=True
+)
 
 METHODS: list[Method] = [
     linear(
@@ -51,6 +54,7 @@ METHODS: list[Method] = [
         "rfe",
         "Recursive elimination of the features with the smallest weights in a linear SVM, or in ridge.",
         "model_based.rfe",
+        targets=AND_LABELS,
         adapted={"number": "model_based.rfe:ridge_rfe"},
         options={
             "step": Option(BelowOne, 0.2, "The share dropped in a round; at least one."),
@@ -63,6 +67,7 @@ METHODS: list[Method] = [
         "sieve",
         "Adds the features that mend the errors of a linear SVM or of ridge, guided by a model on all.",
         "model_based.sieve",
+        targets=AND_LABELS,
         adapted={"number": "model_based.ridge_sieve:sieve"},
         sizing="prefix",
         options={

@@ -1,5 +1,6 @@
 """Methods that weigh features against each other: neighbours and greedy criteria."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field, FiniteFloat, PositiveInt
@@ -7,7 +8,7 @@ from pydantic import Field, FiniteFloat, PositiveInt
 from featsieve.selectors.registry.filters import BINS
 from featsieve.selectors.registry.method import BY_RANGES, BelowOne, Method, Option, family
 
-NEIGHBOURS = Option(PositiveInt, 10, "Nearest rows taken from each class; for a number, from all rows.")
+NEIGHBOURS = Option(PositiveInt, 10, "Nearest rows taken from each class; for other targets, from all rows.")
 PROBABILITY_RELIEF = {
     "n_neighbors": NEIGHBOURS,
     "n_samples": Option(
@@ -22,17 +23,21 @@ BINNING = {
     ),
     "bins": BINS,
 }
+UNSUPERVISED_BINNING = BINNING | {
+    "discretise": replace(BINNING["discretise"], type=Literal["equal_width", "equal_frequency"])
+}
 ZERO_AS_ONE = Option(bool, True, "Count two independent features as fully redundant, as Weka does.")
 
 neighbours = family("neighbours", "relief.weights", threaded=True)
 greedy = family("greedy", "greedy.criteria", adapted=BY_RANGES, sizing="prefix")
+for_labels = family("greedy", "greedy.criteria", targets=("labels",), sizing="prefix")
 combination = family("the papers' combinations", "greedy.criteria", sizing="prefix")
 
 METHODS: list[Method] = [
     neighbours(
         "relieff",
         "Rewards a feature for differing in near rows where the target differs. For a number, RReliefF.",
-        adapted={"number": "relief.weights:rrelieff"},
+        adapted=dict.fromkeys(("number", "labels"), "relief.weights:rrelieff"),
         any_categories=True,
         options={
             "n_neighbors": NEIGHBOURS,
@@ -70,6 +75,17 @@ METHODS: list[Method] = [
         "cmim",
         "The least information about the class that is left, given any one earlier pick.",
         options=BINNING,
+    ),
+    for_labels(
+        "d2f",
+        "Information about the labels, less what earlier picks already say of each label.",
+        slow=True,
+        options=UNSUPERVISED_BINNING,
+    ),
+    for_labels(
+        "scls",
+        "Information about the labels, scaled down by the share of a feature that earlier picks explain.",
+        options=UNSUPERVISED_BINNING,
     ),
     greedy(
         "mrdc",

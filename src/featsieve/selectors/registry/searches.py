@@ -97,7 +97,7 @@ reduct = family("reducts and components", adapted=BY_RANGES, reconstructed=True)
 components = family("reducts and components", components=True, threaded=True, view="tfidf")
 genetic = family("genetic", sizing="own", slow=True)
 wrapper = family(
-    "genetic", targets=ANY_TARGET, sizing="own", slow=True, threaded=True, view="tfidf", pool=200
+    "genetic", targets=("classes", "number"), sizing="own", slow=True, threaded=True, view="tfidf", pool=200
 )
 combination = family("the papers' combinations", reconstructed=True)
 

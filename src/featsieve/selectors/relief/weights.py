@@ -40,15 +40,17 @@ def relieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int
 
 
 def rrelieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
-    """For a number (Robnik-Šikonja and Kononenko, 1997): neighbours count as misses as far as y differs."""
-    y = (problem.y - problem.y.min()) / (np.ptp(problem.y) or 1)
+    """Robnik-Šikonja and Kononenko, 1997: a neighbour is a miss as far as its number or labels differ."""
+    y = problem.target.outputs(problem.y)
+    y = (y - y.min()) / (np.ptp(y) or 1)
     one_class = replace(problem, y=np.zeros(len(y), dtype=np.intp), target=CLASSES, _views={})
     space, samples, constant = _prepare(one_class, n_neighbors, n_samples)
 
     def block_sums(rows: np.ndarray) -> np.ndarray:
         """For misses and for hits: each feature's weighted differences, and last the sum of the weights."""
         neighbours, found = (each[:, 0] for each in space.nearest(rows))
-        shares, gaps = found / found.sum(axis=1, keepdims=True), np.abs(y[rows, None] - y[neighbours])
+        shares = found / found.sum(axis=1, keepdims=True)
+        gaps = np.abs(y[rows, None] - y[neighbours]).mean(axis=2)
         both = shares * gaps, shares * (1 - gaps)
         return np.array([np.append(space.differences(rows, neighbours, each), each.sum()) for each in both])
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
+from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.problem import Problem
 from featsieve.target.stratification import places_in_class
 
@@ -53,8 +54,11 @@ def held_out_gain(
 ) -> np.ndarray:
     """Grow trees without the `held` rows, and sum by column what their splits gain on those rows.
 
-    Each split chooses among a random `column_share` of the columns.
+    Each split chooses among a random `column_share` of the columns. Each label gets trees of its own.
     """
+    if sample.y.ndim == 2:
+        options = held, rounds, column_share, seed, threads
+        return np.mean([held_out_gain(each, *options) for each in two_class_problems(sample)], axis=0)
     target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
     weights, n_classes = target.row_weights(sample.y, "balanced"), max(width, 2)
     n_grown = int((~held).sum())
