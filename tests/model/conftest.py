@@ -50,6 +50,14 @@ def make_prices(n, seed=0):
     return table.assign(label=(expected * np.exp(0.1 * random.normal(size=n))).round(2))
 
 
+def make_tags(n, seed=0):
+    """Up to three labels a row, joined by a mark. Two rows also have one that is too rare."""
+    table = make_table(n, seed=seed)
+    tags = {"tall": table["height"] > 1.2, "heavy": table["weight"] > 45, "class a": table["label"] == "a"}
+    tags = pd.DataFrame(tags | {"rare": table.index < 2})
+    return table.assign(label=["|".join(tags.columns[row]) or "|" for row in tags.to_numpy()])
+
+
 def run_study(folder, data, whole=False, **keys):
     """Runs a study's jobs in this process. `data` is a table, a (train, test) pair, or a data set's keys.
 
@@ -100,6 +108,11 @@ def price_model(tmp_path_factory):
         "export": {"k": 4, "tables": ["csv", "arff", "libsvm", "parquet"]},
     }
     return run_study(tmp_path_factory.mktemp("prices"), make_prices(1500), k=[4], **keys).model
+
+
+@pytest.fixture(scope="session")
+def tags():
+    return make_tags
 
 
 @pytest.fixture

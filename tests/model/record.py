@@ -3,6 +3,7 @@
 python tests/model/record.py table boosting
 python tests/model/record.py text "{name: svm, compact: true}"
 python tests/model/record.py prices ridge
+python tests/model/record.py tags nb
 """
 
 import json
@@ -21,10 +22,10 @@ HERE = Path(__file__).parent
 
 def record(kind: str, classifier: str) -> None:
     sys.path.append(str(HERE.parent))
-    from conftest import make_prices, make_table, make_texts, run_study
+    from conftest import make_prices, make_table, make_tags, make_texts, run_study
 
     make, entry = (
-        {"table": make_table, "text": make_texts, "prices": make_prices}[kind],
+        {"table": make_table, "text": make_texts, "prices": make_prices, "tags": make_tags}[kind],
         yaml.safe_load(classifier),
     )
     folder = HERE / f"format_{FORMAT}" / f"{kind}_{entry if isinstance(entry, str) else entry['name']}"

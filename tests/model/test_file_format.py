@@ -35,8 +35,8 @@ def test_every_format_still_opens_with_the_same_predictions(path):
     recorded = json.loads((path.parent / "predictions.json").read_bytes())
     model, data, said = load_model(path), recorded[path.name.partition("_")[0]], recorded["models"][path.name]
     labels, scores, _ = model.decide(data)
-    assert labels.tolist() == pytest.approx(said["labels"])
-    assert scores == pytest.approx(said["scores"])
+    assert labels.tolist() == (said["labels"] if model.classes else pytest.approx(said["labels"]))
+    assert scores == pytest.approx(np.array(said["scores"]))
     if "intervals" in said:
         np.testing.assert_allclose(model.predict_interval(data), said["intervals"], rtol=1e-6)
     elif path.parent.name != "format_1":
@@ -50,6 +50,7 @@ def test_the_recorded_models_cover_every_kind_of_part():
     names = [
         "json",
         "sparse",
+        "each_label",
         *file_format._PARTS,
         *(name for entry in ENTRIES for name in entry.stored_types),
     ]

@@ -3,21 +3,25 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from sklearn import metrics
 from sklearn.svm import LinearSVC
 
+from featsieve import load_dataset, load_model
 from featsieve.classifiers.base import Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.cli.labelling import Output, label_input
 from featsieve.config.evaluation import SplitSettings
 from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split, make_splits
 from featsieve.evaluation.threshold import with_label_cuts
 from featsieve.learning.linear_svm import fit_linear_svm
+from featsieve.model.heads import Extras
 from featsieve.model.label_head import LabelHead
 from featsieve.model.pipeline import Decisions
 from featsieve.storage.predictions import read_outcomes, write_outcomes
@@ -80,6 +84,8 @@ def test_a_label_on_too_few_rows_or_on_all_is_counted_and_set_aside():
     y = target.parse(['["b", "rare"]', "[]", '["a", "b"]'])
     assert target.cells(y) == ["b", "", "a|b"]
     assert Labels(["a|b", "c"]).cells(y) == ['["c"]', "[]", '["a|b", "c"]']
+    for each in target, Labels(["a|b", "c"]):
+        assert [each.names_in(cell) for cell in each.cells(y)] == [each.names[1:], [], each.names]
 
 
 def split(y, groups=None, **settings):
@@ -175,3 +181,32 @@ def test_each_labels_probability_is_that_of_bayes_rule():
     head = LabelHead.of(ABCD).fitted(decisions, truth, truth)[0]
     exact = 1 / (1 + (1 - shares) / shares * np.exp(2 - 2 * margins))
     assert head.probabilities(decisions) == pytest.approx(exact, abs=0.04)
+
+
+@pytest.mark.parametrize("classifier", ["logistic", {"name": "boosting", "n_estimators": 20}])
+def test_a_study_of_labels_keeps_its_promise_and_its_answers_read_back(study, tags, tmp_path, classifier):
+    export = {"tables": ["csv", "arff", "libsvm", "parquet"]}
+    folder = study(tags(600), selectors=["all"], classifiers=[classifier], export=export).model
+    model, new = load_model(folder), tags(1500, seed=1)
+    assert (model.classes, model.about["set_aside"]) == (["class a", "heavy", "tall"], {"rare": 2})
+    truth = new["label"].str.get_dummies()[model.classes].to_numpy()
+    predicted = np.array([[name in row for name in model.classes] for row in model.predict(new)])
+    evaluation = model.score(new)
+    assert evaluation.score == pytest.approx(f1(truth, predicted))
+    assert (evaluation.verdict, evaluation.drift, evaluation.n_rows) == ("as_promised", [], 1500)
+    assert model.predict_proba(new).mean(axis=0) == pytest.approx(truth.mean(axis=0), abs=0.04)
+
+    new.to_csv(tmp_path / "new.csv", index=False)
+    label_input(folder, str(tmp_path / "new.csv"), tmp_path / "out.csv", Output(True, Extras(proba=True)), [])
+    assert list(pd.read_csv(tmp_path / "out.csv")) == [
+        "id",
+        "label",
+        "p_class a",
+        "p_heavy",
+        "p_tall",
+        "reasons",
+    ]
+    assert load_dataset(tmp_path / "out.csv", ignore="reasons").typed_labels == model.predict(new).tolist()
+    for form in export["tables"]:
+        read = load_dataset(folder / f"selected.{form}")
+        assert sum(read.reading.label_sizes.values()) == sum(model.about["class_sizes"].values())

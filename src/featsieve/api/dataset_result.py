@@ -3,7 +3,7 @@
 import csv
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -19,6 +19,7 @@ from featsieve.model.predictor import Model
 from featsieve.reporting.column_sheet import ColumnSheet, read_column_sheet
 from featsieve.reporting.summary import Summary, read_summary
 from featsieve.storage.measures import Measures, read_measures
+from featsieve.target.labels import Labels
 
 _TEXT_FIELDS = (
     "id",
@@ -73,9 +74,16 @@ def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
     model = load_model(folder)
     features, errors = _read_csv(folder / "features.csv"), _read_csv(folder / ERRORS)
     typed = dict(zip(model.classes, model.classes_.tolist(), strict=True))
-    for table, column in (features, "commonest_in"), (errors, "label"), (errors, "predicted"):
-        if column in table:
-            table[column] = table[column].map(typed or float)
+    target = model.head.target
+
+    def as_predicted(cell: str) -> Any:
+        if isinstance(target, Labels):
+            return [typed[name] for name in target.names_in(cell)]
+        return typed[cell] if typed else float(cell)
+
+    errors = errors.assign(**{name: errors[name].map(as_predicted) for name in ("label", "predicted")})
+    if "commonest_in" in features:
+        features["commonest_in"] = features["commonest_in"].map(typed)
     errors = errors.set_index("id")
     if index is not None:  # the reader numbered the stored rows from 1
         numbers = errors.pop("row") if "row" in errors else errors.index

@@ -48,6 +48,12 @@ class Labels(Target):
             return [json.dumps(names[row].tolist(), ensure_ascii=False) for row in y]
         return [MARK.join(names[row]) for row in y]
 
+    def names_in(self, cell: str) -> list[str]:
+        """The inverse of `cells`, for one cell."""
+        if any(MARK in name for name in self.names):
+            return json.loads(cell)
+        return cell.split(MARK) if cell else []
+
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         """Each row's rarest label. The rows without a label are one more class."""
         rarest_first = np.column_stack(
