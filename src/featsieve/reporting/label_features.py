@@ -19,8 +19,8 @@ def label_features(matrix: Matrix, rows: np.ndarray, columns: np.ndarray) -> lis
             aucs_of_column(*each, members)[0] for each in zip(x.T, matrix.categorical[columns], strict=True)
         ]
         best = np.argsort(-np.array(aucs).T, kind="stable")[:, :LISTED]
-        return [[matrix.names[at] for at in columns[each]] for each in best]
-    return [_distinct([matrix.names[at] for at in columns[each]]) for each in _closest_terms(x, members)]
+        return [matrix.names[columns[each]].tolist() for each in best]
+    return [_distinct(matrix.names[columns[each]].tolist()) for each in _closest_terms(x, members)]
 
 
 def _closest_terms(counts: csr_array, members: csr_array) -> Iterator[np.ndarray]:
