@@ -15,6 +15,10 @@ def table_file(name):
     return report((paths.tables / name).as_posix(), category="Tables", labels={"table": name})
 
 
+def exported(wildcards):
+    return paths.of(wildcards.dataset).export if datasets[wildcards.dataset].export else []
+
+
 rule summarise:
     """Work out the means, the tests and the chosen features."""
     input:
@@ -26,6 +30,7 @@ rule summarise:
         predictions=predictions,
         measures=paths.measures,
         choice=paths.choice,
+        exported=lambda w: exported(w) if "labels" in FORMS[datasets[w.dataset].target].tables else [],
     output:
         summary=paths.summary,
         features=paths.features,
@@ -51,7 +56,7 @@ rule columns:
         key=flow.key("columns"),
         splits=paths.splits,
         choice=paths.choice,
-        exported=lambda w: paths.of(w.dataset).export if datasets[w.dataset].export else [],
+        exported=exported,
         features=paths.features,
     output:
         sheet=column_sheet,

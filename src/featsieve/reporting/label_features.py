@@ -9,6 +9,8 @@ from featsieve.evaluation.folds import Matrix
 from featsieve.reporting.column_statistics import aucs_of_column, members_of
 
 LISTED, _TERMS_TRIED = 5, 30
+_SHARE_OF_BEST = 1 / 3
+"""A term with less of the best one's correlation is not listed. For a rare label, it is mostly chance."""
 
 
 def label_features(matrix: Matrix, rows: np.ndarray, columns: np.ndarray) -> list[list[str]]:
@@ -31,7 +33,8 @@ def _closest_terms(counts: csr_array, members: csr_array) -> Iterator[np.ndarray
         own = together[[label]]
         held = documents[own.indices]
         excess = (n * own.data - size * held) / np.sqrt(held * (n - held) + 1e-9)
-        yield own.indices[np.lexsort((own.indices, -excess))[: min(_TERMS_TRIED, (excess > 0).sum())]]
+        least = _SHARE_OF_BEST * excess.max(initial=0)
+        yield own.indices[np.lexsort((own.indices, -excess))[: min(_TERMS_TRIED, (excess > least).sum())]]
 
 
 def _distinct(terms: list[str]) -> list[str]:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from featsieve.config.plan import DatasetPlan
-from featsieve.evaluation.choice import Cell, Choice
+from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.evaluation.comparisons import PairedTest, bootstrap_test, mcnemar_test, t_test
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection, subsets_at
@@ -158,19 +159,17 @@ class Summariser:
             self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
         if "labels" in form.tables:
             summary.class_scores = _as_lists(scores.measures.class_scores(scores.of(featured.cell)))
-            summary.label_features = self._label_features(featured)
+            summary.label_features = self._label_features()
         if "predicted" in form.figures:
             summary.predictions = self._some_predictions(featured.cell)
         return featured
 
-    def _label_features(self, featured: CellResult) -> list[list[str]]:
-        """Among the features that its selector chose most often. Components are made of all of them."""
-        name, columns = featured.cell.selector, np.arange(len(self._features.names))
-        if not self.plan.selectors[name].components and self.plan.selectors[name].method != "all":
-            every = read_selections(self.selections[name], without=["scores", "components"])
-            chosen = Frequencies.of(subsets_at(_on(self._reported, every), featured.cell.k))
-            columns = chosen.columns[: round(featured.n_features)]
-        return label_features(read_matrix(self.files, load_table=True), self._trained, columns)
+    def _label_features(self) -> list[list[str]]:
+        """Among the exported model's features, or without a model among all."""
+        file, names = self.files.exported, self._features.names
+        exported = Exported.model_validate_json(file.read_bytes()) if file else Exported()
+        kept = pa.array([name for name, _ in exported.features], names.type) if exported.features else names
+        return label_features(read_matrix(self.files), self._trained, np.flatnonzero(pc.is_in(names, kept)))
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
         """A row that several splits tested is taken from the first."""

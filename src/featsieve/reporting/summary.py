@@ -190,7 +190,7 @@ class Summary(Numbers):
     class_scores: dict[str, list[float]] = {}
     """The precision, recall, f1 and support of each class, for `featured`."""
     label_features: list[list[str]] = []
-    """Where a row has several labels: for each, the features of `featured` that tell it best."""
+    """Where a row has several labels: for each, the model's features that tell it best."""
     confusion: list[list[int]] = []
     """Of `featured`, summed over the splits. Rows are true classes, and columns predicted ones."""
     confusion_classes: list[str] = []
