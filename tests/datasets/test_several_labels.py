@@ -149,10 +149,10 @@ def test_typed_lists_keep_names_with_spaces(tmp_path, content, name, ending):
     assert read(path).typed_labels == sets
 
 
-def test_the_rows_of_one_line_of_json_are_a_group(write):
+def test_a_list_of_rows_on_each_line_of_json(write):
     rows = [{"labels": each, "sentence": text} for each, text in zip(SETS, TEXTS, strict=True)]
     data = read(write("t.json", f"{json.dumps(rows[:4])}\n{json.dumps(rows[4:])}\n"))
-    assert (data.typed_labels, data.groups) == (SETS, ["t.json:1"] * 4 + ["t.json:2"] * 2)
+    assert (data.typed_labels, data.texts) == (SETS, TEXTS)
 
 
 def test_fasttext_libsvm_and_matlab(write, tmp_path):

@@ -43,7 +43,6 @@ class ClassFilter:
         self._where = sheet.path if sheet else origin
         self._stored_type = sheet.stored_type(column) if sheet else None
         self._declared = declared_target(source, is_categorical or not sheet)
-        self._is_vouched_for = is_categorical or not sheet or source.target == "classes"
         self._may_list = may_list_labels(source, is_categorical or not sheet)
         self._names: dict[str, str | None] = {}
         self._labelled: set[str] = set()
@@ -63,21 +62,19 @@ class ClassFilter:
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
                 heap = drawn[part, label]
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
-        blank = counts.pop("", 0)
-        for label in missing_labels(counts) - {*self._source.classes, *self._source.class_names}:
+        for label in {"", *missing_labels(counts)} - {*self._source.classes, *self._source.class_names}:
             del counts[label]
         reading = self._reading
         lists = read_lists(counts, self._declared == "labels") if self._may_list else Lists(None)
         if lists.names is not None:
             reading.target, reading.could_be = "labels", "classes" if lists.is_guess else None
             # An empty cell is a row with no label, unless the column has another way to say that.
-            says_none = [] in lists.names.values()
-            self._name_labels({**lists.names, **({"": []} if blank and not says_none else {})}, counts)
+            self._name_labels(lists.names if [] in lists.names.values() else {**lists.names, "": []}, counts)
             return
         reading.target = self._declared or ("number" if is_quantity(counts) else "classes")
         if not self._declared and could_be_either(counts, reading.target):
             reading.could_be = "classes" if reading.target == "number" else "number"
-        elif lists.is_guess:
+        elif lists.is_guess and reading.target == "classes":
             reading.could_be = "labels"
         if reading.target == "number":
             self._spell_numbers({label: first_rows[label] for label in counts})
@@ -176,7 +173,7 @@ class ClassFilter:
         for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
             self._reading.skip("class", label)
         self._reading.label_type = label_type(sizes, self._stored_type)
-        if not self._is_vouched_for and self._reading.target == "classes" and (reason := why_names(sizes)):
+        if self._may_list and self._reading.target == "classes" and (reason := why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
                 f"{self._where}, column {column!r}: {reason} If it is not the label, set "

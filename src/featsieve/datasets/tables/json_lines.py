@@ -20,12 +20,11 @@ _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # number
 # JSON can spell half a surrogate pair, as in a text cut inside an emoji, and nothing could store that.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _DEEPEST = 5
-_LIST_NUMBER = "json_line"
 _LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*|(\s*\]\s*\[)+\s*")
 
 
 class JsonLines(Sheet):
-    """An object a line, or one list of objects, or a list a line. The rows of one line are then a group."""
+    """An object a line, or one list of objects, or a list a line."""
 
     format = "jsonl"
 
@@ -33,12 +32,7 @@ class JsonLines(Sheet):
         super().__init__(file.path, source)
         self._file = file
         self._paths: set[str] = set()
-        self._lists, self._numbers_lists = 1, False
         first = take_sample(self._objects())
-        if self._lists > 1:
-            self._numbers_lists = True
-            self.source = source.model_copy(update={"group": source.group or _LIST_NUMBER})
-            first = take_sample(self._objects())
         if not any(first):
             raise InputError(f"{self.path} is empty. Check `path`.")
         self._keys = list(dict.fromkeys(chain.from_iterable(first)))
@@ -88,14 +82,12 @@ class JsonLines(Sheet):
                 raise InputError(
                     f'{self.path}, row {number}: expected an object, as in {{"text": "", "label": ""}}.'
                 )
-            if self._numbers_lists:
-                value[_LIST_NUMBER] = f"{self.path.name}:{self._lists}"
             yield self._flattened(value) if dict in map(type, value.values()) else value
 
     def _listed(self) -> Iterator[Any]:
         """The items of the lists, as they are read: a look at the first does not cost the whole file."""
         blocks = self._file.blocks(whole_lines=False)
-        text, at, line, before, self._lists = "", 0, 1, _LIST_START, 1
+        text, at, line, before = "", 0, 1, _LIST_START
         while True:
             try:
                 if not (gap := before.match(text, at)):
@@ -109,7 +101,6 @@ class JsonLines(Sheet):
                     continue
                 self._parse(text if before is _LIST_START else f"[{{}}{text}", line)  # raises any fault
                 return
-            self._lists += gap[0].count("]")
             yield self._parse(text[gap.end() : end], line)
             at, before = end, _NEXT_ITEM
 
