@@ -54,12 +54,17 @@ def test_nothing_that_is_read_speaks_of_classes(results):
     assert not re.search("分类|错分", repr(load_results(results, language="zh")))
 
 
-def test_a_text_for_a_number_in_place_of_another_needs_no_new_field_but_the_metric():
+def test_no_table_of_classes_is_written(results):
+    assert not {"woe.csv", "class_scores.csv"} & {each.name for each in results.rglob("*.csv")}
+
+
+@pytest.mark.parametrize("section", ["number.", "labels.", "losses."])
+def test_a_text_in_place_of_another_needs_no_new_field_but_the_metric(section):
     def fields(key):
         return set(re.findall(r"\{(\w+)", wording()[key][0]))
 
-    for key in (each.removeprefix("number.") for each in wording() if each.startswith("number.")):
-        assert key not in wording() or fields(f"number.{key}") <= fields(key) | {"metric"}, key
+    for key in (each.removeprefix(section) for each in wording() if each.startswith(section)):
+        assert key not in wording() or fields(section + key) <= fields(key) | {"metric"}, key
 
 
 def test_the_lowest_error_is_first_and_bold(results):

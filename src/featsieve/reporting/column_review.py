@@ -192,10 +192,11 @@ class ColumnReview:
         roles: dict[str | None, Reason] = {
             reading.group_column: "group",
             reading.time_column: "time",
-            **dict.fromkeys([reading.label_column, *reading.label_columns], "label"),
+            **dict.fromkeys(reading.label_columns or [reading.label_column], "label"),
         }
+        joined = reading.label_column if reading.label_columns else None  # the reader made that column
         for name in reading.file_columns:
-            if name not in self._places and name not in self.left_out:
+            if name not in self._places and name not in self.left_out and name != joined:
                 yield Column(name=name, reason=roles.get(name, "ignored"))
 
 
