@@ -53,4 +53,4 @@ def main(input: Named, output: Named, params: Named) -> None:
         screening = with_untested(rows, screening, covered)
     write_screening(output.usable, screening)
     target = target_of(params.target, rows.label[final_parts(splits)["train"]])
-    write_splits(output, splits, groups, target.with_positive(params.positive))
+    write_splits(output, splits, groups, target.with_positive(params.positive).noting(rows.label))

@@ -81,6 +81,7 @@ def test_guessing_gives_every_label_for_f1_and_none_for_hamming_loss():
 def test_a_label_on_too_few_rows_or_on_all_is_counted_and_set_aside():
     target = Labels.of(['["a", "all"]'] * 5 + ['["b", "all"]'] * 5 + ['["all", "rare"]'] * 4)
     assert (target.names, target.set_aside) == (["a", "b"], {"all": 14, "rare": 4})
+    assert target.noting(['["a", "new", "rare"]']).set_aside == {"all": 14, "rare": 4, "new": 0}
     y = target.parse(['["b", "rare"]', "[]", '["a", "b"]'])
     assert target.cells(y) == ["b", "", "a|b"]
     assert Labels(["a|b", "c"]).cells(y) == ['["c"]', "[]", '["a|b", "c"]']

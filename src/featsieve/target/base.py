@@ -55,6 +55,10 @@ class Target(ABC):
         """With the data set's key `positive` applied, where that means something."""
         return self
 
+    def noting(self, cells: ArrayLike) -> Self:
+        """With a note of what these cells have that training lacked, where that is no error."""
+        return self
+
     @abstractmethod
     def parse(self, cells: ArrayLike) -> np.ndarray:
         """`y` for those cells."""

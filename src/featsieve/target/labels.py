@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -32,6 +32,11 @@ class Labels(Target):
             sizes.update(dict.fromkeys(json.loads(cell), rows))
         names = in_order([name for name, rows in sizes.items() if FEWEST_ROWS <= rows < sets.total()])
         return cls(names, None, {name: sizes[name] for name in in_order(sizes.keys() - set(names))})
+
+    def noting(self, cells: ArrayLike) -> Self:
+        names = {name for cell in set(np.asarray(cells).tolist()) for name in json.loads(cell)}
+        unseen = in_order(names - {*self.names, *self.set_aside})
+        return replace(self, set_aside=self.set_aside | dict.fromkeys(unseen, 0))
 
     def parse(self, cells: ArrayLike) -> np.ndarray:
         """A label that is not among `names` is left out."""
