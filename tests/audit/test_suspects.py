@@ -127,7 +127,8 @@ def test_a_counter_is_asked_about_only_if_it_predicts_and_is_not_named_like_one(
 ):
     table = noise(random, 120).assign(label=(np.arange(120) + random.normal(0, 25, 120) > 60) * 1)
     assert asked(table.assign(dose=np.arange(120) * 5 + 10)) == [("possible_counter", "dose")]
-    for counter in ({"n": np.arange(120)}, {"dose": random.permutation(120)}):
+    assert audit_of(saved(table.assign(dose=random.permutation(120))), label="label").findings == []
+    for counter in ({"n": np.arange(120)}, {"RecordID": np.arange(120) * 5}):
         assert [
             each.handled for each in audit_of(saved(table.assign(**counter)), label="label").findings
         ] == [True]

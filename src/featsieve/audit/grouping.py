@@ -40,6 +40,13 @@ def repeats(groups: np.ndarray) -> np.ndarray:
     return np.bincount(groups)[groups] > 1
 
 
+def classmates(classes: np.ndarray) -> np.ndarray:
+    """A shuffle of the rows that keeps each within its class."""
+    shuffled, lots = np.empty(len(classes), dtype=np.intp), np.random.default_rng(0).random(len(classes))
+    shuffled[np.argsort(classes, kind="stable")] = np.lexsort((lots, classes))
+    return shuffled
+
+
 def typical_size(groups: np.ndarray) -> float:
     """The mean size of a row's group, over the rows that share theirs."""
     return float(np.bincount(groups)[groups][repeats(groups)].mean())

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
-from featsieve.audit.line_evidence import accuracy_of_values, uneven_presence
+from featsieve.audit.line_evidence import tells_class, uneven_presence
 from featsieve.audit.lines import SampledText
 from featsieve.audit.suspect import Suspect
 
@@ -135,13 +135,10 @@ def _suspect(
     name = "".join(_WORD.findall(line.spelling))
     is_filing = line.is_field and bool(_FILING_NAME.search(name) or _MAIL_NAME.match(line.spelling))
 
-    if line.is_field and (accuracy := accuracy_of_values(labels, values, whole_only=is_prose)):
+    if line.is_field and tells_class(labels, values, whole_only=is_prose):
         names_class = fmean(map(str.__eq__, labels, values)) > 0.5
         if body >= 8 or names_class:  # the fields of a form are its content
-            figures = {"accuracy": accuracy}
-            yield Suspect(
-                "leaking_field", (line.spelling,), figures, names_class or is_filing, (start + ".*",)
-            )
+            yield Suspect("leaking_field", (line.spelling,), {}, names_class or is_filing, (start + ".*",))
         return
 
     shown = median(sum(map(len, sample[text].lines)) for text in line.values)

@@ -39,8 +39,7 @@ def identifiers(
     follows = agreement(groups, classes)
 
     if (is_unique and follows < 0.9 and (is_id or categories is not None)) or (counts_rows and not is_id):
-        is_named = is_id or not counts_rows or named.may_name_a_counter(name)
-        certain = is_named or not _goes_with(values, classes)
+        certain = is_id or not counts_rows or named.may_name_a_counter(name)
         yield Suspect("id_column" if certain else "possible_counter", (name,), figures, certain, (name,))
         if categories is not None:
             yield from _alike_names(name, values, categories, classes)
@@ -136,13 +135,3 @@ def _counts_rows(values: np.ndarray, classes: np.ndarray, is_test: np.ndarray) -
             n = len(values) if pieces.max() < 2 else sizes.max()
             return bool(np.ptp(values) < n * min(10, max(1, n / 20)))
     return False
-
-
-def _goes_with(values: np.ndarray, classes: np.ndarray) -> bool:
-    """Whether the class depends on the values, by a chi-squared test of their tenths at the 1% level."""
-    from scipy.special import chdtrc
-
-    table = np.zeros((10, classes.max() + 1))
-    np.add.at(table, (compact(values) * 10 // len(np.unique(values)), classes), 1)
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)).clip(1e-9) / len(values)
-    return bool(chdtrc(9 * classes.max(), ((table - expected) ** 2 / expected).sum()) < 0.01)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from featsieve.audit.alike_rows import copies, made_rows, unnamed_subjects
+from featsieve.audit.alike_rows import unnamed_subjects
 from featsieve.audit.column_names import names_a_time, names_an_id
+from featsieve.audit.copies import copies, made_rows
 from featsieve.audit.grouping import compact, crosses
 from featsieve.audit.identifiers import identifiers, may_be_subjects, spells
 from featsieve.audit.judging import Judgement
@@ -16,6 +17,7 @@ from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import Reading
 
+_ROW_COLUMNS = 200
 _WIDE, _EDGE_COLUMNS = 500, 10  # a wider table is searched for unnamed identifiers at its two ends only
 
 
@@ -51,7 +53,8 @@ def judge_columns(
     if not kept.names:
         return
     if is_table and truth.numbers is None:
-        made = made_rows(kept, classes[used], rows.id[used])
+        some = _some_columns(kept)
+        made = made_rows(np.delete(some.values, list(some.categories), axis=1), classes[used], rows.id[used])
         suspects += judgement.take_certain(each.spread(used) for each in made)
         kept, used = remaining()
     suspects += copied
@@ -59,7 +62,10 @@ def judge_columns(
     kept = kept.without(named)
     if kept.names:
         if is_table:
-            suspects += (each.spread(used) for each in unnamed_subjects(kept, classes[used], rows.id[used]))
+            suspects += (
+                each.spread(used)
+                for each in unnamed_subjects(_some_columns(kept), classes[used], rows.id[used])
+            )
         subjects = {each.names[0]: each for each in suspects if each.kind == "possible_subject"}
         kept = kept.without(set(filter(names_an_id, subjects)))
         for each in leaking_columns(kept, truth.take(used), np.flatnonzero(~is_test[used])):
@@ -75,6 +81,11 @@ def judge_columns(
         return cells._replace(values=cells.values[some]).without(left_out).values
 
     judgement.measure(suspects, Probe(features, truth))
+
+
+def _some_columns(cells: Cells) -> Cells:
+    """A few hundred columns tell rows apart as well as thousands do."""
+    return cells.without(set(cells.names) - set(cells.names[:: len(cells.names) // _ROW_COLUMNS + 1]))
 
 
 def _could_leak(

@@ -43,7 +43,7 @@ class Judgement:
         One leak can hide another, so each is measured with the others taken away. Several ways to split may
         describe the same subjects, so only the one that matters most is kept.
         """
-        kept = [each for each in suspects if each.leave_out and each.groups is None]
+        kept = [each for each in suspects if each.groups is None and each.times is None]
         gaps = {each: probe.gap(each, [*self.settled, *kept]) for each in suspects if each not in kept}
         if splits := [each for each, gap in gaps.items() if _matters(each, gap)]:
             # The detectors name the plainest reading first. It gives way only to a far stricter one.

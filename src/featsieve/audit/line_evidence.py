@@ -1,13 +1,15 @@
 """Whether a line tells the class: by being there, or by the value of its field."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from math import lgamma, log
 from typing import Any
 
+from featsieve.audit.grouping import agreement, repeats
+from featsieve.target.classes import coded
+
 _CHANCE = log(1e-6)  # many lines are tried against many classes
-_FEWEST_VALUES = 12
 
 _PARTS_OF_A_VALUE: tuple[Callable[[str], str], ...] = (
     lambda value: value,
@@ -37,30 +39,11 @@ def uneven_presence(counts: Counter[str], sizes: Counter[str], least_share: floa
     return {"label": label, "share": share, "other": other, "other_share": counts[other] / sizes[other]}
 
 
-def accuracy_of_values(labels: Sequence[str], values: Sequence[str], whole_only: bool) -> float:
-    """How often other texts with the same value, or part of it, tell a text's class.
-
-    It is 0 unless that makes at most a third of the errors of guessing.
-    """
-    guessing = max(Counter(labels).values()) / len(labels)
-    if len(labels) < _FEWEST_VALUES or guessing >= 0.9:
-        return 0
-    parts = _PARTS_OF_A_VALUE[:1] if whole_only else _PARTS_OF_A_VALUE
-    accuracy = max(_left_one_out(labels, list(map(part, values))) for part in parts)
-    # Hoeffding's bound on the chance of guessing so well
-    beyond_chance = -2 * len(labels) * (accuracy - guessing) ** 2 < log(0.003)
-    return accuracy if beyond_chance and 1 - accuracy <= (1 - guessing) / 3 else 0
-
-
-def _left_one_out(labels: Sequence[str], values: Sequence[str]) -> float:
-    by_value: dict[str, Counter[str]] = defaultdict(Counter)
-    for label, value in zip(labels, values, strict=True):
-        by_value[value][label] += 1
-    right = 0
-    for classes in by_value.values():
-        (_, most), (_, second) = [*classes.most_common(2), ("", 0)][:2]
-        right += most if most - 1 > second else 0
-    return right / len(labels)
+def tells_class(labels: Sequence[str], values: Sequence[str], whole_only: bool) -> bool:
+    """Whether most of a field's values, or a part of them, recur and have their class follow them."""
+    classes, parts = coded(labels)[1], _PARTS_OF_A_VALUE[:1] if whole_only else _PARTS_OF_A_VALUE
+    groupings = (coded(list(map(part, values)))[1] for part in parts)
+    return any(agreement(each, classes) * repeats(each).mean() >= 0.6 for each in groupings)
 
 
 def _log_chance(a: int, of_a: int, b: int, of_b: int) -> float:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from featsieve.audit.alike_rows import COMMON, alike, largest_share, padded_classes
+from featsieve.audit.alike_rows import COMMON, alike, largest_share
+from featsieve.audit.copies import padded_classes
 from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact, crosses, joined, repeats, typical_size
 from featsieve.audit.identifiers import may_be_subjects

@@ -25,9 +25,9 @@ class Truth(NamedTuple):
         return Truth(self.classes[rows], None if self.numbers is None else self.numbers[rows])
 
     def labels(self, rows: Rows) -> np.ndarray:
-        """Each row's class by name."""
+        """A name for each row's class: the label of the class's first row, or the half of a number."""
         if self.numbers is None:
-            return rows.label
+            return rows.label[np.unique(self.classes, return_index=True)[1]][self.classes]
         middle = self.numbers[self.classes == self.classes.max()].min()
         return np.array([f"< {middle:g}", f"≥ {middle:g}"], dtype=object)[self.classes]
 

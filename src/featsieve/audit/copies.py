@@ -1,0 +1,98 @@
+"""Suspects among a table's rows that were made from others: exact copies, and interpolations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from featsieve.audit.findings import FindingKind
+from featsieve.audit.grouping import classmates, compact, repeats, row_digests
+from featsieve.audit.neighbours import interpolated
+from featsieve.audit.suspect import Suspect
+
+_FEW_COPIES = 10
+
+
+def copies(
+    values: np.ndarray, classes: np.ndarray, ids: np.ndarray, is_test: np.ndarray
+) -> Iterator[Suspect]:
+    """Rows that equal an earlier one more often than their nature explains."""
+    digests = row_digests(values)
+    if values.shape[1] < 2 or not repeats(compact(digests)).any():
+        return
+    (same, times), mixed = occurrences(digests, classes), times_when_mixed(values, classes)
+    by_nature = np.max([np.bincount(classes, (each > 1) / each) for each in mixed], axis=0)
+    excess = (np.bincount(classes, (times > 1) / times) / (by_nature + 0.1))[classes]
+    in_training = (
+        (excess > 4) & is_test & np.isin(same, same[~is_test]) & (not _are_disputed(digests, classes))
+    )
+    yield from _unused("copied_test_rows", ids, in_training, True, tested=int(is_test.sum()))
+
+    is_later = ~np.isin(np.arange(len(ids)), np.unique(same, return_index=True)[1]) & ~in_training
+    copied = is_later & (excess > 4) & padded_classes(digests, classes, 0.02)[classes]
+    is_sure = (
+        np.bincount(classes, copied & (excess > 10)) > np.maximum(25, 0.15 * np.bincount(classes))
+    ).any()
+    # Among natural repeats, copies show only in that one class comes apart when mixed, and another does not.
+    gain = np.min([np.bincount(classes, 1 / each) for each in mixed], 0) / np.bincount(classes, 1 / times)
+    if not is_sure and gain.min() < 1.5:
+        copied |= is_later & (gain > 1.25 * gain.min())[classes]
+    yield from _unused("copied_rows", ids, copied & (copied.sum() >= 20), bool(is_sure))
+
+
+def made_rows(values: np.ndarray, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
+    """Rows that were interpolated between others. `values` are columns of numbers."""
+    values, sizes = values[:, np.isfinite(values).all(axis=0)], np.bincount(classes)
+    made = on_lines = interpolated(values, classes)
+    # Interpolation also puts fractions into columns in which another class has only whole numbers.
+    is_fraction = values % 1 > 0
+    plainest = values[classes == (np.bincount(classes, is_fraction.sum(axis=1)) / sizes).argmin()]
+    is_inside = (plainest.min(axis=0) < values) & (values < plainest.max(axis=0))
+    is_odd = is_fraction & is_inside & ~(plainest % 1).any(axis=0)
+    if len(plainest) >= 30 and len(np.unique(values[is_odd])) >= 10:
+        made = on_lines | is_odd.any(axis=1)
+    is_sure = 2 * on_lines.sum() > made.sum() and (np.bincount(classes, on_lines) > sizes / 4).any()
+    return _unused("made_rows", ids, made, bool(is_sure))
+
+
+def times_when_mixed(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray]:
+    """How often each row occurs once half of its columns are swapped with a classmate's, for two such halves.
+
+    Rows that repeat by nature still do then, while copies come apart.
+    """
+    halves = (row_digests(values, each) for each in (slice(values.shape[1] // 2), slice(None, None, 2)))
+    whole, others = row_digests(values), classmates(classes)
+    return [occurrences(whole - half + half[others], classes)[1] for half in halves]
+
+
+def occurrences(digests: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A grouping of the rows that are equal and of one class, and for each row the size of its group."""
+    same = compact(compact(digests) * (classes.max() + 1) + classes)
+    return same, np.bincount(same)[same]
+
+
+def padded_classes(digests: np.ndarray, classes: np.ndarray, least_share: float) -> np.ndarray:
+    """For each class, whether that share of its distinct rows was copied.
+
+    Nobody pads the largest class many times over, so that is a few patterns which repeat by nature.
+    """
+    times = occurrences(digests, classes)[1]
+    distinct, repeated = np.bincount(classes, 1 / times), np.bincount(classes, (times > 1) / times)
+    are_few = np.bincount(classes)[distinct.argmax()] <= _FEW_COPIES * distinct.max()
+    return (
+        (repeated > np.maximum(2.5, least_share * distinct)) & are_few & (not _are_disputed(digests, classes))
+    )
+
+
+def _are_disputed(digests: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether equal rows often differ in class, as the orders of one product do. Copies never would."""
+    equal, times = compact(digests), occurrences(digests, classes)[1]
+    disputed = np.bincount(classes, (np.bincount(equal)[equal] > times) / times)
+    return bool((disputed > 2 + np.bincount(classes, repeats(equal) / times) / 3).any())
+
+
+def _unused(
+    kind: FindingKind, ids: np.ndarray, unused: np.ndarray, certain: bool, **figures: int
+) -> Iterator[Suspect]:
+    """A suspect that counts the rows of the mask `unused`, and names the first; if there are any."""
+    if unused.any():
+        yield Suspect(kind, (ids[unused][0],), {"rows": int(unused.sum()), **figures}, certain, unused=unused)
