@@ -122,7 +122,7 @@ def test_one_pasted_block_settles_every_doubt(saved, audit_of, tmp_path):
     assert {"stamp", "内部资料"} == {finding.subject for finding in audit.findings}
     keys = {"path": str(path)} | yaml.safe_load(explain(audit.findings).settings)
     plan = make_plan({"datasets": {"t": keys}}, tmp_path).datasets["t"]
-    assert examine(plan.source, plan.text, tmp_path)[0].findings == []
+    assert [each.handled for each in examine(plan.source, plan.text, tmp_path)[0].findings] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,23 @@ def test_test_texts_that_nearly_copy_training_texts_are_counted_and_not_used(sav
     audit = audit_of(None, train=saved(corpus()), test=saved(test, "test.csv"))
     [finding] = audit.findings
     assert (finding.kind, finding.figures, audit.kept) == ("copied_test_rows", {"rows": 3, "tested": 4}, 81)
+
+
+def test_near_duplicates_do_not_chain_all_groups_into_one(saved, audit_of):
+    rows = [(prose(i) if i % 4 else prose(i - 1) + " extra", "ab"[i % 2], i // 4) for i in range(1, 81)]
+    audit = audit_of(
+        saved(
+            {
+                "text": [each[0] for each in rows],
+                "label": [each[1] for each in rows],
+                "case": [each[2] for each in rows],
+            }
+        ),
+        group="case",
+    )
+    assert [(each.kind, each.handled) for each in audit.findings] == [
+        ("near_duplicates", False)
+    ] and audit.grouped
 
 
 def test_a_class_that_is_one_template_is_not_one_group(saved, audit_of):

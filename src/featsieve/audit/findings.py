@@ -10,7 +10,6 @@ FindingKind = Literal[
     "leaking_line",
     "leaking_field",
     "leaking_mark",
-    "leaking_term",
     "leaking_column",
     "trusted_column",
     "id_column",

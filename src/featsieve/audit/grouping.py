@@ -49,7 +49,7 @@ def classmates(classes: np.ndarray) -> np.ndarray:
 
 def typical_size(groups: np.ndarray) -> float:
     """The mean size of a row's group, over the rows that share theirs."""
-    return float(np.bincount(groups)[groups][repeats(groups)].mean())
+    return float(np.bincount(groups)[groups] @ repeats(groups) / max(repeats(groups).sum(), 1))
 
 
 def crosses(groups: np.ndarray, is_test: np.ndarray) -> bool:

@@ -8,7 +8,7 @@ _ABOUT_ROWS = ("group_near_duplicates",)
 ANSWERS = {
     **dict.fromkeys(("leaking_column", "trusted_column", "id_column"), ("ignore", "trust")),
     **dict.fromkeys(("possible_subject", "subject_column"), ("group", "trust")),
-    **dict.fromkeys(("leaking_line", "leaking_field", "leaking_mark", "leaking_term"), ("remove", "trust")),
+    **dict.fromkeys(("leaking_line", "leaking_field", "leaking_mark"), ("remove", "trust")),
     **dict.fromkeys(("alike_rows", "alike_names", "blank_groups"), _ABOUT_ROWS),
     "possible_counter": ("ignore", "trust"),
     "spells": ("time", "trust"),

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -10,19 +9,14 @@ from featsieve.audit.findings import Audit, Finding, Lengths
 from featsieve.audit.grouping import row_digests
 from featsieve.audit.question import ANSWERS, named_by_user
 from featsieve.audit.safeguards import Safeguards, Screening
-from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import EXAMPLES, Reading
 from featsieve.datasets.duplicates import drop_reasons
-from featsieve.target.classes import coded
 from featsieve.text.counting import Counted
 
 _COUNTS = {"empty": "empty", "duplicate": "duplicates", "conflict": "conflicts", "in_training": "overlap"}
-# No topic's own word is this regular; a stamp or a signature is.
-_TERM_SHARE, _TERM_PRECISION, _FEWEST_TEXTS = 0.95, 0.95, 15
-_MOST_TERMS, _MOST_CANDIDATES = 10, 300
 
 
 def record(
@@ -42,17 +36,14 @@ def record(
     audit.group, audit.grouped = safeguards.group, screening.groups is not None
     audit.columns = {name: kind for name, kind in reading.columns.items() if name not in safeguards.left_out}
     audit.findings = [*safeguards.findings, *screening.findings, *_decoding(source, reading)]
-    for label in sorted(classes.keys() - set(rows.label[rows.part != "test"])):
+    for label in sorted(classes.keys() & set(rows.label) - set(rows.label[rows.part != "test"])):
         audit.findings.append(Finding(kind="unseen_class", subject=label, figures={"rows": classes[label]}))
 
     if isinstance(features, Cells):
         values, names, digests = features.values, features.names, row_digests(features.values) | 1
-        audit.missing = {
-            name: int(n) for name, n in zip(names, np.isnan(values).sum(axis=0), strict=True) if n
-        }
-        audit.constant_columns = [
-            names[i] for i in np.flatnonzero(~(np.fmin.reduce(values) < np.fmax.reduce(values)))
-        ]
+        n_missing, varies = np.isnan(values).sum(axis=0), np.fmin.reduce(values) < np.fmax.reduce(values)
+        audit.missing = {names[at]: int(n_missing[at]) for at in np.flatnonzero(n_missing)}
+        audit.constant_columns = [names[at] for at in np.flatnonzero(~varies)]
     else:
         lengths, digests, audit.terms = features.lengths, features.digests, len(features.terms)
         audit.lengths = Lengths(
@@ -64,12 +55,6 @@ def record(
         if features.n_pruned:
             figures = {"dropped": features.n_pruned, "kept": len(features.terms)}
             audit.findings.append(Finding(kind="pruned_terms", subject="", figures=figures))
-        if all(each.handled for each in safeguards.findings):  # or the terms would only repeat that doubt
-            of_columns = {each.term for each in safeguards.indicators}
-            leaks = _leaking_terms(
-                features, np.flatnonzero(screening.reasons == ""), Truth.of(rows, reading).labels(rows)
-            )
-            audit.findings += islice((each for each in leaks if each.subject not in of_columns), _MOST_TERMS)
 
     reasons = drop_reasons(digests, rows.label, rows.part == "test")
     for reason, name in _COUNTS.items():
@@ -103,30 +88,5 @@ def _decoding(source: Source, reading: Reading) -> Iterator[Finding]:
     doubtful = [name for name in ranked[1:] if not name.startswith("utf")]
     if doubtful and not source.encoding and not {"html", "mail"} & reading.formats.keys():
         others = {"files": sum(reading.encodings[name] for name in doubtful), "other": ", ".join(doubtful)}
-        yield Finding(
-            kind="mixed_encodings",
-            subject=ranked[0],
-            figures=others,
-            setting=as_setting("encoding", ranked[0]),
-        )
-
-
-def _leaking_terms(counted: Counted, rows: np.ndarray, labels: np.ndarray) -> Iterator[Finding]:
-    classes, codes = coded(labels[rows])
-    everywhere, common = np.zeros(len(counted.terms)), []
-    for code, label in enumerate(classes):
-        members = rows[codes == code]
-        holders = np.bincount(counted.counts[members].indices, minlength=len(everywhere))
-        everywhere += holders
-        terms = np.flatnonzero(holders >= max(_TERM_SHARE * len(members), _FEWEST_TEXTS))
-        common.append((label, len(members), terms, holders[terms]))
-    for label, size, terms, holders in common:
-        # In a class that is nearly all of the corpus, any common word has that precision.
-        elsewhere = everywhere[terms] - holders
-        marks = (holders >= _TERM_PRECISION * everywhere[terms]) & (elsewhere < 0.1 * (len(rows) - size))
-        names = counted.terms.take(terms[marks][:_MOST_CANDIDATES]).to_pylist()
-        for term, count in zip(names, holders[marks], strict=False):
-            if any(map(str.isalnum, term)) and not any(term in other for other in names if other != term):
-                yield Finding(
-                    kind="leaking_term", subject=term, figures={"label": label, "share": float(count / size)}
-                )
+        setting = as_setting("encoding", ranked[0])
+        yield Finding(kind="mixed_encodings", subject=ranked[0], figures=others, setting=setting)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from featsieve.audit.alike_rows import COMMON, alike, largest_share
 from featsieve.audit.copies import padded_classes
 from featsieve.audit.findings import Finding
-from featsieve.audit.grouping import compact, crosses, joined, repeats, typical_size
+from featsieve.audit.grouping import compact, crosses, joined, typical_size
 from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
 from featsieve.audit.near_duplicates import near_duplicate_groups
@@ -111,7 +111,7 @@ def _reworded(
     groups = compact(groups[originals])
     are_common = may_be_subjects(groups, classes) and largest_share(groups, classes) > COMMON
     # Texts on one topic link up in long chains, while copies come a few at a time.
-    return groups if are_common and repeats(found).any() and typical_size(found) <= _MOST_COPIES else None
+    return groups if are_common and typical_size(found) <= _MOST_COPIES else None
 
 
 def _thinned(counts: csr_array) -> csr_array:

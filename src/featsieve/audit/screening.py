@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.audit.grouping import agreement, compact
+from featsieve.audit.grouping import agreement, compact, typical_size
 from featsieve.audit.repeated_texts import screen_texts
 from featsieve.audit.safeguards import Screening, counted
 from featsieve.audit.truth import Truth
@@ -24,6 +24,15 @@ def screen(
         screening = screen_texts(source, rows, truth, features, screening)
     if (subjects := screening.subjects) is None:
         return screening
+    if (groups := screening.groups) is not None and typical_size(compact(groups)) > len(
+        groups
+    ) / 4 > typical_size(compact(subjects)):
+        # Near-duplicates link most subjects into one group, which no split could keep whole.
+        found = [
+            each.model_copy(update={"handled": each.handled and each.kind != "near_duplicates"})
+            for each in screening.findings
+        ]
+        screening = replace(screening, near_duplicates=None, findings=found)
     used, is_test = screening.reasons == "", rows.part == "test"
     # Where a subject's class varies, as with a customer's orders, it is fair to test on known subjects.
     fixes_class = agreement(compact(subjects[used]), truth.classes[used]) >= 0.9
