@@ -26,7 +26,7 @@ def classes(summary: Summary, words: Words) -> Table:
     header = [
         words(f"column.{name}") for name in ("class", *MEASURES, "support", *["leading"] * bool(leading))
     ]
-    note = words.sentences(_pooled_note(summary, words), words.translated("note.classes", ""))
+    note = words.sentences(cells.spread_note(summary, words, "pooled"), words.translated("note.classes", ""))
     return Table(caption, header, rows, note)
 
 
@@ -45,7 +45,7 @@ def side_by_side(summary: Summary, words: Words, measure: str) -> Table:
         dataset=summary.title,
     )
     note = words.sentences(
-        _pooled_note(summary, words), words("note.bold_in_row") if len(selectors) > 1 else ""
+        cells.spread_note(summary, words, "pooled"), words("note.bold_in_row") if len(selectors) > 1 else ""
     )
     return Table(caption, [words("column.class"), *map(words.selector, selectors)], rows, note)
 
@@ -61,7 +61,7 @@ def confusion(summary: Summary, words: Words) -> Table:
     caption = words("table.confusion", cell=words.cell(summary.featured), dataset=summary.title)
     is_cut = len(labels) < len(summary.classes)
     note = words("note.most_confused", n=len(labels), of=len(summary.classes)) if is_cut else ""
-    note = words.sentences(_pooled_note(summary, words), note)
+    note = words.sentences(cells.spread_note(summary, words, "pooled"), note)
     return Table(caption, [words("column.true_predicted"), *labels], rows, note)
 
 
@@ -69,9 +69,3 @@ def _order(summary: Summary) -> list[int]:
     """Classes keep their order. Labels often have a long tail, so the commonest come first."""
     support = summary.class_scores["support"]
     return sorted(range(len(support)), key=lambda at: -support[at] if summary.label_features else 0)
-
-
-def _pooled_note(summary: Summary, words: Words) -> str:
-    if summary.n_splits > 1:
-        return words("note.pooled", n=summary.n_splits)
-    return cells.spread_note(summary, words)

@@ -192,7 +192,8 @@ class ColumnReview:
         roles: dict[str | None, Reason] = {
             reading.group_column: "group",
             reading.time_column: "time",
-            **dict.fromkeys(reading.label_columns or [reading.label_column], "label"),
+            reading.label_column: "label",
+            **dict.fromkeys(reading.label_columns, "label"),
         }
         joined = reading.label_column if reading.label_columns else None  # the reader made that column
         for name in reading.file_columns:

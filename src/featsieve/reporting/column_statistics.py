@@ -67,9 +67,8 @@ def strength(values: np.ndarray, categorical: bool, members: csr_array, positive
         order = np.argsort(values)  # binning sorted values is several times quicker
         woe = woe_bins(values[order], members[[positive]].toarray()[0, order] > 0, categorical, BINS)
     aucs, freedom = aucs_of_column(values, categorical, members)
-    if not (tested := ~np.isnan(aucs)).any():
-        aucs, tested = np.full(len(aucs), 0.5), np.diff(members.indptr) > 0
-    aucs, sizes = aucs[tested], np.diff(members.indptr)[tested]
+    sizes = np.diff(members.indptr)
+    aucs, sizes = np.nan_to_num(aucs[sizes > 0], nan=0.5), sizes[sizes > 0]
     noise = 1 / sizes + 1 / np.maximum(len(values) - sizes, 1)
     auc, errors, reach = float(aucs.mean()), np.sqrt(noise / 12), CHANCE - 1 + np.sqrt(freedom)
     is_weak = auc < max(WEAK_AUC, 0.5 + errors.mean() * reach)

@@ -83,7 +83,8 @@ def metrics(summary: Summary, words: Words) -> Table:
         rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
     header = [words("column.selector"), words("column.n_features"), *words.metric_headings(names)]
     caption = words("table.metrics", setting=compared_setting(summary, words), dataset=summary.title)
-    note = words.sentences(cells.mean_note(summary, words), words.translated("note.metrics", ""))
+    means = cells.spread_note(summary, words, "means")
+    note = words.sentences(means, words.translated("note.metrics", ""))
     return Table(caption, header, rows, note, by_selector=True)
 
 

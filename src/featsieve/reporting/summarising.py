@@ -30,11 +30,10 @@ from featsieve.reporting.subsets import (
 )
 from featsieve.reporting.summary import CellResult, Selector, Summary, highest
 from featsieve.storage import Named
-from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
 from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_groups, read_labels, read_matrix, read_names, read_splits
+from featsieve.storage.splits import read_groups, read_matrix, read_splits
 from featsieve.target.class_scores import ClassScores, class_scores, confusion
 from featsieve.target.forms import FORMS
 from featsieve.target.metrics import METRICS
@@ -56,25 +55,24 @@ class Summariser:
     """The last three are the keys `focus`, `metrics` and `k` of `report:`."""
 
     def __post_init__(self) -> None:
-        splits, (y, target) = read_splits(self.files.splits), read_labels(self.files)
+        splits = read_splits(self.files.splits)
+        matrix = self._matrix = read_matrix(self.files)
         self._validation = [split for split in splits if split.purpose == "validation"]
         self._reported = [split for split in splits if split.purpose == "test"] or splits
         self._trained = np.unique(np.concatenate([split.train for split in self._reported]))
-        if self.plan.is_text:
-            counts = read_counts(self.files.counts)
-            self._features = FeatureNames(
-                read_terms(self.files.counts), *term_groups(counts, y, target.names, self._trained)
-            )
-            self._n_first, self._n_features = vocabulary_sizes(counts, self._reported, self.plan.min_df)
+        if matrix.is_text:
+            groups = term_groups(matrix.x, matrix.y, matrix.classes, self._trained)
+            self._features = FeatureNames(matrix.names.terms, *groups)
+            self._n_first, self._n_features = vocabulary_sizes(matrix.x, self._reported, self.plan.min_df)
         else:
-            self._features = FeatureNames(pa.array(read_names(self.files)), target.names, None)
-            self._n_first = self._n_features = len(self._features.names)
+            self._features = FeatureNames(pa.array(matrix.names), matrix.classes, None)
+            self._n_first = self._n_features = len(matrix.names)
         self._stored = StoredOutcomes(
             lambda selector, classifier: read_outcomes(self.predictions[selector, classifier]),
             splits,
             read_groups(self.files.groups),
-            y,
-            target,
+            matrix.y,
+            matrix.target,
             len(self._features.names),
             METRICS[self.plan.evaluation.metric],
             self.plan.evaluation.seed,
@@ -112,7 +110,9 @@ class Summariser:
             if metric != summary.metric and metric in scores.metrics:  # some are for two classes only
                 summary.other_metrics[metric], other_test = self._tested_results(scores, summary, metric)
                 summary.other_tests[metric] = other_test.name
-        for metric in scores.metrics if FORMS[summary.target].also_quoted else ():
+        for metric in (
+            scores.metrics if FORMS[summary.target].also_quoted else (summary.metric, *summary.other_metrics)
+        ):
             summary.guessing[metric] = replace(self._stored, metric=METRICS[metric]).guessing_score(splits)
         featured = self._add_featured(summary, scores, test)
 
@@ -136,7 +136,6 @@ class Summariser:
             test = bootstrap_test(self._test_outcomes(summary), scores.by_split(metric), bootstrap)
         everything = next((name for name, spec in self.plan.selectors.items() if spec.method == "all"), None)
         mark((each for each in results if each.cell.selector not in summary.hidden), test, everything)
-        summary.guessing[metric] = evidence.guessing_score(self._reported)
         return results, test
 
     def _test_outcomes(self, summary: Summary) -> Iterator[tuple[Cell, Outcome]]:
@@ -169,7 +168,7 @@ class Summariser:
         file, names = self.files.exported, self._features.names
         exported = Exported.model_validate_json(file.read_bytes()) if file else Exported()
         kept = pa.array([name for name, _ in exported.features], names.type) if exported.features else names
-        return label_features(read_matrix(self.files), self._trained, np.flatnonzero(pc.is_in(names, kept)))
+        return label_features(self._matrix, self._trained, np.flatnonzero(pc.is_in(names, kept)))
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
         """A row that several splits tested is taken from the first."""

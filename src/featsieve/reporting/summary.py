@@ -241,10 +241,6 @@ def mean_score(results: Iterable[CellResult]) -> float:
     return fmean(result.score for result in results)
 
 
-def mean_merit(results: Iterable[CellResult]) -> float:
-    return fmean(result.merit for result in results)
-
-
 def read_summaries(files: Iterable[Path]) -> dict[str, Summary]:
     """By data set."""
     return {summary.dataset: summary for summary in map(read_summary, files)}

@@ -78,15 +78,11 @@ def in_columns(cells: Mapping[int | None, TableCell], sizes: Iterable[int | None
     return [cells.get(k, EMPTY) for k in sizes]
 
 
-def spread_note(summary: Summary, words: Words) -> str:
+def spread_note(summary: Summary, words: Words, several: str = "splits") -> str:
+    """What a table's scores were measured on. `several` names the note for more than one split."""
     if summary.n_splits > 1:
-        return words("note.splits", n=summary.n_splits)
+        return words(f"note.{several}", n=summary.n_splits)
     return words("note.one_split", n=summary.n_test)
-
-
-def mean_note(summary: Summary, words: Words) -> str:
-    """For a table that shows no standard deviations."""
-    return words("note.means", n=summary.n_splits) if summary.n_splits > 1 else spread_note(summary, words)
 
 
 def significance_note(test: str, family: str, words: Words) -> str:

@@ -39,7 +39,7 @@ class Measures:
         """Of each class or label, from the predictions of those rows together."""
         if "confusion_cells" in rows:
             return class_scores(self.confusion(rows))
-        return scores_by_class(*(sum(rows[f"label_{part}"]) for part in ("right", "true", "predicted")))
+        return scores_by_class(*(rows[f"label_{part}"].sum() for part in ("right", "true", "predicted")))
 
     @property
     def reported(self) -> "pd.DataFrame":

@@ -10,7 +10,7 @@ from itertools import chain
 from math import ceil, floor, log, log10
 from typing import NamedTuple, Self
 
-from featsieve.reporting.summary import CellResult, Summary, highest, mean_merit
+from featsieve.reporting.summary import CellResult, Summary, highest, mean_score
 from featsieve.target.metrics import METRICS
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 388, 12, 188
@@ -51,7 +51,9 @@ class Curve:
         name = featured.cell.selector
         if name not in lines:
             focus = [run for run in summary.focus.runs if run in lines] if summary.focus else []
-            name = max(focus or lines, key=lambda each: mean_merit(lines[each]))
+            name = max(
+                focus or lines, key=lambda each: METRICS[summary.metric].sign * mean_score(lines[each])
+            )
         everything = next(filter(summary.keeps_all, results), None)
         return cls(lines.pop(name), list(lines.values()), everything, round(featured.n_features))
 
