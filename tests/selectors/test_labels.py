@@ -144,3 +144,17 @@ def test_a_method_for_classes_says_what_to_use_instead():
         resolve("mrmr", "table", target="labels")
     with pytest.raises(NotApplicable, match="needs several labels"):
         resolve("scls", "table")
+
+
+def test_trees_find_the_flag_of_a_label_with_few_rows():
+    rng = np.random.default_rng(0)
+    x = (rng.random((600, 12)) < 0.3).astype(float)
+    x[:, 10] = np.arange(600) < 12
+    assert set(fit("tree_rfe", "table", 2, x, x[:, [3, 10]], effort=0.02).order_) == {3, 10}
+
+
+def test_sieve_does_not_let_a_rare_label_outweigh_a_common_one():
+    """Under balanced weights each label counts alike, so the term that fits the five rows would lead."""
+    y = np.column_stack([np.arange(400) % 2 == 0, np.arange(400) < 5])
+    common = y[:, 0] & (np.arange(400) % 20 > 4)
+    assert fit("sieve", "counts", 1, np.column_stack([y[:, 1], common]).astype(int), y).order_.tolist() == [1]

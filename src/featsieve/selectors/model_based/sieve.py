@@ -27,6 +27,8 @@ TOLERANCE, MAX_ROW_VISITS, FEWEST_PASSES = 0.1, 1_000_000, 3
 """The fits only steer the search, so they stop early."""
 MAX_ENTRY_VISITS, FEWEST_GUIDE_PASSES = 30_000_000, 2
 """The same for the fit to all terms, whose cost is in the stored entries and not in the rows."""
+MANY_PROBLEMS = 64
+"""With more classes or labels, each lot of this many gets its share of MAX_ROW_VISITS."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,15 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
     return Selection(np.concatenate([order, ranking[~np.isin(ranking, searched)]])[:k], notes=notes)
 
 
+def _costs(problem: Problem, c: float) -> tuple[np.ndarray, np.ndarray]:
+    """A rare label's few rows would get so large a balanced weight that the fits could not converge."""
+    return problems(problem.y, c, "balanced" if problem.y.ndim == 1 else "sqrt")
+
+
 def _fit_all_terms(problem: Problem, c: float) -> tuple[np.ndarray, np.ndarray]:
     """The weights (terms x problems) of an SVM on all terms, and the terms in order of their use to it."""
     x = TermWeighting.fit(problem.x).apply(problem.x, np.float32)
-    codes, signed_cost = problems(problem.y, c, "balanced")
+    codes, signed_cost = _costs(problem, c)
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
     max_passes = max(FEWEST_GUIDE_PASSES, MAX_ENTRY_VISITS // max(x.nnz, 1))
     weights = descend(x, codes, signed_cost, duals, TOLERANCE, max_passes)[0][:, :-1].T
@@ -112,7 +119,7 @@ def _mean_gaps(table: np.ndarray, y: np.ndarray) -> np.ndarray:
 def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float) -> np.ndarray:
     """Choose k places in `searched`, in rounds that ignore k: a short run is the start of a longer one."""
     x, features = pool.columns, np.arange(len(searched))
-    codes, signed_cost = problems(problem.y, c, "balanced")
+    codes, signed_cost = _costs(problem, c)
     cost = np.ascontiguousarray(signed_cost.T, dtype=np.float32)[codes]
     fixed = (
         (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data),
@@ -123,7 +130,7 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
         float(np.square(x.data).sum(dtype=np.float64) / max(x.nnz, 1)),
     )
     duals = np.zeros((len(signed_cost), problem.n_rows), dtype=np.float32)
-    max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows)
+    max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows // (1 + len(duals) // MANY_PROBLEMS))
     order = np.searchsorted(searched, problem.keep)
     while len(order) < k:
         chosen = columns_as_csr(x, np.flatnonzero(np.isin(pool.owner, order)))

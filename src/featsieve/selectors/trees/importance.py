@@ -6,6 +6,7 @@ favours continuous and many-valued noise. On held-out rows a split of noise gain
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -57,12 +58,21 @@ def held_out_gain(
     Each split chooses among a random `column_share` of the columns. Each label gets trees of its own.
     """
     if sample.y.ndim == 2:
-        options = held, rounds, column_share, seed, threads
-        return np.mean([held_out_gain(each, *options) for each in two_class_problems(sample)], axis=0)
+        gain = partial(_gain, held, rounds, column_share, seed, threads)
+        # A leaf must be able to hold the rows of a rare label alone.
+        gains = [gain(each, each.class_sizes.min() // 4) for each in two_class_problems(sample)]
+        return np.mean(gains, axis=0)
+    return _gain(held, rounds, column_share, seed, threads, sample, sample.n_rows)
+
+
+def _gain(
+    held: np.ndarray, rounds: int, column_share: float, seed: int, threads: int, sample: Problem, leaf: int
+) -> np.ndarray:
+    """The fewest rows that a leaf must have are at most `leaf`."""
     target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
     weights, n_classes = target.row_weights(sample.y, "balanced"), max(width, 2)
     n_grown = int((~held).sum())
-    smallest_leaf = int(np.clip(n_grown // (8 * n_classes), 1, 20))
+    smallest_leaf = int(np.clip(min(n_grown // (8 * n_classes), leaf), 1, 20))
     booster = train_booster(
         sample.x[~held],
         sample.y[~held],
