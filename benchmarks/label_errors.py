@@ -22,9 +22,8 @@ from benchmarks.corpora import located
 from featsieve import load_dataset, load_model
 from featsieve.config.paths import Paths
 from featsieve.evaluation.choice import Choice
-from featsieve.export.held_out import HeldOut
+from featsieve.evaluation.outcomes import Outcome
 from featsieve.storage.predictions import read_outcomes
-from featsieve.storage.splits import read_splits
 from featsieve.target.classes import coded
 
 FLIPPED = 0.05
@@ -46,13 +45,13 @@ def run_spoilt(name: str, folder: Path) -> tuple[Paths, np.ndarray]:
     return Paths(folder / "results", "d"), is_flipped
 
 
-def out_of_fold(paths: Paths) -> tuple[HeldOut, np.ndarray]:
+def out_of_fold(paths: Paths) -> tuple[Outcome, np.ndarray]:
     """The rows that errors.csv was made from, and their probabilities."""
     model, cell = load_model(paths.model), Choice.model_validate_json(paths.choice.read_bytes()).cell
     assert cell
     stored = read_outcomes(paths.predictions(cell.selector, cell.classifier), with_outputs=True)
-    held_out = HeldOut.gather([each for each in stored if each.k == cell.k], read_splits(paths.splits))
-    return held_out, model.head.probabilities(held_out.decisions())
+    held_out = Outcome.joined([each for each in stored if each.k == cell.k])
+    return held_out, model.head.probabilities(held_out.decisions)
 
 
 def compare(name: str, folder: Path) -> None:

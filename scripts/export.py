@@ -7,7 +7,6 @@ from featsieve.audit.findings import Audit
 from featsieve.errors import InputError
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.export.exporting import Data, write_model
-from featsieve.export.row_ids import RowIds
 from featsieve.files import write_text
 from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.storage import Named
@@ -29,14 +28,13 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
     if reason:
         withdraw(reason)
     elif cell:
-        rows = read_rows(input.rows)
-        ids, reading = RowIds(rows.id, rows.own_id), read_reading(input.reading)
+        rows, reading = read_rows(input.rows), read_reading(input.reading)
         findings = Audit.model_validate_json(input.audit.read_bytes()).findings
         texts_of = partial(read_texts_at, input.content) if input.counts else None
         safeguards = read_safeguards(input.safeguards)
         data = Data(
             read_matrix(input),
-            ids,
+            rows,
             read_splits(input.splits),
             reading,
             findings,

@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from featsieve import InputError, load_dataset
+from featsieve import InputError, load_dataset, make_selector
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.frames import as_frame
 from featsieve.model.inputs import Columns
@@ -92,3 +93,8 @@ def test_a_unit_that_does_not_convert_is_missing_in_training_and_in_new_rows(loa
     layout = Reading(**data.reading.for_prediction(["w"]))
     typed = Columns(["w"], {}, []).typed(as_frame({"w": ["2 kmpl", "9 km/kg", "kmpl"]}), layout)
     np.testing.assert_array_equal(typed[:, 0], [2, np.nan, np.nan])
+
+
+def test_a_selector_transforms_the_cells_in_another_unit_that_it_was_fitted_to():
+    frame = pd.DataFrame({"w": [f"{n} kmpl" for n in range(40)] + ["9 km/kg"], "v": range(41)})
+    assert make_selector("pca", k=1).fit_transform(frame, [0, 1] * 20 + [0]).shape == (41, 1)

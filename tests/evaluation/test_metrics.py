@@ -90,7 +90,7 @@ def test_guessing_a_ranking_is_the_mean_of_random_ones(metric):
     [(["038.9", "250.0"], "038.9", "038.9"), (["FALSE", "TRUE"], "False", "FALSE"), (["0", "1"], "0.0", "0")],
 )
 def test_the_positive_class_is_found_however_yaml_spelt_it(classes, given, expected):
-    assert positive_class(dict.fromkeys(classes, 5), given) == expected
+    assert Classes.of(list(classes)).with_positive(given).positive == expected
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_positive_class_is_found_however_yaml_spelt_it(classes, given, expec
     ],
 )
 def test_by_default_the_positive_class_is_the_affirmative_or_else_the_rarer(sizes, expected):
-    assert positive_class(sizes, None) == expected
+    assert positive_class(sizes) == expected
 
 
 def test_classes_are_in_numeric_order_only_if_all_are_numbers():

@@ -15,6 +15,7 @@ from featsieve import InputError, Segmenter, load_model
 from featsieve.cli.labelling import Output, label_input
 from featsieve.datasets import batching, streams, workers
 from featsieve.learning.plain_rows import for_scipy
+from featsieve.model.evidence import Evidence
 
 pytestmark = pytest.mark.filterwarnings("ignore::featsieve.model.evidence.NoEvidenceWarning")
 FORMAT_2 = Path(__file__).parent / "format_2"
@@ -44,7 +45,9 @@ def test_only_the_models_terms_are_counted(text_model, texts):
     expected = [
         [words.count(term) for term in model.features] for words in map(Segmenter(tokens="words"), texts)
     ]
-    assert for_scipy(next(model.inputs.batches(texts, model.layout))).toarray().tolist() == expected
+    assert (
+        for_scipy(next(model.inputs.batches(texts, model.layout, Evidence()))).toarray().tolist() == expected
+    )
 
 
 def test_columns_are_matched_by_name(table_model, table):

@@ -74,7 +74,7 @@ def test_a_division_by_zero_puts_a_term_of_one_class_first():
 def test_a_fitted_selector_and_its_notes_survive_pickling():
     selector = pickle.loads(pickle.dumps(fitted(my_chi, 2)))
     assert selector.transform(TOY).shape == (8, 2)
-    assert "得分" in selector.notes_[0].in_language("zh")
+    assert "得分" in selector.notes_[0].translations["zh"]
 
 
 def test_a_formula_cannot_alter_the_counts_that_others_share():

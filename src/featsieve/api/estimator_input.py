@@ -102,9 +102,9 @@ class TableInput:
             frame, typer = _open(x)
             table = np.empty((len(frame.ids), len(frame.names)))
             for at, name in enumerate(frame.names):
-                column, trained = frame.column(at), self.columns.get(at)
-                if not trained or trained.unit:
-                    table[:, at] = typer.numbers(name, column, trained.unit if trained else "")
+                column, trained = frame.column(at), self.columns.get(at, Typed("numeric", np.empty(0)))
+                if trained.kind == "numeric":
+                    table[:, at] = typer.numbers(name, column, trained.unit, trained.other_units or ())
                 elif trained.kind == "date":
                     table[:, at] = typer.days(name, column, trained.date_order)
                 else:

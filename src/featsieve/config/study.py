@@ -30,19 +30,11 @@ BASELINES = ("all", "random")
 
 
 def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[str, Any]]:
-    """The classifiers or regressors of a study that names none."""
-    return (
-        DEFAULT_REGRESSORS[kind]
-        if FORMS[target].learner == "regressor"
-        else default_classifiers(kind, metric)
-    )
-
-
-def default_classifiers(kind: str, metric: str) -> list[dict[str, Any]]:
-    """Small classes are weighted as far as the metric rewards finding them."""
-    class_weight = {"accuracy": None, "balanced_accuracy": "balanced", "macro_recall": "balanced"}.get(
-        metric, "sqrt"
-    )
+    """Those of a study that names none. Small classes are weighted as far as the metric rewards it."""
+    if FORMS[target].learner == "regressor":
+        return DEFAULT_REGRESSORS[kind]
+    by_metric = {"accuracy": None, "balanced_accuracy": "balanced", "macro_recall": "balanced"}
+    class_weight = by_metric.get(metric, "sqrt")
     if kind == "text":
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
     return [

@@ -30,6 +30,12 @@ class Rows(NamedTuple):
         ]
         return cls(*np.concatenate(columns, axis=1))
 
+    def ids_of(self, rows: np.ndarray) -> dict[str, list[str]]:
+        """The column `id` of an exported file. The data's own ids may repeat, so `row` then has ours."""
+        if self.own_id is None:
+            return {"id": self.id[rows].tolist()}
+        return {"id": self.own_id[rows].tolist(), "row": self.id[rows].tolist()}
+
 
 class Cells(NamedTuple):
     """A table as numbers: category codes, and NaN for missing cells."""

@@ -96,10 +96,6 @@ class Matrix:
         """The rows `train`, with `x` as their features."""
         return Training(x, self.y[train], seed=seed, target=self.target)
 
-    @property
-    def classes(self) -> list[str]:
-        return self.target.names
-
     def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:
         from featsieve.learning.submatrix import columns_as_csr, submatrix
 

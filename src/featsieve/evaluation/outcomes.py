@@ -1,10 +1,12 @@
 """What a model said about one split's test rows, and its scores."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
+from featsieve.model.pipeline import Decisions
 from featsieve.target.base import Target, Tested
 from featsieve.target.metrics import all_scores
 
@@ -29,6 +31,25 @@ class Outcome:
     @property
     def tested(self) -> Tested:
         return Tested(self.truth, self.predicted, self.score)
+
+    @property
+    def decisions(self) -> Decisions:
+        return Decisions(self.predicted, np.asarray(self.outputs, dtype=np.float64))
+
+    def at(self, places: np.ndarray) -> Self:
+        """Just the rows at those places."""
+        return replace(self, **{name: each[places] for name, each in self._by_row.items()})
+
+    @classmethod
+    def joined(cls, outcomes: Sequence[Self]) -> Self:
+        """The rows of several splits, one after another. The other fields are those of the first."""
+        arrays = outcomes[0]._by_row
+        arrays |= {name: np.concatenate([each._by_row[name] for each in outcomes]) for name in arrays}
+        return replace(outcomes[0], **arrays)
+
+    @property
+    def _by_row(self) -> dict[str, Any]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
 
     def measure(self, target: Target) -> dict[str, Any]:
         """Its row in the table of measures."""

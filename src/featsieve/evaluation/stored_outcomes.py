@@ -11,7 +11,7 @@ from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split
-from featsieve.target.base import Target, Tested
+from featsieve.target.base import Target
 from featsieve.target.bootstrap import DRAWS, Bootstrap
 from featsieve.target.forms import FORMS
 from featsieve.target.metrics import METRICS, Metric
@@ -108,11 +108,9 @@ class StoredOutcomes:
         self, cell: Cell, splits: Sequence[Split], score: float, draws: np.ndarray
     ) -> tuple[float, float]:
         """The 95% interval of that cell's score on those splits."""
-        rows = np.concatenate([each.test for each in splits])
-        own = [(each.truth, each.predicted, each.score) for each in self.of_cell(cell, splits)]
-        tested = Tested(*map(np.concatenate, zip(*own, strict=True)))
-        n_units = len(np.unique(rows if self.groups is None else self.groups[rows]))
-        return self.metric.interval(self.target, tested, score, draws, len(rows) / n_units)
+        own = Outcome.joined(self.of_cell(cell, splits))
+        n_units = len(np.unique(own.rows if self.groups is None else self.groups[own.rows]))
+        return self.metric.interval(self.target, own.tested, score, draws, len(own.rows) / n_units)
 
     def guessing_score(self, splits: Sequence[Split]) -> float:
         scores = [self.metric.baseline(self.target, self.y[each.train], self.y[each.test]) for each in splits]

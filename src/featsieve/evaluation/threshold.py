@@ -32,16 +32,9 @@ def fit_threshold(is_positive: np.ndarray, scores: np.ndarray, settings: ExportS
     return capped(scores, is_positive, settings.max_false_alarms or 0)
 
 
-def pooled(
-    outcomes: Iterable[Outcome], splits: Sequence[Split], purpose: Purpose, positive: int
-) -> list[np.ndarray]:
-    """The rows that the splits with this purpose tested, whether each is positive, and its score."""
-    parts = [
-        (each.rows, *ranking(each.tested, positive))
-        for each in outcomes
-        if splits[each.split].purpose == purpose
-    ]
-    return [np.concatenate(each) for each in zip(*parts, strict=True)]
+def pooled(outcomes: Iterable[Outcome], splits: Sequence[Split], purpose: Purpose) -> Outcome:
+    """The rows that the splits with this purpose tested."""
+    return Outcome.joined([each for each in outcomes if splits[each.split].purpose == purpose])
 
 
 def with_threshold(
@@ -55,14 +48,14 @@ def with_threshold(
     for outcome in outcomes:
         by_k.setdefault(outcome.k, []).append(outcome)
     for own in by_k.values():
-        rows, is_positive, scores = pooled(own, splits, "validation", positive)
+        folds = pooled(own, splits, "validation")
         for outcome in own:
-            others = ~np.isin(rows, outcome.rows)
-            if len(set(is_positive[others].tolist())) < 2:
+            is_positive, scores = ranking(folds.at(~np.isin(folds.rows, outcome.rows)).tested, positive)
+            if is_positive.all() or not is_positive.any():
                 raise InputError(
                     f"export.{settings.threshold_goal} needs more rows of each class to be set on."
                 )
-            threshold = fit_threshold(is_positive[others], scores[others], settings).value
+            threshold = fit_threshold(is_positive, scores, settings).value
             yield replace(
                 outcome, predicted=cut_at(ranking(outcome.tested, positive)[1], threshold, positive)
             )

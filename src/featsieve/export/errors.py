@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from featsieve.csv_files import write_csv
+from featsieve.datasets.arrays import Rows
 from featsieve.evaluation.choice import Mistake
 from featsieve.evaluation.folds import Matrix
-from featsieve.export.held_out import HeldOut
-from featsieve.export.row_ids import RowIds
+from featsieve.evaluation.outcomes import Outcome
 from featsieve.model.dates import as_dates
 from featsieve.model.predictor import Model
 
@@ -24,15 +24,15 @@ TextReader = Callable[[np.ndarray], list[str]]
 
 
 def write_errors(
-    path: Path, model: Model, held_out: HeldOut, row_ids: RowIds, texts_of: TextReader
+    path: Path, model: Model, held_out: Outcome, is_test: np.ndarray, data: Rows, texts_of: TextReader
 ) -> tuple[int, list[Mistake]]:
     """Returns the number of rows, and the report's examples."""
-    head, decisions = model.head, held_out.decisions()
+    head, decisions = model.head, held_out.decisions
     wrong, details = head.mistakes(decisions, held_out.truth)
-    rows, in_test_part = held_out.rows[wrong], held_out.in_test_part[wrong]
+    rows, in_test_part = held_out.rows[wrong], is_test[wrong]
     labels, predicted = (head.target.cells(y[wrong]) for y in (held_out.truth, head.predicted(decisions)))
     texts = [_one_line(text, LONGEST_TEXT) for text in texts_of(rows)]
-    ids = row_ids.columns(rows)
+    ids = data.ids_of(rows)
     columns: dict[str, Sequence[object]] = {
         **ids,
         "text": texts,
@@ -45,7 +45,7 @@ def write_errors(
 
     # The report's confusion matrix is that of the test part, if there is one.
     confusions = defaultdict(list)
-    for at in np.flatnonzero(in_test_part == held_out.in_test_part.any()).tolist():
+    for at in np.flatnonzero(in_test_part == is_test.any()).tolist():
         confusions[labels[at], predicted[at]].append(at)
     return len(rows), [
         Mistake(

@@ -11,6 +11,7 @@ import numpy as np
 
 from featsieve.audit.findings import Finding
 from featsieve.config.export import ExportSettings
+from featsieve.datasets.arrays import Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError, within
 from featsieve.evaluation.choice import Cell, Choice, Cut, Exported
@@ -21,10 +22,8 @@ from featsieve.evaluation.threshold import fit_threshold, measured, pooled
 from featsieve.export.card import model_card
 from featsieve.export.errors import TextReader, cells_as_texts, write_errors
 from featsieve.export.feature_list import write_features
-from featsieve.export.held_out import HeldOut
 from featsieve.export.recipe import Recipe
 from featsieve.export.refit import FinalSelection, Refitter
-from featsieve.export.row_ids import RowIds
 from featsieve.export.selected_table import SelectedTable, write_tables
 from featsieve.model.drift import WATCHED, Profile
 from featsieve.model.file_format import model_files
@@ -34,6 +33,7 @@ from featsieve.model.inputs import Columns, Terms
 from featsieve.model.parts import HEADS
 from featsieve.model.pipeline import Decisions
 from featsieve.model.predictor import Model
+from featsieve.target.class_scores import ranking
 from featsieve.text.indicators import Indicator
 from featsieve.text.segmenter import Segmenter
 
@@ -41,7 +41,7 @@ from featsieve.text.segmenter import Segmenter
 @dataclass(frozen=True)
 class Data:
     matrix: Matrix
-    ids: RowIds
+    rows: Rows
     splits: Sequence[Split]
     reading: Reading
     findings: Sequence[Finding]
@@ -80,21 +80,21 @@ def write_model(
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
-    held_out = HeldOut.gather(outcomes, data.splits)
-    out_of_fold = ~held_out.in_test_part
-    head, facts = model.head.fitted(
-        held_out.decisions(out_of_fold), held_out.truth[out_of_fold], matrix.y[fold.train]
-    )
+    held_out = Outcome.joined(outcomes)
+    held_out = held_out.at(np.sort(np.unique(held_out.rows, return_index=True)[1]))  # as first tested
+    in_test_part = np.isin(held_out.rows, parts.get("test", []))
+    out_of_fold = held_out.at(~in_test_part)  # the test part must have no say in the model
+    head, facts = model.head.fitted(out_of_fold.decisions, out_of_fold.truth, matrix.y[fold.train])
     model = replace(model, head=head, about=model.about | facts)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
     model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))
     texts_of = data.texts_of or partial(cells_as_texts, matrix, data.dates, selection.ranked)
-    n_errors, errors = write_errors(folder / ERRORS, model, held_out, data.ids, texts_of)
+    n_errors, errors = write_errors(folder / ERRORS, model, held_out, in_test_part, data.rows, texts_of)
 
     for part, rows in parts.items() if settings.tables else ():
         stem = folder / ("selected" if part == "train" else "selected_test")
         table = SelectedTable.of(fold, selection, rows, data.dates)
-        write_tables(stem, table, data.ids.columns(rows), settings.tables)
+        write_tables(stem, table, data.rows.ids_of(rows), settings.tables)
     n_bytes = {
         cell: sum((folder / name).write_bytes(content) for name, content in model_files(model).items())
     }
@@ -227,11 +227,10 @@ def _with_threshold(
     """Set the threshold on the chosen cell's out-of-fold scores, and note its error rates."""
     assert isinstance(model.head, ClassHead)
     positive = model.classes.index(model.positive or "")
-    _, is_positive, scores = pooled(outcomes, splits, "validation", positive)
-    found = fit_threshold(is_positive, scores, settings)
+    found = fit_threshold(*ranking(pooled(outcomes, splits, "validation").tested, positive), settings)
     rates = {"the scores that set it": list(found[1:])}
     if any(split.purpose == "test" for split in splits):
-        _, is_positive, scores = pooled(outcomes, splits, "test", positive)
+        is_positive, scores = ranking(pooled(outcomes, splits, "test").tested, positive)
         rates["the test part"] = list(measured(found.value, scores, is_positive)[1:])
     facts = {"goal": settings.threshold_goal, "rates": rates}
     return replace(

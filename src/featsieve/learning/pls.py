@@ -22,6 +22,10 @@ class Pls:
     errors: np.ndarray
     """That model's errors on all rows, whether it was fitted to them or not."""
 
+    def held_out_errors(self, folds: np.ndarray) -> np.ndarray:
+        """By number of components, the squared errors of the first subsets, `folds`, on the other rows."""
+        return np.einsum("fcr,fr->c", np.square(self.errors[: len(folds)]), ~folds)
+
 
 def fit_pls(x: Any, y: np.ndarray, subsets: np.ndarray, n_components: int) -> Pls:
     """`subsets` has a mask of rows for each model. `x` may be sparse, as it is never centred or deflated."""

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from featsieve.datasets.targets import LabelType, typed_labels
 from featsieve.errors import InputError
 from featsieve.model.calibration import Calibration, log_loss
 from featsieve.model.pipeline import Decisions, cut_at
@@ -54,9 +53,9 @@ class Head(ABC):
     def scores(self, decisions: Decisions) -> np.ndarray:
         return decisions.score
 
-    def typed(self, y: np.ndarray, label_type: LabelType) -> np.ndarray:
-        """Coded values as `Model.predict` gives them."""
-        return y
+    def typed(self, y: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Coded values as `Model.predict` gives them. `classes` is the model's `classes_`."""
+        return classes[y] if len(classes) else y
 
     @abstractmethod
     def columns(self, decisions: Decisions, extras: Extras) -> Columns:
@@ -136,11 +135,6 @@ class ClassHead(Head):
     def scores(self, decisions: Decisions) -> np.ndarray:
         """With two classes, how much the positive one is preferred. With more, the winner's score."""
         return 0.0 - decisions.score if self.positive == self.classes[0] else decisions.score
-
-    def typed(self, y: np.ndarray, label_type: LabelType) -> np.ndarray:
-        return np.array(
-            typed_labels(self.classes, label_type), dtype=object if label_type == "text" else None
-        )[y]
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         if not self.calibration:

@@ -49,7 +49,7 @@ class Terms:
         """The columns that it reads beside the text."""
         return list(dict.fromkeys(column for column, _, _ in self.indicators.values()))
 
-    def batches(self, given: Any, layout: Reading, evidence: Evidence | None = None) -> Iterator[Any]:
+    def batches(self, given: Any, layout: Reading, evidence: Evidence) -> Iterator[Any]:
         """Term counts, some texts at a time. Texts without any of the terms are counted in `evidence`."""
         batches = (
             self._with_indicators(given, layout, evidence)
@@ -57,12 +57,11 @@ class Terms:
             else self._counted(given, layout)
         )
         for texts, counts in batches:
-            if evidence:
-                evidence.add_texts(texts, np.diff(counts.indptr))
+            evidence.add_texts(texts, np.diff(counts.indptr))
             yield counts
 
     def _with_indicators(
-        self, given: Any, layout: Reading, evidence: Evidence | None
+        self, given: Any, layout: Reading, evidence: Evidence
     ) -> Iterator[tuple[list[str], Any]]:
         from scipy.sparse import hstack
 
@@ -82,8 +81,7 @@ class Terms:
         for column, _, category in (each for each in indicators if each.relation == "="):
             codes[column][str(category)] = len(codes[column])
         table = Columns(self.column_names, codes, list(self.missing)).typed(frame, layout)
-        if evidence:
-            evidence.add_cells(self.column_names, ~np.isnan(table))
+        evidence.add_cells(self.column_names, ~np.isnan(table))
         of_columns = count_indicators(indicators, dict(zip(self.column_names, table.T, strict=True)), codes)
         place_of = {name: at for at, name in enumerate([*self._words, *self.indicators])}
         order, done = [place_of[name] for name in self.names], 0
@@ -128,14 +126,13 @@ class Columns:
     def column_names(self) -> list[str]:
         return self.names
 
-    def batches(self, given: Any, layout: Reading, evidence: Evidence | None = None) -> Iterator[np.ndarray]:
+    def batches(self, given: Any, layout: Reading, evidence: Evidence) -> Iterator[np.ndarray]:
         """Numbers and category codes, some rows at a time. Unseen categories are counted in `evidence`."""
         frame = as_frame(given)
         if not frame.ids:
             return
         table = self.typed(frame, layout)
-        if evidence:
-            evidence.add_table(table, self.names, self.categories)
+        evidence.add_table(table, self.names, self.categories)
         width = len(self.names) + sum(map(len, self.categories.values())) + 100
         for rows in row_batches(len(table), width):
             yield np.ascontiguousarray(table[rows])

@@ -168,16 +168,10 @@ class LabelJudge(Judge):
         self._sizes = Counter[str]()
 
     def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
-        renamed = self.model.reader_keys.get("class_names", {})
-        match, match_old = matcher([*self.target.names, *self.model.about["set_aside"]]), matcher(renamed)
-        spelled = {}
-        for cell, rows in Counter(cells).items():
-            names = {match(each) or renamed.get(match_old(each), each) for each in json.loads(cell or "[]")}
-            spelled[cell] = json.dumps(list(names))
-            self._sizes.update(dict.fromkeys(names, rows))
-        return self.target.parse([spelled[cell] for cell in cells]), np.array(
-            list(map(bool, cells)), dtype=bool
-        )
+        """`labelled_batches` has spelled the cells as a study stores them."""
+        lists = [cell or "[]" for cell in cells]
+        self._sizes.update(name for cell in lists for name in json.loads(cell))
+        return self.target.parse(lists), np.fromiter(map(bool, cells), bool)
 
     def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
         names, about, n_rows = self.target.names, self.model.about, len(tested.truth)

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from featsieve.datasets.targets import LabelType, typed_labels
 from featsieve.errors import InputError
 from featsieve.model.heads import Columns, Extras, Head
 from featsieve.model.pipeline import Decisions
@@ -50,10 +49,9 @@ class LabelHead(Head):
         """Rows x labels: how far each margin is above its threshold."""
         return decisions.preferences - self.thresholds
 
-    def typed(self, y: np.ndarray, label_type: LabelType) -> np.ndarray:
+    def typed(self, y: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """A list of labels for each row."""
-        names = np.array(typed_labels(self.labels, label_type), dtype=object)
-        return np.fromiter((names[row].tolist() for row in y), object, len(y))
+        return np.fromiter((classes[row].tolist() for row in y), object, len(y))
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         """Rows x labels. A row's need not sum to 1."""

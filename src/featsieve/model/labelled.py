@@ -45,7 +45,7 @@ def labelled_batches(
 def _stored_lists(model: ModelParts, cells: Sequence[str]) -> list[str]:
     """Each row's labels as a study stores them, under the model's names; "" if they are not known."""
     names, renamed = model.head.target.names, model.reader_keys.get("class_names", {})
-    match = matcher([*names, *renamed])
+    match = matcher([*names, *model.about["set_aside"], *renamed])
     lists = known_lists(set(filter(row_label, cells)), {*names, *renamed}, model.layout.label_columns)
     stored = {
         cell: labels_cell(renamed.get(name, name) for name in (match(each) or each for each in listed))

@@ -250,7 +250,7 @@ class Model(ModelParts):
         return chain([self.no_rows], map(attrgetter("decisions"), self.batches(data)))
 
     def _labels(self, decisions: Decisions) -> np.ndarray:
-        return self.head.typed(self.head.predicted(decisions), self.layout.label_type)
+        return self.head.typed(self.head.predicted(decisions), self.classes_)
 
     def __repr__(self) -> str:
         predicts = f"{len(self.classes)} {self.head.target.kind}" if self.classes else "a number"

@@ -18,6 +18,5 @@ def fit(training: Training, n_components: int | None = None) -> LinearRegressor:
     folds = [] if n_components else held_out_rows(training, FOLDS)
     subsets = np.array([~np.isin(np.arange(len(y)), held) for held in [np.empty(0), *folds]])
     pls = fit_pls(x, y, subsets, min(n_components or MOST_COMPONENTS, *x.shape))
-    errors = np.einsum("scr,sr->c", np.square(pls.errors), ~subsets)
-    coef = pls.coef[0, -1 if n_components else errors.argmin()]
+    coef = pls.coef[0, -1 if n_components else pls.held_out_errors(subsets).argmin()]
     return LinearRegressor(coef, float(np.mean(y - x @ coef)))

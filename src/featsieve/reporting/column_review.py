@@ -88,7 +88,7 @@ class ColumnReview:
             title=title,
             target=matrix.target.kind,
             n_rows=len(self._train),
-            positive=None if self.positive is None else matrix.classes[self.positive],
+            positive=None if self.positive is None else matrix.target.names[self.positive],
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
             spectrum=self._spectrum() if "spectrum" in FORMS[matrix.target.kind].figures else None,
@@ -118,7 +118,7 @@ class ColumnReview:
     @cached_property
     def _strengths(self) -> list[Strength]:
         y, columns = self.matrix.y[self._train], zip(self._x, self.matrix.categorical, strict=True)
-        if self.matrix.classes:
+        if self.matrix.target.names:
             members = members_of(y)
             return [strength(*each, members, self.positive) for each in columns]
         ranks = mid_ranks(y)

@@ -1,6 +1,7 @@
 """A selector or a classifier in words, for the methods paragraph."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from featsieve.classifiers.spec import ClassifierSpec
@@ -19,7 +20,7 @@ def describe_selector(
     """A selector in words, with its parts, and the options that are neither defaults nor `swept`."""
 
     def inner(each: Spec) -> str:
-        return describe_selector(_code_name(each.method), each, plan, words)
+        return describe_selector(Path(each.method).name, each, plan, words)
 
     if spec.then:
         pool, then = inner(spec.parts[0].spec), inner(spec.then)
@@ -36,7 +37,7 @@ def describe_selector(
         options["parts"] = " + ".join(inner(each.spec) for each in spec.parts)
     if spec.of:
         options["of"] = inner(spec.of)
-    method = words.translated(f"selector.{spec.method}", _code_name(spec.method))
+    method = words.translated(f"selector.{spec.method}", Path(spec.method).name)
     return _described(name, method, options, words)
 
 
@@ -44,7 +45,7 @@ def describe_classifier(
     label: str, spec: ClassifierSpec, summary: Summary, words: Words, swept: Sequence[str]
 ) -> str:
     options = spec.options | ({"max_rows": spec.max_rows} if is_sampled(spec, summary) else {})
-    method = _code_name(spec.method) if spec.is_users else spec.entry.title[words.language]
+    method = Path(spec.method).name if spec.is_users else spec.entry.title[words.language]
     return _described(label, method, {key: options[key] for key in options if key not in swept}, words)
 
 
@@ -52,11 +53,6 @@ def _described(name: str, method: str, options: Mapping[str, Any], words: Words)
     details = [method] * (method != name) + [f"{key} = {shown(value)}" for key, value in options.items()]
     joined = words("join.clauses").join(details)
     return words("methods.described", name=name, details=joined) if details else name
-
-
-def _code_name(method: str) -> str:
-    """A user's file.py:name, without the folders."""
-    return method.replace("\\", "/").rpartition("/")[2]
 
 
 def is_sampled(classifier: ClassifierSpec, summary: Summary) -> bool:

@@ -61,11 +61,11 @@ class Summariser:
         self._reported = [split for split in splits if split.purpose == "test"] or splits
         self._trained = np.unique(np.concatenate([split.train for split in self._reported]))
         if matrix.is_text:
-            groups = term_groups(matrix.x, matrix.y, matrix.classes, self._trained)
+            groups = term_groups(matrix.x, matrix.y, matrix.target.names, self._trained)
             self._features = FeatureNames(matrix.names.terms, *groups)
             self._n_first, self._n_features = vocabulary_sizes(matrix.x, self._reported, self.plan.min_df)
         else:
-            self._features = FeatureNames(pa.array(matrix.names), matrix.classes, None)
+            self._features = FeatureNames(pa.array(matrix.names), matrix.target.names, None)
             self._n_first = self._n_features = len(matrix.names)
         self._stored = StoredOutcomes(
             lambda selector, classifier: read_outcomes(self.predictions[selector, classifier]),
@@ -172,11 +172,10 @@ class Summariser:
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
         """A row that several splits tested is taken from the first."""
-        own = [(each.rows, each.truth, each.predicted) for each in self._stored.of_cell(cell, self._reported)]
-        rows, truth, predicted = map(np.concatenate, zip(*own, strict=True))
-        firsts = np.unique(rows, return_index=True)[1]
+        own = Outcome.joined(self._stored.of_cell(cell, self._reported))
+        firsts = np.unique(own.rows, return_index=True)[1]
         shown = firsts[np.sort(np.random.default_rng(0).permutation(len(firsts))[:MOST_PREDICTIONS])]
-        return list(zip(truth[shown].tolist(), predicted[shown].tolist(), strict=True))
+        return list(zip(own.truth[shown].tolist(), own.predicted[shown].tolist(), strict=True))
 
     def _add_confusion(self, summary: Summary, table: np.ndarray) -> None:
         kept = most_confused(table)

@@ -10,9 +10,9 @@ class Note(str):
     """An English sentence that carries its Chinese translation.
 
     >>> note = Note("Used 50 rows.", "使用了 50 行。")
-    >>> note, note.in_language("zh")
+    >>> note, note.translations["zh"]
     ('Used 50 rows.', '使用了 50 行。')
-    >>> Note(**note.translations).in_language("zh")
+    >>> Note(**note.translations).translations["zh"]
     '使用了 50 行。'
     """
 
@@ -32,10 +32,7 @@ class Note(str):
     def __reduce__(self) -> tuple[type, tuple[str, ...]]:
         return Note, tuple(self.translations.values())
 
-    def in_language(self, language: str) -> str:
-        return self.translations[language]
-
     def followed_by(self, key: str) -> "Note":
         """This note with another sentence of wording.toml at its end."""
         other = Note.of(key)
-        return Note(f"{self} {other}", self.in_language("zh") + other.in_language("zh"))
+        return Note(f"{self} {other}", self.translations["zh"] + other.translations["zh"])

@@ -44,14 +44,14 @@ class Classes(Target):
 
     def outputs(self, y: np.ndarray) -> np.ndarray:
         """A 0/1 column for each class. Two classes have just the second's."""
-        n_classes = self._count(y)
+        n_classes = int(y.max()) + 1
         return (y[:, None] == np.arange(1 if n_classes == 2 else 0, n_classes)).astype(float)
 
     def n_outputs(self, y: np.ndarray) -> int:
-        return 1 if (n_classes := self._count(y)) <= 2 else n_classes
+        return 1 if (n_classes := int(y.max()) + 1) <= 2 else n_classes
 
     def loss(self, y: np.ndarray) -> dict[str, Any]:
-        n_classes = self._count(y)
+        n_classes = int(y.max()) + 1
         return {"objective": "binary"} if n_classes == 2 else {"objective": "softmax", "num_class": n_classes}
 
     def expected(self, margins: np.ndarray) -> np.ndarray:
@@ -66,9 +66,6 @@ class Classes(Target):
 
     def row_weights(self, y: np.ndarray, rule: ClassWeight) -> np.ndarray:
         return class_weights(y, rule)[y]
-
-    def _count(self, y: np.ndarray) -> int:
-        return int(y.max()) + 1
 
 
 CLASSES = Classes()
@@ -95,15 +92,10 @@ def in_order(classes: Collection[str]) -> list[str]:
     return sorted(by_text, key=float) if all(map(_NUMBER.fullmatch, by_text)) else by_text
 
 
-def positive_class(sizes: Mapping[str, int], given: str | None = None) -> str | None:
-    """Of two classes: the one that the user named; else one such as 1, true or yes; else the rarer.
-
-    `sizes` has the training rows of each class. Of two equally large classes the later is taken.
-    """
+def positive_class(sizes: Mapping[str, int]) -> str | None:
+    """Of two classes with these training rows: one such as 1, true or yes; else the rarer; else the later."""
     if len(sizes) != 2:
         return None
-    if named := named_class(sizes, given or ""):
-        return named
     return min(reversed(list(sizes)), key=lambda name: (not _AFFIRMATIVE.fullmatch(name), sizes[name]))
 
 

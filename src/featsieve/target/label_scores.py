@@ -1,5 +1,7 @@
 """The formulas of the metrics for several labels. `metrics.py` lists them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from featsieve.target.base import Target, Tested
@@ -37,6 +39,7 @@ def ranking_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> n
     """6 x blocks: the rows; their ranking loss, coverage and precision; labelled rows and their one-error.
 
     As in scikit-learn, a tie counts against the true label, and a row without labels is ranked perfectly.
+    Coverage is how far down the ranking the last true label is, from 1.
     """
     (n, width), (rows, labels) = tested.truth.shape, np.nonzero(tested.truth)
     rank, true_rank = np.zeros((2, len(rows)))
@@ -52,29 +55,13 @@ def ranking_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> n
     return sums_by_block([np.ones(n), loss, deepest, precision, 1.0 * (size > 0), 1.0 * is_top_wrong], blocks)
 
 
-def example_f1(sums: np.ndarray) -> np.ndarray:
-    return sums[1] / sums[0]
+def _mean(place: int) -> Callable[[np.ndarray], np.ndarray]:
+    """The metric that is the mean over the rows of one of the sums."""
+    return lambda sums: sums[place] / sums[0]
 
 
-def hamming_loss(sums: np.ndarray) -> np.ndarray:
-    return sums[2] / sums[0]
-
-
-def subset_accuracy(sums: np.ndarray) -> np.ndarray:
-    return sums[3] / sums[0]
-
-
-def ranking_loss(sums: np.ndarray) -> np.ndarray:
-    return sums[1] / sums[0]
-
-
-def coverage(sums: np.ndarray) -> np.ndarray:
-    """How far down the ranking the last true label is, from 1."""
-    return sums[2] / sums[0]
-
-
-def average_precision(sums: np.ndarray) -> np.ndarray:
-    return sums[3] / sums[0]
+example_f1, hamming_loss, subset_accuracy = _mean(1), _mean(2), _mean(3)  # of set_sums
+ranking_loss, coverage, average_precision = _mean(1), _mean(2), _mean(3)  # of ranking_sums
 
 
 def one_error(sums: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.linear_model import Lasso
 
 from featsieve.selectors.model_based.path import Path, Side, Solver, first_with
@@ -65,11 +65,7 @@ class _Family:
 
 
 LINEAR = _Family(_fit_squares, float, lambda y, score: np.square(y - score))
-LOGISTIC = _Family(
-    _fit_logistic,
-    lambda share: np.log(share / (1 - share)),
-    lambda y, score: 2 * (np.logaddexp(0, score) - y * score),
-)
+LOGISTIC = _Family(_fit_logistic, logit, lambda y, score: 2 * (np.logaddexp(0, score) - y * score))
 
 
 def _lasso(

@@ -25,13 +25,8 @@ class _Calibration:
         self.y, self.folds = sample.y, inner_folds(sample, folds)
         self.rng = np.random.default_rng(problem.seed)
         self.n_components = max_components
-        self.n_components = int(self.squared_errors(self.fit(self.x, self.folds)).argmin()) + 1
-        note = Note.of("pls.components", n=self.n_components, folds=folds)
-        self.notes = (*notes, note)
-
-    def squared_errors(self, pls: Pls) -> np.ndarray:
-        """Over the held-out rows, for each number of components. The first subsets of `pls` are the folds."""
-        return np.einsum("fcr,fr->c", np.square(pls.errors[: len(self.folds)]), ~self.folds)
+        self.n_components = int(self.fit(self.x, self.folds).held_out_errors(self.folds).argmin()) + 1
+        self.notes = (*notes, Note.of("pls.components", n=self.n_components, folds=folds))
 
     def random_rows(self, count: int, share: float) -> np.ndarray:
         """That many masks, each of that share of the rows."""
@@ -73,7 +68,7 @@ def cars(problem: Problem, k: int | None, *, rounds: int, own_size: bool, **opti
         last_round[living] = number
         columns = np.flatnonzero(last_round[data.owner] == number)
         pls = data.fit(data.x[:, columns], np.vstack([data.folds, data.random_rows(1, CARS_ROW_SHARE)]))
-        errors.append(data.squared_errors(pls).min())
+        errors.append(pls.held_out_errors(data.folds).min())
         size[living] = np.sqrt(np.bincount(data.owner[columns], np.square(pls.coef[-1, -1]))[living])
         living = living[rank(size[living], k=int(quota + 1e-9))]
         if total := size[living].sum():

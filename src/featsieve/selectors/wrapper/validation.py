@@ -62,8 +62,8 @@ class Validation:
         x, trains = self.encoded(columns), self.fold != np.arange(len(self.fold_sizes))[:, None]
         if not (total := np.square(self.y - self.y.mean())[self.tested].sum()):
             return 0.0
-        errors = fit_pls(x, self.y, trains, min(PLS_COMPONENTS, x.shape[1])).errors
-        return float(1 - np.einsum("fcr,fr->c", np.square(errors), ~trains).min(initial=total) / total)
+        errors = fit_pls(x, self.y, trains, min(PLS_COMPONENTS, x.shape[1])).held_out_errors(trains)
+        return float(1 - errors.min(initial=total) / total)
 
     def _accuracy(self, predict: Callable[[], np.ndarray]) -> float:
         if not self.tested.any():
