@@ -13,10 +13,11 @@ import json
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import process_time
+from typing import Any
 
 import pandas as pd
 from sklearn.metrics import f1_score
@@ -29,7 +30,7 @@ from featsieve.target.labels import FEWEST_ROWS
 PEERS = ("balanced_svm", "libmultilabel", "fasttext")
 
 
-def scores(who: str, train: pd.DataFrame, test: pd.DataFrame, said: Sequence[Sequence[str]]) -> Row:
+def scores(who: str, train: pd.DataFrame, test: pd.DataFrame, said: Any) -> Row:
     coder = MultiLabelBinarizer().fit(test["label"])
     f1 = 100 * f1_score(coder.transform(test["label"]), coder.transform(said), average=None)
     common = train["label"].explode().value_counts().reindex(coder.classes_) >= FEWEST_ROWS
@@ -115,7 +116,8 @@ def main() -> None:
     for half, readers in HALVES.items():
         rows = []
         for name in (each for each in readers if each in (options.names or readers)):
-            for row in compare(name, *readers[name](), options):
+            train, test = readers[name]()
+            for row in compare(name, train, test, options):
                 shown = {
                     key: round(each, 3) if isinstance(each, float) else each for key, each in row.items()
                 }

@@ -148,9 +148,9 @@ def test_a_method_for_classes_says_what_to_use_instead():
 
 def test_trees_find_the_flag_of_a_label_with_few_rows():
     rng = np.random.default_rng(0)
-    x = (rng.random((600, 12)) < 0.3).astype(float)
-    x[:, 10] = np.arange(600) < 12
-    assert set(fit("tree_rfe", "table", 2, x, x[:, [3, 10]], effort=0.02).order_) == {3, 10}
+    x = (rng.random((600, 40)) < 0.3).astype(float)
+    x[:, 30:] = np.arange(600)[:, None] // 9 == np.arange(10)
+    assert set(fit("tree_rfe", "table", 3, x, x[:, [3, 32, 37]], effort=0.02).order_) == {3, 32, 37}
 
 
 def test_sieve_does_not_let_a_rare_label_outweigh_a_common_one():
