@@ -16,7 +16,6 @@ def main(input: Named, output: Named, params: Named) -> None:
         read_splits(input.splits),
         read_reading(input.reading),
         read_safeguards(input.safeguards).left_out,
-        matrix.target.positive_code,
         Choice.model_validate_json(input.choice.read_bytes()),
         Exported.model_validate_json(input.exported.read_bytes()) if input.exported else Exported(),
         read_parquet(input.features),

@@ -149,3 +149,7 @@ def test_a_label_that_is_an_object_asks_for_its_key(write, key, keys):
     with pytest.raises(InputError, match=f"`label: {key}.accusation`"):
         load_dataset(path, **keys)
     assert load_dataset(path, label=f"{key}.accusation").labels == ["a", "b"] * 6
+
+
+def test_a_data_set_of_a_number_is_not_printed_as_classes(load):
+    assert repr(load(["1.5", "2", "3"], target="number")).endswith("3 rows, a number to predict>")

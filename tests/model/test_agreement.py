@@ -12,9 +12,10 @@ import pytest
 from studies import run_here
 
 from featsieve import InputError, load_model
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.datasets.tables import sheet
 from featsieve.model.evidence import NoEvidenceWarning
+from featsieve.model.heads import Extras
 
 
 def make_csv(rows, seed):
@@ -45,7 +46,7 @@ def folder(tmp_path_factory):
 
 
 def predicted(folder, path, capsys, **keys):
-    label_input(folder, str(path), None, Output(), [], **keys)
+    label_input(folder, str(path), None, Extras(), [], **keys)
     printed = capsys.readouterr()
     return pd.read_csv(io.StringIO(printed.out)), printed.err
 
@@ -123,8 +124,9 @@ def test_a_table_is_predicted_without_pandas_and_only_a_file_is_guarded(table_mo
     script = f"""
 import sys
 from pathlib import Path
-from featsieve.cli.labelling import Output, label_input
-label_input(Path({str(table_model)!r}), "new.csv", None, Output(), [])
+from featsieve.cli.labelling import label_input
+from featsieve.model.heads import Extras
+label_input(Path({str(table_model)!r}), "new.csv", None, Extras(), [])
 assert not {{"pandas", "pyarrow", "sklearn"}} & set(sys.modules)
 """
     command = [sys.executable, "-c", script]

@@ -14,7 +14,7 @@ from featsieve.classifiers.base import Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.config.evaluation import SplitSettings
 from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
@@ -198,7 +198,7 @@ def test_a_study_of_labels_keeps_its_promise_and_its_answers_read_back(study, ta
     assert model.predict_proba(new).mean(axis=0) == pytest.approx(truth.mean(axis=0), abs=0.04)
 
     new.to_csv(tmp_path / "new.csv", index=False)
-    label_input(folder, str(tmp_path / "new.csv"), tmp_path / "out.csv", Output(True, Extras(proba=True)), [])
+    label_input(folder, str(tmp_path / "new.csv"), tmp_path / "out.csv", Extras(explain=True, proba=True), [])
     assert list(pd.read_csv(tmp_path / "out.csv")) == [
         "id",
         "label",

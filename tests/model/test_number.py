@@ -8,7 +8,7 @@ import pytest
 from sklearn import metrics
 
 from featsieve import InputError, load_dataset, load_model
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.config.evaluation import SplitSettings
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import choose
@@ -87,7 +87,7 @@ def test_evaluating_skips_missing_numbers_and_names_words_and_a_shift(price_mode
 def test_predict_writes_the_number_with_its_interval(price_model, prices, tmp_path):
     model, new, out = load_model(price_model), prices(20, seed=1), tmp_path / "out.csv"
     new.to_csv(tmp_path / "new.csv", index=False)
-    label_input(price_model, str(tmp_path / "new.csv"), out, Output(True, Extras(coverage=0.5)), [])
+    label_input(price_model, str(tmp_path / "new.csv"), out, Extras(explain=True, coverage=0.5), [])
     written = pd.read_csv(out)
     assert list(written) == ["id", "label", "low", "high", "reasons"]
     assert written["label"].to_numpy() == pytest.approx(model.predict(new))

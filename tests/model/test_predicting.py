@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from studies import BIN
 
 from featsieve import InputError, Segmenter, load_model
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.datasets import batching, streams, workers
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.model.evidence import Evidence
+from featsieve.model.heads import Extras
 
 pytestmark = pytest.mark.filterwarnings("ignore::featsieve.model.evidence.NoEvidenceWarning")
 FORMAT_2 = Path(__file__).parent / "format_2"
@@ -23,7 +24,7 @@ SPORT, MONEY = "足球，比赛，冠军", "银行，市场，价格"
 
 
 def labelled(model, input, capsys, text=(), **output):
-    label_input(model, str(input), None, Output(**output), text)
+    label_input(model, str(input), None, Extras(**output), text)
     return pd.read_csv(io.StringIO(capsys.readouterr().out), dtype={"id": str}, keep_default_na=False)
 
 
@@ -125,7 +126,7 @@ def test_a_table_file_gets_the_librarys_answers(table_model, table, tmp_path):
     new = table(30, seed=1).iloc[:, -2::-1]
     new.loc[0, "colour"] = "unseen"
     new.to_csv(tmp_path / "new.csv", index=False)
-    label_input(table_model, str(tmp_path / "new.csv"), tmp_path / "out.csv", Output(), [])
+    label_input(table_model, str(tmp_path / "new.csv"), tmp_path / "out.csv", Extras(), [])
     found, expected = pd.read_csv(tmp_path / "out.csv"), load_model(table_model).decide(new)
     assert (found["id"].tolist(), found["label"].tolist()) == (list(range(1, 31)), expected.labels.tolist())
     assert found["score"].tolist() == pytest.approx(expected.scores)
@@ -141,14 +142,14 @@ def test_out_never_overwrites_the_input_or_the_model(text_model, tmp_path):
         (file, text_model / "model.json"),
     ]:
         with pytest.raises(InputError, match="--out"):
-            label_input(text_model, str(input), out, Output(), [])
+            label_input(text_model, str(input), out, Extras(), [])
     assert file.read_text("utf-8") == SPORT
 
 
 def test_an_out_that_cannot_be_written_is_named(text_model, tmp_path):
     (file := tmp_path / "new.txt").write_text(SPORT, "utf-8")
     with pytest.raises(InputError, match=r"cannot write .*labels\.csv"):
-        label_input(text_model, str(file), file / "labels.csv", Output(), [])
+        label_input(text_model, str(file), file / "labels.csv", Extras(), [])
 
 
 def test_a_failure_part_way_leaves_out_as_it_was(text_model, tmp_path, monkeypatch):
@@ -158,7 +159,7 @@ def test_a_failure_part_way_leaves_out_as_it_was(text_model, tmp_path, monkeypat
     (tmp_path / "new/2.txt").write_text(SPORT * 99, "utf-8")
     (out := tmp_path / "out.csv").write_text("earlier")
     with pytest.raises(InputError, match=r"2\.txt"):
-        label_input(text_model, str(tmp_path / "new"), out, Output(), [], max_document_mb=0.001)
+        label_input(text_model, str(tmp_path / "new"), out, Extras(), [], max_document_mb=0.001)
     assert out.read_text() == "earlier"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["new", "out.csv"]
 
@@ -172,7 +173,7 @@ def test_memory_does_not_grow_with_the_input(text_model, tmp_path, monkeypatch):
         (tmp_path / "new.txt").write_text(f"{SPORT * 2}\n" * lines, "utf-8")
         tracemalloc.start()
         label_input(
-            text_model, str(tmp_path / "new.txt"), tmp_path / "out.csv", Output(), [], encoding="utf-8"
+            text_model, str(tmp_path / "new.txt"), tmp_path / "out.csv", Extras(), [], encoding="utf-8"
         )
         traced = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
@@ -210,7 +211,7 @@ def test_workers_give_the_rows_of_one_process_in_order(text_model, tmp_path, cap
 
 def test_undecodable_bytes_are_counted_on_standard_error(text_model, tmp_path, capsys):
     (new := tmp_path / "new.txt").write_bytes(SPORT.encode() + b"\xff")
-    label_input(text_model, str(new), None, Output(), [], encoding="utf-8")
+    label_input(text_model, str(new), None, Extras(), [], encoding="utf-8")
     assert capsys.readouterr().err == "1 byte could not be decoded, as in 'new.txt'.\n"
 
 

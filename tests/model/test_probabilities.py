@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.special import softmax
 
 from featsieve import InputError, load_model
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.model.calibration import Calibration
 from featsieve.model.heads import Extras
 
@@ -70,9 +70,7 @@ def test_probabilities_and_the_promised_coverage_hold_on_new_rows(study, table, 
 def test_the_command_gives_the_librarys_probabilities_and_leaves_doubtful_rows(text_model, tmp_path, capsys):
     texts = ["足球，比赛，冠军", "足球，银行"]
     (tmp_path / "new.txt").write_text("\n".join(texts), "utf-8")
-    label_input(
-        text_model, str(tmp_path / "new.txt"), None, Output(extras=Extras(proba=True, min_confidence=0.9)), []
-    )
+    label_input(text_model, str(tmp_path / "new.txt"), None, Extras(proba=True, min_confidence=0.9), [])
     printed = capsys.readouterr()
     found = pd.read_csv(io.StringIO(printed.out), keep_default_na=False)
     assert found["label"].tolist() == ["体育", ""]
@@ -96,7 +94,7 @@ def test_format_1_says_to_export_again():
     for ask in (
         lambda: load_model(FORMAT_1).predict_proba("足球"),
         lambda: load_model(FORMAT_1).predict("足球", min_confidence=0.5),
-        lambda: label_input(FORMAT_1, "-", None, Output(extras=Extras(proba=True)), []),
+        lambda: label_input(FORMAT_1, "-", None, Extras(proba=True), []),
     ):
         with pytest.raises(InputError, match="Export it again"):
             ask()

@@ -11,8 +11,9 @@ from sklearn.metrics import roc_auc_score
 from featsieve import InputError, load_model
 from featsieve.classifiers.base import Training
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.cli.labelling import Output, label_input
+from featsieve.cli.labelling import label_input
 from featsieve.model.fitting import fit_pipelines
+from featsieve.model.heads import Extras
 
 pytestmark = pytest.mark.filterwarnings("ignore::featsieve.model.evidence.NoEvidenceWarning")
 
@@ -79,7 +80,7 @@ def test_predictions_carry_the_ids_that_the_audit_found(study, table, tmp_path, 
     folder = study(rows, k=[3]).model
     rows[:5].to_csv(tmp_path / "new.csv", index=False)
     capsys.readouterr()
-    label_input(folder, str(tmp_path / "new.csv"), None, Output(), [])
+    label_input(folder, str(tmp_path / "new.csv"), None, Extras(), [])
     assert pd.read_csv(io.StringIO(capsys.readouterr().out))["id"].tolist() == rows["EmployeeId"][:5].tolist()
 
 

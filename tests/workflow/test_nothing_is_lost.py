@@ -66,6 +66,12 @@ def test_other_data_under_the_same_name_moves_the_earlier_model_and_report(finis
     assert not list(finished.results.rglob("*.old*"))
 
 
+def test_another_kind_of_target_moves_the_earlier_model_and_report(finished):
+    before, keys = contents(finished.results), finished.config["datasets"]["d"]
+    finished.run("results/data/d/rows.parquet", datasets={"d": keys | {"target": "labels"}})
+    assert contents(*(finished.results / "earlier").iterdir()) == before
+
+
 def test_a_failure_on_changed_data_leaves_nothing_that_looks_current(finished):
     before = contents(finished.results)
     (finished.folder / "d.csv").write_text("wide,narrow,label\n1,2,a\n3,4,b\n")

@@ -43,11 +43,8 @@ def fit(training: Training, compact: bool = False, bayes: float | str = 0, **opt
 def fit_labels(training: Training, **options: Any) -> Classifier:
     """Our solver takes all labels at once. It is not blended with naive Bayes unless a share is given."""
     options = options | {"bayes": 0} if options.get("bayes") == "auto" else options
-    if (
-        training.weighting
-        and not options.get("bayes")
-        and options.keys() <= {"C", "class_weight", "compact", "bayes"}
-    ):
+    are_ours = options.keys() <= {"C", "class_weight", "compact", "bayes"} and not options.get("bayes")
+    if training.weighting and are_ours:
         return fit(training, **options)
     return each_label.fit(training, partial(fit, **options))
 

@@ -79,9 +79,7 @@ def init(
             keys["text"] = texts if len(texts) > 1 else texts[0]
     study = _STUDY.format(
         rows=reading.rows,
-        target=f"{n} {reading.target}"
-        if (n := len(reading.classes or reading.label_sizes))
-        else "a number to predict",
+        target=reading.predicted,
         name=inline(name),
         keys=inline(keys),
         selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind]),

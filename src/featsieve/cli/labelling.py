@@ -6,7 +6,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -30,38 +30,27 @@ from featsieve.plurals import fill
 REASONS = 5
 
 
-@dataclass(frozen=True)
-class Output:
-    """What to write beside each row's id and label."""
-
-    explain: bool = False
-    extras: Extras = field(default_factory=Extras)
-
-    def header(self, model: Model) -> list[str]:
-        names = ["id", *model.head.columns(model.no_rows, self.extras)]
-        return [*names, "reasons"] if self.explain else names
-
-
 def label_input(
     model_path: Path,
     input: str,
     out: Path | None,
-    output: Output,
+    extras: Extras,
     text: Sequence[str],
     id_column: str | None = None,
     **keys: Any,
 ) -> None:
     """`text` and `id_column` name columns of the input. `keys` describe the input, as in a study."""
     model = load_model(model_path)
-    model.check_confidence(output.extras.min_confidence)
-    output.header(model)  # which refuses the extras that this model lacks
+    model.check_confidence(extras.min_confidence)
+    # Before any input is read, this refuses the extras that the model lacks.
+    header = ["id", *model.head.columns(model.no_rows, extras), *["reasons"] * extras.explain]
     layout = model.layout
     if text:
         layout = layout_with_text(model, Path(input), text, keys)
         keys["header"] = layout.header
     if input == "-" and sys.stdin.isatty():
         print("Type a text on each line, and end with Ctrl-D.", file=sys.stderr)
-    rows = _rows(model, read_unlabelled(input, model.reader_keys | keys, layout, id_column), output)
+    rows = _rows(model, read_unlabelled(input, model.reader_keys | keys, layout, id_column), header, extras)
     if out is None or str(out) == "-":
         _print(rows)
         return
@@ -78,28 +67,27 @@ def label_input(
         write_csv(draft, rows)
 
 
-def _rows(model: Model, batches: Iterator[Dataset], output: Output) -> Iterator[Sequence[object]]:
+def _rows(
+    model: Model, batches: Iterator[Dataset], header: Sequence[object], extras: Extras
+) -> Iterator[Sequence[object]]:
     first = next(batches, None)  # before the header, so that unreadable input prints nothing
-    header = output.header(model)
     if first is None:
         yield header
         return
     evidence, waiting, unlabelled = Evidence(), [header], 0
-    for rows, counted in map_batches(partial(_label, model, output), _rows_only(chain([first], batches))):
+    for rows, counted in map_batches(partial(_label, model, extras), _rows_only(chain([first], batches))):
         # One batch behind, so that a table of one batch prints nothing if it is refused.
         if evidence.rows:
             yield from waiting
             waiting = []
         waiting += rows
         evidence.add(counted)
-        unlabelled += sum(row[1] == "" for row in rows) if output.extras.min_confidence else 0
+        unlabelled += sum(row[1] == "" for row in rows) if extras.min_confidence else 0
     evidence.check(model.missing_shares)
     yield from waiting
     if unlabelled:
         note = "{n:,} of {rows:,} {rows:row/rows} got no label: the confidence is below {least:g}."
-        print(
-            fill(note, n=unlabelled, rows=evidence.rows, least=output.extras.min_confidence), file=sys.stderr
-        )
+        print(fill(note, n=unlabelled, rows=evidence.rows, least=extras.min_confidence), file=sys.stderr)
     for note in evidence.notes():
         print(note, file=sys.stderr)
     for reason, tally in first.reading.skipped.items():
@@ -117,18 +105,18 @@ def _rows_only(batches: Iterable[Dataset]) -> Iterator[Dataset]:
     return (replace(batch, reading=Reading()) for batch in batches)
 
 
-def _label(model: Model, output: Output, batch: Dataset) -> tuple[list[Any], Evidence]:
+def _label(model: Model, extras: Extras, batch: Dataset) -> tuple[list[Any], Evidence]:
     evidence = Evidence(batch.ids)
-    cells = [row for each in model.batches(batch.inputs, evidence) for row in _cells(model, each, output)]
+    cells = [row for each in model.batches(batch.inputs, evidence) for row in _cells(model, each, extras)]
     # A file's name may hold bytes that are no UTF-8.
     ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
     return [(name, *row) for name, row in zip(ids, cells, strict=True)], evidence
 
 
-def _cells(model: Model, batch: Batch, output: Output) -> Iterator[tuple[Any, ...]]:
-    """The rows under `Output.header`, without their ids."""
-    columns = list(model.head.columns(batch.decisions, output.extras).values())
-    if output.explain:
+def _cells(model: Model, batch: Batch, extras: Extras) -> Iterator[tuple[Any, ...]]:
+    """The rows of the output, without their ids."""
+    columns = list(model.head.columns(batch.decisions, extras).values())
+    if extras.explain:
         columns.append(
             ["; ".join(f"{name} {by:+.3g}" for name, by in row) for row in model.reasons(batch, REASONS)]
         )

@@ -43,13 +43,13 @@ def predict(
 ) -> None:
     """Label new texts or rows. Writes CSV with id, label and score (for a number: low and high)."""
     gc.disable()  # what imports make lives for ever, and searching it for garbage slows a short run
-    from featsieve.cli.labelling import Output, label_input
+    from featsieve.cli.labelling import label_input
     from featsieve.model.heads import Extras
 
     gc.freeze()
     gc.enable()
-    output = Output(explain, Extras(proba, min_confidence, coverage))
-    label_input(model, input, out, output, text or [], id_column, **_given(**flags))
+    extras = Extras(explain, proba, min_confidence, coverage)
+    label_input(model, input, out, extras, text or [], id_column, **_given(**flags))
 
 
 @with_file_flags

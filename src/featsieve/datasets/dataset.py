@@ -59,8 +59,8 @@ class Occurrences(Record):
     count: int = 0
     examples: list[str] = Field(default_factory=list)
 
-    def add(self, example: str) -> None:
-        self.count += 1
+    def add(self, example: str, times: int = 1) -> None:
+        self.count += times
         if len(self.examples) < EXAMPLES:
             self.examples.append(example[:200])
 
@@ -149,6 +149,12 @@ class Reading(Record):
         """Readers add each row to it. Its final value is `digest`."""
         return ContentDigest()
 
+    @property
+    def predicted(self) -> str:
+        """The target in brief, such as "3 classes"."""
+        count = len(self.classes or self.label_sizes)
+        return "a number to predict" if self.target == "number" else f"{count} {self.target}"
+
     def for_prediction(self, features: Collection[str]) -> dict[str, Any]:
         """What a model of these features must store to read new input in the same way."""
         kept = set(features)
@@ -229,4 +235,4 @@ class Dataset:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        return f"<Dataset: {self.reading.kind}, {len(self):,} rows, {len(set(self.labels))} classes>"
+        return f"<Dataset: {self.reading.kind}, {len(self):,} rows, {self.reading.predicted}>"

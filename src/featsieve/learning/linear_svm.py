@@ -72,28 +72,24 @@ def fit_linear_svm(
 
 
 def problems(y: np.ndarray, c: float, class_weight: ClassWeight) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's code, and problems x codes as in `signed_costs`. With labels, a code stands for a set."""
-    if y.ndim == 1:
-        return y, signed_costs(y, c, class_weight)
-    sets, codes = label_sets(y)
-    weights = np.array(
-        [class_weights(has.astype(int), class_weight) if 0 < has.mean() < 1 else [1, 1] for has in y.T]
-    )
-    return codes, c * np.where(sets.T, weights[:, 1:], -weights[:, :1])
+    """Each row's code, and problems x codes: the cost of a row's error, negative on the negative side.
 
-
-def signed_costs(y: np.ndarray, c: float, class_weight: ClassWeight) -> np.ndarray:
-    """Problems x classes: the cost of a row's error, negative where the class is on the negative side.
-
-    As in liblinear, with three classes or more a class's weight counts in its own problem only.
+    A code is a class, or a set of labels. As in liblinear, with three classes or more a class's weight counts
+    in its own problem only.
     """
+    if y.ndim == 2:
+        sets, codes = label_sets(y)
+        weights = np.array(
+            [class_weights(has.astype(int), class_weight) if 0 < has.mean() < 1 else [1, 1] for has in y.T]
+        )
+        return codes, c * np.where(sets.T, weights[:, 1:], -weights[:, :1])
     sizes = np.bincount(y)
     if len(sizes) < 2 or not sizes.all() or not c > 0:
         raise ValueError("an SVM needs a positive C and two classes or more, coded from 0 without gaps.")
     costs = c * class_weights(y, class_weight)
     if len(sizes) == 2:
-        return np.array([[-costs[0], costs[1]]])
-    return np.where(np.eye(len(sizes), dtype=bool), costs, -c)
+        return y, np.array([[-costs[0], costs[1]]])
+    return y, np.where(np.eye(len(sizes), dtype=bool), costs, -c)
 
 
 def _newton(x: Any, signed_cost: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

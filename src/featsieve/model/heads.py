@@ -22,6 +22,7 @@ Columns = dict[str, list[Any]]
 class Extras(NamedTuple):
     """What `featsieve predict` is asked for beside the labels."""
 
+    explain: bool = False
     proba: bool = False
     min_confidence: float = 0
     coverage: float | None = None
@@ -89,6 +90,10 @@ class Head(ABC):
             "only a model of a number has intervals. For probabilities, use predict_proba or --proba."
         )
 
+    def _probability_columns(self, decisions: Decisions) -> Columns:
+        columns = zip(self.target.names, self.probabilities(decisions).T.tolist(), strict=True)
+        return {f"p_{name}": [f"{each:.6g}" for each in column] for name, column in columns}
+
 
 @dataclass(frozen=True)
 class ClassHead(Head):
@@ -149,14 +154,13 @@ class ClassHead(Head):
             self.intervals(decisions, extras.coverage)
         # The names as training spelt them, so that +1 and TRUE stay as they were.
         labels = np.array(self.classes, dtype=object)[self.predicted(decisions)]
-        shown = {}
+        shown = {"score": self.scores(decisions).tolist()}
         if extras.proba or extras.min_confidence:
-            shown["confidence"] = self.confidence(decisions)
-            labels[shown["confidence"] < extras.min_confidence] = ""
-        if extras.proba:
-            shown |= zip((f"p_{name}" for name in self.classes), self.probabilities(decisions).T, strict=True)
-        rounded = {name: [f"{each:.6g}" for each in column.tolist()] for name, column in shown.items()}
-        return {"label": labels.tolist(), "score": self.scores(decisions).tolist(), **rounded}
+            confidence = self.confidence(decisions)
+            labels[confidence < extras.min_confidence] = ""
+            shown["confidence"] = [f"{each:.6g}" for each in confidence.tolist()]
+        shown |= self._probability_columns(decisions) if extras.proba else {}
+        return {"label": labels.tolist(), **shown}
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
         """Rows whose own label is least probable come first: those labels are likeliest to be wrong."""

@@ -10,7 +10,8 @@ import numpy as np
 
 from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.matching import row_label
-from featsieve.datasets.tables.number_labels import LabelSpelling
+from featsieve.datasets.tables.number_labels import label_numbers
+from featsieve.datasets.tables.typer import Typer
 from featsieve.errors import InputError
 from featsieve.model.calibration import log_loss
 from featsieve.model.drift import Shift, find_shifts, summary_of_shares
@@ -140,9 +141,10 @@ class NumberJudge(Judge):
         layout, keys, first_rows = self.model.layout, self.model.reader_keys, dict[str, int]()
         for row, cell in enumerate(cells, rows_before + 1):
             first_rows.setdefault(cell, row)
-        name, missing = layout.label_column or "label", tuple(keys.get("missing", ()))
-        spelling = LabelSpelling("the labels", name, decimal, missing, keys.get("class_names", {}))
-        numbers = dict(zip(first_rows, spelling.numbers(first_rows, layout.label_unit).values, strict=True))
+        typer = Typer("the labels", [*first_rows.values()], decimal, keys.get("missing", ()))
+        name, renamed = layout.label_column or "label", keys.get("class_names", {})
+        typed = label_numbers(typer, name, first_rows, renamed, layout.label_unit)
+        numbers = dict(zip(first_rows, typed.values, strict=True))
         truth = np.fromiter(map(numbers.__getitem__, cells), float)
         return truth, ~np.isnan(truth)
 

@@ -70,19 +70,13 @@ class LabelHead(Head):
         if extras.min_confidence:
             self.confidence(decisions)
         columns = {"label": self.target.cells(self.predicted(decisions))}
-        for name, column in (
-            zip(self.labels, self.probabilities(decisions).T, strict=True) if extras.proba else ()
-        ):
-            columns[f"p_{name}"] = [f"{each:.6g}" for each in column.tolist()]
-        return columns
+        return columns | self._probability_columns(decisions) if extras.proba else columns
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
         """A row comes first if the data's word on one of its labels is very improbable."""
         is_wrong = self.predicted(decisions) != truth
         wrong = np.flatnonzero(is_wrong.any(axis=1))
-        of_the_data = np.abs(
-            ~truth[wrong] - self.probabilities(Decisions(*(each[wrong] for each in decisions)))
-        )
+        of_the_data = np.abs(~truth[wrong] - self.probabilities(decisions)[wrong])
         least = np.where(is_wrong[wrong], of_the_data, 1).min(axis=1)
         order = np.argsort(least, kind="stable")
         return wrong[order], {"label_probability": [float(f"{each:.3g}") for each in least[order].tolist()]}

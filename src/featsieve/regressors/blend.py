@@ -104,19 +104,16 @@ def fit(training: Training, kernel: bool = True) -> Blend:
     straight = weights["linear"] + weights.get("logarithm", 0)
     slope = (1 - straight) * min(2 * straight, 1) * linear.coef
     trend = LinearRegressor(slope, 0.0, np.quantile(x @ slope, [0, 1]))
-    blend = Blend(encoding, 2 * limits - limits[::-1], plain, trend, None, None, stretch, None, floor)
+    logarithm = smooth = trees = None
     if weight := weights.get("logarithm"):
         offset = np.log(weight * factor)
-        part = LinearRegressor(logs[0].coef, logs[0].intercept + offset, np.array([-np.inf, top + offset]))
-        blend = replace(blend, logarithm=part)
+        bounds = np.array([-np.inf, top + offset])
+        logarithm = LinearRegressor(logs[0].coef, logs[0].intercept + offset, bounds)
     if weight := weights.get("kernel"):
-        blend = replace(
-            blend, kernel=replace(curve, coef=weight * curve.coef, intercept=weight * curve.intercept)
-        )
+        smooth = replace(curve, coef=weight * curve.coef, intercept=weight * curve.intercept)
     if weight := weights["trees"]:
-        trees = weighted_sum({grow(scaled, trial.settings): weight * scale})
-        blend = replace(blend, trees=TreeSum(trees, weight * mean))
-    return blend
+        trees = TreeSum(weighted_sum({grow(scaled, trial.settings): weight * scale}), weight * mean)
+    return Blend(encoding, 2 * limits - limits[::-1], plain, trend, logarithm, smooth, stretch, trees, floor)
 
 
 def shrunk_weights(errors: dict[str, np.ndarray]) -> dict[str, float]:

@@ -42,7 +42,6 @@ class ColumnReview:
     reading: Reading
     left_out: Mapping[str, str]
     """The columns that the audit left out, each with the kind of its finding."""
-    positive: int | None
     choice: Choice
     exported: Exported
     features: pa.Table
@@ -88,7 +87,7 @@ class ColumnReview:
             title=title,
             target=matrix.target.kind,
             n_rows=len(self._train),
-            positive=None if self.positive is None else matrix.target.names[self.positive],
+            positive=matrix.target.positive,
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
             spectrum=self._spectrum() if "spectrum" in FORMS[matrix.target.kind].figures else None,
@@ -120,7 +119,7 @@ class ColumnReview:
         y, columns = self.matrix.y[self._train], zip(self._x, self.matrix.categorical, strict=True)
         if self.matrix.target.names:
             members = members_of(y)
-            return [strength(*each, members, self.positive) for each in columns]
+            return [strength(*each, members, self.matrix.target.positive_code) for each in columns]
         ranks = mid_ranks(y)
         return [strength_for_number(*each, ranks) for each in columns]
 

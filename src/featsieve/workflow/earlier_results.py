@@ -70,7 +70,7 @@ def _published_by_0_1(plan: Plan) -> list[Path]:
 
 def _identities(plan: Plan) -> dict[str, str]:
     """Each data set's identity: its files' digest, and the keys that pick its sheet, label or classes."""
-    keys = {"sheet", "inside", "label", "labels", "label_pattern", "text", "classes", "class_names"}
+    keys = {"sheet", "inside", "label", "labels", "label_pattern", "target", "text", "classes", "class_names"}
     return {
         name: f"{each.survey.fingerprint} {each.source.model_dump_json(include=keys, exclude_defaults=True)}"
         for name, each in plan.datasets.items()

@@ -10,7 +10,7 @@ from typing import Any
 from featsieve.config.advice import setting
 from featsieve.config.labels import as_label, labels_cell
 from featsieve.datasets.batching import TextRow
-from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
+from featsieve.datasets.dataset import Occurrences, Reading
 from featsieve.datasets.keys import refuse_keys
 from featsieve.datasets.label_lists import Lists, Names, label_cell, read_lists
 from featsieve.datasets.location import Location
@@ -137,17 +137,13 @@ class ClassFilter:
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
-        from featsieve.datasets.tables.number_labels import (
-            LabelSpelling,  # here, since planning needs no NumPy
-        )
+        from featsieve.datasets.tables.number_labels import label_numbers  # planning needs no NumPy
+        from featsieve.datasets.tables.typer import Typer
 
         source, reading, sheet = self._source, self._reading, self._sheet
-        where, column = self._where, reading.label_column or "label"
-        refuse_keys(source, ["classes", "positive", "max_per_class"], where, "the target is a number")
-        spelling = LabelSpelling(
-            where, column, sheet.decimal() if sheet else ".", source.missing, source.class_names
-        )
-        typed = spelling.numbers(first_rows)
+        refuse_keys(source, ["classes", "positive", "max_per_class"], self._where, "the target is a number")
+        typer = Typer(self._where, [*first_rows.values()], sheet.decimal() if sheet else ".", source.missing)
+        typed = label_numbers(typer, reading.label_column or "label", first_rows, source.class_names)
         numbers = zip(first_rows, typed.values.tolist(), strict=True)
         self._names = {cell: repr(number + 0) for cell, number in numbers if not isnan(number)}
         reading.label_type, reading.label_unit = "float", typed.unit
@@ -166,9 +162,7 @@ class ClassFilter:
             if is_kept:
                 sizes[name] += counts[spelling]
                 if as_label(spelling) != as_label(label):
-                    tally = self._reading.respelled.setdefault(name, Occurrences())
-                    tally.count += counts[spelling]
-                    tally.examples = [*tally.examples, spelling][:EXAMPLES]
+                    self._reading.respelled.setdefault(name, Occurrences()).add(spelling, counts[spelling])
 
         for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
             self._reading.skip("class", label)

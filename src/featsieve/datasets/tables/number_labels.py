@@ -1,7 +1,7 @@
 """Reading labels that are numbers, in training and in `evaluate` alike."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,26 +10,18 @@ from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.typer import Coded, Typed, Typer
 
 
-class LabelSpelling(NamedTuple):
-    """How a data set spells its labels."""
+def label_numbers(
+    typer: Typer, name: str, cells: Iterable[str], renamed: Mapping[str, str], unit: str | None = None
+) -> Typed:
+    """A number or NaN for each distinct cell of the column `name`. The typer's ids name their first rows.
 
-    where: object
-    column: str
-    decimal: str
-    missing: tuple[str, ...]
-    renamed: Mapping[str, str]
-    """The key `class_names`, which can turn words such as "good" into numbers."""
-
-    def numbers(self, first_rows: Mapping[str, object], unit: str | None = None) -> Typed:
-        """A number for each distinct cell, or NaN. `first_rows` has a row's id for each, to name in an error.
-
-        `unit` is the one that training found. Without it, it is found from the cells.
-        """
-        match = matcher(self.renamed)
-        cells = [self.renamed.get(match(cell) or "", cell) if self.renamed else cell for cell in first_rows]
-        decimal = decimal_mark(cells, self.decimal) or self.decimal
-        typer = Typer(self.where, list(first_rows.values()), decimal, self.missing)
-        column = Coded(cells, np.arange(len(cells)))
-        if unit is None and (typed := typer.infer(self.column, column)).kind == "numeric":
-            return typed
-        return Typed("numeric", typer.numbers(self.column, column, unit or ""))
+    `renamed` is the key `class_names`, which can turn words such as "good" into numbers. `unit` is the one
+    that training found. Without it, it is found from the cells.
+    """
+    match = matcher(renamed)
+    cells = [renamed.get(match(cell) or "", cell) if renamed else cell for cell in cells]
+    typer = replace(typer, decimal=decimal_mark(cells, typer.decimal) or typer.decimal)
+    column = Coded(cells, np.arange(len(cells)))
+    if unit is None and (typed := typer.infer(name, column)).kind == "numeric":
+        return typed
+    return Typed("numeric", typer.numbers(name, column, unit or ""))

@@ -14,6 +14,7 @@ from featsieve.reporting.figures.score_axis import set_score_axis
 from featsieve.reporting.figures.series import add_legend, style_of
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import width_of
+from featsieve.reporting.table_cells import partner_title
 from featsieve.reporting.words import Words
 
 _CHARACTERS_ACROSS = 44
@@ -32,7 +33,7 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
             by_size.setdefault(each.cell.k, {})[run] = each.shown
 
     figure = blank(COLUMN, 2.5)
-    partner = words.classifier(scores.partner) if swept.role == "selector" else words.selector(scores.partner)
+    partner = partner_title(swept.role, scores.partner, words)
     axes = figure.add_subplot(title=label(f"{swept.title} + {partner}", 48), xlabel=", ".join(swept.symbols))
     entries, order = [], np.argsort(positions, kind="stable")
     for place, (k, by_run) in enumerate(by_size.items()):

@@ -50,12 +50,10 @@ class Validation:
     def svm(self, columns: np.ndarray, c: float, gamma: float) -> float:
         """The kernel is Gaussian on a table. On text it is linear, and gamma is unused."""
         width = None if self.on_text else gamma
-        return self._accuracy(
-            lambda: kernel_smo.predict_held_out(self.encoded(columns), self.y, self.fold, c, width)
-        )
+        return self._accuracy(kernel_smo.predict_held_out, columns, c, width)
 
     def logistic(self, columns: np.ndarray) -> float:
-        return self._accuracy(lambda: logistic.predict_held_out(self.encoded(columns), self.y, self.fold))
+        return self._accuracy(logistic.predict_held_out, columns)
 
     def pls(self, columns: np.ndarray) -> float:
         """For a number: the R² of the best number of components, and at least 0."""
@@ -65,10 +63,10 @@ class Validation:
         errors = fit_pls(x, self.y, trains, min(PLS_COMPONENTS, x.shape[1])).held_out_errors(trains)
         return float(1 - errors.min(initial=total) / total)
 
-    def _accuracy(self, predict: Callable[[], np.ndarray]) -> float:
+    def _accuracy(self, predict: Callable[..., np.ndarray], columns: np.ndarray, *options: object) -> float:
         if not self.tested.any():
             return 0.0
-        right = (predict() == self.y)[self.tested]
+        right = (predict(self.encoded(columns), self.y, self.fold, *options) == self.y)[self.tested]
         return float((np.bincount(self.fold[self.tested], right) / self.fold_sizes).mean())
 
 
