@@ -30,8 +30,11 @@ PEERS = ("best of four", "ridge", "abess", "LassoCV", "FLAML")
 
 
 def _keys(train: pd.DataFrame, target: str) -> Row:
-    layout = {"text": "text"} if "text" in train else {"categorical": list(train.select_dtypes("category"))}
-    return layout | {"target": target}
+    if "text" in train:
+        return {"text": "text", "target": target}
+    # The test rows are drawn at random, so they resemble the training rows as those resemble each other.
+    categorical = list(train.select_dtypes("category"))
+    return {"categorical": categorical, "group_near_duplicates": False, "target": target}
 
 
 def ours(train: pd.DataFrame, test: pd.DataFrame) -> Row:
