@@ -47,6 +47,7 @@ def test_with_a_usual_share_every_other_size_must_make_up_for_the_noise():
     assert among({10: 92.1, 40: 90, 100: 90}) == 10
     assert among({10: 91.9, 40: 90, 100: 97.1}) == 100
     assert among({10: 89.5, 40: 90, 100: 90}, error=0.9) == 10
+    assert chosen({2: 90, 10: 90, 100: 90}, error=3, usual_share=0.02) == 10  # 10 is short already
 
 
 @pytest.mark.parametrize(

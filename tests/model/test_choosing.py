@@ -17,6 +17,7 @@ from featsieve.selectors.spec import resolve
 from featsieve.target import bootstrap
 from featsieve.target import metrics as ours
 from featsieve.target.classes import Classes
+from featsieve.target.number import Number
 
 METRICS = ["macro_f1", "accuracy", "harmonic_macro_f1", "macro_precision", "macro_recall"]
 
@@ -36,6 +37,7 @@ def pick(
     metric="accuracy",
     groups=None,
     stability=None,
+    target=None,
     **fields,
 ):
     """`cells` maps (selector, k) to a prediction for each row, or to None for a refusal."""
@@ -52,7 +54,9 @@ def pick(
     names = tuple(dict.fromkeys(name for name, _ in cells))
     candidates = Candidates(names, ("svm",), **{"k": None, "components": {}, "baseline": None, **fields})
     return choose(
-        StoredOutcomes(outcomes, splits, groups, y, Classes.of(y.astype(str)), 1000, ours.METRICS[metric], 0),
+        StoredOutcomes(
+            outcomes, splits, groups, y, target or Classes.of(y.astype(str)), 1000, ours.METRICS[metric], 0
+        ),
         candidates,
         rule,
         cap,
@@ -282,3 +286,13 @@ def test_only_selectors_that_keep_the_named_columns_are_candidates():
     selectors = {name: resolve(name, "table", entries) for name in entries}
     assert Candidates.of(selectors, {}).selectors == ("all", "keeps")
     assert Candidates.of(selectors, {}, selector="plain").selectors == ("plain",)
+
+
+def test_a_rivals_one_wild_prediction_does_not_sink_the_quoted_score():
+    rng = np.random.default_rng(0)
+    y = rng.normal(size=150)
+    steady, wild = y + rng.normal(0, 0.6, 150), y + rng.normal(0, 0.3, 150)
+    wild[0] = 40
+    choice = pick(y, {("a", 5): steady, ("b", 20): wild}, folds(150), metric="r2", target=Number())
+    assert choice.cell.selector == "a" and choice.beats_guessing
+    assert choice.score == pytest.approx(0.6, abs=0.15)

@@ -16,8 +16,13 @@ LEAST_MARGIN, MOST_MARGIN = 0.003, 0.01
 """The standard error that a candidate may trail by is kept within these bounds."""
 MARGIN_FOR_TERMS = 0.5
 """A term costs only a few bytes, where a column must be collected. So on text the margin is narrower."""
-LUCK_BESIDE_USUAL = 1.5
-"""Many sizes compete with the usual one, so each loses this many times its excess error."""
+LUCK_BESIDE_USUAL, MOST_NOISE = 1.5, 0.1
+"""Many sizes compete with the usual one, so each loses this many times its excess error.
+
+An error counts only up to the second figure. Otherwise one wild prediction would excuse any score.
+"""
+SHORT_LIST = 10
+"""The usual size is never below this. In a narrow table every column may matter, and few can be saved."""
 MUCH_STEADIER, LONGER_LIST = 0.15, 2.5
 """This gain in Nogueira's stability is worth a list up to this many times as long."""
 
@@ -57,10 +62,11 @@ class ChoiceRule:
         in that way with the best of the longest lists within the share.
         """
         lengths = self.sizes[:, 0]
-        if (within := lengths <= (self.usual_share or 0) * self.n_columns).any():
+        longest = max(self.usual_share * self.n_columns, SHORT_LIST) if self.usual_share else 0
+        if (within := lengths <= longest).any():
             usual = (lengths == lengths[within].max())[:, None]
             noise = self.errors[:, np.where(usual, means, -np.inf).argmax(axis=0)]
-            return LUCK_BESIDE_USUAL * np.maximum(noise - MOST_MARGIN, 0) * ~usual
+            return LUCK_BESIDE_USUAL * (noise.clip(MOST_MARGIN, MOST_NOISE) - MOST_MARGIN) * ~usual
         noise = np.where(self.unselected >= 0, self.errors[np.arange(len(self.errors)), self.unselected], 0)
         return (np.maximum(noise - MOST_MARGIN, 0) * (lengths < self.n_columns // 2))[:, None]
 
@@ -70,7 +76,7 @@ class ChoiceRule:
         margins = self.errors[selections.argmax(axis=0)].T.clip(LEAST_MARGIN, MOST_MARGIN)
         margins *= MARGIN_FOR_TERMS if self.is_text else 1
         doubt = self.errors[selections.argmax(axis=0), means.argmax(axis=0)] if self.usual_share else 0
-        floor = means.max(axis=0) - MOST_MARGIN - doubt
+        floor = means.max(axis=0) - MOST_MARGIN - np.minimum(doubt, MOST_NOISE)
         return means >= np.maximum(selections.max(axis=0) - margins, floor) - TIE
 
     def _much_less_steady(self, good: np.ndarray) -> np.ndarray:

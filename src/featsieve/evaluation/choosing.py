@@ -65,6 +65,9 @@ def choose(
     else:
         # Bootstrap bias correction: choose on the rows drawn, and score on the others.
         draws = left_out[winners(drawn), np.arange(DRAWS)]
+        if np.isinf(results.metric.bounded(-np.inf * results.unit)):
+            # A draw that lacks a far-out row may choose a rival whose error on that row has no bound.
+            draws = np.maximum(draws, left_out[chosen].min())
         # Some draws choose a larger and better cell, for which this one must get no credit.
         draws -= max(draws.mean() - means[chosen], 0)
         estimate, score = "bias_corrected", float(draws.mean())
