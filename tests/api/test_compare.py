@@ -129,7 +129,7 @@ def test_a_safeguards_question_names_keywords(here, iris):
         ((["a text", "another"], [1]), {}, "1 values for 2 rows"),
         ((np.arange(4), [0, 1, 0, 1]), {}, "one dimension"),
         ((np.zeros((2, 2, 2)), [0, 1]), {}, "3 dimensions"),
-        ((np.zeros((2, 2)), np.eye(2)), {}, "one value for each row"),
+        ((np.zeros((2, 2)), np.zeros((2, 2, 2))), {}, "one value for each row"),
         ((np.zeros((2, 2)), [0, 1]), {"categorical": [1]}, "name, such as 'x0', not a number"),
         ((csr_array((10**6, 10**6)), [0]), {}, "1,000,000 x 1,000,000.*pass the texts"),
         ((csr_array((20_000, 50_000)), [0]), {}, "at most 50,000,000 cells"),

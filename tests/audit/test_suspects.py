@@ -352,3 +352,8 @@ def test_kinds_that_lie_far_apart_are_no_leak_and_a_cut_through_a_total_is(rando
         "x2",
     }
     assert asked(apart.assign(x1=apart.x1 + 5 * table.label + 2, x2=table.x2 + 4.5 * table.label)) == []
+
+
+def test_small_distinct_classes_are_not_taken_for_subjects(random, asked):
+    table = noise(random, 120) / 20 + noise(random, 12).to_numpy().repeat(10, axis=0)
+    assert asked(table.assign(label=[f"c{row // 10}" for row in range(120)])) == []

@@ -7,7 +7,7 @@ import numpy as np
 
 from featsieve.audit.copies import times_when_mixed
 from featsieve.audit.grouping import agreement, classmates, compact, repeats, row_digests
-from featsieve.audit.identifiers import may_be_subjects
+from featsieve.audit.identifiers import are_classes, may_be_subjects
 from featsieve.audit.neighbours import loose_clusters, near_copies
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
@@ -29,7 +29,7 @@ def unnamed_subjects(cells: Cells, classes: np.ndarray, ids: np.ndarray) -> Iter
     for groups in (*_fingerprints(values), near_copies(points, classes, close), _runs(points, classes)):
         if groups is not None and may_be_subjects(groups, classes) and largest_share(groups, classes) > least:
             yield alike(groups, ids)
-    if (groups := loose_clusters(points, classes, close)) is not None:
+    if (groups := loose_clusters(points, classes, close)) is not None and not are_classes(groups, classes):
         yield alike(groups, ids)
 
 

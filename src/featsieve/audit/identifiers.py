@@ -61,9 +61,14 @@ def identifiers(
 
 def may_be_subjects(groups: np.ndarray, classes: np.ndarray) -> bool:
     """Whether groups that no name vouches for look like subjects: many, small, and followed by the class."""
-    if np.count_nonzero(np.bincount(groups) > 1) < _FEWEST_UNNAMED_SUBJECTS:
+    if np.count_nonzero(np.bincount(groups) > 1) < _FEWEST_UNNAMED_SUBJECTS or are_classes(groups, classes):
         return False
     return agreement(groups, classes) >= (FOLLOWS if typical_size(groups) <= _ROWS_OF_A_SUBJECT else 0.95)
+
+
+def are_classes(groups: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether a group holds much of a class. Rows are then alike just because their class is distinct."""
+    return typical_size(groups) > typical_size(classes) / 3
 
 
 def can_be_split(groups: np.ndarray, classes: np.ndarray) -> bool:
