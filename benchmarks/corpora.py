@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve import Segmenter, load_dataset
+from featsieve.audit.grouping import drop_reasons
 from featsieve.audit.safeguards import by_id
 from featsieve.config.source import Source
-from featsieve.datasets.duplicates import drop_reasons
 from featsieve.datasets.survey import survey
 from featsieve.text.counting import count_terms
 

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from featsieve.audit.deciding import decide
-from featsieve.audit.question import question
+from featsieve.audit.explanation import question
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
 from featsieve.files import write_text

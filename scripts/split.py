@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.audit.question import question
+from featsieve.audit.explanation import question
 from featsieve.audit.screening import check_test_rows, screen, with_untested
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary

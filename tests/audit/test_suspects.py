@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from featsieve.audit.explanation import explain
+from featsieve.audit.explanation import explain, question
 from featsieve.audit.grouping import agreement
 from featsieve.audit.probe import Probe
-from featsieve.audit.question import question
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
 from featsieve.reporting.data_quality import how_it_was_read

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from featsieve.audit.question import question
+from featsieve.audit.explanation import question
 from featsieve.errors import InputError
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from featsieve.datasets.duplicates import drop_reasons
+from featsieve.audit.grouping import drop_reasons
 
 
 def slow_reason(i, rows):

@@ -8,7 +8,7 @@ from search_cases import awkward_codes, problem_of
 from sklearn.datasets import load_iris
 
 from featsieve.selectors.counting.discretise import discrete_codes, equal_frequency, equal_width, mdl
-from featsieve.selectors.counting.pair_counts import pair_counts
+from featsieve.selectors.counting.pair_counts import PairCounts
 
 
 def test_mdl_finds_wekas_cuts_on_iris():
@@ -46,7 +46,7 @@ def test_categories_are_kept_apart_however_many_there_are():
 
 
 def assert_plain_information(problem, codes, features):
-    pairs, y = pair_counts(problem), problem.y
+    pairs, y = PairCounts(problem), problem.y
     assert pairs.entropy == pytest.approx([plain.entropy(f) for f in codes.T], abs=1e-12)
     assert pairs.relevance == pytest.approx([plain.information(f, y) for f in codes.T], abs=1e-12)
     for feature in features:

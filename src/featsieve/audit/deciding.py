@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from featsieve.audit.column_names import names_a_subject
 from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact
-from featsieve.audit.identifiers import filled_down, identifiers
+from featsieve.audit.identifiers import filled_down, identifiers, names_a_subject
 from featsieve.audit.in_columns import judge_columns
 from featsieve.audit.in_texts import judge_texts
 from featsieve.audit.judging import Judgement

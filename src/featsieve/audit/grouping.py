@@ -1,9 +1,11 @@
 """Arithmetic on groups of rows. A grouping is an array with one number for each row."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 
 from featsieve.learning.row_batches import row_batches
+from featsieve.target.classes import coded
 
 _LEAST_EVIDENCE = 6  # with fewer disagreements to expect by chance, none at all may be luck
 
@@ -83,3 +85,25 @@ def row_digests(values: np.ndarray, columns: np.ndarray | slice = slice(None)) -
             bits *= np.uint64(0x9E3779B97F4A7C15)
         digests[rows] = bits.sum(axis=1)
     return digests
+
+
+def drop_reasons(
+    digests: ArrayLike, labels: ArrayLike, is_test: ArrayLike, keep_conflicts: bool = False
+) -> np.ndarray:
+    """Why each row is dropped: "empty", "duplicate", "conflict" or "in_training"; or "" if it is kept.
+
+    Copies are compared within a part, and the first stays. A test row goes if any training row has its text.
+    With `keep_conflicts`, a text under several labels stays once under each.
+    """
+    digests, test = np.asarray(digests, dtype=np.uint64), np.asarray(is_test, dtype=bool)
+    classes = coded(labels)[1]
+    reasons = np.full(len(digests), "", dtype="U11")
+    for rows in (np.flatnonzero(~test), np.flatnonzero(test)):
+        keys = digests[rows] + classes[rows].astype(np.uint64) * np.uint64(keep_conflicts)
+        _, first, text = np.unique(keys, return_index=True, return_inverse=True)
+        disputed = np.bincount(text, classes[rows] != classes[rows[first]][text]) > 0
+        reasons[rows] = np.where(disputed[text], "conflict", "duplicate")
+        reasons[rows[first[~disputed]]] = ""
+    reasons[test & np.isin(digests, digests[~test])] = "in_training"
+    reasons[digests == 0] = "empty"
+    return reasons

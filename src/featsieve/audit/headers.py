@@ -10,13 +10,16 @@ records where the text was filed.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import comb
 from statistics import fmean, median
+from typing import Any
 
-from featsieve.audit.line_evidence import tells_class, uneven_presence
+from featsieve.audit.grouping import agreement, repeats
 from featsieve.audit.lines import SampledText
 from featsieve.audit.suspect import Suspect
+from featsieve.target.classes import coded
 
 _FIELD = re.compile(
     r"[【〔\[][^\d【】〔〕\[\]]{2,20}[】〕\]]"  # 【分类名】
@@ -41,6 +44,18 @@ _PHRASE_WORDS = 4
 
 _LEAST_SHARE, _SURE_SHARE = 0.04, 0.2
 """The share of some class that must have a line: for it to be a suspect, and for it to be certain."""
+
+_CHANCE = 1e-6  # many lines are tried against many classes
+
+_PARTS_OF_A_VALUE: tuple[Callable[[str], str], ...] = (
+    lambda value: value,
+    lambda value: re.sub(r"\d+", "", value),  # sport/0412
+    lambda value: value[:2],  # a shelf mark
+    lambda value: value[:4],  # a year
+    lambda value: re.split(r"[:：@]", value)[-1],  # the last of several fields, or a domain
+    lambda value: value.partition("/")[0],  # a host
+    lambda value: re.sub(r"\d+", "", value.rpartition("/")[0]),  # a folder
+)
 
 
 @dataclass
@@ -135,14 +150,14 @@ def _suspect(
     name = "".join(_WORD.findall(line.spelling))
     is_filing = line.is_field and bool(_FILING_NAME.search(name) or _MAIL_NAME.match(line.spelling))
 
-    if line.is_field and tells_class(labels, values, whole_only=is_prose):
+    if line.is_field and _tells_class(labels, values, whole_only=is_prose):
         names_class = fmean(map(str.__eq__, labels, values)) > 0.5
         if body >= 8 or names_class:  # the fields of a form are its content
             yield Suspect("leaking_field", (line.spelling,), {}, names_class or is_filing, (start + ".*",))
         return
 
     shown = median(sum(map(len, sample[text].lines)) for text in line.values)
-    if body >= max(8, shown / 5) and (presence := uneven_presence(Counter(labels), sizes, _LEAST_SHARE)):
+    if body >= max(8, shown / 5) and (presence := _uneven_presence(Counter(labels), sizes)):
         only_name = line.is_field and (is_prose or not any(values))
         pattern = start if only_name else start + (".*" if line.is_field else r"\s*$")
         # A name such as Title: says nothing. What the reader left of a mail, its sender wrote.
@@ -154,3 +169,28 @@ def _spaced(spelling: str) -> str:
     """A pattern for it with any numbers, and any spacing."""
     tokens = _TOKEN.findall(spelling)
     return r"\s*".join(r"\d+" if token.isdecimal() else re.escape(token) for token in tokens)
+
+
+def _uneven_presence(counts: Counter[str], sizes: Counter[str]) -> dict[str, Any]:
+    """The figures of a line that is common in one class and rare in others, beyond chance; else nothing.
+
+    `counts` are the texts of each class that have it, out of `sizes`.
+    """
+    label = max(counts, key=lambda each: (counts[each] / (sizes[each] + 10), each))
+    share = counts[label] / sizes[label]
+    rare_in = [each for each in sizes if counts[each] / sizes[each] <= max(share / 5, share - 0.6)]
+    if share < _LEAST_SHARE or not rare_in:
+        return {}
+    found, tried = sum(counts[each] for each in rare_in), sum(sizes[each] for each in rare_in)
+    ways = comb(sizes[label], counts[label]) * comb(tried, found)
+    if ways / comb(sizes[label] + tried, counts[label] + found) > _CHANCE:  # hypergeometric
+        return {}
+    other = min(rare_in, key=lambda each: ((counts[each] + 1) / (sizes[each] + 1), each))
+    return {"label": label, "share": share, "other": other, "other_share": counts[other] / sizes[other]}
+
+
+def _tells_class(labels: Sequence[str], values: Sequence[str], whole_only: bool) -> bool:
+    """Whether most of a field's values, or a part of them, recur and have their class follow them."""
+    classes, parts = coded(labels)[1], _PARTS_OF_A_VALUE[:1] if whole_only else _PARTS_OF_A_VALUE
+    groupings = (coded(list(map(part, values)))[1] for part in parts)
+    return any(agreement(each, classes) * repeats(each).mean() >= 0.6 for each in groupings)

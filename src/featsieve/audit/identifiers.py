@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from featsieve.audit import column_names as named
 from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import agreement, compact, repeats, typical_size
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
+from featsieve.datasets.cells import name_key
 
 FOLLOWS = 0.6
 """The least agreement within groups that no name vouches for. Under it, they are ordinary categories."""
@@ -18,6 +18,28 @@ _FEWEST_ROWS, _FEWEST_SUBJECTS, _FEWEST_UNNAMED_SUBJECTS = 10, 5, 10
 _ROWS_OF_A_SUBJECT = 30  # a value that more rows share is a category, unless it all but fixes the class
 _LAST_PIECE = re.compile(r"[\W_]+[^\W_]*$|(?<=\d)[^\W\d_]+\d*$")  # of P7_1, P7-left, P7a or S07T2
 _AFTER_FIRST_NUMBER = re.compile(r"(?<=\d)\D.*")
+
+_PEOPLE = (
+    "patient|subject|subj|participant|respondent|user|customer|speaker|writer|author|reviewer|donor|"
+    "患者|病人|受试者|被试|受访者|用户|客户|作者|说话人"
+)
+_COUNTABLE = (
+    "person|individual|client|member|student|employee|account|household|family|animal|mouse|rat|specimen|"
+    "病例|会员|学生|员工|账户"
+)
+_ID = r"(id|ids|no|nr|nbr|num|number|code|key|name|uid|uuid|编号|编码|代码|号|姓名|名)\.?"
+_SUBJECT = re.compile(
+    rf"({_PEOPLE}|{_COUNTABLE})[ .-]?({_ID})?|id|uid|mrn|usubjid|学号|工号|住院号|病历号|病案号|身份证号?"
+)
+_MAY_BE_A_COUNT = re.compile(rf"{_COUNTABLE}|.*num(ber)?")  # family: 4, or student_num: 350
+_ANY_ID = re.compile(
+    r"(^|\W|[^\x00-\x7f])([cprsu]?id|uuid|guid)$|\w\W(no|nr)\.?$|^(id|unnamed:)\W|^(no\.|nr|index|idx|key|row|#)$"
+    r"|(row|serial|record|case|sample|order|invoice|ticket) ?(number|num|names?)$|编号|序号|号码|单号|流水号"
+)
+_COUNTER = re.compile(r"[inx]|no|num|number|obs|order|case|record|sample|(column ?|v)1|\W*")
+"""Such a name says nothing by itself, but it fits a column that is seen to count the rows."""
+_TIME = re.compile(r"(^|\W)(date|day|week|year|yr|period|timestamp|datetime|time)$|日期|时间|年份|年度")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def identifiers(
@@ -33,13 +55,13 @@ def identifiers(
         return
     figures = {"distinct": distinct, "rows": len(values)}
     is_subject = _is_subject(name, distinct, categories)
-    is_id = is_subject or named.names_an_id(name)
+    is_id = is_subject or names_an_id(name)
     counts_rows = categories is None and known.all() and _counts_rows(values, classes, is_test)
     is_unique = distinct >= 0.95 * len(present)
     follows = agreement(groups, classes)
 
     if (is_unique and follows < 0.9 and (is_id or categories is not None)) or (counts_rows and not is_id):
-        certain = is_id or not counts_rows or named.may_name_a_counter(name)
+        certain = is_id or not counts_rows or bool(_COUNTER.fullmatch(_words(name)))
         yield Suspect("id_column" if certain else "possible_counter", (name,), figures, certain, (name,))
         if categories is not None:
             yield from _alike_names(name, values, categories, classes)
@@ -103,9 +125,9 @@ def spells(name: str, times: np.ndarray, truth: Truth) -> Iterator[Suspect]:
 def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:
     """The bare word `subject` or `family` may also head a few ordinary categories, or a count."""
     if categories is None:
-        return named.names_a_subject(name) and not named.may_name_a_count(name)
+        return names_a_subject(name) and not _MAY_BE_A_COUNT.fullmatch(_words(name))
     is_coded = all(re.search(r"\d", each) for each in categories[:50])
-    return named.names_a_subject(name) and (is_coded or named.names_an_id(name) or distinct >= 30)
+    return names_a_subject(name) and (is_coded or names_an_id(name) or distinct >= 30)
 
 
 def _alike_names(
@@ -140,3 +162,20 @@ def _counts_rows(values: np.ndarray, classes: np.ndarray, is_test: np.ndarray) -
             n = len(values) if pieces.max() < 2 else sizes.max()
             return bool(np.ptp(values) < n * min(10, max(1, n / 20)))
     return False
+
+
+def names_a_subject(name: str) -> bool:
+    """As patient, user_id and 患者编号 do, and patient_age does not."""
+    return bool(_SUBJECT.fullmatch(_words(name)))
+
+
+def names_an_id(name: str) -> bool:
+    return bool(_ANY_ID.search(_words(name)))
+
+
+def names_a_time(name: str) -> bool:
+    return bool(_TIME.search(_words(name)))
+
+
+def _words(name: str) -> str:
+    return name_key(_CAMEL_CASE.sub(" ", name))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from featsieve.audit.alike_rows import unnamed_subjects
-from featsieve.audit.column_names import names_a_time, names_an_id
 from featsieve.audit.copies import copies, made_rows
 from featsieve.audit.grouping import compact, crosses
-from featsieve.audit.identifiers import identifiers, may_be_subjects, spells
+from featsieve.audit.identifiers import identifiers, may_be_subjects, names_a_time, names_an_id, spells
 from featsieve.audit.judging import Judgement
 from featsieve.audit.leaking_columns import leaking_columns
 from featsieve.audit.probe import Probe

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from featsieve.audit.explanation import ANSWERS, named_by_user
 from featsieve.audit.findings import Audit, Finding, Lengths
-from featsieve.audit.grouping import row_digests
-from featsieve.audit.question import ANSWERS, named_by_user
+from featsieve.audit.grouping import drop_reasons, row_digests
 from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
 from featsieve.datasets.arrays import Cells, Rows
 from featsieve.datasets.dataset import EXAMPLES, Reading
-from featsieve.datasets.duplicates import drop_reasons
 from featsieve.text.counting import Counted
 
 _COUNTS = {"empty": "empty", "duplicate": "duplicates", "conflict": "conflicts", "in_training": "overlap"}

@@ -8,10 +8,9 @@ from scipy.sparse import csr_array
 from featsieve.audit.alike_rows import COMMON, alike, largest_share
 from featsieve.audit.copies import padded_classes
 from featsieve.audit.findings import Finding
-from featsieve.audit.grouping import compact, crosses, joined, typical_size
+from featsieve.audit.grouping import compact, connected, crosses, drop_reasons, joined, typical_size
 from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
-from featsieve.audit.near_duplicates import near_duplicate_groups
 from featsieve.audit.neighbours import near_copies
 from featsieve.audit.probe import Probe
 from featsieve.audit.safeguards import Screening, by_id, counted
@@ -19,13 +18,19 @@ from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
 from featsieve.datasets.arrays import Rows
-from featsieve.datasets.duplicates import drop_reasons
 from featsieve.learning.weighting import TermWeighting, document_counts
+from featsieve.text import N_HASHES
 from featsieve.text.counting import Counted
 
 _SHINGLES_A_REPEAT, _LONGEST_PHRASE = 5, 50
 _TERMS_A_TEXT, _COMMON_SHARE = 100, 0.02
 _LEAST_COSINE, _MOST_COPIES = 0.25, 20
+
+SIMILARITIES = (0.5, 0.9, 1.0)
+"""The least Jaccard similarity of near-duplicates, and the stricter ones that hold within a template."""
+_FEWEST_SHINGLES = 4  # a text with fewer is alike to others by chance
+_SHORT_SHINGLES, _SHORT_SIMILARITY = 8, 0.9  # a short text must be all but equal
+_MOST_OF_A_CLASS, _SMALL_GROUP = 0.2, 10
 
 
 def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, screening: Screening) -> Screening:
@@ -42,7 +47,7 @@ def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, scree
         return screening
 
     act = source.safeguards if source.group_near_duplicates is None else source.group_near_duplicates
-    near, templated = near_duplicate_groups(texts.signatures[usable], compact(classes[usable]))
+    near, templated = _near_duplicate_groups(texts.signatures[usable], compact(classes[usable]))
     copies_training = is_test[usable] & np.isin(near, near[~is_test[usable]])
     nearly, tested = usable[copies_training], int(is_test.sum())
     if act:
@@ -117,3 +122,57 @@ def _reworded(
 def _thinned(counts: csr_array) -> csr_array:
     """Every so many terms, since a part of a long text's terms is enough to recognise it."""
     return counts[:, :: int(counts.nnz / counts.shape[0] / _TERMS_A_TEXT) + 1]
+
+
+def _near_duplicate_groups(signatures: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A group number for each text, and a mask of the texts that follow a template.
+
+    A group that holds much of a class is a template, not a copy. In one fold it would leave the class without
+    training rows, so it is split up by a stricter similarity.
+    """
+    n = len(signatures)
+    first, second, similarity = _similar_pairs(signatures)
+    templated, linked = np.zeros(n, dtype=bool), np.ones(len(first), dtype=bool)
+    groups = connected(first, second, n)
+    for least in (*SIMILARITIES[1:], np.inf):
+        too_large = _too_large(groups, classes)
+        if not too_large.any():
+            break
+        templated |= too_large
+        linked &= ~too_large[first] | (similarity >= least)
+        groups = connected(first[linked], second[linked], n)
+    return groups, templated
+
+
+def _similar_pairs(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pairs of rows and their similarity. The time is n log n, however many texts are alike.
+
+    The texts are sorted by four of their hashes, and each is compared with the next. Similar texts share
+    hashes, so they are neighbours in at least one of many such orders.
+    """
+    rows = np.flatnonzero(signatures[:, -1] >= _FEWEST_SHINGLES)
+    hashes, short = signatures[rows, :N_HASHES], signatures[rows, -1] < _SHORT_SHINGLES
+    found = []
+    for start in range(0, N_HASHES, 2):
+        keys = np.zeros(len(rows), dtype=np.uint64)
+        for column in range(start, start + 4):
+            keys = keys << np.uint64(16) | hashes[:, column % N_HASHES]
+        order = np.argsort(keys, kind="stable")
+        adjacent = np.flatnonzero(np.diff(keys[order] >> np.uint64(32)) == 0)
+        a, b = order[adjacent], order[adjacent + 1]
+        equal = (hashes[a] == hashes[b]).sum(axis=1)
+        near = equal >= N_HASHES * np.where(short[a] | short[b], _SHORT_SIMILARITY, SIMILARITIES[0])
+        found.append(np.array([rows[a[near]], rows[b[near]], equal[near]], dtype=np.int32))
+    first, second, equal = np.concatenate(found, axis=1)
+    return first, second, equal / N_HASHES
+
+
+def _too_large(groups: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """A mask of the rows whose group holds too much of some class."""
+    _, cell, counts = np.unique(
+        groups * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
+    )
+    size = counts[cell]
+    share = size / np.bincount(classes)[classes]
+    large = (size > 1) & (share > np.where(size > _SMALL_GROUP, _MOST_OF_A_CLASS, 0.5))
+    return np.isin(groups, groups[large])

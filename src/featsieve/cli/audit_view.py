@@ -4,9 +4,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from featsieve.audit.explanation import explain, without_controls
+from featsieve.audit.explanation import explain, question, without_controls
 from featsieve.audit.findings import Audit
-from featsieve.audit.question import question
 from featsieve.reporting import data_quality
 from featsieve.reporting.words import Words
 

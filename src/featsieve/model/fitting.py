@@ -40,9 +40,7 @@ def take_columns(x: Any, places: np.ndarray) -> Any:
         return x
     if isinstance(x, np.ndarray):
         return x.take(places, axis=1)
-    from featsieve.learning.submatrix import leading_columns  # here, since it loads numba
-
-    return leading_columns(x, len(places)) if is_prefix else x[:, places].sorted_indices()
+    return x[:, : len(places)] if is_prefix else x[:, places].sorted_indices()
 
 
 def _on_terms(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec) -> Fitted:

@@ -1,6 +1,7 @@
 """Runs a resolved selector. The library and the workflow both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.errors import Refusal
+from featsieve.selectors import custom
 from featsieve.selectors.categories import with_few_categories
 from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.notes import Note
@@ -25,11 +27,7 @@ def sizing_of(spec: Spec) -> Sizing:
     """How the result depends on k (see `Sizing`). For a user's selector, this loads it."""
     if spec.then:
         return sizing_of(spec.then)
-    if spec.is_users:
-        from featsieve.selectors import custom
-
-        return custom.sizing_of(spec)
-    return spec.sizing
+    return custom.sizing_of(spec) if spec.is_users else spec.sizing
 
 
 def select(
@@ -42,7 +40,9 @@ def select(
     if parts is None:
         fresh = replace(problem, keep=problem.keep[:0])  # parts ignore keep, so that selectors can share them
         parts = [select(part.spec, fresh, part.depth) for part in spec.parts]
-    keep = np.array(list(dict.fromkeys([*problem.keep, *_find(spec, problem)])), dtype=np.intp)
+    with _naming(spec):
+        named = find_columns(spec.keep, problem.names, problem.n_features)
+    keep = np.array(list(dict.fromkeys([*problem.keep, *named])), dtype=np.intp)
     problem = replace(problem, keep=keep)
     limit = min((size for size in (k, spec.max_features) if size is not None), default=None)
     if limit is not None and len(keep) > limit:
@@ -59,25 +59,23 @@ def select(
     return replace(selection, order=order[: spec.max_features if sizing_of(spec) == "all" else limit])
 
 
-def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection]) -> Selection:
-    k = None if k is None else min(k, problem.n_features)
+@contextmanager
+def _naming(spec: Spec) -> Iterator[None]:
+    """Put the method's name before a Refusal's message."""
     try:
-        if spec.is_users:
-            from featsieve.selectors import custom
-
-            return custom.select(spec, problem, k)
-        return _built_in(METHODS[spec.method], _arguments(spec, parts), k, problem)
+        yield
     except Refusal as refusal:
         raise type(refusal)(f"{Path(spec.method).name}: {refusal}") from None
 
 
-def _arguments(spec: Spec, parts: Sequence[Selection]) -> dict[str, Any]:
-    options = dict(spec.options)
-    if spec.parts:
-        options["parts"] = list(parts)
-    if spec.of:
-        options["of"] = partial(select, spec.of)
-    return options
+def _call(spec: Spec, problem: Problem, k: int | None, parts: Sequence[Selection]) -> Selection:
+    k = None if k is None else min(k, problem.n_features)
+    options = spec.options | ({"parts": list(parts)} if spec.parts else {})
+    options |= {"of": partial(select, spec.of)} if spec.of else {}
+    with _naming(spec):
+        if spec.is_users:
+            return custom.select(spec, problem, k)
+        return _built_in(METHODS[spec.method], options, k, problem)
 
 
 def _built_in(method: Method, options: dict[str, Any], k: int | None, problem: Problem) -> Selection:
@@ -121,10 +119,3 @@ def _chain(spec: Spec, problem: Problem, k: int | None, pool: Selection) -> Sele
         scores = np.full(problem.n_features, inner.scores.min() - 1.0)  # below all of the pool
         scores[columns] = inner.scores
     return replace(inner, order=columns[inner.order], scores=scores, notes=notes)
-
-
-def _find(spec: Spec, problem: Problem) -> list[int]:
-    try:
-        return find_columns(spec.keep, problem.names, problem.n_features)
-    except Refusal as refusal:
-        raise Refusal(f"{Path(spec.method).name}: {refusal}") from None

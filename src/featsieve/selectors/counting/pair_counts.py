@@ -1,7 +1,5 @@
 """Mutual information between features, computed for one feature against all the others at a time."""
 
-from functools import cached_property
-
 import numpy as np
 
 from featsieve.selectors.counting.discretise import codes_of
@@ -13,28 +11,19 @@ from featsieve.selectors.problem import Problem
 class PairCounts:
     """Information in bits, on presence bits for text and on bins or categories for a table."""
 
-    def __init__(self, problem: Problem, sums: CodeSums | PresenceSums) -> None:
-        self._sums, self._n = sums, problem.n_rows
-        self._classes = xlogx(self._n)[problem.class_sizes].sum()
-        self._alone, self._with_class = sums.margins()
-
-    @cached_property
-    def entropy(self) -> np.ndarray:
-        """H(f) for every feature f."""
-        return (xlogx(self._n)[-1] - self._alone) / self._n
-
-    @cached_property
-    def class_entropy(self) -> float:
-        return float(xlogx(self._n)[-1] - self._classes) / self._n
-
-    @cached_property
-    def constant(self) -> np.ndarray:
-        return self.entropy == 0
-
-    @cached_property
-    def relevance(self) -> np.ndarray:
+    def __init__(self, problem: Problem, method: str = "equal_width", bins: int = 10) -> None:
+        """`method` and `bins` discretise a table."""
+        self._sums: CodeSums | PresenceSums
+        if problem.kind == "counts":
+            self._sums = PresenceSums(problem)
+        else:
+            self._sums = CodeSums(codes_of(problem, method, bins), problem.y, problem.threads)
+        self._n, f = problem.n_rows, xlogx(problem.n_rows)
+        self._classes, (self._alone, with_class) = f[problem.class_sizes].sum(), self._sums.margins()
+        self.entropy, self.class_entropy = (f[-1] - self._alone) / self._n, (f[-1] - self._classes) / self._n
+        self.constant = self.entropy == 0
+        self.relevance = mutual_information(with_class, self._alone, self._classes, self._n)
         """I(f; class) for every feature f."""
-        return mutual_information(self._with_class, self._alone, self._classes, self._n)
 
     def information(self, feature: int) -> np.ndarray:
         """I(f; feature) for every feature f."""
@@ -44,11 +33,3 @@ class PairCounts:
         """I((f, feature); class) for every feature f."""
         pairs, triples = self._sums.pairs_and_triples(feature)
         return mutual_information(triples, pairs, self._classes, self._n)
-
-
-def pair_counts(problem: Problem, method: str = "equal_width", bins: int = 10) -> PairCounts:
-    """Call this through `problem.view`, which caches it. `method` and `bins` discretise a table."""
-    if problem.kind == "counts":
-        return PairCounts(problem, PresenceSums(problem))
-    codes = codes_of(problem, method, bins)
-    return PairCounts(problem, CodeSums(codes, problem.y, problem.threads))

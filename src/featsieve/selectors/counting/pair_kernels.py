@@ -3,7 +3,7 @@
 Indices are unsigned, which spares the compiled loops a test for negative ones.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -48,7 +48,7 @@ class PresenceSums:
     def pairs(self, term: int) -> np.ndarray:
         rows, both = self._documents(term), np.zeros(len(self._df), dtype=np.uint32)
         _count_terms(rows, self._rows, both)
-        return self._pair_sums(both, len(rows))
+        return _two_by_two(both, self._df, len(rows), self._f)
 
     def pairs_and_triples(self, term: int) -> tuple[np.ndarray, np.ndarray]:
         rows, triples = self._documents(term), self._with_class.copy()
@@ -56,7 +56,7 @@ class PresenceSums:
         held = np.bincount(labels, minlength=len(self._sizes))
         by_class = rows[np.argsort(labels, kind="stable")]
         both = _split_classes(by_class, held, self._sizes, self._rows, self._cells, self._f, triples)
-        return self._pair_sums(both, len(rows)), triples
+        return _two_by_two(both, self._df, len(rows), self._f), triples
 
     @cached_property
     def _with_class(self) -> np.ndarray:
@@ -76,11 +76,6 @@ class PresenceSums:
         by_term = self._postings
         return unsigned(by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]])
 
-    def _pair_sums(self, both: np.ndarray, held: int) -> np.ndarray:
-        sums = np.empty(len(both))
-        _two_by_two(both, self._df, held, len(self._y), self._f, sums)
-        return sums
-
 
 @njit(cache=True, nogil=True)
 def _count_terms(rows: np.ndarray, documents: Documents, counts: np.ndarray) -> None:
@@ -91,10 +86,12 @@ def _count_terms(rows: np.ndarray, documents: Documents, counts: np.ndarray) -> 
 
 
 @njit(cache=True, nogil=True)
-def _two_by_two(both: np.ndarray, df: np.ndarray, held: int, n: int, f: np.ndarray, sums: np.ndarray) -> None:
+def _two_by_two(both: np.ndarray, df: np.ndarray, held: int, f: np.ndarray) -> np.ndarray:
+    sums, n = np.empty(len(both)), len(f) - 1
     for term in range(len(both)):
         a, b = both[term], np.uint32(df[term] - both[term])
         sums[term] = f[a] + f[b] + f[np.uint32(held - a)] + f[np.uint32(n - held - b)]
+    return sums
 
 
 @njit(cache=True, nogil=True)
@@ -131,8 +128,7 @@ def _split_classes(
             both[term] += a
             split = f[a] + f[b] + f[np.uint32(inside - a)] + f[np.uint32(size - inside - b)]
             sums[term] += split - (f[count] + f[np.uint32(size - count)] + if_absent)
-    for term in range(len(sums)):
-        sums[term] += alike
+    sums += alike
     return both
 
 
@@ -142,7 +138,7 @@ class CodeSums:
     def __init__(self, codes: Codes, y: np.ndarray, threads: int) -> None:
         self._values, self._y, self._f = codes.values, y, xlogx(len(y))
         self._threads = max(1, min(threads, codes.values.size // CELLS_PER_THREAD))
-        width = codes.values.shape[1]
+        self._rows_by_class, width = np.argsort(y, kind="stable"), codes.values.shape[1]
         count = min(width, max(self._threads, -(-width // COLUMNS_PER_BLOCK)))
         self._blocks = [
             (
@@ -162,26 +158,19 @@ class CodeSums:
     def pairs_and_triples(self, feature: int) -> tuple[np.ndarray, np.ndarray]:
         return self._sums(self._values[:, feature], by_class=True)
 
-    @cached_property
-    def _rows_by_class(self) -> np.ndarray:
-        return np.argsort(self._y, kind="stable")
-
     def _sums(self, groups: np.ndarray, by_class: bool) -> tuple[np.ndarray, np.ndarray]:
         rows = self._rows_by_class[np.argsort(groups[self._rows_by_class], kind="stable")]
         groups = unsigned(groups[rows])
         labels = unsigned(self._y[rows]) if by_class else groups
         rows = unsigned(rows)
-
-        def block_sums(block: Block) -> np.ndarray:
-            return _count_groups(block, rows, groups, labels, by_class, self._f)
-
-        pairs, triples = np.hstack(list(thread_map(block_sums, self._blocks, self._threads)))
+        count = partial(_count_groups, rows, groups, labels, by_class, self._f)
+        pairs, triples = np.hstack(list(thread_map(count, self._blocks, self._threads)))
         return pairs, triples
 
 
 @njit(cache=True, nogil=True)
 def _count_groups(
-    block: Block, rows: np.ndarray, groups: np.ndarray, labels: np.ndarray, by_class: bool, f: np.ndarray
+    rows: np.ndarray, groups: np.ndarray, labels: np.ndarray, by_class: bool, f: np.ndarray, block: Block
 ) -> np.ndarray:
     """Each column's sums over the groups, and over groups and labels. `rows` come sorted by both."""
     values, offsets = block

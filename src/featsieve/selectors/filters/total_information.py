@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.selectors.counting.pair_counts import pair_counts
+from featsieve.selectors.counting.pair_counts import PairCounts
 from featsieve.selectors.filters.class_rules import ranked
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
@@ -12,7 +12,7 @@ from featsieve.selectors.selection import Selection
 
 
 def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_partners: int) -> Selection:
-    pairs = problem.view(pair_counts, "equal_width", bins)
+    pairs = problem.view(PairCounts, "equal_width", bins)
     if mi_target == "class":
         return ranked(pairs.relevance, pairs.constant, k)
     partners = varying = np.flatnonzero(~pairs.constant)

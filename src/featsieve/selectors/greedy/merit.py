@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from featsieve.selectors.counting.mdl import presence_is_cut
-from featsieve.selectors.counting.pair_counts import pair_counts
+from featsieve.selectors.counting.pair_counts import PairCounts
 from featsieve.selectors.counting.term_counts import document_counts
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
@@ -21,7 +21,7 @@ class Merit:
     """
 
     def __init__(self, problem: Problem, zero_as_one: bool = True) -> None:
-        self._pairs, self._zero_as_one = problem.view(pair_counts, "mdl"), zero_as_one
+        self._pairs, self._zero_as_one = problem.view(PairCounts, "mdl"), zero_as_one
         self.constant = self._pairs.constant
         """The features that the discretiser leaves without a cut."""
         if problem.kind == "counts":

@@ -11,7 +11,6 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from featsieve.learning.linear_svm import problems
-from featsieve.learning.submatrix import columns_as_csr
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.filters.presence import ig
@@ -133,7 +132,7 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
     max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows // (1 + len(duals) // MANY_PROBLEMS))
     order = np.searchsorted(searched, problem.keep)
     while len(order) < k:
-        chosen = columns_as_csr(x, np.flatnonzero(np.isin(pool.owner, order)))
+        chosen = x[:, np.isin(pool.owner, order)].tocsr()
         squares = _normalise(chosen) if problem.kind == "counts" else np.empty(0, dtype=np.float32)
         weights = descend(chosen, codes, signed_cost, duals, TOLERANCE, max_passes)[0].T.astype(np.float32)
         score = np.ascontiguousarray(chosen @ weights[:-1] + weights[-1])

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from scipy.special import expit
 
 from featsieve.learning import kernel_smo
 from featsieve.learning.pls import fit_pls
 from featsieve.selectors.narrowing import sample_rows
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.threads import thread_map
-from featsieve.selectors.wrapper import logistic
 
 PLS_COMPONENTS = 10
 
 Score = Callable[[np.ndarray], float]
 """A function that scores a subset of columns; higher is better."""
+
+NEWTON_STEPS, NEWTON_TOLERANCE = 50, 1e-4
 
 
 class Validation:
@@ -53,7 +55,7 @@ class Validation:
         return self._accuracy(kernel_smo.predict_held_out, columns, c, width)
 
     def logistic(self, columns: np.ndarray) -> float:
-        return self._accuracy(logistic.predict_held_out, columns)
+        return self._accuracy(_by_logistic, columns)
 
     def pls(self, columns: np.ndarray) -> float:
         """For a number: the R² of the best number of components, and at least 0."""
@@ -73,3 +75,26 @@ class Validation:
 def score_each(score: Score, subsets: Iterable[np.ndarray], threads: int) -> np.ndarray:
     """Scores in the order of the subsets, rounded so that equal accuracies tie."""
     return np.round(list(thread_map(score, subsets, threads)), 12)
+
+
+def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    """Each row's class, by logistic regression without its fold: C = 1, one class against the rest.
+
+    All folds and classes take their Newton steps in one batch.
+    """
+    design = np.column_stack([x, np.ones(len(x))])
+    n_classes = y.max() + 1
+    positive = y == np.arange(1 if n_classes == 2 else 0, n_classes)[:, None]
+    trains = (fold != np.arange(fold.max() + 1)[:, None])[:, None, :]
+    ridge = np.append(np.ones(x.shape[1]), 0.0)  # the intercept is free
+    weights = np.zeros((len(trains), len(positive), design.shape[1]))
+    for _ in range(NEWTON_STEPS):
+        probability = expit(weights @ design.T)
+        gradient = (trains * (probability - positive)) @ design + ridge * weights
+        scaled = design.T * np.sqrt(trains * probability * (1 - probability))[:, :, None, :]
+        step = np.linalg.solve(scaled @ scaled.swapaxes(2, 3) + np.diag(ridge), gradient[..., None])[..., 0]
+        weights -= step
+        if np.abs(step).max() < NEWTON_TOLERANCE:
+            break
+    decision = np.einsum("rcf,rf->rc", weights[fold], design)
+    return (decision[:, 0] > 0).astype(np.intp) if n_classes == 2 else decision.argmax(axis=1)
