@@ -1,4 +1,4 @@
-from featsieve.workflow.fingerprints import classifier_code
+from featsieve.workflow.keys import classifier_code
 
 # The permutations are shared out among jobs, this many to each.
 PERMUTATIONS_PER_JOB = 10

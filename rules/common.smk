@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from featsieve.workflow.fingerprints import classifier_code, selector_code
+from featsieve.workflow.keys import classifier_code, selector_code
 from featsieve.workflow.selection_plan import SelectionPlan
 
 selections = {name: SelectionPlan(plan, paths.of(name)) for name, plan in datasets.items()}

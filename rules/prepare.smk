@@ -1,7 +1,7 @@
 from math import ceil
 
 from featsieve.workflow.checks import check_classes
-from featsieve.workflow.fingerprints import file_digest
+from featsieve.workflow.keys import file_digest
 
 # Each shard pays for its own vocabulary, so they are few. An even number of them keeps two cores busy.
 SHARD_BYTES, MAX_SHARDS = 13_000_000, 64

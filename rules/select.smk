@@ -1,6 +1,6 @@
 # A slow selector's splits are shared out among several jobs: that is the wildcard {share}.
 
-from featsieve.workflow.fingerprints import selector_code
+from featsieve.workflow.keys import selector_code
 
 
 def selector_run(w):

@@ -17,11 +17,6 @@ if TYPE_CHECKING:
 _NOTES = b"featsieve"
 
 
-class DamagedFile(InputError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"the cached file {path} is damaged. Delete it and run again.")
-
-
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A temporary path that takes the place of `path` if the block ends well."""
@@ -73,7 +68,7 @@ def parquet_reader(path: Path) -> Iterator["pq.ParquetFile"]:
         with pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False) as file:
             yield file
     except (pa.ArrowInvalid, OSError) as error:
-        raise DamagedFile(path) from error
+        raise InputError(f"the cached file {path} is damaged. Delete it and run again.") from error
 
 
 def read_parquet(path: Path, columns: Sequence[str] | None = None) -> "pa.Table":

@@ -1,7 +1,7 @@
 import pytest
 from studies import run_here
 
-from featsieve.api import running
+from featsieve.api import comparing
 
 
 @pytest.fixture
@@ -9,7 +9,7 @@ def here(tmp_path, monkeypatch):
     """An empty working directory, in which `compare` runs its jobs in the test's own process."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        running,
+        comparing,
         "launch_in_background",
         lambda study, folder, cores, targets, show: run_here(folder, study, *targets),
     )

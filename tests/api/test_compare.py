@@ -28,7 +28,7 @@ def iris():
 
 def stored(folder, data, **keys):
     """The data as the workflow reads it."""
-    return load_dataset(**store_data(data, keys, folder).keys)
+    return load_dataset(**store_data(data, keys, folder)[0])
 
 
 def test_a_frame_scores_as_its_csv_does_and_the_result_outlives_later_calls(here, iris):

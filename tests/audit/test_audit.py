@@ -78,7 +78,7 @@ def test_a_reply_loses_its_mark_and_keeps_its_subject(saved, audit_of):
 
 
 def test_a_run_says_when_terms_were_left_out_for_memory(saved, monkeypatch, tmp_path):
-    monkeypatch.setattr("featsieve.text.pruning.MOST_MIXED_COUNTS", 500)
+    monkeypatch.setattr("featsieve.audit.beside_text.MOST_MIXED_COUNTS", 500)
     paths = run_here(tmp_path, small_study(datasets={"d": str(saved(corpus()))}))
     audit = Audit.model_validate_json(next(paths.root.glob("data/*/audit.json")).read_bytes())
     [finding] = audit.findings

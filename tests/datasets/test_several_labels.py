@@ -216,7 +216,7 @@ def test_mulans_xml_outranks_an_option_that_a_filter_left_behind(write):
 )
 def test_labels_in_memory(tmp_path, label):
     table = flags(x=X) if isinstance(label, list) and label[0] == "a" else pd.DataFrame({"x": X})
-    data = load_dataset(**store_data(table, {"label": label}, tmp_path).keys)
+    data = load_dataset(**store_data(table, {"label": label}, tmp_path)[0])
     assert (data.typed_labels, list(data.table)) in ((SETS, ["x"]), (NUMBERED, ["x"]))
 
 

@@ -10,8 +10,8 @@ from featsieve.audit.safeguards import Screening
 from featsieve.config.evaluation import SplitSettings
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.splits import make_splits
+from featsieve.learning.plain_rows import sparse_rows
 from featsieve.target.classes import Classes
-from featsieve.text.count_matrix import sparse_rows
 
 LABELS = np.array(["a"] * 30 + ["b"] * 10, dtype=object)
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from search_cases import awkward_codes, problem_of, run, topics
 from sklearn.datasets import load_iris, load_wine
 
-from featsieve.selectors.reducts.box_counting import Grids
+from featsieve.selectors.reducts.fractal import Grids
 
 
 def plain_ranking(x, labels):

@@ -8,9 +8,8 @@ from search_cases import planted, problem_of, run, topics
 from sklearn.datasets import load_iris, load_wine
 from threadpoolctl import threadpool_info
 
-from featsieve.selectors.genetic import operators
 from featsieve.selectors.genetic.cfs import scaled
-from featsieve.selectors.genetic.search import Search
+from featsieve.selectors.genetic.search import Search, flip_genes, one_point_crossover
 from featsieve.selectors.genetic.sensitivity import GuidedBreeding, mutation_rate, temperature
 from featsieve.selectors.wrapper.validation import Validation
 
@@ -115,13 +114,13 @@ def test_enumeration_tries_exactly_the_subsets_within_the_cap():
 
 def test_crossover_swaps_the_genes_after_the_cut_and_leaves_an_odd_parent():
     parents = np.array([[1] * 4, [0] * 4, [1] * 4], dtype=bool)
-    children = operators.one_point_crossover(np.random.default_rng(0), parents, 1.0, np.array([0, 1.0, 0]))
+    children = one_point_crossover(np.random.default_rng(0), parents, 1.0, np.array([0, 1.0, 0]))
     assert children.tolist() == [[1, 1, 0, 0], [0, 0, 1, 1], [1, 1, 1, 1]]
 
 
 def test_weighted_mutation_flips_only_genes_with_weight():
     blank, flips = np.zeros((3, 3), dtype=bool), np.array([0, 1, 2])
-    mutants = operators.flip_genes(np.random.default_rng(0), blank, flips, np.array([0, 0, 2.0]))
+    mutants = flip_genes(np.random.default_rng(0), blank, flips, np.array([0, 0, 2.0]))
     assert mutants.tolist() == [[0, 0, 0], [0, 0, 1], [0, 0, 0]]
 
 

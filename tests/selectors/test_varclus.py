@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from search_cases import awkward_codes, planted, problem_of, run
 from sklearn.datasets import load_wine
 
-from featsieve.selectors.genetic.varclus import cluster_variables
+from featsieve.selectors.genetic.clustered import cluster_variables
 
 
 def explained(correlation, clusters):

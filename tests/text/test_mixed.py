@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from featsieve import Segmenter
 from featsieve.learning.plain_rows import for_scipy
-from featsieve.text import counting, vocabulary
+from featsieve.text import counting
 from featsieve.text.counting import count_terms, merge
 from featsieve.text.vocabulary import Vocabulary
 
@@ -103,7 +103,6 @@ def test_many_terms_are_counted_alike_in_small_chunks_and_from_threads(monkeypat
     texts = ["".join(map(chr, 0x4E00 + random.integers(300, size=size))) for size in range(300)]
     counted = count_terms(SEGMENTERS[0], texts)
     monkeypatch.setattr(counting, "_CHUNK_CHARACTERS", 5000)
-    monkeypatch.setattr(vocabulary, "_CHUNK_CHARACTERS", 200)
     assert (count_terms(SEGMENTERS[0], iter(texts)).counts != counted.counts).nnz == 0
     half = Vocabulary(counted.terms.to_pylist()[::2], pickle.loads(pickle.dumps(SEGMENTERS[0])))
     with ThreadPoolExecutor(3) as pool:

@@ -154,7 +154,7 @@ def test_undoing_a_mistake_that_failed_the_reading_reruns_that_data_set_alone(st
 
 
 def test_a_selector_that_calls_another_reruns_when_that_one_is_edited():
-    from featsieve.workflow.fingerprints import modules_reached
+    from featsieve.workflow.keys import modules_reached
 
     reached = modules_reached(CHECKOUT / "src/featsieve/selectors/model_based/sieve.py")
     assert CHECKOUT / "src/featsieve/selectors/filters/presence.py" in reached

@@ -19,7 +19,6 @@ from featsieve.errors import InputError, Refusal, suggest
 from featsieve.learning.table_encoding import fill_values, filled
 from featsieve.selectors.engine import select
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
 from featsieve.target.forms import ANY_TARGET, TargetKind
@@ -159,14 +158,13 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         except NotApplicable as error:
             other = "counts" if kind == "table" else "table"
             raise NotApplicable(f"{error} If X is that, pass kind={other!r}.") from None
-        spec = next(iter(specs.values()))
         is_implied = self.target == "auto" and "classes" not in specs and len(getattr(y, "shape", ())) < 2
         # `combine` may be all that rules out classes, and that is a mistake to report.
         target = next(iter(specs)) if is_implied and "combine" not in self._options else self.target
         try:
-            problem = self._problem(X, y, kind, target, spec)
+            problem = self._problem(X, y, kind, target)
         except Refusal as refusal:
-            raise Refusal(f"{spec.method}: {refusal}") from None
+            raise Refusal(f"{next(iter(specs.values())).method}: {refusal}") from None
         spec = self._spec(kind, problem.target.kind)
         selection = select(spec, problem, None if self.k is None else int(self.k))
         self.kind_, self.target_ = kind, problem.target.kind
@@ -266,12 +264,12 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             raise InputError(f"k must be a whole number from 1, or None, not {self.k!r}.")
         return resolve({**self._options, "method": self.method}, kind, target=target)
 
-    def _problem(self, X: Any, y: Any, kind: Kind, target_kind: str, spec: Spec) -> Problem:
+    def _problem(self, X: Any, y: Any, kind: Kind, target_kind: str) -> Problem:
         if kind == "counts" and self.categorical is not None:
             raise Refusal("X is read as term counts, which have no categorical columns. Pass kind='table'.")
         missing = None
         if kind == "counts":
-            x = as_counts(X, any_order=not spec.is_users and METHODS[spec.method].family == "term filters")
+            x = as_counts(X)
             categorical = np.zeros(x.shape[1], dtype=bool)
             if self.kind == "auto" and x.shape[0] > 1 and x.nnz > 0.95 * x.shape[0] * x.shape[1]:
                 raise Refusal(

@@ -139,11 +139,8 @@ def _open(x: Any) -> tuple[Frame, Typer]:
     return frame, Typer("X", frame.ids)
 
 
-def as_counts(x: Any, any_order: bool = False) -> csr_array:
-    """A canonical CSR array of term counts. It never writes to `x`.
-
-    With `any_order` a row's terms may stay unsorted, as CountVectorizer leaves them.
-    """
+def as_counts(x: Any) -> csr_array:
+    """A canonical CSR array of term counts. It never writes to `x`."""
     x = check_array(x, accept_sparse="csr", dtype="numeric", ensure_all_finite=False)
     values = x.data if issparse(x) else x
     if values.dtype.kind == "f" and not np.isfinite(values).all():
@@ -155,26 +152,13 @@ def as_counts(x: Any, any_order: bool = False) -> csr_array:
         )
     if values.dtype.kind == "b" or values.dtype == np.float16:
         x = x.astype(np.float32)
-    if issparse(x) and (least == 0 or not (x.has_canonical_format or (any_order and not _repeats_a_cell(x)))):
+    if issparse(x) and (least == 0 or not x.has_canonical_format):
         x = csr_array((x.data, x.indices, x.indptr), shape=x.shape, copy=True)
         x.sum_duplicates()
         x.eliminate_zeros()
     x = csr_array(x)
     x.indices, x.indptr = x.indices.astype(np.int32, copy=False), x.indptr.astype(np.int32, copy=False)
     return x
-
-
-def _repeats_a_cell(x: Any) -> bool:
-    """Sorting cell numbers alone is six times faster than sorting the matrix."""
-    step = min(256, max(1, (2**31 - 1) // x.shape[1]))
-    for first in range(0, x.shape[0], step):
-        starts = x.indptr[first : first + step + 1]
-        cells = np.repeat(np.arange(len(starts) - 1, dtype=np.int32) * x.shape[1], np.diff(starts))
-        cells += x.indices[starts[0] : starts[-1]]
-        cells.sort()
-        if (cells[1:] == cells[:-1]).any():
-            return True
-    return False
 
 
 def _positions(frame: Frame, categorical: Any) -> set[int]:

@@ -5,7 +5,7 @@ from hashlib import file_digest
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -24,15 +24,11 @@ _MOST_SPARSE_CELLS = 50_000_000
 """Zeros included. A table of this size takes 400 MB, and its study several times that."""
 
 
-class StoredData(NamedTuple):
-    keys: dict[str, Any]
-    """The data set's keys, with `path` set to the file."""
-    index: pd.Index
-    """The caller's id for each row: a pandas index, or positions from 0."""
+def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> tuple[dict[str, Any], pd.Index]:
+    """Write a frame, texts or a matrix to `folder`, under a name that only the same content has.
 
-
-def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> StoredData:
-    """Write a frame, texts or a matrix to `folder`, under a name that only the same content has."""
+    Returns the data set's keys with that `path`, and the caller's id for each row.
+    """
     data = data.collect() if hasattr(data, "collect") else data  # a lazy frame of polars
     keys = dict(keys)
     if not (is_frame(data) or isinstance(data, Mapping) or issparse(data) or hasattr(data, "shape")):
@@ -53,7 +49,7 @@ def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> StoredData:
             keys[role] = _add_column(columns, role, keys[role], data, n_rows)
     _add_named_index(columns, index, keys)
     table = pa.table({name: _as_arrow(cells, name == keys.get("label")) for name, cells in columns.items()})
-    return StoredData({**keys, "path": str(_write(table, folder))}, index)
+    return {**keys, "path": str(_write(table, folder))}, index
 
 
 def _columns_of(data: Any, keys: dict[str, Any]) -> dict[str, Any]:

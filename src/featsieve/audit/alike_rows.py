@@ -11,7 +11,7 @@ from featsieve.audit.identifiers import are_classes, may_be_subjects
 from featsieve.audit.neighbours import loose_clusters, near_copies
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
-from featsieve.datasets.arrays import Cells
+from featsieve.datasets.arrays import NumberTable
 
 _PAIRED_COLUMNS = 16
 COMMON = 0.4
@@ -20,7 +20,7 @@ _CLOSE = 0.4
 """Rows can be of one subject if their distance is under this share of that between any two of their class."""
 
 
-def unnamed_subjects(cells: Cells, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
+def unnamed_subjects(cells: NumberTable, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
     """Groups of rows that are equal in some columns, close in all, or alike and adjacent."""
     values = cells.values
     points = _as_points(values, [at in cells.categories for at in range(len(cells.names))])

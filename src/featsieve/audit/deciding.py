@@ -18,7 +18,7 @@ from featsieve.audit.truth import Truth
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.loading import read_batches
@@ -32,23 +32,23 @@ def decide(
     downloads: Path,
     reading: Reading,
     rows: Rows,
-    content: Cells | Iterable[str],
+    content: NumberTable | Iterable[str],
     settings: TextSettings,
-    beside: Cells | None = None,
+    beside: NumberTable | None = None,
 ) -> tuple[Safeguards, Screening]:
     """The safeguards for a table or for raw texts. `beside` are the texts' other columns."""
     truth, trusted = Truth.of(rows, reading), _trusted_columns(source, reading)
     safeguards = Safeguards(group=reading.group_column)
     if not source.safeguards:
         safeguards.findings.append(Finding(kind="safeguards_off", subject="", figures={}))
-    if not isinstance(content, Cells):
+    if not isinstance(content, NumberTable):
         of_texts, named = Judgement(source, trusted), rows._replace(label=truth.labels(rows))
         safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, named, content, settings)
         safeguards.findings += of_texts.findings
     elif source.remove:
         raise InputError("`remove` takes lines and marks out of texts. For a column, use `ignore`.")
 
-    judgement, cells = Judgement(source, trusted), content if isinstance(content, Cells) else beside
+    judgement, cells = Judgement(source, trusted), content if isinstance(content, NumberTable) else beside
     if reading.group_column:
         judgement.acted_on.append(Suspect("subject_column", (), groups=compact(rows.group)))
         suspects = list(filled_down(reading.group_column, _as_codes(rows.group)[0]))
@@ -67,7 +67,7 @@ def decide(
         if each.kind == "subject_column" and not safeguards.group:
             safeguards.group = each.names[0]
     safeguards.indicators = _indicators(beside, rows, safeguards.left_out)
-    if isinstance(content, Cells) and len(safeguards.left_out) == len(reading.columns):
+    if isinstance(content, NumberTable) and len(safeguards.left_out) == len(reading.columns):
         raise InputError(
             f"no feature is left: {', '.join(map(repr, safeguards.left_out))} only identifies rows or "
             f"subjects. If it is a measurement, name it with {setting('trust')}."
@@ -110,7 +110,7 @@ def _with_number(finding: Finding, reading: Reading) -> Finding:
     return finding
 
 
-def _indicators(beside: Cells | None, rows: Rows, left_out: Collection[str]) -> list[Indicator]:
+def _indicators(beside: NumberTable | None, rows: Rows, left_out: Collection[str]) -> list[Indicator]:
     """A given test part has no say in them."""
     if beside is None:
         return []

@@ -13,7 +13,7 @@ from featsieve.audit.leaking_columns import leaking_columns
 from featsieve.audit.probe import Probe
 from featsieve.audit.suspect import Suspect, all_groups, used_rows
 from featsieve.audit.truth import Truth
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Reading
 
 _ROW_COLUMNS = 200
@@ -21,12 +21,17 @@ _WIDE, _EDGE_COLUMNS = 500, 10  # a wider table is searched for unnamed identifi
 
 
 def judge_columns(
-    judgement: Judgement, cells: Cells, rows: Rows, truth: Truth, reading: Reading, suspects: list[Suspect]
+    judgement: Judgement,
+    cells: NumberTable,
+    rows: Rows,
+    truth: Truth,
+    reading: Reading,
+    suspects: list[Suspect],
 ) -> None:
     """`suspects` are any that were found outside these cells, and are still to be measured."""
     classes, is_test, is_table = truth.classes, rows.part == "test", reading.kind == "table"
 
-    def remaining() -> tuple[Cells, np.ndarray]:
+    def remaining() -> tuple[NumberTable, np.ndarray]:
         """The cells without what is certainly no feature or no row; and a mask of their rows."""
         used = used_rows(judgement.settled, len(classes))
         kept = cells.without({name for each in judgement.acted_on for name in each.leave_out})
@@ -82,7 +87,7 @@ def judge_columns(
     judgement.measure(suspects, Probe(features, truth))
 
 
-def _some_columns(cells: Cells) -> Cells:
+def _some_columns(cells: NumberTable) -> NumberTable:
     """A few hundred columns tell rows apart as well as thousands do."""
     return cells.without(set(cells.names) - set(cells.names[:: len(cells.names) // _ROW_COLUMNS + 1]))
 
@@ -103,7 +108,7 @@ def _could_leak(
 
 
 def _in_single_columns(
-    cells: Cells, truth: Truth, is_test: np.ndarray, reading: Reading, judgement: Judgement
+    cells: NumberTable, truth: Truth, is_test: np.ndarray, reading: Reading, judgement: Judgement
 ) -> Iterator[Suspect]:
     width = len(cells.names)
     for at, name in enumerate(cells.names):

@@ -1,7 +1,7 @@
 """`featsieve inspect`: the steps of a study up to its audit, with nothing kept."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.audit.screening import screen
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.download import fetch
 from featsieve.datasets.loading import Reading, read_batches
 from featsieve.datasets.workers import map_batches
@@ -32,16 +32,18 @@ def examine(source: Source, settings: TextSettings, downloads: Path) -> tuple[Au
     reading = Reading()
     with TemporaryFile() as file:
         batches = _Spooled(file, read_batches(source, downloads, reading))
-        rows, table = Rows.of(batches), batches[0].table
-        content = chain.from_iterable(batch.texts for batch in batches) if table is None else Cells.of(table)
+        rows, table = Rows.of(batches), next(iter(batches)).table
+        content = (
+            chain.from_iterable(batch.texts for batch in batches) if table is None else NumberTable.of(table)
+        )
         beside = (
-            Cells.of(pd.concat(batch.beside for batch in batches))
+            NumberTable.of(pd.concat(batch.beside for batch in batches))
             if table is None and reading.columns
             else None
         )
         safeguards, screening = decide(source, downloads, reading, rows, content, settings, beside)
-        if isinstance(content, Cells):
-            features: Cells | Counted = content.without(safeguards.left_out)
+        if isinstance(content, NumberTable):
+            features: NumberTable | Counted = content.without(safeguards.left_out)
         else:
             count = partial(count_terms, Segmenter(**safeguards.text_settings(settings).model_dump()))
             shards = _Spooled(file, map_batches(count, (batch.texts for batch in batches)))
@@ -50,7 +52,7 @@ def examine(source: Source, settings: TextSettings, downloads: Path) -> tuple[Au
     return record(source, reading, rows, features, safeguards, screening), safeguards, screening
 
 
-class _Spooled(Sequence[Any]):
+class _Spooled:
     """Items that wait in a temporary file, so that a large corpus can be gone through twice."""
 
     def __init__(self, file: IO[bytes], items: Iterable[Any]) -> None:
@@ -59,9 +61,7 @@ class _Spooled(Sequence[Any]):
             self._starts.append(file.seek(0, 2))
             pickle.dump(item, file, pickle.HIGHEST_PROTOCOL)
 
-    def __len__(self) -> int:
-        return len(self._starts)
-
-    def __getitem__(self, index: Any) -> Any:
-        self._file.seek(self._starts[index])
-        return pickle.load(self._file)
+    def __iter__(self) -> Iterator[Any]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield pickle.load(self._file)

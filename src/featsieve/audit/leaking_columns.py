@@ -5,31 +5,33 @@ columns is all but always right, a flag is set in one class only, or two amounts
 """
 
 from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from featsieve.audit.grouping import compact
-from featsieve.audit.probe import strongest
-from featsieve.audit.short_rules import (
-    MOST_COLUMNS,
-    are_measurements,
-    cancel_out,
-    differences,
-    explained,
-    short_rules,
-)
+from featsieve.audit.probe import standardised, strongest
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
-from featsieve.datasets.arrays import Cells
-from featsieve.target.stratification import places_in_class
+from featsieve.datasets.arrays import NumberTable
+from featsieve.learning.table_encoding import category_means
+from featsieve.target.stratification import mid_ranks, places_in_class
 
 NEAR_PERFECT, EXACT = 0.88, 0.98
 """The score from which a rule is suspect: on one column, and on several that each say something."""
 _ROWS, _COLUMNS, _CLASSES = 2000, 500, 12
 _FLAG_PURITY, _FLAG_RECALL, _CHANCE = 0.95, 0.08, 1e-5
 
+MOST_COLUMNS = 6
+_TREE_COLUMNS, _COMPARED_COLUMNS, _FOLDS = 50, 25, 3
 
-def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Suspect]:
+
+Views = dict[tuple[int, ...], np.ndarray]
+"""A rule's possible inputs, each under the columns that it is made of."""
+
+
+def leaking_columns(cells: NumberTable, truth: Truth, rows: np.ndarray) -> Iterator[Suspect]:
     """Judged on a sample of `rows`. Columns that hide each other make one suspect."""
     largest = np.argsort(-np.bincount(truth.classes[rows]), kind="stable")[:_CLASSES]
     rows = rows[np.isin(truth.classes[rows], largest)]
@@ -39,10 +41,7 @@ def leaking_columns(cells: Cells, truth: Truth, rows: np.ndarray) -> Iterator[Su
         return
     values, truth = cells.values[rows[drawn]], truth.take(rows[drawn])._replace(classes=y[drawn])
     tried = np.union1d(strongest(values, truth.outputs, _COLUMNS), list(cells.categories)).astype(int)
-    values, categories = (
-        values[:, tried],
-        set(np.flatnonzero(np.isin(tried, list(cells.categories))).tolist()),
-    )
+    values, categories = values[:, tried], {at for at, each in enumerate(tried) if each in cells.categories}
     found, score = _in_rules(values, categories, truth)
     if truth.numbers is None:
         flags = _flags(values, truth.classes, (np.bincount(y) / np.bincount(y[drawn]))[y[drawn]])
@@ -58,9 +57,9 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
     found: set[int] = set()
     others, best, is_exact = list(range(values.shape[1])), 0.0, False
     while others and len(found) <= MOST_COLUMNS:
-        rules = short_rules(values, categories, others, truth)
+        rules = _short_rules(values, categories, others, truth)
         score, used = next(each for each in rules if each.score >= max(rules).score - 0.015)
-        is_one = len(used) == 1 or cancel_out(values[:, [*used]], truth.outputs)
+        is_one = len(used) == 1 or _cancel_out(values[:, [*used]], truth.outputs)
         if (
             not used
             or _lacking(score, truth) > 1 - (NEAR_PERFECT if is_one else EXACT)
@@ -76,7 +75,7 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
         others = [at for at in others if at not in used]
     # If many columns give the answer, or measurements of kinds that are far apart, the problem is just easy.
     if len(found) > MOST_COLUMNS or (
-        not is_exact and are_measurements(values[:, [*found]], values[:, others], truth.outputs)
+        not is_exact and _are_measurements(values[:, [*found]], values[:, others], truth.outputs)
     ):
         return set(), 0
     return found, best
@@ -114,3 +113,128 @@ def _equal_in_one_class(values: np.ndarray, numbers: list[int], truth: Truth) ->
         shares = np.bincount(truth.classes, equal) / np.bincount(truth.classes)
         if len(np.unique(values[equal, pair[0]])) >= 20 and np.ptp(shares) > 0.7:
             yield from pair
+
+
+class _Rule(NamedTuple):
+    score: float
+    """Macro-F1 or R²."""
+    columns: frozenset[int]
+
+
+def _short_rules(values: np.ndarray, categories: set[int], columns: list[int], truth: Truth) -> list[_Rule]:
+    """Rules on those columns, the simpler first."""
+    y, numbers = truth.classes, [at for at in columns if at not in categories]
+    fold = places_in_class(y, np.random.default_rng(0)) % _FOLDS
+    views: Views = {
+        (at,): category_means(values[:, at], truth.outputs[:, :30], fold, 0.1)
+        for at in columns
+        if at in categories
+    }
+    views |= {
+        (numbers[at],): values[:, [numbers[at]]]
+        for at in strongest(np.nan_to_num(values[:, numbers], nan=-1e9), truth.outputs, _TREE_COLUMNS)
+    }
+    if truth.numbers is not None:
+        ranks = standardised(mid_ranks(truth.numbers)[:, None])
+        alone = [
+            _Rule(explained(mid_ranks(np.nan_to_num(view[:, 0]))[:, None], ranks), frozenset(key))
+            for key, view in views.items()
+        ]
+        rules = [max(alone), _best_sum(values, numbers, truth.outputs)]
+        if truth.numbers.min() > 0 and numbers:  # a product is a sum of logarithms
+            logs = np.log(np.where(values > 0, values, np.nan))
+            rules.append(_best_sum(logs, numbers, np.log(truth.outputs)))
+        return rules
+    combined = dict(differences(values, numbers, truth))
+    if (
+        y.max() <= 5
+        and np.bincount(y).min() >= 15
+        and len((total := _best_sum(values, numbers, truth.outputs)).columns) > 1
+        and total.score > 0.15
+    ):
+        combined[tuple(total.columns)] = _by_logistic(standardised(values[:, [*total.columns]]), y, fold)
+    return [_small_tree(each, truth, fold) for each in (views, views | combined)[: 1 + bool(combined)]]
+
+
+def differences(
+    values: np.ndarray, numbers: list[int], truth: Truth
+) -> list[tuple[tuple[int, ...], np.ndarray]]:
+    """The signs of those differences of two columns that tell most of the class, as paid less due does."""
+    pairs = list(combinations(numbers[:_COMPARED_COLUMNS], 2))
+    first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
+    signs = np.sign(values[:, first] - values[:, second])
+    best = strongest(np.hstack([signs, np.abs(signs)]), truth.outputs, 3) % max(len(pairs), 1)
+    return [(pairs[at], signs[:, [at]]) for at in np.unique(best)]
+
+
+def _cancel_out(values: np.ndarray, outputs: np.ndarray) -> bool:
+    """Whether columns explain far more together than they do apart, as the two sides of a difference do."""
+    return explained(values, outputs) > 1.5 * sum(explained(each[:, None], outputs) for each in values.T)
+
+
+def _are_measurements(own: np.ndarray, others: np.ndarray, outputs: np.ndarray) -> bool:
+    """Whether columns move with others where the target is the same, as petals do with sepals.
+
+    A record of the target depends on the target alone.
+    """
+    x, known = standardised(np.hstack([own, others[:, : len(own) // 10]])), standardised(outputs)
+    x = x - known @ np.linalg.lstsq(known, x)[0]
+    return all(explained(x[:, own.shape[1] :], each[:, None]) > 0.12 for each in x[:, : own.shape[1]].T)
+
+
+def explained(x: np.ndarray, outputs: np.ndarray) -> float:
+    """The adjusted R² of least squares."""
+    x, outputs = standardised(x), standardised(outputs)
+    left = (outputs - x @ np.linalg.lstsq(x, outputs)[0]).var(axis=0).mean()
+    return float(1 - left * (len(x) - 1) / max(len(x) - x.shape[1] - 1, 1))
+
+
+def _best_sum(values: np.ndarray, numbers: list[int], outputs: np.ndarray) -> _Rule:
+    """Forward selection by least squares. It starts from the best pair, which may say nothing apart."""
+    if len(numbers) < 2:
+        return _Rule(0, frozenset())
+    x, y = standardised(values[:, numbers]) / np.sqrt(len(values)), standardised(outputs)
+    alike, told = x.T @ x, (x.T @ y) @ (y.T @ x)
+    by_pair = (told.diagonal() + told.diagonal()[:, None] - 2 * alike * told) / (1 - alike**2).clip(1e-6)
+    chosen = list(dict.fromkeys(divmod(int(by_pair.argmax()), len(numbers))))
+    while len(chosen) < MOST_COLUMNS:
+        rest, left = (each - x[:, chosen] @ np.linalg.lstsq(x[:, chosen], each)[0] for each in (x, y))
+        gains = ((rest.T @ left) ** 2).sum(axis=1) / (rest**2).sum(axis=0).clip(1e-6)
+        if gains.max() <= max(0.1 * (left**2).sum(), 1e-4 * y.size):
+            break
+        chosen.append(int(gains.argmax()))
+    score = explained(x[:, chosen], y)
+    for at in list(chosen):  # drop those that later ones made needless
+        if (
+            len(chosen) > 1
+            and 1 - explained(x[:, [each for each in chosen if each != at]], y) < 1.1 * (1 - score) + 1e-4
+        ):
+            chosen.remove(at)
+    return _Rule(score, frozenset(numbers[at] for at in chosen))
+
+
+def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    model = LogisticRegression(C=1e3, tol=1e-3, max_iter=1000)
+    return cross_val_predict(model, x, y, cv=PredefinedSplit(fold))[:, None]
+
+
+def _small_tree(views: Views, truth: Truth, fold: np.ndarray) -> _Rule:
+    """Its cross-validated score, and the columns that it uses in every fold."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    x, y = np.nan_to_num(np.hstack(list(views.values())), nan=-1e30).clip(-1e30, 1e30), truth.classes
+    source = [key for key, view in views.items() for _ in range(view.shape[1])]
+    # A split must remove a twentieth of what telling one class from the others would.
+    tree = DecisionTreeClassifier(
+        min_impurity_decrease=0.05 / (y.max() + 1), max_leaf_nodes=y.max() + 6, random_state=0
+    )
+    predicted, used = np.empty(len(y)), []
+    for train in (fold != each for each in range(_FOLDS)):
+        predicted[~train] = tree.fit(x[train], y[train], np.bincount(y)[y[train]] ** -0.5).predict(x[~train])
+        used.append(
+            frozenset(at for split in np.flatnonzero(tree.feature_importances_) for at in source[split])
+        )
+    return _Rule(truth.score(predicted, np.ones(len(y)))[0], frozenset.intersection(*used) or used[0])

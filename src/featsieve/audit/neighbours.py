@@ -1,6 +1,5 @@
 """Rows that lie suspiciously close to others: near-copies, and rows made by interpolation as SMOTE does."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -77,11 +76,8 @@ def interpolated(values: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
     Honest rows can also line up, as rounded cells and steady trends do, but then they do so in every class.
     """
-    made, members = (
-        np.zeros(len(values), dtype=bool),
-        [np.flatnonzero(classes == each) for each in np.unique(classes)],
-    )
-    members = [each for each in members if len(each) >= 20][:20]
+    made = np.zeros(len(values), dtype=bool)
+    members = [np.flatnonzero(classes == each) for each in np.flatnonzero(np.bincount(classes) >= 20)[:20]]
     if values.shape[1] < 3 or not members:
         return made
     gaps = np.diff(np.sort(values[:5000], axis=0), axis=0)
@@ -121,14 +117,10 @@ def _on_a_line(values: np.ndarray, rows: np.ndarray, rounding: np.ndarray) -> np
     """For each of `rows` that lies between two neighbours, the log odds against that by chance; else 0."""
     spread = values.std(axis=0).clip(1e-300)
     slack = np.maximum(rounding / spread, 1e-3)
-    scaled = standardised(values) * (slack < 0.5)  # a column of a few values says nothing of a direction
+    x = standardised(values) * (slack < 0.5)  # a column of a few values says nothing of a direction
     # SMOTE seeks neighbours in the cells as they are, without scaling.
     others = nearest(values - values.mean(axis=0), rows, min(_NEIGHBOURS_ON_A_LINE, len(values) - 1))[0]
-    return np.concatenate(list(_between(scaled, rows, others, slack)))
-
-
-def _between(x: np.ndarray, rows: np.ndarray, others: np.ndarray, slack: np.ndarray) -> Iterator[np.ndarray]:
-    count = others.shape[1]
+    count, odds = others.shape[1], np.empty(len(rows))
     for batch in row_batches(len(rows), count * max(count, x.shape[1])):
         arms = x[others[batch]] - x[rows[batch], None]
         lengths = np.linalg.norm(arms, axis=2).clip(1e-12)
@@ -140,7 +132,8 @@ def _between(x: np.ndarray, rows: np.ndarray, others: np.ndarray, slack: np.ndar
         # How unlikely that is: each column but the one that fixes the place on the line had room to miss it.
         room = np.log((arms.std(axis=1) / slack).clip(1))
         is_between = (np.abs(off_line) <= 1.5 * slack).all(axis=1) & (cosines.min(axis=1) < -0.9)
-        yield is_between * (room.sum(axis=1) - room.max(axis=1))
+        odds[batch] = is_between * (room.sum(axis=1) - room.max(axis=1))
+    return odds
 
 
 def _some(rows: np.ndarray, count: int = _TRIED_ROWS) -> np.ndarray:

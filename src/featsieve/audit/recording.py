@@ -11,7 +11,7 @@ from featsieve.audit.grouping import drop_reasons, row_digests
 from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.config.source import Source
 from featsieve.config.yaml_lines import as_setting
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import EXAMPLES, Reading
 from featsieve.text.counting import Counted
 
@@ -22,7 +22,7 @@ def record(
     source: Source,
     reading: Reading,
     rows: Rows,
-    features: Cells | Counted,
+    features: NumberTable | Counted,
     safeguards: Safeguards,
     screening: Screening,
 ) -> Audit:
@@ -38,7 +38,7 @@ def record(
     for label in sorted(classes.keys() & set(rows.label) - set(rows.label[rows.part != "test"])):
         audit.findings.append(Finding(kind="unseen_class", subject=label, figures={"rows": classes[label]}))
 
-    if isinstance(features, Cells):
+    if isinstance(features, NumberTable):
         values, names, digests = features.values, features.names, row_digests(features.values) | 1
         n_missing, varies = np.isnan(values).sum(axis=0), np.fmin.reduce(values) < np.fmax.reduce(values)
         audit.missing = {names[at]: int(n_missing[at]) for at in np.flatnonzero(n_missing)}

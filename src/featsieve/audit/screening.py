@@ -9,14 +9,14 @@ from featsieve.audit.repeated_texts import screen_texts
 from featsieve.audit.safeguards import Screening, counted
 from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
 from featsieve.text.counting import Counted
 
 
 def screen(
-    source: Source, reading: Reading, rows: Rows, features: Cells | Counted | None, screening: Screening
+    source: Source, reading: Reading, rows: Rows, features: NumberTable | Counted | None, screening: Screening
 ) -> Screening:
     """Complete the screening that `decide` began. Only a corpus's `features` are needed."""
     truth = Truth.of(rows, reading)

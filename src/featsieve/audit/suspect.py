@@ -36,16 +36,10 @@ class Suspect:
 
     def spread(self, used: np.ndarray) -> Self:
         """For a suspect that was found among the rows of the mask `used`, the same for all rows."""
-        blanks = {
-            "groups": -1 - np.arange(len(used)),
-            "times": np.zeros(len(used)),
-            "unused": np.zeros_like(used),
-        }
-        arrays: dict[str, Any] = {
-            key: blank for key, blank in blanks.items() if getattr(self, key) is not None
-        }
-        for key, array in arrays.items():
-            array[used] = getattr(self, key)
+        n, arrays = len(used), dict[str, Any]()
+        for key, blank in (("groups", -1 - np.arange(n)), ("times", np.zeros(n)), ("unused", used & False)):
+            if (found := getattr(self, key)) is not None:
+                blank[used], arrays[key] = found, blank
         return replace(self, **arrays)
 
 

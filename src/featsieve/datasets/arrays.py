@@ -37,7 +37,7 @@ class Rows(NamedTuple):
         return {"id": self.own_id[rows].tolist(), "row": self.id[rows].tolist()}
 
 
-class Cells(NamedTuple):
+class NumberTable(NamedTuple):
     """A table as numbers: category codes, and NaN for missing cells."""
 
     values: np.ndarray
@@ -57,9 +57,9 @@ class Cells(NamedTuple):
             categories[column] = [str(each) for each in coded.categories]
         return cls(values, list(table.columns), categories)
 
-    def without(self, names: Collection[str]) -> "Cells":
+    def without(self, names: Collection[str]) -> "NumberTable":
         kept = [i for i, name in enumerate(self.names) if name not in names]
         if len(kept) == len(self.names):
             return self
         categories = {new: self.categories[old] for new, old in enumerate(kept) if old in self.categories}
-        return Cells(self.values.take(kept, axis=1), [self.names[i] for i in kept], categories)
+        return NumberTable(self.values.take(kept, axis=1), [self.names[i] for i in kept], categories)

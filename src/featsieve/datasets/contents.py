@@ -3,9 +3,8 @@
 from contextlib import ExitStack
 
 from featsieve.datasets.corpus.class_files import find_class_files
-from featsieve.datasets.corpus.files import File, list_files, on_disk
-from featsieve.datasets.corpus.index import find_index, is_index, read_index
-from featsieve.datasets.corpus.inside import below, find_inside
+from featsieve.datasets.corpus.files import File, below, find_inside, list_files, on_disk
+from featsieve.datasets.corpus.index import find_index, read_index
 from featsieve.datasets.corpus.layout import Corpus, check_no_class_is_lost, label_files, readable_files
 from featsieve.datasets.corpus.split_folder import Tables, check_not_in_pieces, find_only_table, find_split
 from featsieve.datasets.dataset import Reading
@@ -57,10 +56,12 @@ def _indexed_corpus(files: dict[str, File], members: dict[str, File], location: 
         return None
     if location.downloaded and not location.holds_files:
         return None
-    if not all(is_index(file, members, source) for file in files.values()):
-        return None
+    documents = []
+    for part, file in files.items():
+        if (listed := read_index(file, part, members, source)) is None:
+            return None
+        documents += listed
     _check_no_table_keys(location)
-    documents = [each for part, file in files.items() for each in read_index(file, part, members, source)]
     images = _are_images([each.id for each in documents], location)
     return Corpus(documents, "images" if images else "documents")
 

@@ -65,21 +65,6 @@ class Occurrences(Record):
             self.examples.append(example[:200])
 
 
-class ContentDigest:
-    """A sum of hashes, so that it streams and does not depend on order."""
-
-    def __init__(self) -> None:
-        self._total = 0
-
-    def add(self, part: str, label: str, content: bytes | memoryview) -> None:
-        digest = sha256(f"{part}\0{label}\0".encode())
-        digest.update(content)
-        self._total += int.from_bytes(digest.digest())
-
-    def __str__(self) -> str:
-        return f"{self._total % 2**256:064x}"
-
-
 class Reading(Record):
     """What was read and how. Reading fills it in, and prediction reads new input by it."""
 
@@ -144,10 +129,10 @@ class Reading(Record):
     credit: str = ""
     terms: str = ""
 
-    @cached_property
-    def running_digest(self) -> ContentDigest:
-        """Readers add each row to it. Its final value is `digest`."""
-        return ContentDigest()
+    def add_to_digest(self, part: str, label: str, content: bytes) -> None:
+        """The digest is a sum of the rows' hashes, so that it streams and does not depend on their order."""
+        of_row = int.from_bytes(sha256(f"{part}\0{label}\0".encode() + content).digest())
+        self.digest = f"{(int(self.digest or '0', 16) + of_row) % 2**256:064x}"
 
     @property
     def predicted(self) -> str:
@@ -159,10 +144,8 @@ class Reading(Record):
         """What a model of these features must store to read new input in the same way."""
         kept = set(features)
         return self.model_dump(mode="json", include=_LAYOUT) | {
-            "columns": {name: kind for name, kind in self.columns.items() if name in kept},
-            "date_orders": {name: order for name, order in self.date_orders.items() if name in kept},
-            "units": {name: unit for name, unit in self.units.items() if name in kept},
-            "other_units": {name: units for name, units in self.other_units.items() if name in kept},
+            key: {name: value for name, value in getattr(self, key).items() if name in kept}
+            for key in ("columns", "date_orders", "units", "other_units")
         }
 
     def left_out(self, unit: Literal["rows", "files", "classes"]) -> dict[str, Occurrences]:
@@ -193,7 +176,8 @@ class Dataset:
     groups: list[str]
     reading: Reading
     texts: list[str] | None = None
-    table: "pd.DataFrame | None" = None
+    table: Any = None
+    """A DataFrame. A file's new rows are a Frame, whose cells the model types itself."""
     beside: "pd.DataFrame | None" = None
     """Of texts from a table, the other columns that are features."""
     times: list[float] | None = None

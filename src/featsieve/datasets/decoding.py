@@ -4,6 +4,8 @@ import codecs
 from contextlib import suppress
 from typing import NamedTuple
 
+import webencodings
+
 from featsieve.config.advice import setting
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError
@@ -20,6 +22,9 @@ _GARBLED_SHARE, _GARBLED_BYTES = 0.005, 20
 # An error handler that puts a mark in place of each undecodable byte. The mark is a lone surrogate,
 # which no decoder gives, so it can be told from a U+FFFD that was already in the file.
 MARK_ERRORS, _MARK = "featsieve.mark", "\udcff"
+
+# Latin-1 and ASCII are what software writes when it was told nothing, and they decode any bytes.
+_SAYS_NOTHING = ("windows-1252", "x-user-defined", "replacement")
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:
@@ -103,3 +108,17 @@ def check_decoding(name: object, reading: Reading) -> None:
 
 def _remedy() -> str:
     return f"Set {setting('encoding')} to the one it was saved in: try utf-8, gbk, big5 or cp1252."
+
+
+def decode_labelled(data: bytes, label: str | None, encoding: str | None) -> Decoded:
+    """Decode by the charset `label` if it fits every byte, and otherwise as a file with no label."""
+    charset = webencodings.lookup(label or "")
+    codec = charset.codec_info.name if charset and charset.name not in _SAYS_NOTHING else None
+    codec = "hz" if label == "hz-gb-2312" else codec  # browsers have dropped it, but old mail has it
+    if not codec:
+        return decode(data, encoding)
+    labelled = decode(data, codec)
+    if not labelled.undecodable:
+        return labelled
+    other = decode(data, encoding)
+    return other if other.undecodable < labelled.undecodable and other.encoding != "cp1252" else labelled

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from featsieve.config.source import Source
 from featsieve.datasets.catalog import CatalogEntry
-from featsieve.datasets.corpus.files import list_files
-from featsieve.datasets.corpus.inside import below, find_inside
+from featsieve.datasets.corpus.files import below, find_inside, list_files
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import is_archive
 from featsieve.datasets.location import Location, locate, with_entry_keys

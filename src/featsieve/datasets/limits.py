@@ -1,20 +1,10 @@
 """The stated limits on input. Each is checked before the memory or the disk is spent."""
 
-from typing import Protocol
-
+from featsieve.config.source import Source
 from featsieve.errors import InputError
 
 
-class FileSettings(Protocol):
-    """The only keys of a data set that code which opens or downloads a file may use."""
-
-    encoding: str | None
-    max_unpacked_gb: float
-    max_files: int
-    max_document_mb: float
-
-
-def check_unpacked(name: object, size: int, settings: FileSettings) -> None:
+def check_unpacked(name: object, size: int, settings: Source) -> None:
     if size > settings.max_unpacked_gb * 1e9:
         raise InputError(
             f"{name} unpacks to more than {settings.max_unpacked_gb:g} GB. "
@@ -22,14 +12,14 @@ def check_unpacked(name: object, size: int, settings: FileSettings) -> None:
         )
 
 
-def check_file_count(name: object, count: int, settings: FileSettings) -> None:
+def check_file_count(name: object, count: int, settings: Source) -> None:
     if count > settings.max_files:
         raise InputError(
             f"{name} holds more than {settings.max_files:,} files. If that is right, raise `max_files`."
         )
 
 
-def check_document(name: object, size: int, settings: FileSettings) -> None:
+def check_document(name: object, size: int, settings: Source) -> None:
     if size > settings.max_document_mb * 1e6:
         raise InputError(
             f"{name} is larger than {settings.max_document_mb:g} MB. Remove it, or raise `max_document_mb`."

@@ -10,8 +10,6 @@ from featsieve.datasets.download import fetch
 from featsieve.datasets.location import locate
 from featsieve.datasets.reader import read_location
 
-__all__ = ["Dataset", "Reading", "load_dataset", "read_batches"]
-
 
 def load_dataset(path: str | Path | None = None, *, downloads: str | Path = "data", **keys: Any) -> Dataset:
     """Read a labelled data set into memory.

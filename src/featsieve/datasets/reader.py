@@ -5,18 +5,23 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
+from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.contents import find_contents
-from featsieve.datasets.corpus.reader import read_corpus
+from featsieve.datasets.corpus.class_files import read_texts
+from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
+from featsieve.datasets.corpus.layout import Corpus, Document
 from featsieve.datasets.corpus.split_folder import Tables, read_class_list
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import table_format
 from featsieve.datasets.keys import check_keys_apply
 from featsieve.datasets.location import Location
+from featsieve.datasets.tables.classes import ClassFilter
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.reader import read_tables
 from featsieve.datasets.tables.sheet import ListedSheet, Sheet
@@ -39,7 +44,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
         if isinstance(contents, Tables):
             batches = _read_tables(contents, location, reading, stack)
         else:
-            batches = read_corpus(contents, location, reading)
+            batches = _read_corpus(contents, location, reading)
         for batch in batches:
             reading.kind = "table" if batch.texts is None else "text"
             _check_kind(location, reading)
@@ -54,7 +59,6 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
         sizes = Counter(name for cell in classes.elements() for name in json.loads(cell))
         reading.label_sizes = dict(sorted(sizes.items()))
     reading.parts = {part: count for part, count in parts.items() if part}
-    reading.digest = str(reading.running_digest)
     check_decoding(location, reading)
     _check_labels(location, reading, classes)
     source = location.source
@@ -169,3 +173,44 @@ def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -
         )
     if source.train and len(reading.parts) < 2:
         raise InputError(f"{location}: one of `train` and `test` has no labelled rows. Check both.")
+
+
+def _read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterator[Dataset]:
+    source, documents, classes = location.source, corpus.documents, ClassFilter(location, reading)
+    if corpus.form == "lines":
+        yield from in_batches(classes.filter_texts(partial(_lines, documents, location)), reading)
+        return
+
+    def texts(reading: Reading) -> Iterator[TextRow]:
+        text_of = TextExtractor([each.file for each in documents], source, reading)
+        for name, part, label, file in documents:
+            yield name, label, part, "", text_of(name, read_bytes(name, file, source))
+
+    if corpus.form == "documents" and source.target == "labels":  # a document may be in several folders
+        yield from in_batches(classes.filter_texts(texts), reading)
+        return
+
+    def content(document: Document) -> bytes:
+        data = read_bytes(document.id, document.file, source)
+        reading.add_to_digest(document.part, document.label, data)
+        return data
+
+    classes.draw_sample((each.id, each.part, each.label) for each in documents)
+    documents = [d._replace(label=name) for d in documents if (name := classes.keep(d.id, d.label))]
+    if corpus.form == "images":
+        from featsieve.datasets.corpus.images import pixel_table
+
+        table = pixel_table(((each.id, content(each)) for each in documents), len(documents), source, reading)
+        reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
+        ids, parts, labels, _ = map(list, zip(*documents, strict=True))
+        yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
+    else:
+        text_of = TextExtractor([each.file for each in documents], source, reading)
+        rows = ((each.id, each.label, each.part, "", text_of(each.id, content(each))) for each in documents)
+        yield from in_batches(rows, reading)
+
+
+def _lines(documents: list[Document], location: Location, reading: Reading) -> Iterator[TextRow]:
+    for name, part, label, file in documents:
+        for number, text in read_texts(name, file, location.source, reading):
+            yield f"{name}:{number}", label, part, "", text

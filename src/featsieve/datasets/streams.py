@@ -13,10 +13,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
+from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import MARK_ERRORS, check_file, find_encoding, unknown_encoding, unmark
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.limits import FileSettings, check_document, check_unpacked
+from featsieve.datasets.limits import check_document, check_unpacked
 from featsieve.errors import InputError
 
 ENCODING_SAMPLE = 16_000_000
@@ -49,7 +50,7 @@ class TextFile:
     def __init__(
         self,
         path: Path,
-        settings: FileSettings,
+        settings: Source,
         look: int = ENCODING_SAMPLE,
         opener: Callable[[], IO[bytes]] | None = None,
     ) -> None:

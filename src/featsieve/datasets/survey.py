@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from featsieve.config.plan import Survey
 from featsieve.config.source import Source
@@ -32,12 +31,6 @@ _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 _COMPRESSION = 3  # about what Chinese text gives
 _LOOK_BYTES, _LOOK_FILES = 200_000, 30
-
-
-class _Kinds(NamedTuple):
-    kind: DataKind
-    target: TargetKind
-    may_be_spectrum: bool = False
 
 
 def survey(source: Source, downloads: Path) -> Survey:
@@ -83,44 +76,38 @@ def unchanged(source: Source, downloads: Path, fingerprint: str) -> Iterator[Non
 
 def _look(location: Location) -> tuple[list[File], Tables | Corpus | None]:
     """The files on disk that a local data set is read from, and its contents if they are in no archive."""
-    paths, contents, files = location.parts.values(), None, []
+    paths, contents, files, source = location.parts.values(), None, [], location.source
     with ExitStack() as stack:
         if any(is_archive(path.name) and path.is_file() for path in paths):
             for path in paths:
-                files += (
-                    list_files(path, location.source, Reading(), stack)
-                    if path.is_dir()
-                    else [on_disk("", path)]
-                )
+                files += list_files(path, source, Reading(), stack) if path.is_dir() else [on_disk("", path)]
         else:
             contents = find_contents(location, Reading(), stack)
             files = contents.files
-    value_labels = [
-        Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"
-    ]
-    value_labels += [
-        xml for each in files if suffix(each.path) == "arff" for xml in label_files(Path(each.path))
-    ]
-    labels = [path for path in (location.source.labels, *value_labels) if path and path.is_file()]
-    return files + [on_disk("labels", path) for path in labels], contents
+    labels = [source.labels]
+    labels += [Path(each.path).with_suffix(".sas7bcat") for each in files if suffix(each.path) == "sas7bdat"]
+    labels += [xml for each in files if suffix(each.path) == "arff" for xml in label_files(Path(each.path))]
+    return files + [on_disk("labels", path) for path in labels if path and path.is_file()], contents
 
 
-def _kinds_of(location: Location, contents: Tables | Corpus | None, target: TargetKind) -> _Kinds:
-    """`target` is that of a corpus. A table's is told from its labels."""
+def _kinds_of(
+    location: Location, contents: Tables | Corpus | None, target: TargetKind
+) -> tuple[DataKind, TargetKind, bool]:
+    """The kind, the target and whether it may be a spectrum. The `target` given is for a corpus."""
     with ExitStack() as stack:
         if contents is None:  # listing a whole archive is slow, so its first names must suggest tables
             names = _first_members(next(path for path in location.parts.values() if path.is_file()))
             if not (table_format(location.source.inside or "") or _may_be_tables(names)):
-                return _Kinds(location.kind or ("table" if mostly_images(names) else "text"), target)
+                return location.kind or ("table" if mostly_images(names) else "text"), target, False
             contents = find_contents(location, Reading(), stack)
         if isinstance(contents, Corpus):
-            return _Kinds(location.kind or ("table" if contents.form == "images" else "text"), target)
+            return location.kind or ("table" if contents.form == "images" else "text"), target, False
         sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
         sheet = with_label_columns(sheet)
         kind: DataKind = "text" if text_columns(sheet) else "table"
         target = target_of_sheet(sheet)
         draws_spectrum = kind == "table" and "spectrum" in FORMS[target].figures
-        return _Kinds(kind, target, draws_spectrum and bool(band_columns(sheet.names)))
+        return kind, target, draws_spectrum and bool(band_columns(sheet.names))
 
 
 def _may_be_tables(names: list[str]) -> bool:

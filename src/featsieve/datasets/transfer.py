@@ -7,7 +7,7 @@ import pooch
 import requests
 from tqdm import tqdm
 
-from featsieve.datasets.limits import FileSettings
+from featsieve.config.source import Source
 from featsieve.errors import InputError
 
 _RETRIES = 3
@@ -18,7 +18,7 @@ class _NoRetry(Exception):
     """pooch would try again after an InputError, since that is a ValueError."""
 
 
-def transfer(url: str, path: Path, settings: FileSettings, title: str) -> None:
+def transfer(url: str, path: Path, settings: Source, title: str) -> None:
     """Download `url` to `path`, or raise InputError."""
 
     class Progress(tqdm):

@@ -70,7 +70,7 @@ class Matrix:
     def sizes(self, wanted: Sizes, train: np.ndarray, min_df: int) -> list[int]:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
         if self.is_text and wanted.follows_data:
-            return wanted.within(len(vocabulary(self.x[train], min_df)), len(train))
+            return wanted.within(len(vocabulary(self.x, min_df, train)), len(train))
         return wanted.within(self.x.shape[1], len(train), self.target.n_outputs(self.y))
 
     def by_term(self) -> Self:
@@ -86,16 +86,24 @@ class Matrix:
     ) -> tuple[Training, Any]:
         """The training rows and the test rows, with just those columns, in that order."""
         if self.is_text:
-            counts = self.x[:, columns].tocsr()
-            counts.sort_indices()
+            x, tested = self._terms(columns, train, test)
             length = float(np.median(self._terms_per_row[train]))
-            return replace(self.training(counts[train], train, seed), text_length=length), counts[test]
+            return replace(self.training(x, train, seed), text_length=length), tested
         x, tested = np.split(self.cut(np.concatenate([train, test]), columns), [len(train)])
         return replace(self.training(x, train, seed), categorical=self.categorical[columns]), tested
 
     def training(self, x: Any, train: np.ndarray, seed: int) -> Training:
         """The rows `train`, with `x` as their features."""
         return Training(x, self.y[train], seed=seed, target=self.target)
+
+    def _terms(self, columns: np.ndarray, *row_sets: np.ndarray) -> list[csr_array]:
+        from featsieve.learning.submatrix import submatrix
+
+        if self.x.format == "csr" and (np.diff(columns) > 0).all():
+            return [submatrix(self.x, rows, columns) for rows in row_sets]
+        counts = self.x[:, columns].tocsr()
+        counts.sort_indices()
+        return [counts[rows] for rows in row_sets]
 
 
 @dataclass(frozen=True)
@@ -124,10 +132,11 @@ class Fold:
         """
         matrix, missing = self.matrix, None
         if matrix.is_text:
-            columns = vocabulary(x := matrix.x[self.train], min_df)
+            from featsieve.learning.submatrix import submatrix
+
+            columns = vocabulary(matrix.x, min_df, self.train)
             columns = np.union1d(columns, kept) if len(kept) else columns
-            x = x[:, columns]
-            x.data = x.data.astype(np.int32)
+            x = submatrix(matrix.x, self.train, columns, np.int32)
         else:
             x, columns = matrix.x[self.train], np.arange(matrix.x.shape[1])
             if np.isnan(x.min()):
@@ -140,9 +149,13 @@ class Fold:
         return problem, columns
 
 
-def vocabulary(counts: csr_array, min_df: int) -> np.ndarray:
-    """The columns that occur in at least `min_df` rows."""
-    columns = np.flatnonzero(document_counts(counts) >= min_df)
+def vocabulary(counts: Any, min_df: int, rows: np.ndarray | None = None) -> np.ndarray:
+    """The columns that occur in at least `min_df` of those rows, or of all rows."""
+    from featsieve.learning.submatrix import counts_in_rows  # here, so that a table's jobs need no numba
+
+    columns = np.flatnonzero(
+        counts_in_rows(counts, np.arange(counts.shape[0]) if rows is None else rows) >= min_df
+    )
     if not len(columns):
         raise InputError(
             f"no terms are left: none is in {min_df} or more training documents. "

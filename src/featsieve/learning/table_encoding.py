@@ -67,6 +67,20 @@ def _commonest(codes: np.ndarray) -> np.ndarray:
     return seen[np.sort(np.argsort(-counts, kind="stable")[:MAX_CATEGORIES])]
 
 
+def category_means(
+    column: np.ndarray, outputs: np.ndarray, fold: np.ndarray, prior_rows: float
+) -> np.ndarray:
+    """For each row, the mean outputs of the rows of other folds that have its category.
+
+    It is pulled towards the mean of all rows, with the weight of `prior_rows` rows.
+    """
+    codes = np.unique(column, return_inverse=True)[1]
+    sums = np.zeros((fold.max() + 1, codes.max() + 1, outputs.shape[1] + 1))
+    np.add.at(sums, (fold, codes), np.column_stack([outputs, np.ones(len(codes))]))
+    others = (sums.sum(axis=0) - sums)[fold, codes]
+    return (others[:, :-1] + prior_rows * outputs.mean(axis=0)) / (others[:, -1:] + prior_rows)
+
+
 def fill_values(table: np.ndarray, categorical: np.ndarray) -> np.ndarray:
     """For each column its median, or its commonest category; 0 if every cell is missing."""
     # A column with no missing cell needs a value only for new data, so some of its rows will do.

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,7 +22,7 @@ from featsieve.text.indicators import Indicator, count_indicators
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.vocabulary import Vocabulary
 
-_TEXTS_AT_ONCE, _CHARACTERS_AT_ONCE = 8192, 1 << 20
+_CHARACTERS_AT_ONCE = 1 << 18  # the arrays of one chunk stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -51,12 +50,8 @@ class Terms:
 
     def batches(self, given: Any, layout: Reading, evidence: Evidence) -> Iterator[Any]:
         """Term counts, some texts at a time. Texts without any of the terms are counted in `evidence`."""
-        batches = (
-            self._with_indicators(given, layout, evidence)
-            if self.indicators
-            else self._counted(given, layout)
-        )
-        for texts, counts in batches:
+        count = partial(self._with_indicators, evidence=evidence) if self.indicators else self._counted
+        for texts, counts in count(given, layout):
             evidence.add_texts(texts, np.diff(counts.indptr))
             yield counts
 
@@ -97,13 +92,9 @@ class Terms:
             given = [given]
         elif isinstance(given, bytes | Mapping | Path) or not isinstance(given, Iterable):
             raise InputError(f"this model reads a list of texts, not a {type(given).__name__}.")
-        stream, done = iter(given), 0
-        while some := list(islice(stream, _TEXTS_AT_ONCE)):
-            if set(map(type, some)) != {str}:
-                some = [_text(each, number) for number, each in enumerate(some, done + 1)]
-            done += len(some)
-            for texts in chunks(some, _CHARACTERS_AT_ONCE):
-                yield texts, self._vocabulary.count(texts)
+        texts = (each if type(each) is str else _text(each, number) for number, each in enumerate(given, 1))
+        for some in filter(None, chunks(texts, _CHARACTERS_AT_ONCE)):
+            yield some, self._vocabulary.count(some)
 
     @cached_property
     def _words(self) -> list[str]:
@@ -172,9 +163,7 @@ def _joined_texts(frame: Frame, layout: Reading) -> Iterator[str]:
         as_coded(frame.column(at)) for at in ([0] if alone else _places(frame, layout.text_columns, layout))
     ]
     for row in range(len(frame.ids)):
-        yield join_texts(
-            [as_text(each.values[each.codes[row]]) for each in columns], list(range(len(columns)))
-        )
+        yield join_texts(as_text(each.values[each.codes[row]]) for each in columns)
 
 
 def _text(given: Any, number: int) -> str:

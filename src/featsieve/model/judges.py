@@ -10,8 +10,7 @@ import numpy as np
 
 from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.matching import row_label
-from featsieve.datasets.tables.number_labels import label_numbers
-from featsieve.datasets.tables.typer import Typer
+from featsieve.datasets.tables.typer import Typer, label_numbers
 from featsieve.errors import InputError
 from featsieve.model.calibration import log_loss
 from featsieve.model.drift import Shift, find_shifts, summary_of_shares

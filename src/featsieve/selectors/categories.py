@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from featsieve.learning.table_encoding import category_means
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 
@@ -44,28 +45,11 @@ def _recoded(problem: Problem, max_categories: int) -> Problem | None:
     folds = np.random.default_rng(problem.seed).permutation(problem.n_rows) % FOLDS
     outputs = problem.target.outputs(problem.y)
     for column in columns:
-        x[:, column] = _out_of_fold_predictions(category_codes(problem, column), outputs, folds)
+        means = category_means(category_codes(problem, column), outputs, folds, PRIOR_ROWS)
+        # Of several classes: the code of the one whose share exceeds its usual one most, plus that excess.
+        excess = means - outputs.mean(axis=0)
+        x[:, column] = means[:, 0] if means.shape[1] == 1 else excess.argmax(axis=1) + excess.max(axis=1)
     categorical[columns] = False
     if missing is not None:
         missing[:, columns] = False
     return replace(problem, x=x, categorical=categorical, missing=missing, _views={})
-
-
-def _out_of_fold_predictions(codes: np.ndarray, outputs: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """For each row, a number from the rows of the same category in the other folds.
-
-    With one output it is their mean: of the number, or of the second of two classes. With more classes, it
-    is the code of the class whose share exceeds its overall share most, plus that excess.
-    """
-    prior, n_codes = outputs.mean(axis=0), codes.max() + 1
-    predictions = np.empty(len(codes))
-    for fold in range(FOLDS):
-        held = folds == fold
-        sums = np.column_stack([np.bincount(codes, each * ~held, n_codes) for each in outputs.T])[codes[held]]
-        rows = np.bincount(codes, ~held, n_codes)[codes[held], None]
-        excess = (sums - rows * prior) / (rows + PRIOR_ROWS)
-        if len(prior) == 1:
-            predictions[held] = prior[0] + excess[:, 0]
-        else:
-            predictions[held] = excess.argmax(axis=1) + excess.max(axis=1)
-    return predictions

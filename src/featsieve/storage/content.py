@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from featsieve.datasets.arrays import Cells, Rows
+from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, write_parquet
 from featsieve.storage.stored_table import StoredTable, batch_rows, packed
@@ -21,7 +21,7 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
     stream = iter(batches)
     first = next(stream)
     if first.table is not None:
-        cells, notes = packed(Cells.of(first.table))
+        cells, notes = packed(NumberTable.of(first.table))
         with parquet_writer(content, pa.schema({"cells": cells.type}), compression="none") as writer:
             writer.write_table(pa.table({"cells": cells}), batch_rows(first.table.shape[1]))
             add_notes(writer, notes)
@@ -34,7 +34,7 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
             texts = pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS)
             writer.write_table(texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES)))
             rows.append(_row_table(batch))
-    beside = None if first.beside is None else packed(Cells.of(first.beside))[1]
+    beside = None if first.beside is None else packed(NumberTable.of(first.beside))[1]
     write_parquet(rows_file, pa.concat_tables(rows), beside)
 
 
@@ -42,7 +42,7 @@ def _row_table(batch: Dataset) -> pa.Table:
     given = batch.ids, batch.labels, batch.parts, batch.groups, batch.times, batch.own_ids
     columns = {name: each for name, each in zip(Rows._fields, given, strict=True) if each}
     return pa.table(
-        columns if batch.beside is None else columns | {"cells": packed(Cells.of(batch.beside))[0]}
+        columns if batch.beside is None else columns | {"cells": packed(NumberTable.of(batch.beside))[0]}
     )
 
 
@@ -78,6 +78,6 @@ def read_texts_at(path: Path, rows: np.ndarray) -> list[str]:
     return [found[row] for row in rows.tolist()]
 
 
-def read_beside(rows_file: Path) -> Cells | None:
+def read_beside(rows_file: Path) -> NumberTable | None:
     """The columns of features beside the texts, if there are any."""
     return StoredTable(rows_file).load() if read_notes(rows_file) else None

@@ -1,8 +1,7 @@
 """Term counts: a row for each non-zero count, beside the terms and the documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -60,15 +59,12 @@ def read_counted(files: Sequence[Path]) -> Counted:
     return Counted(read_counts(files), read_terms(files), digests, lengths, signatures, n_pruned)
 
 
-class Shards(Sequence[Counted]):
-    """Counted shards, each read from its files when it is asked for."""
+class Shards:
+    """Counted shards, which are read from their files, one at a time, whenever they are gone through."""
 
     def __init__(self, files: Sequence[Path]) -> None:
+        self._files = files
+
+    def __iter__(self) -> Iterator[Counted]:
         step = len(CountFiles._fields)
-        self._files = [files[start : start + step] for start in range(0, len(files), step)]
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-    def __getitem__(self, shard: Any) -> Any:
-        return read_counted(self._files[shard])
+        return (read_counted(self._files[at : at + step]) for at in range(0, len(self._files), step))

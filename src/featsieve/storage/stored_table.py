@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from featsieve.datasets.arrays import Cells
+from featsieve.datasets.arrays import NumberTable
 from featsieve.files import parquet_reader, read_notes
 
 HELD_CELLS = 12_000_000
@@ -16,7 +16,7 @@ HELD_CELLS = 12_000_000
 _BATCH_CELLS = 1 << 17
 
 
-def packed(table: Cells) -> tuple[pa.Array, dict[str, object]]:
+def packed(table: NumberTable) -> tuple[pa.Array, dict[str, object]]:
     """Each row as one binary value, which decodes far faster than a list, and the notes for the footer."""
     values = np.ascontiguousarray(table.values, dtype="<f8")
     rows = pa.Array.from_buffers(pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)])
@@ -45,8 +45,8 @@ class StoredTable:
         with parquet_reader(path) as file:
             self.shape = file.metadata.num_rows, len(kept)
 
-    def load(self) -> Cells:
-        return Cells(self._cut(self._read(), slice(None), slice(None)), self.names, self.categories)
+    def load(self) -> NumberTable:
+        return NumberTable(self._cut(self._read(), slice(None), slice(None)), self.names, self.categories)
 
     def __getitem__(self, key: Any) -> np.ndarray:
         rows, columns = key if isinstance(key, tuple) else (key, slice(None))

@@ -1,6 +1,6 @@
 """Texts to a matrix of term counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha1
 
@@ -9,15 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from featsieve.learning.plain_rows import for_scipy
+from featsieve.learning.plain_rows import count_cells, for_scipy, sparse_rows
 from featsieve.text.code_points import as_text, chunks, split
-from featsieve.text.count_matrix import count_cells, sparse_rows
-from featsieve.text.pruning import wanted_terms
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.word_terms import WordTerms
 
 _SEPARATOR = "\0"  # which cleaning removes
 _CHUNK_CHARACTERS = 1 << 19  # each chunk pays for naming its own terms, and takes some 100 bytes a character
+
+MOST_MIXED_COUNTS = 110_000_000
+"""The non-zero counts that a study with `tokens: mixed` stores at most, so that a run fits in memory."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,9 @@ def _digest(cleaned: str) -> int:
 
 
 def merge(
-    shards: Sequence[Counted], min_df: int = 1, keep: Iterable[str] = (), most_counts: int | None = None
+    shards: Iterable[Counted], min_df: int = 1, keep: Iterable[str] = (), most_counts: int | None = None
 ) -> Counted:
-    """Stack shards on their joint vocabulary, pruned as `wanted_terms` describes.
+    """Stack shards on their joint vocabulary, pruned as `_wanted_terms` describes.
 
     It goes through `shards` twice and holds one shard's counts at a time, so they may be read on demand.
     """
@@ -97,7 +98,7 @@ def merge(
     known, numbers = coded.dictionary, coded.indices.to_numpy()
     df, tf = (np.bincount(numbers, np.concatenate(each), len(known)) for each in (holders, totals))
 
-    order = wanted_terms(known, df, tf, min_df, keep, most_counts)
+    order = _wanted_terms(known, df, tf, min_df, keep, most_counts)
     order = order[pc.array_sort_indices(known.take(order))]
     columns = np.full(len(known), -1, dtype=np.int32)
     columns[order] = np.arange(len(order))
@@ -122,3 +123,23 @@ def _stack(blocks: Iterable[csr_array], moves: list[np.ndarray], n_values: int, 
     counts = sparse_rows(values, columns, np.concatenate(ends), width)
     counts.sort_indices()
     return counts
+
+
+def _wanted_terms(
+    terms: pa.Array, df: np.ndarray, tf: np.ndarray, min_df: int, keep: Iterable[str], most_counts: int | None
+) -> np.ndarray:
+    """The indices of the terms to store, given how many texts hold each (`df`) and its total count (`tf`).
+
+    A term in fewer than `min_df` texts goes, since no split's training rows could have more of it.
+    If the rest have over `most_counts` non-zero counts, those stay that recur most within the texts that
+    hold them, as a text's subject does. In long texts that loses far less than dropping the rarest terms.
+    The terms named in `keep`, in any letter case, always stay.
+    """
+    wanted = df >= min_df
+    if most_counts is not None and df[wanted].sum() > most_counts:
+        ranked = np.flatnonzero(wanted)
+        ranked = ranked[np.lexsort((-df[ranked], -tf[ranked] / df[ranked]))]
+        wanted[ranked[df[ranked].cumsum() > most_counts]] = False
+    if names := [str(name).lower() for name in keep]:
+        wanted |= pc.is_in(pc.utf8_lower(terms), pa.array(names)).to_numpy(zero_copy_only=False)
+    return np.flatnonzero(wanted)

@@ -7,14 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import count, pairwise
 from math import floor
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from featsieve.text.count_matrix import sparse_rows
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from featsieve.learning.plain_rows import sparse_rows
 
 _QUANTILES = (0, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98, 1)
 _MOST_CATEGORIES = 200
@@ -68,8 +65,8 @@ def count_indicators(
     indicators: Sequence[Indicator],
     cells: Mapping[str, np.ndarray],
     codes: Mapping[str, Mapping[str, int]],
-) -> "csr_array":
-    """A column of 0 and 1 for each indicator. Training and prediction both count with this.
+) -> Any:
+    """A sparse column of 0 and 1 for each indicator. Training and prediction both count with this.
 
     `cells` has each column's numbers or category codes, and `codes` the code of each category.
     """

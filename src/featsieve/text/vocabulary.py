@@ -1,16 +1,12 @@
 """Counting a fixed list of terms in new texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from featsieve.learning.plain_rows import PlainRows
-from featsieve.text.code_points import chunks
-from featsieve.text.count_matrix import count_cells, stack_rows
+from featsieve.learning.plain_rows import PlainRows, count_cells
 from featsieve.text.segmenter import Segmenter
 from featsieve.text.trie import Trie
-
-_CHUNK_CHARACTERS = 1 << 18  # the arrays of one chunk stay in the processor's cache
 
 
 class Vocabulary:
@@ -19,22 +15,18 @@ class Vocabulary:
     def __init__(self, terms: Sequence[str], segmenter: Segmenter) -> None:
         self._segmenter, self._width = segmenter, len(terms)
         if segmenter.settings.tokens == "mixed":
-            self._trie, self._count = Trie(terms), self._count_mixed
+            self._trie = Trie(terms)
         else:
             # From 1, so that `filter` drops other words and no term.
             self._numbers = {term: number for number, term in enumerate(terms, 1)}
-            self._count = self._count_words
 
-    def count(self, texts: Iterable[str]) -> PlainRows:
+    def count(self, texts: Sequence[str]) -> PlainRows:
         """A row for each raw text, and a column for each term."""
-        return stack_rows([self._count(chunk) for chunk in chunks(texts, _CHUNK_CHARACTERS)], self._width)
+        if self._segmenter.settings.tokens == "mixed":
+            units = self._segmenter.units(self._segmenter.clean.points(texts))
+            places, columns = self._trie.find(units)
+            return count_cells(units.rows().take(places), columns, (len(texts), self._width))
 
-    def _count_mixed(self, texts: list[str]) -> PlainRows:
-        units = self._segmenter.units(self._segmenter.clean.points(texts))
-        places, columns = self._trie.find(units)
-        return count_cells(units.rows().take(places), columns, (len(texts), self._width))
-
-    def _count_words(self, texts: list[str]) -> PlainRows:
         clean, pieces, number_of = self._segmenter.clean, self._segmenter.word_terms.pieces, self._numbers.get
         found: list[int] = []
         ends = [0]

@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence, Set
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
 from featsieve.text.cleaning import HAN
-from featsieve.text.cutters import Cutter, character_cutter, tag_cutter, word_cutter
 from featsieve.text.word_lists import UserWord
 
 _ALL_HAN = re.compile(f"[{HAN}]+")
 _LETTER = f"[^{HAN}\\W_]"
 # To `re` a combining mark, such as a vowel sign of Hindi, is no letter.
 _MARKS = "".join(each for each in map(chr, range(0x300, 0x2000)) if unicodedata.category(each)[0] == "M")
+
+Cutter = Callable[[str], list[str]]
 
 
 class WordTerms:
@@ -84,11 +85,11 @@ class WordTerms:
     @cached_property
     def _cut(self) -> Cutter:
         if self._settings.tokens == "chars":
-            return character_cutter(*self._settings.ngrams)
+            return _character_cutter(*self._settings.ngrams)
         banned = frozenset(each.word for each in self._chinese if each.frequency == 0 and not self._format_1)
         if self._settings.pos:
-            return tag_cutter(self._chinese, self._settings.pos, banned)
-        return word_cutter(self._chinese, banned)
+            return _tag_cutter(self._chinese, self._settings.pos, banned)
+        return _word_cutter(self._chinese, banned)
 
     def _tag(self, word: str) -> str:
         return (self._literals[word].tag or "eng") if word in self._literals else "eng"
@@ -98,3 +99,63 @@ class WordTerms:
             re.escape(word) + (f"(?!{_LETTER})" if re.fullmatch(_LETTER, word[-1]) else "")
             for word in sorted(self._literals, key=lambda word: (-len(word), word))
         ]
+
+
+def _word_cutter(user_words: Sequence[UserWord], banned: frozenset[str]) -> Cutter:
+    """jieba's algorithm and dictionary, through its Rust port.
+
+    A word with the frequency 0 is `banned`. jieba may still guess it as a new word, and then splits it.
+    """
+    import rjieba
+
+    if not user_words:
+        return rjieba.cut
+    private = rjieba.Jieba()
+    for word, frequency, tag in user_words:
+        private.add_word(word, frequency, tag)
+    if not banned:
+        return private.cut
+    return lambda text: [part for word in private.cut(text) for part in (word if word in banned else [word])]
+
+
+@lru_cache(maxsize=1)  # a worker tags many shards, and loading takes seconds
+def _tag_cutter(user_words: tuple[UserWord, ...], tags: tuple[str, ...], banned: frozenset[str]) -> Cutter:
+    """Words with the given tags, by jieba itself: the port's tags differ from it."""
+    from jieba import Tokenizer
+    from jieba.posseg import POSTokenizer
+
+    # Built by hand, because initialize() would load a cache from the temp folder that all users share.
+    tokenizer = Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    for word, frequency, tag in user_words:
+        if frequency == 0:  # add_word would ban it in every tokenizer of this process
+            tokenizer.FREQ[word] = 0
+        else:
+            tokenizer.add_word(word, frequency, tag)
+    tagger = POSTokenizer(tokenizer)
+    # Most of its time goes to runs of single characters, which recur.
+    tag_run = tagger._POSTokenizer__cut
+    tagger._POSTokenizer__cut = lru_cache(maxsize=200_000)(lambda run: tuple(tag_run(run)))
+    for word, _, _ in user_words:
+        tagger.word_tag_tab.setdefault(word, "n")
+
+    def tagged(text: str) -> Iterator[tuple[str, str]]:
+        for word, tag in tagger.cut(text):
+            if word in banned:
+                yield from ((character, tagger.word_tag_tab.get(character, "x")) for character in word)
+            else:
+                yield word, tag
+
+    return lambda text: [word for word, tag in tagged(text) if tag.startswith(tags)]
+
+
+def _character_cutter(shortest: int, longest: int) -> Cutter:
+    """The n-grams within each run of Chinese characters."""
+    runs = re.compile(f"[{HAN}]+")
+    return lambda text: [
+        run[start : start + n]
+        for run in runs.findall(text)
+        for n in range(shortest, min(longest, len(run)) + 1)
+        for start in range(len(run) - n + 1)
+    ]

@@ -4,11 +4,11 @@ import atexit
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from snakemake.exceptions import WorkflowError
 
@@ -19,7 +19,7 @@ from featsieve.workflow.adapter import Events, Snakemake, fill, unsupported
 from featsieve.workflow.answer import describe_failures, print_answer
 from featsieve.workflow.earlier_results import put_aside_earlier_results, record_data
 from featsieve.workflow.home import EXAMPLE, HOME
-from featsieve.workflow.keys import Key
+from featsieve.workflow.keys import Job
 from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.progress import Progress, say
@@ -30,15 +30,6 @@ Check = Callable[[Any], None]
 _CHANGED = "the study or its data changed during the run. Run again."
 
 
-class _Job(NamedTuple):
-    """What `run` needs to know of a job, beyond the arguments that Snakemake gives."""
-
-    key: Key
-    folder: Path | None
-    check: Callable[[], None]
-    key_now: Callable[[], Key]
-
-
 class Flow:
     def __init__(self, workflow: Any, config: Mapping[str, Any], rules: Any) -> None:
         with _exiting_on_error():
@@ -46,7 +37,7 @@ class Flow:
             self.plan = _plan(config, self._snakemake)
         self.receipts = Receipts(self.plan.paths)
         self._key_files: dict[tuple[str, ...], str] = {}  # by rule and wildcards
-        self._jobs: dict[str, _Job] = {}  # by key file
+        self._jobs: dict[str, Job] = {}  # by key file
         self._failures: dict[tuple[str, Path], str] = {}
         self._any_stale = False
         self._progress = Progress()
@@ -67,17 +58,14 @@ class Flow:
         source = HOME / "scripts" / f"{script or rule}.py"
 
         def key_file(wildcards: Any) -> str:
-            def key_now() -> Key:
-                return Key(self._snakemake.declaration(rule, wildcards), source, self.plan.paths)
-
+            declare = partial(self._snakemake.declaration, rule, wildcards)
             name = (rule, *sorted(map("=".join, wildcards.items())))
             if name not in self._key_files:
                 try:
                     with _exiting_on_error():
-                        job = _Job(
-                            key_now(), folder and fill(folder, wildcards), lambda: check(wildcards), key_now
-                        )
-                        file = self._refresh(job) if self._snakemake.is_main_process else job.key.file
+                        its_folder = folder and fill(folder, wildcards)
+                        job = Job(declare, source, self.plan.paths, its_folder, partial(check, wildcards))
+                        file = self._refresh(job) if self._snakemake.is_main_process else job.key_file
                 except KeyError as error:
                     raise WorkflowError(f"the study has no {error}. Check the names in the path.") from None
                 self._key_files[name], self._jobs[file.as_posix()] = file.as_posix(), job
@@ -87,22 +75,22 @@ class Flow:
 
     def run(self, input: Any, output: Any, params: Any, threads: int) -> None:
         """Run the job's script in a worker, and give its outputs their receipts."""
-        key, folder, check, key_now = self._jobs[input.key]
-        more = {"folder": folder, "receipts": self.receipts} if folder else {}
+        job = self._jobs[input.key]
+        more = {"folder": job.folder, "receipts": self.receipts} if job.folder else {}
         arguments = _named(input), _named(output, **more), SimpleNamespace(**dict(params.items()))
         try:
-            if not key.is_on_disk():  # a job in a cluster's queue plans again when it starts
+            if not job.key_is_on_disk():  # a job in a cluster's queue plans again when it starts
                 raise InputError(_CHANGED)
-            self.receipts.claim(key.log)
-            with self.receipts.writing(key.outputs), self._progress.running(key.job, key.log):
-                WORKERS.run(key.script, arguments, threads, key.log)
-                if key_now().digest != key.digest:  # a word list or the user's own code was edited
+            self.receipts.claim(job.log)
+            with self.receipts.writing(job.outputs), self._progress.running(job.name, job.log):
+                WORKERS.run(job.script, arguments, threads, job.log)
+                if job.has_changed():
                     raise InputError(_CHANGED)
-                check()
-            self._failures.pop((key.job, key.log), None)  # of an earlier attempt
+                job.check()
+            self._failures.pop((job.name, job.log), None)  # of an earlier attempt
         except (InputError, OSError) as error:
-            self._failures[key.job, key.log] = describe(error)
-            raise WorkflowError(f"{key.job}: {describe(error)} (log: {key.log})") from None
+            self._failures[job.name, job.log] = describe(error)
+            raise WorkflowError(f"{job.name}: {describe(error)} (log: {job.log})") from None
 
     def warm_up(self, dataset: str) -> None:
         """Start a worker for each core that has none, with the imports that this data set needs."""
@@ -140,26 +128,24 @@ class Flow:
         if ("all",) in self._key_files and not self._any_stale:
             print_answer(self.plan)
 
-    def _refresh(self, job: _Job) -> Path:
+    def _refresh(self, job: Job) -> Path:
         """Rewrite the key file if it differs, or if an output is missing or damaged.
 
         A run that only looks, such as a dry run, gets a temporary key file instead.
         """
-        key, folder, writes = job.key, job.folder, self._writes
-        files = [*key.outputs, *((self.receipts.files_in(folder) or [folder]) if folder else ())]
+        folder, writes = job.folder, self._writes
+        files = [*job.outputs, *((self.receipts.files_in(folder) or [folder]) if folder else ())]
         if not self._snakemake.has_executor:
-            self._prepare_for_deletion(
-                [file.absolute() for file in key.outputs], folder and folder.absolute()
-            )
-        if key.is_on_disk() and all(map(self.receipts.is_intact, files)):
+            self._prepare_for_deletion(job)
+        if job.key_is_on_disk() and all(map(self.receipts.is_intact, files)):
             job.check()
-            return key.file
+            return job.key_file
         self._any_stale = True
-        for file in (*files, key.log) if writes else ():  # Snakemake deletes outputs before the job starts
+        for file in (*files, job.log) if writes else ():  # Snakemake deletes outputs before the job starts
             if kept := self.receipts.protect(file):
                 say(f"{file} is not as featsieve wrote it, so it is kept as {kept.name}.")
-        file = key.file if writes else self._scratch / key.file.relative_to(self.plan.paths.state)
-        key.write(file)
+        file = job.key_file if writes else self._scratch / job.key_file.relative_to(self.plan.paths.state)
+        job.write_key(file)
         return file
 
     @cached_property
@@ -175,13 +161,14 @@ class Flow:
         self._events.listen()
         return True
 
-    def _prepare_for_deletion(self, outputs: list[Path], folder: Path | None) -> None:
+    def _prepare_for_deletion(self, job: Job) -> None:
         """This may be --delete-all-output, which cannot be told from --summary until the outputs are gone.
 
         So edited outputs are copied now. At exit, the copies go if nothing was deleted; otherwise our files
         in the job's folder go too.
         """
-        present, copies = [file for file in outputs if file.exists()], []
+        present, copies = [file.absolute() for file in job.outputs if file.exists()], []
+        folder = job.folder and job.folder.absolute()
         with suppress(OSError):  # a folder that cannot be written is safe from deletion too
             copies = list(filter(None, map(self.receipts.protect, present)))
 

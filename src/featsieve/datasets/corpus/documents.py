@@ -13,7 +13,7 @@ from featsieve.datasets.corpus.pages import declared_charset, looks_like_page, p
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import Decoded, check_file, decode, find_encoding, unknown_encoding
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
-from featsieve.datasets.limits import FileSettings, check_document
+from featsieve.datasets.limits import check_document
 from featsieve.datasets.streams import readable
 from featsieve.errors import within
 
@@ -24,7 +24,7 @@ _MAIL_HEADER = re.compile(
 )
 
 
-def read_bytes(name: str, file: File, settings: FileSettings) -> bytes:
+def read_bytes(name: str, file: File, settings: Source) -> bytes:
     check_document(name, file.size, settings)
     return file.read()
 
@@ -83,7 +83,7 @@ class TextExtractor:
         return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))
 
 
-def _word_text(name: str, data: bytes, settings: FileSettings) -> str:
+def _word_text(name: str, data: bytes, settings: Source) -> str:
     """The paragraphs of the body, with those in its tables."""
     from docx import Document
 
@@ -95,7 +95,7 @@ def _word_text(name: str, data: bytes, settings: FileSettings) -> str:
 
 def _as_page_declares(data: bytes, detected: Decoded) -> Decoded:
     """A page that was saved again as UTF-8 or UTF-16 keeps its old charset, so there it is ignored."""
-    from featsieve.datasets.corpus.charsets import decode_labelled
+    from featsieve.datasets.decoding import decode_labelled
 
     label = None if detected.encoding.startswith("utf") else declared_charset(data)
     return decode_labelled(data, label, None) if label else detected

@@ -20,11 +20,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from unicodedata import is_normalized, normalize
 
+from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import is_stray, suffix
-from featsieve.datasets.limits import FileSettings, check_file_count, check_unpacked
+from featsieve.datasets.limits import check_file_count, check_unpacked
 from featsieve.datasets.streams import readable
+from featsieve.errors import InputError, suggest
 
 _UTF8_NAME = 0x800
 
@@ -72,7 +74,7 @@ def on_disk(name: str, path: Path | os.DirEntry[str]) -> File:
     return File(name, status.st_size, partial(io.FileIO, place), place, stamp)
 
 
-def list_files(path: Path, settings: FileSettings, reading: Reading, stack: ExitStack) -> list[File]:
+def list_files(path: Path, settings: Source, reading: Reading, stack: ExitStack) -> list[File]:
     """The files, sorted and without strays. They can be opened until `stack` closes."""
     with readable(path):
         if path.is_dir():
@@ -83,7 +85,7 @@ def list_files(path: Path, settings: FileSettings, reading: Reading, stack: Exit
     return sorted(files, key=attrgetter("name"))
 
 
-def _walk(folder: Path, settings: FileSettings, reading: Reading) -> Iterator[File]:
+def _walk(folder: Path, settings: Source, reading: Reading) -> Iterator[File]:
     """Links are followed, but no folder is read twice, and none that holds `folder` itself."""
     count = 0
     seen = {str(above) for above in folder.resolve().parents}
@@ -124,7 +126,7 @@ def _as_unpacked(members: list[File], reading: Reading) -> list[File]:
     return list(by_name.values())
 
 
-def _zip_members(path: Path, settings: FileSettings, reading: Reading, stack: ExitStack) -> list[File]:
+def _zip_members(path: Path, settings: Source, reading: Reading, stack: ExitStack) -> list[File]:
     archive = stack.enter_context(zipfile.ZipFile(path))
     members = archive.infolist()
     check_file_count(path, len(members), settings)
@@ -141,7 +143,7 @@ def _zip_members(path: Path, settings: FileSettings, reading: Reading, stack: Ex
     return files
 
 
-def _tar_members(path: Path, settings: FileSettings, reading: Reading, stack: ExitStack) -> list[File]:
+def _tar_members(path: Path, settings: Source, reading: Reading, stack: ExitStack) -> list[File]:
     """A compressed tar can only be read in its own order, so it is copied once into a temporary zip."""
     spool = stack.enter_context(zipfile.ZipFile(stack.enter_context(tempfile.TemporaryFile()), "w"))  # noqa: SIM115
     files: dict[str, File] = {}
@@ -180,3 +182,27 @@ def _with_readable_names(files: list[File]) -> list[File]:
 
 def _printable(name: str) -> str:
     return name.encode("utf-8", "replace").decode()
+
+
+def find_inside(files: list[File], inside: str | None, path: Path) -> str:
+    """The full name, ending in `/`, of the folder or file `inside`, which may omit wrapper folders."""
+    if not inside:
+        return ""
+    wanted = f"/{inside.strip('/')}/"
+    places = {file.name: f"/{file.name}/".find(wanted) for file in files}
+    found = [name[:start] for name, start in places.items() if start >= 0]
+    if not found:
+        near = {step for file in files for step in file.name.split("/")[:-1]} or set(places)
+        raise InputError(f"{path} has no {inside!r}, which `inside` names. {suggest(inside, sorted(near))}")
+    return min(found, key=len) + wanted[1:]
+
+
+def below(files: list[File], top: str) -> list[File]:
+    """The files at or below `top`, as `find_inside` gives it, named from there."""
+    if not top:
+        return files
+    return [
+        file.named(file.name[len(top) :] or file.base_name)
+        for file in files
+        if f"{file.name}/".startswith(top)
+    ]

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.limits import FileSettings, check_unpacked
+from featsieve.datasets.limits import check_unpacked
 from featsieve.datasets.streams import readable
 from featsieve.errors import InputError
 
 
 def pixel_table(
-    images: Iterable[tuple[str, bytes]], count: int, settings: FileSettings, reading: Reading
+    images: Iterable[tuple[str, bytes]], count: int, settings: Source, reading: Reading
 ) -> pd.DataFrame:
     """A row for each image, and a column for each pixel: r1c1, r1c2, ... `images` are names and bytes."""
     rows = []

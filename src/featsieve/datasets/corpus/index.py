@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from featsieve.config.advice import setting
+from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File, on_disk
 from featsieve.datasets.corpus.layout import Document
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.limits import FileSettings, check_file_count
+from featsieve.datasets.limits import check_file_count
 from featsieve.datasets.streams import TextFile
 from featsieve.errors import InputError
 
@@ -62,14 +63,10 @@ def find_index(files: list[File], top: str, where: Path) -> File | None:
     return found[0] if len(found) == 1 else None
 
 
-def is_index(file: File, members: dict[str, File], settings: FileSettings) -> bool:
-    """Whether `file` lists labels and paths. `members` are the files of its archive, if it is in one."""
-    return suffix(file.name) in _SUFFIXES and _find_layout(file, members, settings) is not None
-
-
-def read_index(index: File, part: str, members: dict[str, File], settings: FileSettings) -> list[Document]:
-    layout = _find_layout(index, members, settings)
-    assert layout
+def read_index(index: File, part: str, members: dict[str, File], settings: Source) -> list[Document] | None:
+    """None if the file does not list labels and paths. `members` are the files of its archive, if any."""
+    if suffix(index.name) not in _SUFFIXES or not (layout := _find_layout(index, members, settings)):
+        return None
     where = index.path or index.name
     documents: dict[str, Document] = {}
     for number, line in _filled(TextFile(Path(where), settings, opener=index.open).lines()):
@@ -87,7 +84,7 @@ def read_index(index: File, part: str, members: dict[str, File], settings: FileS
     return list(documents.values())
 
 
-def _find_layout(index: File, members: dict[str, File], settings: FileSettings) -> _Layout | None:
+def _find_layout(index: File, members: dict[str, File], settings: Source) -> _Layout | None:
     """The layout in which most of the first lines name a file. Paths like ../a count even if missing."""
     start = index.read(_SAMPLE_BYTES)
     whole_lines = start if len(start) < _SAMPLE_BYTES else start.rpartition(b"\n")[0]

@@ -6,9 +6,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 
-from featsieve.datasets.corpus.charsets import decode_labelled
 from featsieve.datasets.corpus.pages import looks_like_page, page_text
-from featsieve.datasets.decoding import Decoded
+from featsieve.datasets.decoding import Decoded, decode_labelled
 
 _BASE64 = re.compile(r"\s*[A-Za-z0-9+/]+={0,2}[ \t]*([\r\n]|$)")
 

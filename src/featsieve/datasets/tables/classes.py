@@ -109,7 +109,7 @@ class ClassFilter:
             if (cell := merged.get(row_id, label)) is None:
                 self._reading.skip("merged", row_id)
             elif name := self.keep(row_id, cell):
-                self._reading.running_digest.add(part, name, text.encode())
+                self._reading.add_to_digest(part, name, text.encode())
                 yield row_id, name, part, group, text
 
     def _merged(self, rows: Iterable[TextRow]) -> dict[str, Any]:
@@ -137,8 +137,10 @@ class ClassFilter:
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
-        from featsieve.datasets.tables.number_labels import label_numbers  # planning needs no NumPy
-        from featsieve.datasets.tables.typer import Typer
+        from featsieve.datasets.tables.typer import (
+            Typer,
+            label_numbers,  # planning needs no NumPy
+        )
 
         source, reading, sheet = self._source, self._reading, self._sheet
         refuse_keys(source, ["classes", "positive", "max_per_class"], self._where, "the target is a number")

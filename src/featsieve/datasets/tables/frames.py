@@ -59,14 +59,19 @@ def as_frame(given: Any) -> Frame:
     if isinstance(given, Mapping):
         return _from_columns(given)
     if hasattr(given, "tocsc"):
-        return _from_sparse(given.tocsc())
+        return _unnamed(given := given.tocsc(), lambda at: given[:, at : at + 1].toarray().ravel())
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"this model reads a table, such as a DataFrame, not a {type(given).__name__}.")
     rows = given if isinstance(given, np.ndarray) and given.ndim == 2 else list(given)
     if len(rows) and all(isinstance(row, Mapping) for row in rows):
         keys = dict.fromkeys(chain.from_iterable(rows))
         return _from_columns({key: [row.get(key) for row in rows] for key in keys}, len(rows))
-    return _from_rows(rows)
+    if not isinstance(rows, np.ndarray):
+        rows = [row if _is_sequence(row) else [row] for row in rows]
+        if len(set(map(len, rows))) > 1:
+            raise InputError("the table's rows have different lengths. Give each row every column.")
+        rows = np.array(rows, dtype=object).reshape(len(rows), -1 if rows else 0)
+    return _unnamed(rows, lambda at: np.asarray(rows)[:, at])
 
 
 def untyped(column: Any) -> Untyped:
@@ -101,30 +106,13 @@ def _from_columns(given: Mapping[Any, Any], rows: int = 1) -> Frame:
     if len(lengths) > 1:
         raise InputError(f"the table's columns have different lengths, {min(lengths)} and {max(lengths)}.")
     rows = lengths.pop() if lengths else rows
-    columns = [_cells(column) if _is_sequence(column) else [column] * rows for column in given.values()]
+    columns = [column if _is_sequence(column) else [column] * rows for column in given.values()]
+    columns = [list(each.values()) if isinstance(each, Mapping) else each for each in columns]  # to_dict()'s
     return Frame(list(map(str, given)), range(1, rows + 1), columns.__getitem__)
 
 
-def _from_sparse(matrix: Any) -> Frame:
-    """Only the columns that are asked for are made dense."""
-    rows, width = matrix.shape
-    names = list(map(str, range(width)))
-    return Frame(names, range(1, rows + 1), lambda at: matrix[:, at : at + 1].toarray().ravel(), header=False)
-
-
-def _from_rows(rows: Any) -> Frame:
-    if not isinstance(rows, np.ndarray):
-        rows = [row if _is_sequence(row) else [row] for row in rows]
-        if len(set(map(len, rows))) > 1:
-            raise InputError("the table's rows have different lengths. Give each row every column.")
-        rows = np.array(rows, dtype=object).reshape(len(rows), -1 if rows else 0)
-    names = list(map(str, range(rows.shape[1])))
-    return Frame(names, range(1, len(rows) + 1), lambda at: np.asarray(rows)[:, at], header=False)
-
-
-def _cells(column: Any) -> Any:
-    """`DataFrame.to_dict()` gives each column as a dict by row."""
-    return list(column.values()) if isinstance(column, Mapping) else column
+def _unnamed(matrix: Any, get: Callable[[int], Any]) -> Frame:
+    return Frame(list(map(str, range(matrix.shape[1]))), range(1, matrix.shape[0] + 1), get, header=False)
 
 
 def _is_sequence(value: object) -> bool:

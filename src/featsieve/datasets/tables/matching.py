@@ -1,11 +1,10 @@
 """What every reader of a table needs: another file's columns, and a row's id, label and text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from featsieve.datasets.cells import MISSING, name_key
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError, suggest
 
@@ -38,10 +37,8 @@ def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) ->
     return [places[name] if name in places else places[name_key(name)] for name in wanted]
 
 
-def join_texts(row: Row, columns: list[int]) -> str:
-    if len(columns) == 1:
-        return row[columns[0]].strip()
-    return "\n\n".join(filter(None, (row[i].strip() for i in columns)))  # one break would be a wrapped line
+def join_texts(cells: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(str.strip, cells)))  # one break would be a wrapped line
 
 
 def row_id(part: str, number: int) -> str:

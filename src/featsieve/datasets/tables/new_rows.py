@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from featsieve.config.source import Source
 from featsieve.datasets.batching import in_batches
@@ -13,8 +11,7 @@ from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.formats import table_format
 from featsieve.datasets.streams import TextFile
-from featsieve.datasets.tables.delimited import Delimited
-from featsieve.datasets.tables.delimiters import find_delimiter
+from featsieve.datasets.tables.delimited import Delimited, find_delimiter
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end, is_fasttext
@@ -24,21 +21,7 @@ from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 
-if TYPE_CHECKING:
-    from featsieve.datasets.tables.frames import Frame
-
 _OTHER_TEXT_NAMES = ["title", "headline", "abstract", "标题", "摘要"]
-
-
-@dataclass(repr=False)
-class UntypedRows(Dataset):
-    """New rows of a table. The model types their cells itself, as it does a DataFrame's."""
-
-    frame: "Frame | None" = None
-
-    @property
-    def inputs(self) -> "Frame | None":
-        return self.frame
 
 
 def starts_like(trained: Reading, path: Path, source: Source, piped: bool) -> bool:
@@ -90,7 +73,13 @@ def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Readi
     columns = _text_columns(sheet, trained)
     sheet.check_usable(columns)
     rows = (
-        (str(number) if id_at is None else row[id_at].strip(), "", "", "", join_texts(row, columns))
+        (
+            str(number) if id_at is None else row[id_at].strip(),
+            "",
+            "",
+            "",
+            join_texts(row[i] for i in columns),
+        )
         for number, row in enumerate(sheet.rows(now), 1)
     )
     return in_batches(rows, now)
@@ -109,7 +98,7 @@ def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Readin
         ids = [as_text(each).strip() for each in (numbers if id_at is None else columns.pop())]
         frame = Frame(names, numbers, columns.__getitem__, True, decimal, sheet.source.date_order, sheet.path)
         blank = [""] * len(ids)
-        yield UntypedRows(ids, blank, blank, blank, now, frame=frame)
+        yield Dataset(ids, blank, blank, blank, now, table=frame)
 
 
 def _line_format(trained: Reading, file: TextFile) -> str | None:

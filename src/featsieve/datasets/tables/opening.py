@@ -18,8 +18,7 @@ from featsieve.datasets.formats import (
 from featsieve.datasets.keys import refuse_keys
 from featsieve.datasets.streams import ENCODING_SAMPLE, TextFile
 from featsieve.datasets.tables.arff import Arff, is_arff
-from featsieve.datasets.tables.delimited import Delimited
-from featsieve.datasets.tables.delimiters import find_delimiter
+from featsieve.datasets.tables.delimited import Delimited, find_delimiter
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.json_lines import JsonLines
 from featsieve.datasets.tables.label_file import WithLabels

@@ -111,7 +111,7 @@ def _read_texts(
             batch.beside = beside.iloc[places].reset_index(drop=True)
             values = batch.beside.to_numpy().tolist()
             for part, name, row in zip(batch.parts, batch.labels, values, strict=True):
-                reading.running_digest.add(part, name, repr(row).encode())
+                reading.add_to_digest(part, name, repr(row).encode())
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
     if beside is None:
@@ -135,4 +135,4 @@ def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> I
         sheet.label_at = label
         for number, row in enumerate(sheet.rows(reading), 1):
             group = group_name(row[columns[1]]) if layout.group_column else ""
-            yield row_id(part, number), row_label(row[label]), part, group, join_texts(row, texts)
+            yield row_id(part, number), row_label(row[label]), part, group, join_texts(row[i] for i in texts)

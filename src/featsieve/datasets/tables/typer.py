@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -19,6 +19,7 @@ from featsieve.datasets.cells import (
     ColumnKind,
     as_number,
     as_text,
+    decimal_mark,
 )
 from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
@@ -311,3 +312,20 @@ def _spread(column: Coded, filled: Mapping[int, Any], numbers: Sequence[float | 
 def _are_few(odd: int, distinct: int) -> bool:
     """Whether these odd cells are slips in a column of numbers or dates, and not its categories."""
     return distinct >= _FEWEST_NUMBERS and 5 * odd <= distinct
+
+
+def label_numbers(
+    typer: Typer, name: str, cells: Iterable[str], renamed: Mapping[str, str], unit: str | None = None
+) -> Typed:
+    """A number or NaN for each distinct cell of the column `name`. The typer's ids name their first rows.
+
+    `renamed` is the key `class_names`, which can turn words such as "good" into numbers. `unit` is the one
+    that training found. Without it, it is found from the cells.
+    """
+    match = matcher(renamed)
+    cells = [renamed.get(match(cell) or "", cell) if renamed else cell for cell in cells]
+    typer = replace(typer, decimal=decimal_mark(cells, typer.decimal) or typer.decimal)
+    column = Coded(cells, np.arange(len(cells)))
+    if unit is None and (typed := typer.infer(name, column)).kind == "numeric":
+        return typed
+    return Typed("numeric", typer.numbers(name, column, unit or ""))

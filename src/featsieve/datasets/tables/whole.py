@@ -116,16 +116,15 @@ def _strings(column: Any) -> list[str]:
 
 
 def _digest_cells(data: Dataset) -> None:
-    assert data.table is not None
     numeric = np.array([kind != "categorical" for kind in data.reading.columns.values()])
     numbers = data.table if numeric.all() else data.table.iloc[:, numeric]
     words = data.table.iloc[:, ~numeric].astype("str").fillna("").to_numpy(dtype=object).tolist()
-    digest, step = data.reading.running_digest, max(1, BLOCK_CELLS // len(numeric))
+    add, step = data.reading.add_to_digest, max(1, BLOCK_CELLS // len(numeric))
     for start in range(0, len(data), step):
         block = np.add(numbers.iloc[start : start + step].to_numpy("<f8"), 0.0, order="C")  # -0 is 0
         block[np.isnan(block)] = np.inf  # NaN has many bit patterns
         for i, row in enumerate(block, start):
-            digest.add(data.parts[i], data.labels[i], row.tobytes() + "\0".join(words[i]).encode())
+            add(data.parts[i], data.labels[i], row.tobytes() + "\0".join(words[i]).encode())
 
 
 def _stacked_columns(

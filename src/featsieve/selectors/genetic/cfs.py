@@ -4,8 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from featsieve.selectors.genetic.operators import flip_each_gene, flip_genes, one_point_crossover, roulette
-from featsieve.selectors.genetic.search import Search
+from featsieve.selectors.genetic.search import (
+    Search,
+    flip_each_gene,
+    flip_genes,
+    one_point_crossover,
+    roulette,
+)
 from featsieve.selectors.greedy.merit import Merit
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem

@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.selectors.genetic.fitness import Accuracy
-from featsieve.selectors.genetic.operators import flip_genes, one_point_crossover, roulette
-from featsieve.selectors.genetic.search import Search, fittest_first
+from featsieve.selectors.genetic.search import (
+    Search,
+    fittest_first,
+    flip_genes,
+    one_point_crossover,
+    roulette,
+)
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
-from featsieve.selectors.wrapper.validation import score_each
+from featsieve.selectors.wrapper.validation import Accuracy, score_each
 
 # The paper's constants.
 MUTATION_SWING, MUTATION_HALF_GAIN = 0.65, 0.055

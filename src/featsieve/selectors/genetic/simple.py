@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.selectors.genetic.fitness import Accuracy
-from featsieve.selectors.genetic.operators import flip_each_gene, one_point_crossover, roulette
-from featsieve.selectors.genetic.search import Search
+from featsieve.selectors.genetic.search import Search, flip_each_gene, one_point_crossover, roulette
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
+from featsieve.selectors.wrapper.validation import Accuracy
 
 
 def ga(

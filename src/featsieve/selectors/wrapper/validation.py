@@ -1,13 +1,15 @@
 """The rows, encoding and folds of an inner cross-validation, prepared once for thousands of subsets."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
 
 from featsieve.learning import kernel_smo
 from featsieve.learning.pls import fit_pls
-from featsieve.selectors.narrowing import sample_rows
+from featsieve.selectors.narrowing import candidate_columns, sample_rows
+from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.threads import thread_map
 
@@ -17,6 +19,11 @@ Score = Callable[[np.ndarray], float]
 """A function that scores a subset of columns; higher is better."""
 
 NEWTON_STEPS, NEWTON_TOLERANCE = 50, 1e-4
+
+MAX_LOGISTIC_WEIGHTS = 300
+"""Past this, `auto` takes the SVM, whose cost hardly grows with the columns or the classes."""
+FIXED_MODEL = {"number": "pls"}
+"""The targets for which the option `classifier` has no say."""
 
 
 class Validation:
@@ -98,3 +105,33 @@ def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
             break
     decision = np.einsum("rcf,rf->rc", weights[fold], design)
     return (decision[:, 0] > 0).astype(np.intp) if n_classes == 2 else decision.argmax(axis=1)
+
+
+class Accuracy:
+    """The columns to search among, and the cross-validated accuracy of a subset of them."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        *,
+        classifier: str,
+        c: float,
+        sigma: float,
+        folds: int,
+        max_rows: int | None,
+        max_columns: int | None,
+    ) -> None:
+        self.genes, notes = candidate_columns(problem, max_columns)
+        self.validation = validation = Validation(problem, self.genes, folds, max_rows)
+        classifier = FIXED_MODEL.get(problem.target.kind, classifier)
+        n_weights = len(validation.owner) * problem.target.n_outputs(problem.y)
+        small_table = problem.kind == "table" and n_weights <= MAX_LOGISTIC_WEIGHTS
+        self.of: Score
+        if classifier == "pls":
+            self.of, model = validation.pls, "pls"
+        elif classifier == "logistic" or (classifier == "auto" and small_table):
+            self.of, model = validation.logistic, "logistic"
+        else:
+            self.of = partial(validation.svm, c=c, gamma=1 / (2 * sigma**2))
+            model = "linear_svm" if validation.on_text else "gaussian_svm"
+        self.notes = (*notes, *validation.notes, Note.of(f"fitness.{model}", folds=folds))
