@@ -58,7 +58,7 @@ def keys_page() -> str:
     ]:
         options = [
             (f"`{name}`", entry.title["en"], _names(entry.options.split()), _names(entry.stored_types))
-            for name, entry in LEARNERS[kind].items()
+            for name, entry in (LEARNERS[kind] | LEARNERS["labels" if kind == "classes" else kind]).items()
         ]
         parts += [
             f"## {title}",

@@ -16,6 +16,12 @@ def fitting_minutes(w):
     return n_fits * classifier(w).entry.minutes_per_gb
 
 
+def tuned_for(w):
+    """Only the thresholds of several labels follow the metric. Other predictions outlast a change of it."""
+    plan = datasets[w.dataset]
+    return plan.evaluation.metric if plan.target == "labels" else None
+
+
 def sizes_to_try(w):
     """None for a selector that picks its own size."""
     plan = datasets[w.dataset]
@@ -41,6 +47,7 @@ rule classify:
         classifier=classifier,
         code=lambda w: classifier_code([classifier(w)]),
         sizes=sizes_to_try,
+        tuned_for=tuned_for,
         min_df=setting("min_df"),
         seed=setting("evaluation.seed"),
     run:

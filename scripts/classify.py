@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.threshold import TUNED
+from featsieve.evaluation.threshold import with_label_cuts
 from featsieve.evaluation.trial import Trial
 from featsieve.storage import Named
 from featsieve.storage.predictions import write_outcomes
@@ -22,5 +22,5 @@ def main(input: Named, output: Named, params: Named) -> None:
             trial = Trial(matrix, splits[selection.split], params.classifier, params.seed)
             yield from trial.outcomes(selection, ks)
 
-    tune = TUNED.get(matrix.target.kind)
-    write_outcomes(output.predictions, tune(outcomes(), splits) if tune else outcomes(), matrix.target)
+    tuned = with_label_cuts(outcomes(), splits, params.tuned_for) if params.tuned_for else outcomes()
+    write_outcomes(output.predictions, tuned, matrix.target)

@@ -10,6 +10,7 @@ from sklearn import metrics
 from sklearn.svm import LinearSVC
 
 from featsieve import load_dataset, load_model
+from featsieve.classifiers import blend
 from featsieve.classifiers.base import Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.registry import LEARNERS
@@ -135,7 +136,7 @@ def test_each_classifier_learns_each_label_and_never_gives_one_that_it_has_not_s
 def test_a_common_label_gets_its_own_threshold_and_rare_ones_share_theirs():
     shares, shift = [0.3, 0.3, *[0.004] * 40], np.array([-2, 2, *[0] * 40])
     (margins, truth), (new, new_truth) = (margins_and_truth(n, shares, n, lead=3) for n in (2000, 20_000))
-    cuts = LabelCuts.fit(margins + shift, truth)
+    cuts = LabelCuts.fit(margins + shift, truth, "macro_f1")
     assert cuts.thresholds[:2] - shift[:2] == pytest.approx([1.8, 1.8], abs=0.7)
     assert cuts.thresholds[2:].std() < 0.2
     assert f1(new_truth, cuts.apply(new + shift)) > 0.95 * f1(new_truth, new > [1.8, 1.8, *[3] * 40])
@@ -144,8 +145,56 @@ def test_a_common_label_gets_its_own_threshold_and_rare_ones_share_theirs():
 def test_a_row_always_gets_a_label_only_where_that_helps():
     random = np.random.default_rng(0)
     one_each = np.eye(6, dtype=bool)[random.integers(6, size=1000)]
-    assert LabelCuts.fit(3 * one_each + random.normal(size=one_each.shape), one_each).at_least_one
-    assert not LabelCuts.fit(*margins_and_truth(1000, [0.05] * 6, lead=3)).at_least_one
+    assert LabelCuts.fit(3 * one_each + random.normal(size=one_each.shape), one_each, "macro_f1").at_least_one
+    assert not LabelCuts.fit(*margins_and_truth(1000, [0.05] * 6, lead=3), "macro_f1").at_least_one
+
+
+def test_for_hamming_loss_a_label_is_called_once_it_is_likelier_than_not():
+    shares = np.array([0.05, 0.1, 0.3, 0.6])
+    margins, truth = margins_and_truth(50_000, shares)
+    bayes = 1 + np.log((1 - shares) / shares) / 2
+    assert LabelCuts.fit(margins, truth, "hamming_loss").thresholds == pytest.approx(bayes, abs=0.2)
+
+
+def test_each_metric_does_best_with_its_own_thresholds():
+    (margins, truth), (new, new_truth) = (margins_and_truth(20_000, [0.02, 0.02, 0.5], n, 1) for n in (0, 1))
+    names = ["macro_f1", "micro_f1", "hamming_loss"]
+    said = {
+        name: base.Tested(new_truth, LabelCuts.fit(margins, truth, name).apply(new), new) for name in names
+    }
+    for metric in map(METRICS.get, names):
+        merits = {name: metric.sign * metric.score(Labels(), tested) for name, tested in said.items()}
+        assert merits.pop(metric.name) > max(merits.values())
+
+
+def test_a_study_by_hamming_loss_exports_a_model_that_makes_fewer_errors(study):
+    x, y = margins_and_truth(3000, [0.05, 0.05, 0.1])
+    table, losses = pd.DataFrame(x).add_prefix("x").assign(code=1, label=cells(y)), []
+    for metric in "macro_f1", "hamming_loss":
+        keys = {"selectors": ["all"], "classifiers": ["logistic"], "evaluation": {"metric": metric}}
+        evaluation = load_model(study(table[:1500], **keys).model).score(table[1500:])
+        assert evaluation.verdict == "as_promised"
+        losses.append(evaluation.metrics["hamming_loss"])
+    assert losses[1] < 0.95 * losses[0]
+
+
+def blend_margins(x, y, new):
+    return blend.fit_labels(Training(x, y, target=Labels())).preferences(new)
+
+
+@pytest.mark.parametrize("n_rows", [600, blend.VECTORS + 300])
+def test_the_blend_estimates_the_chances_of_a_ring_and_of_a_step_among_noise(n_rows):
+    x = np.random.default_rng(0).normal(size=(n_rows + 500, 12))
+    y = np.column_stack([x[:, 0] ** 2 + x[:, 1] ** 2 < 1, x[:, 2] > 1])
+    chances = 0.5 + blend_margins(x[500:], y[500:], x[:500])
+    assert ((chances > 0.5) == y[:500]).mean(axis=0).min() > 0.92
+    assert chances.mean(axis=0) == pytest.approx(y[:500].mean(axis=0), abs=0.03)
+
+
+def test_the_blend_takes_equal_rows_and_constant_columns():
+    x = np.tile([[0.0, 5], [1, 5]], (blend.VECTORS, 1))
+    y = np.column_stack([x[:, 0] == 1, x[:, 0] == 2])
+    assert blend_margins(x, y, x[:2]) == pytest.approx(np.array([[-0.5, -0.5], [0.5, -0.5]]), abs=0.01)
 
 
 def outcomes_of(margins, truth):
@@ -156,7 +205,7 @@ def outcomes_of(margins, truth):
         for each in splits
         for at in [each.test]
     ]
-    return list(with_label_cuts(outcomes, splits))
+    return list(with_label_cuts(outcomes, splits, "macro_f1"))
 
 
 def test_a_splits_thresholds_owe_nothing_to_its_own_labels():
@@ -179,7 +228,7 @@ def test_each_labels_probability_is_that_of_bayes_rule():
     shares = np.array([0.02, 0.1, 0.3, 0.6])
     margins, truth = margins_and_truth(20_000, shares)
     decisions = Decisions(margins.argmax(axis=1), 50 * margins)
-    head = LabelHead.of(ABCD).fitted(decisions, truth, truth)[0]
+    head = LabelHead.of(ABCD).fitted(decisions, truth, truth, "macro_f1")[0]
     exact = 1 / (1 + (1 - shares) / shares * np.exp(2 - 2 * margins))
     assert head.probabilities(decisions) == pytest.approx(exact, abs=0.04)
 
@@ -211,3 +260,13 @@ def test_a_study_of_labels_keeps_its_promise_and_its_answers_read_back(study, ta
     for form in export["tables"]:
         read = load_dataset(folder / f"selected.{form}")
         assert sum(read.reading.label_sizes.values()) == sum(model.about["class_sizes"].values())
+
+
+def test_the_card_lists_only_the_commonest_of_many_labels(study):
+    x = np.random.default_rng(0).normal(size=200)
+    table = pd.DataFrame({"x": x, "code": 1, "label": cells(x[:, None] > np.linspace(1.5, -1.5, 45))})
+    card = (study(table, selectors=["all"], reading={"safeguards": False}).model / "model_card.md").read_text(
+        "utf-8"
+    )
+    assert "These are the 40 commonest of 45." in card
+    assert ("| t44 |" in card, "| t00 |" in card) == (True, False)

@@ -41,21 +41,23 @@ def test_intervals_hold_their_share_of_new_rows_however_few_errors_are_known(n):
     random, shares = np.random.default_rng(0), []
     for _ in range(200):
         (predicted, truth), (new, new_truth) = noisy(n, random), noisy(200, random)
-        head = Intervals().fitted(decided(predicted), truth, truth)[0]
+        head = Intervals().fitted(decided(predicted), truth, truth, "r2")[0]
         shares.append(share_inside(head.intervals(decided(new), 0.9), new_truth))
     assert np.mean(shares) == pytest.approx(0.9, abs=0.012)
 
 
 def test_intervals_widen_where_the_errors_do():
     predicted, truth = noisy(20_000, np.random.default_rng(0))
-    intervals = Intervals().fitted(decided(predicted), truth, truth)[0].intervals(decided(predicted), 0.9)
+    intervals = (
+        Intervals().fitted(decided(predicted), truth, truth, "r2")[0].intervals(decided(predicted), 0.9)
+    )
     for part in predicted < 3, predicted > 8:
         assert share_inside(intervals[part], truth[part]) == pytest.approx(0.9, abs=0.02)
 
 
 def test_the_kth_smallest_of_n_errors_covers_k_in_n_plus_one():
     truth = np.arange(1.0, 10)
-    head = Intervals().fitted(decided(np.zeros(9)), truth, truth)[0]
+    head = Intervals().fitted(decided(np.zeros(9)), truth, truth, "r2")[0]
     assert head.intervals(decided(np.array([20.0, 3])), 0.8) == pytest.approx(np.array([[12, 28], [0, 11]]))
     with pytest.raises(InputError, match=r"knows 9 errors.*at most 0\.9"):
         head.intervals(decided(truth), 0.95)

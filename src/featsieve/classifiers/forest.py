@@ -53,7 +53,7 @@ def fit(training: Training, **options: Any) -> Forest:
 
 
 def as_arrays(forest: Any) -> Forest:
-    """From a fitted forest of scikit-learn. For a number, a leaf's one share is its mean."""
+    """From a fitted forest of scikit-learn. A regressor's shares are a leaf's mean of each output."""
     trees = [each.tree_ for each in forest.estimators_]
     sizes = np.array([tree.node_count for tree in trees])
     roots = sizes.cumsum() - sizes
@@ -68,7 +68,7 @@ def as_arrays(forest: Any) -> Forest:
     left[leaf] = [
         rows.setdefault(shares.tobytes(), len(rows))
         for tree in trees
-        for shares in tree.value[tree.children_left < 0, 0]
+        for shares in tree.value[tree.children_left < 0]
     ]
     shares = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
     feature, left, right = (each.astype(np.int32) for each in (np.where(leaf, -1, feature), left, right))

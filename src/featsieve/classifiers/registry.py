@@ -157,6 +157,15 @@ ENTRIES += [
     _for_a_number("knn", "", stored_types={"neighbour_mean": "NeighbourMean"}),
     _for_a_number("forest", "class_weight", stored_types={"forest_mean": "ForestMean"}),
     _for_a_number("boosting", "class_weight blend", stored_types={"tree_sum": "TreeSum"}),
+    ClassifierEntry(
+        "blend",
+        {"en": "blend of kernel ridge and random trees", "zh": "核岭回归与随机树的融合模型"},
+        "",
+        {"label_blend": "LabelBlend"},
+        max_rows=20_000,
+        kinds=("table",),
+        targets=("labels",),
+    ),
 ]
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""

@@ -16,7 +16,7 @@ from featsieve.target.forms import FORMS, TargetKind
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
     "classes": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
     "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "sieve"]},
-    "labels": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
+    "labels": {"text": ["chi", "sieve"], "table": ["ig", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
     # The study's folds choose the penalty. Inner folds would favour a weak one, as they also chose the terms.
@@ -37,6 +37,8 @@ def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[st
     class_weight = by_metric.get(metric, "sqrt")
     if kind == "text":
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
+    if target == "labels":
+        return [{"name": "blend"}]
     return [
         {"name": "boosting", "class_weight": class_weight, "blend": True},
         {"name": "logistic", "C": 0.3, "class_weight": class_weight},

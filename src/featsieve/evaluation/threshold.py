@@ -61,7 +61,7 @@ def with_threshold(
             )
 
 
-def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split]) -> Iterator[Outcome]:
+def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split], metric: str) -> Iterator[Outcome]:
     """The same for several labels, each with a threshold of its own. Without folds, the cuts stay at 0."""
     every = []
     for each in outcomes:
@@ -75,13 +75,9 @@ def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split]) -> Ite
             if (unseen := ~np.isin(each.rows, outcome.rows)).any()
         ]
         if others:
-            cuts = LabelCuts.fit(*map(np.concatenate, zip(*others, strict=True)))
-            outcome = replace(outcome, predicted=cuts.apply(outcome.score))
+            margins, truth = map(np.concatenate, zip(*others, strict=True))
+            outcome = replace(outcome, predicted=LabelCuts.fit(margins, truth, metric).apply(outcome.score))
         yield outcome
-
-
-TUNED = {"labels": with_label_cuts}
-"""By the kind of target, what every stored outcome goes through, so that all scores include it."""
 
 
 def cheapest(scores: np.ndarray, is_positive: np.ndarray, cost_ratio: float) -> Threshold:

@@ -1,5 +1,6 @@
 """model_card.md: what to expect of a model, what it is, and what it holds, in the study's language."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -134,8 +135,11 @@ def _training(about: dict[str, Any], words: Words) -> Iterator[str]:
         shown = {name: words.by("rmse").number(value) for name, value in values.items()}
         yield words("card.values", **shown | {"rows": values["rows"]})
     else:
-        sizes = [(name, f"{n:,}") for name, n in about["class_sizes"].items()]
-        yield _table((words("card.class"), words("card.training_rows")), sizes)
+        commonest = dict(Counter(sizes := about["class_sizes"]).most_common(2 * _SHOWN))
+        rows = [(name, f"{n:,}") for name, n in sizes.items() if name in commonest]
+        yield _table((words("card.class"), words("card.training_rows")), rows)
+        if len(sizes) > len(rows):
+            yield words("card.commonest", n=len(rows), of=len(sizes))
     if about["max_rows"]:
         yield words("card.sampled", n=about["max_rows"])
     for key, sentence in (("credit", "card.credit"), ("terms", "card.terms_of_use")):

@@ -83,8 +83,8 @@ def write_model(
     held_out = Outcome.joined(outcomes)
     held_out = held_out.at(np.sort(np.unique(held_out.rows, return_index=True)[1]))  # as first tested
     in_test_part = np.isin(held_out.rows, parts.get("test", []))
-    out_of_fold = held_out.at(~in_test_part)  # the test part must have no say in the model
-    head, facts = model.head.fitted(out_of_fold.decisions, out_of_fold.truth, matrix.y[fold.train])
+    unseen = held_out.at(~in_test_part)  # the test part must have no say in the model
+    head, facts = model.head.fitted(unseen.decisions, unseen.truth, matrix.y[fold.train], choice.metric)
     model = replace(model, head=head, about=model.about | facts)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
     model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))

@@ -17,6 +17,8 @@ CONFIDENCES = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 Columns = dict[str, list[Any]]
 """Columns of a CSV file, by heading."""
+Facts = dict[str, Any]
+"""What the model's card tells of its head and its training rows."""
 
 
 class Extras(NamedTuple):
@@ -41,11 +43,8 @@ class Head(ABC):
     def target(self) -> Target: ...
 
     @abstractmethod
-    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray) -> tuple[Self, dict[str, Any]]:
-        """Fit to out-of-fold `decisions` and their `truth`. `y` has all training rows.
-
-        With the head come the facts that the model's card gives of it.
-        """
+    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
+        """Fit to out-of-fold `decisions` and their `truth`. `y` has all training rows; `goal` is a metric."""
 
     def predicted(self, decisions: Decisions) -> np.ndarray:
         """Coded as the target's `y` is."""
@@ -111,7 +110,7 @@ class ClassHead(Head):
     def target(self) -> Target:
         return Classes(self.classes, self.positive)
 
-    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray) -> tuple[Self, dict[str, Any]]:
+    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
         """Calibrate, and note how accuracy rises as doubtful rows are left out."""
         head = replace(self, calibration=Calibration.fit(decisions.preferences, truth))
         is_right, confidence = head.predicted(decisions) == truth, head.confidence(decisions)

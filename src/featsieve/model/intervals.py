@@ -7,12 +7,12 @@ known ones, so the k-th smallest covers k / (n + 1) of new rows.
 
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.model.heads import Columns, Extras, Head
+from featsieve.model.heads import Columns, Extras, Facts, Head
 from featsieve.model.pipeline import Decisions
 from featsieve.target.base import Target
 from featsieve.target.number import Number
@@ -44,7 +44,7 @@ class Intervals(Head):
     def target(self) -> Target:
         return Number()
 
-    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray) -> tuple[Self, dict[str, Any]]:
+    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
         predicted, n = decisions.predicted, len(truth)
         errors = np.abs(truth - predicted)
         bands = np.array_split(

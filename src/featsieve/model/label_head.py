@@ -1,19 +1,17 @@
 """The head of a model of several labels: a threshold and a calibrated probability for each."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from featsieve.errors import InputError
-from featsieve.model.heads import Columns, Extras, Head
+from featsieve.model.calibration import Calibration
+from featsieve.model.heads import Columns, Extras, Facts, Head
 from featsieve.model.pipeline import Decisions
 from featsieve.target.base import Target
 from featsieve.target.label_cuts import LabelCuts
 from featsieve.target.labels import Labels
-
-_LARGEST = 1e12
-"""Naive Bayes can give the largest float as a margin."""
 
 
 @dataclass(frozen=True)
@@ -22,23 +20,25 @@ class LabelHead(Head):
     set_aside: dict[str, int]
     thresholds: np.ndarray
     at_least_one: bool
-    platt: np.ndarray
-    """2 x labels: the slope and the intercept that turn a margin into log odds."""
+    calibrations: np.ndarray
+    """A row for each label: the numbers of its `Calibration` as two classes, without and with it."""
 
     @classmethod
     def of(cls, target: Target) -> Self:
         assert isinstance(target, Labels)
         width = len(target.names)
-        return cls(target.names, target.set_aside, np.zeros(width), False, np.zeros((2, width)))
+        return cls(target.names, target.set_aside, np.zeros(width), False, np.ones((width, 5)))
 
     @property
     def target(self) -> Target:
         return Labels(self.labels, None, self.set_aside)
 
-    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray) -> tuple[Self, dict[str, Any]]:
-        margins = decisions.preferences.clip(-_LARGEST, _LARGEST)
-        platt = np.array([_platt(*each) for each in zip(margins.T, truth.T, strict=True)]).T.copy()
-        head = replace(self, **LabelCuts.fit(margins, truth)._asdict(), platt=platt)
+    def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
+        fits = map(Calibration.fit, _as_two_classes(decisions), 1 * truth.T)
+        table = np.array([(each.scale, each.linear, each.logarithmic, *each.bias) for each in fits])
+        head = replace(
+            self, **LabelCuts.fit(decisions.preferences, truth, goal)._asdict(), calibrations=table
+        )
         sizes = dict(zip(self.labels, y.sum(axis=0).tolist(), strict=True))
         return head, {"rows": len(y), "class_sizes": sizes, "set_aside": self.set_aside}
 
@@ -55,8 +55,9 @@ class LabelHead(Head):
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         """Rows x labels. A row's need not sum to 1."""
-        slope, intercept = self.platt
-        return self.target.expected(slope * decisions.preferences.clip(-_LARGEST, _LARGEST) + intercept)
+        fits = (Calibration(a, b, c, bias) for a, b, c, *bias in self.calibrations.tolist())
+        pairs = map(Calibration.probabilities, fits, _as_two_classes(decisions))
+        return np.column_stack([each[:, 1] for each in pairs])
 
     def confidence(self, decisions: Decisions) -> np.ndarray:
         raise InputError(
@@ -86,20 +87,6 @@ class LabelHead(Head):
         return LabelCuts(self.thresholds, True).apply(decisions.preferences).astype(float)
 
 
-def _platt(margins: np.ndarray, has: np.ndarray) -> tuple[float, float]:
-    """Platt's scaling. His smoothed targets keep a label without errors from promising certainty."""
-    from scipy.optimize import minimize
-
-    n_true, centre, scale = has.sum(), margins.mean(), margins.std() or 1
-    goals = np.where(has, (n_true + 1) / (n_true + 2), 1 / (len(has) - n_true + 2))
-    x = (margins - centre) / scale
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = weights[0] * x + weights[1]
-        excess = 0.5 + 0.5 * np.tanh(logits / 2) - goals
-        return np.logaddexp(0, logits).sum() - goals @ logits, np.array([excess @ x, excess.sum()])
-
-    start = [0, np.log(goals.mean() / (1 - goals.mean()))]
-    bounds, options = [(0, None), (None, None)], {"ftol": 1e-6}
-    slope, intercept = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    return slope / scale, intercept - slope * centre / scale
+def _as_two_classes(decisions: Decisions) -> np.ndarray:
+    """Labels x rows x 2: the preferences for being without the label, and with it."""
+    return decisions.preferences.T[..., None] * [0, 1]

@@ -87,13 +87,13 @@ class Target(ABC):
         """The width of `outputs`, which the cost of a fit grows with."""
         return 1
 
-    @abstractmethod
     def loss(self, y: np.ndarray) -> dict[str, Any]:
-        """The loss that trees minimise, as LightGBM's parameters."""
+        """The loss that trees minimise, as LightGBM's parameters. Several labels are boosted as classes."""
+        raise NotImplementedError
 
-    @abstractmethod
     def expected(self, margins: np.ndarray) -> np.ndarray:
         """The outputs that raw scores of that loss stand for. Its slope is `expected - outputs`."""
+        raise NotImplementedError
 
     def tested(self, truth: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> Tested:
         """What the metrics read of a model's answers."""

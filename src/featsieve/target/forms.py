@@ -66,6 +66,7 @@ FORMS: dict[TargetKind, Form] = {
         tables=("labels", "label_f1"),
         figures=(),
         also_quoted=("macro_f1", "micro_f1", "example_f1", "subset_accuracy", "hamming_loss"),
+        usual_share=0.5,
     ),
 }
 ANY_TARGET = tuple(FORMS)

@@ -4,12 +4,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from featsieve.target.class_scores import macro_f1
+from featsieve.target.base import Tested
+from featsieve.target.labels import Labels
+from featsieve.target.metrics import METRICS
 
 QUANTILES = 40
 """The cuts that are tried lie at this many quantiles of the true labels' margins, and of their rivals'."""
 PRIOR_ROWS = 50
-"""A label's own F1 counts as much as the mean F1 of all labels once it has this many rows."""
+"""A label's own merit counts as much as the mean merit of all labels once it has this many rows."""
+OF_ERRORS, OF_POOLED_F1 = ("hamming_loss", "subset_accuracy"), ("micro_f1", "example_f1")
 
 
 class LabelCuts(NamedTuple):
@@ -18,9 +21,9 @@ class LabelCuts(NamedTuple):
     """A row that passes no threshold gets the label that comes nearest."""
 
     @classmethod
-    def fit(cls, margins: np.ndarray, truth: np.ndarray) -> Self:
-        """For macro-F1. A rare label's best cut is mostly luck, so it is drawn to the best shared one."""
-        width, sizes = truth.shape[1], truth.sum(axis=0)
+    def fit(cls, margins: np.ndarray, truth: np.ndarray, metric: str) -> Self:
+        """A rare label's best cut is mostly luck, so it is drawn to the best shared one."""
+        width, sizes = truth.shape[1], truth.sum(axis=0)[:, None]
         if not sizes.any() or truth.all():
             return cls(np.zeros(width))
         others = margins[~truth]
@@ -34,12 +37,19 @@ class LabelCuts(NamedTuple):
             np.bincount(cells, each, width * len(cuts)).reshape(width, -1)[:, ::-1].cumsum(axis=1)[:, ::-1]
             for each in (None, truth[rows, labels])
         )
-        f1 = 2 * right / np.maximum(called + sizes[:, None], 1)
-        merit = sizes[:, None] * f1 + PRIOR_ROWS * f1[sizes > 0].mean(axis=0)
+        if metric in OF_ERRORS + OF_POOLED_F1:
+            # A call saves errors if it is right half of the time, and raises F1 if it is right F1/2 of it.
+            pooled_f1 = (2 * right.sum(axis=0) / (called + sizes).sum(axis=0)).max()
+            gain = 2 * right - (1 if metric in OF_ERRORS else pooled_f1) * called
+            merit = gain + PRIOR_ROWS * gain.sum(axis=0) / sizes.sum()
+        else:  # the others read no cut, or would be best if every row or hardly any were called
+            metric, f1 = "macro_f1", 2 * right / np.maximum(called + sizes, 1)
+            merit = sizes * f1 + PRIOR_ROWS * f1.mean(axis=0, where=sizes > 0)
         nearest_zero = np.argsort(np.abs(cuts), kind="stable")  # which wins a tie
-        thresholds = cuts[nearest_zero[merit[:, nearest_zero].argmax(axis=1)]]
+        thresholds, goal = cuts[nearest_zero[merit[:, nearest_zero].argmax(axis=1)]], METRICS[metric]
         return max(
-            (cls(thresholds, each) for each in (False, True)), key=lambda c: c.macro_f1(margins, truth)
+            (cls(thresholds, each) for each in (False, True)),
+            key=lambda each: goal.sign * goal.score(Labels(), Tested(truth, each.apply(margins), margins)),
         )
 
     def apply(self, margins: np.ndarray) -> np.ndarray:
@@ -49,9 +59,3 @@ class LabelCuts(NamedTuple):
             empty = np.flatnonzero(~has.any(axis=1))
             has[empty, (margins[empty] - self.thresholds).argmax(axis=1)] = True
         return has
-
-    def macro_f1(self, margins: np.ndarray, truth: np.ndarray) -> float:
-        has = self.apply(margins)
-        return float(
-            macro_f1(np.array([np.count_nonzero(each, axis=0) for each in (has & truth, truth, has)]))
-        )

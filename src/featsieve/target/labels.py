@@ -72,13 +72,6 @@ class Labels(Target):
     def n_outputs(self, y: np.ndarray) -> int:
         return int(y.shape[1])
 
-    def loss(self, y: np.ndarray) -> dict[str, Any]:
-        """Of one label: trees are grown for one at a time."""
-        return {"objective": "binary"}
-
-    def expected(self, margins: np.ndarray) -> np.ndarray:
-        return 0.5 + 0.5 * np.tanh(margins / 2)
-
     def tested(self, truth: np.ndarray, predicted: np.ndarray, outputs: np.ndarray) -> Tested:
         return Tested(truth, predicted if predicted.ndim == 2 else outputs > 0, outputs)
 
