@@ -270,3 +270,15 @@ def test_the_card_lists_only_the_commonest_of_many_labels(study):
     )
     assert "These are the 40 commonest of 45." in card
     assert ("| t44 |" in card, "| t00 |" in card) == (True, False)
+
+
+def test_among_many_flags_the_reason_for_a_label_is_the_flag_that_is_set(study):
+    flags = np.random.default_rng(0).random((300, 70)) < 0.1
+    table = (
+        pd.DataFrame(np.where(flags, "on", "off")).add_prefix("x").assign(code=1, label=cells(flags[:, -2:]))
+    )
+    model = load_model(
+        study(table, selectors=["all"], classifiers=["blend"], reading={"safeguards": False}).model
+    )
+    [reasons] = model.explain(table[table["label"] == '["t01"]'][:1])
+    assert reasons[0].feature == "x69"

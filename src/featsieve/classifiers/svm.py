@@ -41,10 +41,8 @@ def fit(training: Training, compact: bool = False, bayes: float | str = 0, **opt
 
 
 def fit_labels(training: Training, **options: Any) -> Classifier:
-    """Our solver takes all labels at once. It is not blended with naive Bayes unless a share is given."""
-    options = options | {"bayes": 0} if options.get("bayes") == "auto" else options
-    are_ours = options.keys() <= {"C", "class_weight", "compact", "bayes"} and not options.get("bayes")
-    if training.weighting and are_ours:
+    """Our solver takes all labels at once."""
+    if training.weighting and options.keys() <= {"C", "class_weight", "compact"}:
         return fit(training, **options)
     return each_label.fit(training, partial(fit, **options))
 

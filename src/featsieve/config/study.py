@@ -33,12 +33,12 @@ def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[st
     """Those of a study that names none. Small classes are weighted as far as the metric rewards it."""
     if FORMS[target].learner == "regressor":
         return DEFAULT_REGRESSORS[kind]
+    if target == "labels":  # their thresholds do the work of weights, which overfit a rare label
+        return [{"name": "svm", "C": "auto", "compact": True} if kind == "text" else {"name": "blend"}]
     by_metric = {"accuracy": None, "balanced_accuracy": "balanced", "macro_recall": "balanced"}
     class_weight = by_metric.get(metric, "sqrt")
     if kind == "text":
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
-    if target == "labels":
-        return [{"name": "blend"}]
     return [
         {"name": "boosting", "class_weight": class_weight, "blend": True},
         {"name": "logistic", "C": 0.3, "class_weight": class_weight},

@@ -178,7 +178,7 @@ class Evaluation:
         totals = np.array([table.diagonal(), table.sum(1), table.sum(0)]) if table.size else self.label_totals
         precision, recall, f1, rows = scores_by_class(*totals)
         present = np.flatnonzero(totals[1] + totals[2])
-        yield "     rows  precision  recall     F1  class, the weakest first"
+        yield f"     rows  precision  recall     F1  {'class' if table.size else 'label'}, the weakest first"
         for at in present[np.argsort(f1[present], kind="stable")][:_CLASSES_SHOWN]:
             scores = f"{100 * precision[at]:11.1f}{100 * recall[at]:8.1f}{100 * f1[at]:7.1f}"
             yield f"{rows[at]:9,}{scores}  {self.classes[at]}"

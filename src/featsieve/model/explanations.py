@@ -28,9 +28,11 @@ def explain(
 
     transform, classifier = pipeline.transform, pipeline.classifier
     encoding = transform.encoding if isinstance(transform, Projection) else transform
-    weighted = csr_array(encoding.apply(x) if encoding else np.ones(x.shape))
+    encoded = encoding.apply(x) if encoding else np.ones(x.shape)
     weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
-    reasons = []
+    if weights is None and isinstance(encoding, TableEncoding):  # a cell weighs as it differs from the fill
+        encoded = np.abs(encoded - encoding.apply(np.full((1, x.shape[1]), np.nan)))
+    weighted, reasons = csr_array(encoded), []
     for row, contrast in enumerate(head.contrast(decisions)):
         span = slice(weighted.indptr[row], weighted.indptr[row + 1])
         columns, values = weighted.indices[span], weighted.data[span]

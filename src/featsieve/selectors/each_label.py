@@ -1,4 +1,4 @@
-"""Several labels as one problem of two classes for each: the rows with the label against those without."""
+"""Several labels as classes: the rows with and without each label, or a class for each common set."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,10 +9,12 @@ import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import document_counts, postings
+from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank, round_robin
 from featsieve.selectors.selection import Selection
 from featsieve.target.classes import CLASSES
+from featsieve.target.labels import label_sets
 
 
 def two_class_problems(problem: Problem) -> Iterator[Problem]:
@@ -44,3 +46,17 @@ def label_by_label(
     scores = (np.asarray(each.scores) * (share if combine == "avg" else 1) for share, each in runs)
     merged = reduce(np.maximum if combine == "max" else np.add, scores)
     return Selection(rank(merged, problem.constant), merged)
+
+
+def ppt(
+    problem: Problem, k: int | None, *, of: Callable[[Problem, int | None], Selection], min_rows: int
+) -> Selection:
+    """The pruned problem transformation (Read, 2008). `of` runs a selector for classes."""
+    codes = label_sets(problem.y)[1]
+    rows = np.flatnonzero(np.bincount(codes)[codes] >= min_rows)
+    sets, classes = np.unique(codes[rows], return_inverse=True)
+    if len(sets) < 2:
+        raise Refusal(f"the sets of labels with {min_rows} rows make at most one class. Lower min_rows.")
+    selection = of(replace(problem.on_rows(rows), y=classes, target=CLASSES), k)
+    note = Note.of("ppt.sets", sets=len(sets), n=len(rows), of=problem.n_rows)
+    return replace(selection, notes=(note, *selection.notes))

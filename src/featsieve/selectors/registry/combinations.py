@@ -87,7 +87,7 @@ METHODS: list[Method] = [
     combinator(
         "ppt",
         "Pruned problem transformation: a selector for classes, with each common set of labels as a class.",
-        "label_sets",
+        "each_label",
         targets=("labels",),
         options={
             "of": Option(Any, "ig", "The selector for classes."),
