@@ -14,12 +14,15 @@ from time import perf_counter
 from typing import Any
 
 import psutil
+from loky import cpu_count
 
 from featsieve.workflow.home import HOME
 
 BIN = Path(sys.executable).parent
+CORES = str(min(2, cpu_count()))
+"""Under `taskset -c 0`, a study gets one."""
 INTERFACES = {
-    "featsieve": [BIN / "featsieve", "run", "study.yaml", "--cores", "2"],
+    "featsieve": [BIN / "featsieve", "run", "study.yaml", "--cores", CORES],
     "snakemake": [
         BIN / "snakemake",
         "--snakefile",
@@ -27,7 +30,7 @@ INTERFACES = {
         "--configfile",
         "study.yaml",
         "--cores",
-        "2",
+        CORES,
     ],
 }
 
