@@ -8,16 +8,9 @@ from difflib import get_close_matches
 DISK_FULL = "the disk is full. Free some space and run again."
 # What some models and some kinds of input need beyond requirements-predict.txt, by the name of its module.
 _OPTIONAL = {
-    **{
-        name: name
-        for name in ("jieba", "numba", "opencc", "pandas", "pyarrow", "pyreadstat", "rjieba", "selectolax")
-    },
-    **{
-        "docx": "python-docx",
-        "PIL": "pillow",
-        "python_calamine": "python-calamine",
-        "sklearn": "scikit-learn",
-    },
+    **{name: name for name in ("jieba", "numba", "opencc", "pandas", "pyarrow", "pyreadstat", "rjieba")},
+    **{"docx": "python-docx", "PIL": "pillow", "python_calamine": "python-calamine"},
+    **{"selectolax": "selectolax", "sklearn": "scikit-learn"},
 }
 
 

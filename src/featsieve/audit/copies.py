@@ -22,16 +22,14 @@ def copies(
     (same, times), mixed = occurrences(digests, classes), times_when_mixed(values, classes)
     by_nature = np.max([np.bincount(classes, (each > 1) / each) for each in mixed], axis=0)
     excess = (np.bincount(classes, (times > 1) / times) / (by_nature + 0.1))[classes]
-    in_training = (
-        (excess > 4) & is_test & np.isin(same, same[~is_test]) & (not _are_disputed(digests, classes))
-    )
+    is_disputed = _are_disputed(digests, classes)
+    in_training = (excess > 4) & is_test & np.isin(same, same[~is_test]) & (not is_disputed)
     yield from _unused("copied_test_rows", ids, in_training, True, tested=int(is_test.sum()))
 
     is_later = ~np.isin(np.arange(len(ids)), np.unique(same, return_index=True)[1]) & ~in_training
     copied = is_later & (excess > 4) & padded_classes(digests, classes, 0.02)[classes]
-    is_sure = (
-        np.bincount(classes, copied & (excess > 10)) > np.maximum(25, 0.15 * np.bincount(classes))
-    ).any()
+    beyond_doubt = np.bincount(classes, copied & (excess > 10))
+    is_sure = (beyond_doubt > np.maximum(25, 0.15 * np.bincount(classes))).any()
     # Among natural repeats, copies show only in that one class comes apart when mixed, and another does not.
     gain = np.min([np.bincount(classes, 1 / each) for each in mixed], 0) / np.bincount(classes, 1 / times)
     if not is_sure and gain.min() < 1.5:
@@ -78,9 +76,8 @@ def padded_classes(digests: np.ndarray, classes: np.ndarray, least_share: float)
     times = occurrences(digests, classes)[1]
     distinct, repeated = np.bincount(classes, 1 / times), np.bincount(classes, (times > 1) / times)
     are_few = np.bincount(classes)[distinct.argmax()] <= _FEW_COPIES * distinct.max()
-    return (
-        (repeated > np.maximum(2.5, least_share * distinct)) & are_few & (not _are_disputed(digests, classes))
-    )
+    are_many = repeated > np.maximum(2.5, least_share * distinct)
+    return are_many & are_few & (not _are_disputed(digests, classes))
 
 
 def _are_disputed(digests: np.ndarray, classes: np.ndarray) -> bool:

@@ -125,10 +125,8 @@ def alike_findings(findings: Sequence[Finding]) -> list[list[Finding]]:
 def statement(findings: Sequence[Finding], language: str) -> Statement:
     """For one finding, or for several of a kind."""
     first, gap, n = findings[0], say("all.gap", language), len(findings)
-    kind, subjects = (
-        _worded_as(first),
-        say("all.comma", language).join(each.subject for each in findings[:_NAMED]),
-    )
+    kind = _worded_as(first)
+    subjects = say("all.comma", language).join(each.subject for each in findings[:_NAMED])
     if n > _NAMED:
         subjects = say("all.more", language, subjects=subjects, n=n - _NAMED)
     if n == 1:
@@ -178,9 +176,8 @@ def question(findings: list[Finding]) -> str:
         width = max(map(len, answers)) + 3
         lines += ["", f"{note.found} {note.why}"]
         lines += [f"  {flag:{width}}{say(key, 'en', n=len(some))}" for flag, key in answers.items()]
-    return "\n".join(
-        [*lines, "", say("question.keywords" if USES_KEYWORDS.get() else "question.flags", "en")]
-    )
+    closing = say("question.keywords" if USES_KEYWORDS.get() else "question.flags", "en")
+    return "\n".join([*lines, "", closing])
 
 
 def named_by_user(finding: Finding) -> str | int:

@@ -30,9 +30,8 @@ def compact(values: np.ndarray) -> np.ndarray:
     """Number the distinct values from 0. A row whose value is NaN or "" is a group of its own."""
     blank = values == "" if values.dtype == object else values != values
     codes = np.empty(len(values), dtype=np.intp)
-    known, codes[~blank] = np.unique(
-        values[~blank].astype(str if values.dtype == object else values.dtype), return_inverse=True
-    )
+    filled = values[~blank].astype(str if values.dtype == object else values.dtype)
+    known, codes[~blank] = np.unique(filled, return_inverse=True)
     codes[blank] = len(known) + np.arange(blank.sum())
     return codes
 

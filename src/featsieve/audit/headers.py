@@ -70,6 +70,10 @@ class _Line:
     places: list[int] = field(default_factory=list)
     """The line's number in its text, for each time that it occurs."""
 
+    @property
+    def name(self) -> str:
+        return "".join(_WORD.findall(self.spelling))
+
 
 def line_key(line: str) -> str:
     """Equal for lines that differ only in their numbers and spacing."""
@@ -94,12 +98,8 @@ def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[Suspect]:
     # Long documents with one filing field come from an archive, which added their other headers too.
     is_filed = any(suspect.certain and suspect.kind == "leaking_field" for suspect, _ in found)
     is_archive = is_filed and fmean(text.length for text in sample) >= _LONG_TEXT
-    return [
-        replace(suspect, certain=True)
-        if is_archive and (line.is_field or median(line.places) < 4)
-        else suspect
-        for suspect, line in found[:_MOST_HEADERS]
-    ]
+    added = {suspect for suspect, line in found if is_archive and (line.is_field or median(line.places) < 4)}
+    return [replace(each, certain=True) if each in added else each for each, _ in found[:_MOST_HEADERS]]
 
 
 def _gather(sample: Sequence[SampledText], is_mail: bool) -> dict[tuple[str, bool], _Line]:
@@ -122,10 +122,7 @@ def _is_prose(line: _Line) -> bool:
     values = list(line.values.values())
     if not line.is_field or _MAIL_NAME.match(line.spelling):
         return False
-    if (
-        _CONTENT_NAME.search("".join(_WORD.findall(line.spelling)))
-        or median(map(len, values)) > _LONGEST_LINE
-    ):
+    if _CONTENT_NAME.search(line.name) or median(map(len, values)) > _LONGEST_LINE:
         return True
     wordy = [
         len(_WORD.findall(value)) >= _PHRASE_WORDS and not re.search(r"[:：@/=]", value) for value in values
@@ -142,13 +139,12 @@ def _suspect(
     is_mail: bool,
 ) -> Iterator[Suspect]:
     is_speaker = len(line.places) > 1.3 * len(line.values) and not _MAIL_NAME.match(line.spelling)
-    if is_speaker or not _WORD.search(line.spelling):
+    if is_speaker or not line.name:
         return
     labels, values = [sample[text].label for text in line.values], list(line.values.values())
     body = median(bodies[text] for text in line.values)
     start = r"^\s*" + _spaced(line.spelling)
-    name = "".join(_WORD.findall(line.spelling))
-    is_filing = line.is_field and bool(_FILING_NAME.search(name) or _MAIL_NAME.match(line.spelling))
+    is_filing = line.is_field and bool(_FILING_NAME.search(line.name) or _MAIL_NAME.match(line.spelling))
 
     if line.is_field and _tells_class(labels, values, whole_only=is_prose):
         names_class = fmean(map(str.__eq__, labels, values)) > 0.5

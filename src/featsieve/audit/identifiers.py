@@ -117,9 +117,8 @@ def spells(name: str, times: np.ndarray, truth: Truth) -> Iterator[Suspect]:
     pairs = np.argsort(order) // 2
     if agreement(pairs, truth.classes) > max(0.2, 4 / np.sqrt(len(times) / 2)):
         before = (truth.classes if truth.numbers is None else truth.numbers)[np.roll(order, 1)]
-        yield Suspect(
-            "spells", (name,), times=times, own_score=truth.take(order).score(before, np.ones(len(order)))[0]
-        )
+        score = truth.take(order).score(before, np.ones(len(order)))[0]
+        yield Suspect("spells", (name,), times=times, own_score=score)
 
 
 def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:
@@ -135,9 +134,7 @@ def _alike_names(
 ) -> Iterator[Suspect]:
     """Names such as P7_1 and P7_2, whose start may name a subject."""
     shapes = Counter(re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", each)) for each in categories[:1000])
-    if (
-        sum(count for _, count in shapes.most_common(4)) < 0.8 * shapes.total()
-    ):  # free text, such as a formula
+    if sum(dict(shapes.most_common(4)).values()) < 0.8 * shapes.total():  # free text, such as a formula
         return
     for ending in (_AFTER_FIRST_NUMBER, _LAST_PIECE):
         starts = compact(np.array([ending.sub("", each) for each in categories], dtype=object))

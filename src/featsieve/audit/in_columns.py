@@ -39,13 +39,11 @@ def judge_columns(
 
     def look_for_copies() -> list[Suspect]:
         kept, used = remaining()
-        if is_table and kept.names:
-            whole = (
-                kept.values if truth.numbers is None else np.column_stack([kept.values, truth.numbers[used]])
-            )
-            found = copies(whole, classes[used], rows.id[used], is_test[used])
-            return judgement.take_certain(each.spread(used) for each in found)
-        return []
+        if not (is_table and kept.names):
+            return []
+        whole = kept.values if truth.numbers is None else np.column_stack([kept.values, truth.numbers[used]])
+        found = copies(whole, classes[used], rows.id[used], is_test[used])
+        return judgement.take_certain(each.spread(used) for each in found)
 
     copied = look_for_copies()  # first, since a copy repeats its original's identifier
     kept, used = remaining()
@@ -66,10 +64,8 @@ def judge_columns(
     kept = kept.without(named)
     if kept.names:
         if is_table:
-            suspects += (
-                each.spread(used)
-                for each in unnamed_subjects(_some_columns(kept), classes[used], rows.id[used])
-            )
+            found = unnamed_subjects(_some_columns(kept), classes[used], rows.id[used])
+            suspects += (each.spread(used) for each in found)
         subjects = {each.names[0]: each for each in suspects if each.kind == "possible_subject"}
         kept = kept.without(set(filter(names_an_id, subjects)))
         for each in leaking_columns(kept, truth.take(used), np.flatnonzero(~is_test[used])):
@@ -118,7 +114,6 @@ def _in_single_columns(
             yield from spells(name, values, truth)
         inside_wide = width > _WIDE and _EDGE_COLUMNS <= at < width - _EDGE_COLUMNS and categories is None
         if not is_date and (not inside_wide or names_an_id(name)):
-            found = identifiers(name, values, categories, truth.classes, is_test)
-            yield from (
-                each for each in found if not (each.kind == "id_column" and name in judgement.trusted)
-            )
+            for each in identifiers(name, values, categories, truth.classes, is_test):
+                if not (each.kind == "id_column" and name in judgement.trusted):
+                    yield each

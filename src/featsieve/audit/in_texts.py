@@ -12,6 +12,7 @@ from featsieve.audit.judging import Judgement
 from featsieve.audit.lines import SampledText, sample_lines
 from featsieve.audit.marks import literal, marks
 from featsieve.audit.probe import Probe
+from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
 from featsieve.config.text import TextSettings
@@ -25,6 +26,7 @@ from featsieve.text.patterns import Pattern
 from featsieve.text.segmenter import Segmenter
 
 _TEXTS, _FEWEST_OF_A_CLASS, _PROBED_CHARACTERS = 1200, 200, 400_000
+_DROPS = {"drop_lines", "drop_headers", "drop_text"}
 
 
 def judge_texts(
@@ -41,21 +43,17 @@ def judge_texts(
     headers = find_headers(sample, 2 * reading.formats.get("mail", 0) > reading.rows)
     found = list(marks(sample, "\n".join(each.names[0] for each in headers)))
     suspects = [each for each in headers if each.certain]
+    is_answered = judgement.source.trust or judgement.source.remove
     for doubtful in ([each for each in headers if not each.certain], found):
-        if doubtful and (
-            judgement.source.trust or judgement.source.remove or _could_matter(doubtful, sample)
-        ):
+        if doubtful and (is_answered or _could_matter(doubtful, sample)):
             # They hide each other, so they are measured, asked about and answered for together.
             names, patterns = zip(*((*each.names, *each.leave_out) for each in doubtful), strict=True)
             suspects.append(replace(doubtful[0], names=names, leave_out=patterns))
     suspects, others = _answered(judgement, suspects, reading)
     probe = _probe(sample, settings.model_copy(update={"drop_text": (*settings.drop_text, *others)}))
     judgement.measure(judgement.take_certain(suspects), probe)
-    removed = [pattern for each in judgement.acted_on for pattern in each.leave_out]
-    return _merged(list(filter(_is_line, removed))), [
-        *(each for each in removed if not _is_line(each)),
-        *others,
-    ]
+    lines, inner = _lines_and_marks(pattern for each in judgement.acted_on for pattern in each.leave_out)
+    return _merged(lines), inner + others
 
 
 def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> bool:
@@ -90,20 +88,17 @@ def _probe(sample: Sequence[SampledText], settings: TextSettings) -> Probe:
     sample = sample[::step]
 
     def counts(rows: np.ndarray, left_out: frozenset[str]) -> Any:
-        patterns = sorted(left_out, key=lambda each: (-len(each), each))
-        segmenter = Segmenter(
-            tokens="chars",
-            drop_lines=settings.drop_lines,
-            drop_headers=[*settings.drop_headers, *filter(_is_line, patterns)],
-            drop_text=[*settings.drop_text, *(each for each in patterns if not _is_line(each))],
-        )
+        lines, inner = _lines_and_marks(sorted(left_out, key=lambda each: (-len(each), each)))
+        cautious = Safeguards(headers=lines, marks=inner).text_settings(settings)
+        segmenter = Segmenter(tokens="chars", **cautious.model_dump(include=_DROPS))
         return count_terms(segmenter, [sample[row].text for row in rows]).counts
 
     return Probe(counts, Truth(coded([each.label for each in sample])[1]))
 
 
-def _is_line(pattern: str) -> bool:
-    return pattern.startswith("^")
+def _lines_and_marks(patterns: Iterable[str]) -> tuple[list[str], list[str]]:
+    patterns = list(patterns)
+    return [each for each in patterns if each[0] == "^"], [each for each in patterns if each[0] != "^"]
 
 
 def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) -> list[SampledText]:

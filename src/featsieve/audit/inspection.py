@@ -33,14 +33,12 @@ def examine(source: Source, settings: TextSettings, downloads: Path) -> tuple[Au
     with TemporaryFile() as file:
         batches = _Spooled(file, read_batches(source, downloads, reading))
         rows, table = Rows.of(batches), next(iter(batches)).table
-        content = (
-            chain.from_iterable(batch.texts for batch in batches) if table is None else NumberTable.of(table)
-        )
-        beside = (
-            NumberTable.of(pd.concat(batch.beside for batch in batches))
-            if table is None and reading.columns
-            else None
-        )
+        content: NumberTable | Iterable[str] = chain.from_iterable(batch.texts for batch in batches)
+        beside = None
+        if table is not None:
+            content = NumberTable.of(table)
+        elif reading.columns:
+            beside = NumberTable.of(pd.concat(batch.beside for batch in batches))
         safeguards, screening = decide(source, downloads, reading, rows, content, settings, beside)
         if isinstance(content, NumberTable):
             features: NumberTable | Counted = content.without(safeguards.left_out)

@@ -61,9 +61,8 @@ class Judgement:
         is_leak = self._is_leak(suspect)
         (self.acted_on if is_leak else self.doubted).append(suspect)
         figures = suspect.figures | ({"as_given": gap.as_given, "cautious": gap.cautious} if gap else {})
-        kind = (
-            "trusted_column" if suspect.kind == "leaking_column" and self._trusts(suspect) else suspect.kind
-        )
+        is_trusted = suspect.kind == "leaking_column" and self._trusts(suspect)
+        kind = "trusted_column" if is_trusted else suspect.kind
         self.findings += [
             Finding(kind=kind, subject=name, figures=figures, handled=bool(is_leak), asked=is_leak is None)
             for name in suspect.names

@@ -60,11 +60,8 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
         rules = _short_rules(values, categories, others, truth)
         score, used = next(each for each in rules if each.score >= max(rules).score - 0.015)
         is_one = len(used) == 1 or _cancel_out(values[:, [*used]], truth.outputs)
-        if (
-            not used
-            or _lacking(score, truth) > 1 - (NEAR_PERFECT if is_one else EXACT)
-            or score < best - 0.04
-        ):
+        least = NEAR_PERFECT if is_one else EXACT
+        if not used or _lacking(score, truth) > 1 - least or score < best - 0.04:
             break
         if _lacking(score, truth) <= 1 - EXACT:
             # A cut through a sum has rows on its very edge, so least squares fits it badly.
@@ -146,12 +143,8 @@ def _short_rules(values: np.ndarray, categories: set[int], columns: list[int], t
             rules.append(_best_sum(logs, numbers, np.log(truth.outputs)))
         return rules
     combined = dict(differences(values, numbers, truth))
-    if (
-        y.max() <= 5
-        and np.bincount(y).min() >= 15
-        and len((total := _best_sum(values, numbers, truth.outputs)).columns) > 1
-        and total.score > 0.15
-    ):
+    total = _best_sum(values, numbers if y.max() <= 5 and np.bincount(y).min() >= 15 else [], truth.outputs)
+    if len(total.columns) > 1 and total.score > 0.15:
         combined[tuple(total.columns)] = _by_logistic(standardised(values[:, [*total.columns]]), y, fold)
     return [_small_tree(each, truth, fold) for each in (views, views | combined)[: 1 + bool(combined)]]
 
@@ -205,10 +198,8 @@ def _best_sum(values: np.ndarray, numbers: list[int], outputs: np.ndarray) -> _R
         chosen.append(int(gains.argmax()))
     score = explained(x[:, chosen], y)
     for at in list(chosen):  # drop those that later ones made needless
-        if (
-            len(chosen) > 1
-            and 1 - explained(x[:, [each for each in chosen if each != at]], y) < 1.1 * (1 - score) + 1e-4
-        ):
+        others = [each for each in chosen if each != at]
+        if others and 1 - explained(x[:, others], y) < 1.1 * (1 - score) + 1e-4:
             chosen.remove(at)
     return _Rule(score, frozenset(numbers[at] for at in chosen))
 
@@ -234,7 +225,6 @@ def _small_tree(views: Views, truth: Truth, fold: np.ndarray) -> _Rule:
     predicted, used = np.empty(len(y)), []
     for train in (fold != each for each in range(_FOLDS)):
         predicted[~train] = tree.fit(x[train], y[train], np.bincount(y)[y[train]] ** -0.5).predict(x[~train])
-        used.append(
-            frozenset(at for split in np.flatnonzero(tree.feature_importances_) for at in source[split])
-        )
+        splits = np.flatnonzero(tree.feature_importances_)
+        used.append(frozenset(at for split in splits for at in source[split]))
     return _Rule(truth.score(predicted, np.ones(len(y)))[0], frozenset.intersection(*used) or used[0])

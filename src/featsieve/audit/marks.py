@@ -37,17 +37,14 @@ def marks(sample: Sequence[SampledText], header_names: str) -> Iterator[Suspect]
         if len(holders[mark]) >= _FEWEST_TEXTS and _LETTER.search(mark) and mark not in header_names:
             label, count = Counter(sample[each].label for each in holders[mark]).most_common(1)[0]
             elsewhere = (len(holders[mark]) - count + 1) / max(len(sample) - sizes[label], 1)
-            if (share := count / sizes[label]) > max(
-                _TIMES_THE_REST * elsewhere, _STAMP_SHARE * (mark not in tags)
-            ):
+            share = count / sizes[label]
+            if share > max(_TIMES_THE_REST * elsewhere, _STAMP_SHARE * (mark not in tags)):
                 figures = {"label": label, "share": share}
                 yield Suspect("leaking_mark", (mark,), figures, leave_out=(literal(mark),))
 
 
 def literal(mark: str) -> str:
     """A pattern for it in either letter case, and not as a part of an English word."""
-    before, after = (
-        guard * (end.isascii() and end.isalpha())
-        for guard, end in (("(?<![a-z])", mark[0]), ("(?![a-z])", mark[-1]))
-    )
+    before = "(?<![a-z])" if mark[0].isascii() and mark[0].isalpha() else ""
+    after = "(?![a-z])" if mark[-1].isascii() and mark[-1].isalpha() else ""
     return f"(?i){before}{re.escape(mark)}{after}"

@@ -28,9 +28,8 @@ def near_copies(
         return None
     for rows in (_some(np.arange(n)), np.arange(n)):
         others, distances = nearest(x, rows, _NEIGHBOURS)
-        steps = np.diff(np.log(distances + 1e-3 * np.median(distances[:, -1]) + 1e-12)) * np.arange(
-            1, _NEIGHBOURS
-        )
+        logs = np.log(distances + 1e-3 * np.median(distances[:, -1]) + 1e-12)
+        steps = np.diff(logs) * np.arange(1, _NEIGHBOURS)
         dimensions = np.log(2) / np.median(steps[:, _NEIGHBOURS // 2 :]).clip(1e-3)
         is_jump = steps * dimensions > -np.log(_CHANCE_OF_A_JUMP)
         n_close = np.where(is_jump.any(axis=1), steps.argmax(axis=1) + 1, 0)
@@ -59,11 +58,8 @@ def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.nd
     weights = 1 / np.bincount(y)[y]
     told = 1 - weights @ (classes[others] != y[:, None]) / (weights @ (1 - np.bincount(classes)[y] / len(x)))
     far = told[_NEIGHBOURS // 2 :].mean()
-    if (
-        told[0] - far < 0.15 + 3 / np.sqrt(len(rows))
-        or far > told[0] / 2.5
-        or np.median(distances[:, 0]) > farthest
-    ):
+    fades_slowly = told[0] - far < 0.15 + 3 / np.sqrt(len(rows)) or far > told[0] / 2.5
+    if fades_slowly or np.median(distances[:, 0]) > farthest:
         return None
     from scipy.cluster.hierarchy import fcluster, ward
 
@@ -82,18 +78,15 @@ def interpolated(values: np.ndarray, classes: np.ndarray) -> np.ndarray:
         return made
     gaps = np.diff(np.sort(values[:5000], axis=0), axis=0)
     rounding = np.where(gaps > 0, gaps, np.inf).min(axis=0)
-    shares = [
-        (_on_a_line(values[each], _some(np.arange(len(each)), 60), rounding) > _SURE).mean()
-        for each in members
-    ]
+    tried = (_on_a_line(values[each], _some(np.arange(len(each)), 60), rounding) for each in members)
+    shares = [(odds > _SURE).mean() for odds in tried]
     by_nature = min(shares) if len(shares) > 1 else 0
     for rows, share in zip(members, shares, strict=True):
         if by_nature < 0.1 and share > 0.1 + 3 * by_nature:
             for _ in range(2):  # once most are gone, the rest have the ends of their lines as neighbours
                 rows = rows[~made[rows]]
-                made[rows] = _on_a_line(values[rows], np.arange(len(rows)), rounding) > np.log(
-                    _NEIGHBOURS_ON_A_LINE
-                )
+                odds = _on_a_line(values[rows], np.arange(len(rows)), rounding)
+                made[rows] = odds > np.log(_NEIGHBOURS_ON_A_LINE)
     return made
 
 

@@ -128,9 +128,8 @@ def _on_cells(x: np.ndarray, outputs: np.ndarray) -> list[Learner]:
     def trees(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         grown = (ExtraTreeRegressor(max_features=0.5, random_state=seed) for seed in range(_TREES))
         fitted = [each.fit(few[train], outputs[train], check_input=False) for each in grown]
-        return np.mean([each.predict(few[test], check_input=False) for each in fitted], 0).reshape(
-            len(test), -1
-        )
+        means = np.mean([each.predict(few[test], check_input=False) for each in fitted], 0)
+        return means.reshape(len(test), -1)
 
     def ridge(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         fitted = RidgeCV(np.logspace(-4, 3, 8)).fit(scaled[train], outputs[train])

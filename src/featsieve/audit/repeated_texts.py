@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.audit.alike_rows import COMMON, alike, largest_share
-from featsieve.audit.copies import padded_classes
+from featsieve.audit.copies import occurrences, padded_classes
 from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact, connected, crosses, drop_reasons, joined, typical_size
 from featsieve.audit.identifiers import may_be_subjects
@@ -66,9 +66,8 @@ def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, scree
         )
     screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
     if act and (reworded := _reworded(texts.counts, classes, others[first], groups)) is not None:
-        judgement = Judgement(
-            source, acted_on=[Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")]
-        )
+        known = Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")
+        judgement = Judgement(source, acted_on=[known])
         if crosses(reworded, is_test):
             counts = _thinned(texts.counts)
             judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
@@ -85,9 +84,8 @@ def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray
     """
     text = compact(digests)
     times = np.bincount(text)[text]
-    is_stock = (
-        (digests != 0) & (times > 1) & (shingles <= np.minimum(_SHINGLES_A_REPEAT * times, _LONGEST_PHRASE))
-    )
+    longest = np.minimum(_SHINGLES_A_REPEAT * times, _LONGEST_PHRASE)
+    is_stock = (digests != 0) & (times > 1) & (shingles <= longest)
     for each in np.flatnonzero(padded_classes(digests, classes, 0.15)):
         repeated = np.bincount(text[(classes == each) & (times > 1) & (shingles > 1)])
         if np.count_nonzero(repeated) >= 10:
@@ -107,9 +105,8 @@ def _reworded(
     has_terms = np.diff(rare.indptr) > 0
     distinct, points = distinct[has_terms], TermWeighting.fit(rare).apply(rare[has_terms], np.float32)
     are_expected = largest_share(originals, classes) > COMMON / 2  # some copies were close enough to be found
-    if (
-        found := near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE), are_expected)
-    ) is None:
+    found = near_copies(points, classes[distinct], np.sqrt(2 - 2 * _LEAST_COSINE), are_expected)
+    if found is None:
         return None
     groups = len(classes) + np.arange(len(classes))
     groups[distinct] = found
@@ -169,10 +166,7 @@ def _similar_pairs(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
 
 def _too_large(groups: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """A mask of the rows whose group holds too much of some class."""
-    _, cell, counts = np.unique(
-        groups * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
-    )
-    size = counts[cell]
+    size = occurrences(groups, classes)[1]
     share = size / np.bincount(classes)[classes]
     large = (size > 1) & (share > np.where(size > _SMALL_GROUP, _MOST_OF_A_CLASS, 0.5))
     return np.isin(groups, groups[large])

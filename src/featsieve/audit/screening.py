@@ -24,9 +24,8 @@ def screen(
         screening = screen_texts(source, rows, truth, features, screening)
     if (subjects := screening.subjects) is None:
         return screening
-    if (groups := screening.groups) is not None and typical_size(compact(groups)) > len(
-        groups
-    ) / 4 > typical_size(compact(subjects)):
+    groups, quarter = screening.groups, len(subjects) / 4
+    if groups is not None and typical_size(compact(groups)) > quarter > typical_size(compact(subjects)):
         # Near-duplicates link most subjects into one group, which no split could keep whole.
         found = [
             each.model_copy(update={"handled": each.handled and each.kind != "near_duplicates"})
@@ -39,9 +38,8 @@ def screen(
     if source.time and not fixes_class:
         return replace(screening, subjects=None)
     shared = used & is_test & np.isin(subjects, subjects[used & ~is_test])
-    return _with_shared(
-        rows, screening, shared, source.safeguards and (fixes_class or bool(source.group_near_duplicates))
-    )
+    act = source.safeguards and (fixes_class or bool(source.group_near_duplicates))
+    return _with_shared(rows, screening, shared, act)
 
 
 def check_test_rows(rows: Rows, screening: Screening) -> None:
@@ -57,9 +55,8 @@ def check_test_rows(rows: Rows, screening: Screening) -> None:
 
 def with_untested(rows: Rows, screening: Screening, covered: np.ndarray) -> Screening:
     """Count the usable rows that splits by time leave out, because an earlier row has their group."""
-    return _with_shared(
-        rows, screening, (screening.reasons == "") & ~np.isin(np.arange(len(rows.id)), covered), True
-    )
+    untested = (screening.reasons == "") & ~np.isin(np.arange(len(rows.id)), covered)
+    return _with_shared(rows, screening, untested, True)
 
 
 def _with_shared(rows: Rows, screening: Screening, shared: np.ndarray, act: bool) -> Screening:

@@ -74,8 +74,10 @@ def _rows(
     if first is None:
         yield header
         return
+    # Without their Reading, which changes while a batch is on its way to a worker.
+    bare = (replace(batch, reading=Reading()) for batch in chain([first], batches))
     evidence, waiting, unlabelled = Evidence(), [header], 0
-    for rows, counted in map_batches(partial(_label, model, extras), _rows_only(chain([first], batches))):
+    for rows, counted in map_batches(partial(_label, model, extras), bare):
         # One batch behind, so that a table of one batch prints nothing if it is refused.
         if evidence.rows:
             yield from waiting
@@ -91,18 +93,11 @@ def _rows(
     for note in evidence.notes():
         print(note, file=sys.stderr)
     for reason, tally in first.reading.skipped.items():
-        print(
-            f"Skipped {tally.count:,}, {SKIP_REASONS[reason]}: {', '.join(map(repr, tally.examples))}",
-            file=sys.stderr,
-        )
+        examples = ", ".join(map(repr, tally.examples))
+        print(f"Skipped {tally.count:,}, {SKIP_REASONS[reason]}: {examples}", file=sys.stderr)
     if undecodable := first.reading.undecodable_bytes:
         note = "{n:,} byte{n:/s} could not be decoded, as in {name!r}."
         print(fill(note, n=undecodable, name=first.reading.undecodable_files.examples[0]), file=sys.stderr)
-
-
-def _rows_only(batches: Iterable[Dataset]) -> Iterator[Dataset]:
-    """Without their Reading, which changes while a batch is on its way to a worker."""
-    return (replace(batch, reading=Reading()) for batch in batches)
 
 
 def _label(model: Model, extras: Extras, batch: Dataset) -> tuple[list[Any], Evidence]:

@@ -12,6 +12,11 @@ BATCH_CHARACTERS = 2_000_000
 ROW_OVERHEAD = 50  # so that very short texts make batches of bounded size too
 
 
+def unlabelled_batches(texts: Iterable[tuple[str, str]], reading: Reading) -> Iterator[Dataset]:
+    """From ids and texts."""
+    return in_batches(((name, "", "", "", text) for name, text in texts), reading)
+
+
 def in_batches(rows: Iterable[TextRow], reading: Reading) -> Iterator[Dataset]:
     for first in (stream := iter(rows)):
         batch, size = [], 0

@@ -65,10 +65,8 @@ def find_encoding(data: bytes, declared: str | None) -> str | None:
     from charset_normalizer import from_bytes
 
     # It is given one chunk, the whole file: its own samples would miss the few words in a table of numbers.
-    best = from_bytes(
-        data, steps=1, chunk_size=len(data), cp_isolation=_LOOSE, preemptive_behaviour=False
-    ).best()
-    return best.encoding if best else None
+    found = from_bytes(data, steps=1, chunk_size=len(data), cp_isolation=_LOOSE, preemptive_behaviour=False)
+    return best.encoding if (best := found.best()) else None
 
 
 def codec_name(encoding: str) -> str:

@@ -42,12 +42,17 @@ _PARTS = {
     "dev": re.compile(r"(?<![a-z])(dev|val|valid|validation)(set|data)?(?![a-z])|验证集", re.IGNORECASE),
 }
 CLASS_LIST = re.compile(r"(class(es|_?names)?|labels?|categories|类别)\.txt$", re.IGNORECASE)
-WORD_LIST = re.compile(r".*(stop_?words?|停用词|vocab|user_?dict).*\.txt$", re.IGNORECASE)
+_WORD_LIST = re.compile(r".*(stop_?words?|停用词|vocab|user_?dict).*\.txt$", re.IGNORECASE)
 
 
 def suffix(name: str) -> str:
     _, dot, last = name.rpartition(".")
     return last.lower() if dot and "/" not in last else ""
+
+
+def is_list(name: str) -> bool:
+    """Whether a file of this name lists classes or words, and so is no data."""
+    return bool(CLASS_LIST.match(name) or _WORD_LIST.match(name))
 
 
 def is_archive(name: str) -> bool:

@@ -85,9 +85,8 @@ def _read_tables(tables: Tables, location: Location, reading: Reading, stack: Ex
         if tables.class_list:  # a first pass finds the labels, which tell how the list is numbered
             unfiltered = source.model_copy(update={"classes": (), "class_names": {}})
             first = Reading()
-            labels = {
-                label for each in read_tables(sheets(unfiltered), first, found_test) for label in each.labels
-            }
+            batches = read_tables(sheets(unfiltered), first, found_test)
+            labels = {label for each in batches for label in each.labels}
             if first.target == "labels":
                 labels = {name for cell in labels for name in json.loads(cell)}
             names = read_class_list(tables.class_list, labels)
@@ -114,25 +113,20 @@ def _bundled_sheet(location: Location, source: Source) -> Sheet:
     from sklearn import datasets
 
     bunch = getattr(datasets, location.loader)()
+    names = map(str, [*bunch.feature_names, "class"])
     values = [*bunch.data.T.tolist(), bunch.target_names[bunch.target].tolist()]
-    columns = {
-        str(name): list(map(as_text, each))
-        for name, each in zip([*bunch.feature_names, "class"], values, strict=True)
-    }
+    columns = {name: list(map(as_text, each)) for name, each in zip(names, values, strict=True)}
     return ListedSheet(location.first, source, "csv", columns)
 
 
 def _check_kind(location: Location, reading: Reading) -> None:
     """A study is planned before its downloads, so their keys must say whether they hold texts."""
-    if location.kind not in (None, reading.kind):
-        if reading.kind == "table":
-            what = "images" if reading.image_size else "a table of features"
-            raise InputError(
-                f"{location} holds {what}. Set {setting('format', next(iter(reading.formats)))}."
-            )
-        raise InputError(
-            f"{location} holds texts. Set {setting('text', reading.text_columns[0])}, or `ignore` it."
-        )
+    if location.kind == "text" != reading.kind:
+        what = "images" if reading.image_size else "a table of features"
+        raise InputError(f"{location} holds {what}. Set {setting('format', next(iter(reading.formats)))}.")
+    if location.kind == "table" != reading.kind:
+        key = setting("text", reading.text_columns[0])
+        raise InputError(f"{location} holds texts. Set {key}, or `ignore` it.")
 
 
 def _check_not_long_form(location: Location, texts: "array[int]", labels: "array[int]") -> None:

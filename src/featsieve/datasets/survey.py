@@ -112,10 +112,8 @@ def _kinds_of(
 
 def _may_be_tables(names: list[str]) -> bool:
     tables = [name for name in names if table_format(name)]
-    plain = len(tables) > 1 and all(
-        suffix(name) == "txt" and not part_named(Path(name).name) for name in tables
-    )
-    return bool(tables) and len(names) < _LOOK_FILES and not plain
+    plain = all(suffix(name) == "txt" and not part_named(Path(name).name) for name in tables)
+    return len(names) < _LOOK_FILES and (len(tables) == 1 or not plain)
 
 
 def _first_members(path: Path) -> list[str]:

@@ -83,17 +83,12 @@ def is_quantity(counts: Mapping[str, int]) -> bool:
     """
     if len(counts) <= min(_MANY_CLASSES, max(9, sum(counts.values()) // 2)):
         return False
-    parsed = [
-        as_number(label) if "," not in label else as_number(label, ",") or as_number(label)
-        for label in counts
-    ]
+    parsed = (("," in label and as_number(label, ",")) or as_number(label) for label in counts)
     numbers = [number for number in parsed if number is not None]
     if len(numbers) < 0.8 * len(counts) or any(re.match(r"0\d", label) for label in counts):
         return False
     if not all(number.is_integer() for number in numbers):
         return True
     once = sum(count == 1 for count in counts.values())
-    counts_the_rows = (
-        once == len(counts) and max(numbers) - min(numbers) < len(counts) and min(numbers) in (0, 1)
-    )
+    counts_the_rows = max(numbers) - min(numbers) < once == len(counts) and min(numbers) in (0, 1)
     return 10 * once >= len(counts) and not counts_the_rows

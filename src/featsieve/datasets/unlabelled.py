@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from featsieve.config.source import Source
-from featsieve.datasets.batching import TextRow, in_batches
+from featsieve.datasets.batching import unlabelled_batches
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import readable_files
@@ -98,12 +98,10 @@ def _batches(
             f"{path} is not a text, a web page, a mail, a .docx file or a table. Save it as plain text."
         )
     elif piped or (by_lines and ending not in DOCUMENT_FORMATS):
-        return in_batches(_lines(path, source, now), now)
+        return unlabelled_batches(_lines(path, source, now), now)
     text_of = TextExtractor(files, source, now)
-    rows = (
-        (file.name, "", "", "", text_of(file.name, read_bytes(file.name, file, source))) for file in files
-    )
-    return in_batches(rows, now)
+    rows = ((file.name, text_of(file.name, read_bytes(file.name, file, source))) for file in files)
+    return unlabelled_batches(rows, now)
 
 
 def _is_table(file: Path, piped: bool, source: Source, trained: Reading, id_column: str | None) -> bool:
@@ -121,10 +119,10 @@ def _spool(stream: object, stack: ExitStack) -> Path:
     return path
 
 
-def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
+def _lines(path: Path, source: Source, now: Reading) -> Iterator[tuple[str, str]]:
     file = TextFile(path, source)
     for number, line in enumerate(file.lines(), 1):
-        yield str(number), "", "", "", line.removesuffix("\n")
+        yield str(number), line.removesuffix("\n")
     file.note("lines", now)
 
 

@@ -69,11 +69,9 @@ def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, r
             return str(as_dates(np.array([value]))[0])
         return matrix.categories[column][int(value)] if column in matrix.categories else f"{value:.10g}"
 
-    def named(column: int, value: float) -> str:
-        return f"{matrix.names[column]} = {spelled(column, value)}"
-
     columns = ranked[:CELLS_SHOWN]
-    return [", ".join(map(named, columns, row)) for row in matrix.cut(rows, columns).tolist()]
+    cells = (zip(columns, row, strict=True) for row in matrix.cut(rows, columns).tolist())
+    return [", ".join(f"{matrix.names[at]} = {spelled(at, value)}" for at, value in row) for row in cells]
 
 
 def _one_line(text: str, longest: int) -> str:

@@ -123,9 +123,7 @@ def _write_arff(path: Path, table: SelectedTable) -> None:
 
     nominal = table.categories | ({len(table.names): table.target.names} if table.y.dtype.kind == "i" else {})
     kinds = {at: f"{{{','.join(map(spelled, values))}}}" for at, values in nominal.items()}
-    kinds |= dict.fromkeys(table.dates, "date") | dict.fromkeys(
-        [len(table.names)] * (table.y.ndim - 1), "string"
-    )
+    kinds |= dict.fromkeys(table.dates, "date") | ({len(table.names): "string"} if table.y.ndim > 1 else {})
     with path.open("w", encoding="utf-8") as file:
         file.write(f"@relation {path.stem}\n\n")
         for at, name in enumerate([*table.names, table.label_name]):

@@ -41,9 +41,9 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
 def _row_table(batch: Dataset) -> pa.Table:
     given = batch.ids, batch.labels, batch.parts, batch.groups, batch.times, batch.own_ids
     columns = {name: each for name, each in zip(Rows._fields, given, strict=True) if each}
-    return pa.table(
-        columns if batch.beside is None else columns | {"cells": packed(NumberTable.of(batch.beside))[0]}
-    )
+    if batch.beside is not None:
+        columns["cells"] = packed(NumberTable.of(batch.beside))[0]
+    return pa.table(columns)
 
 
 def read_rows(path: Path) -> Rows:

@@ -48,19 +48,11 @@ class Measures:
         return tested if len(tested) else self.scores
 
 
-_KEYS = pa.schema(
-    {
-        "selector": pa.string(),
-        "classifier": pa.string(),
-        "k": pa.int64(),
-        "split": pa.int64(),
-        "purpose": pa.string(),
-    }
-)
+_KEYS = {"selector": "string", "classifier": "string", "k": "int64", "split": "int64", "purpose": "string"}
 
 
 def write_measures(path: Path, rows: list[dict[str, Any]], target: Target, refusals: dict[str, str]) -> None:
-    table = pa.Table.from_pylist(rows) if rows else _KEYS.empty_table()
+    table = pa.Table.from_pylist(rows) if rows else pa.schema(_KEYS).empty_table()
     notes = {"classes": target.names, "positive": target.positive, "refusals": refusals, "kind": target.kind}
     write_parquet(path, table, notes)
 

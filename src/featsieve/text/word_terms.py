@@ -36,9 +36,8 @@ class WordTerms:
         word = f"{_LETTER}{_LETTER}*(?:'{_LETTER}+{after_marks})*"  # `re` finds a single first letter faster
         self._other_words = re.compile(f"({'|'.join([*self._literal_patterns(), word])})")
         self._joins_words = settings.tokens != "chars" and settings.ngrams != (1, 1)
-        if not self._format_1 and (
-            banned := [word for word, each in self._literals.items() if each.frequency == 0]
-        ):
+        banned = [word for word, each in self._literals.items() if each.frequency == 0]
+        if banned and not self._format_1:
             raise InputError(
                 f"user_dict: the frequency 0 splits only a Chinese word, not {banned[0]!r}. "
                 "To drop it, put it in stop_words."

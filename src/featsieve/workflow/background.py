@@ -3,10 +3,10 @@
 Snakemake runs in a process of its own, which stays with its warm workers for the next call.
 """
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import redirect_stdout
+from functools import cache
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,10 +19,9 @@ from featsieve.config.advice import KEYWORDS_VARIABLE
 from featsieve.errors import InputError
 from featsieve.workflow import progress, worker
 from featsieve.workflow.launch import make_targets
-from featsieve.workflow.workers import WORKERS
+from featsieve.workflow.workers import WORKERS, worker_process
 
 _ONE_AT_A_TIME = Lock()
-_PROCESS: list[ProcessPoolExecutor] = []
 
 
 def launch_in_background(
@@ -64,18 +63,14 @@ def launch_in_background(
 
 def stop_background() -> None:
     """End the background process and its workers, which frees their memory."""
-    while _PROCESS:
-        _PROCESS.pop().shutdown(kill_workers=True)
+    if _process.cache_info().currsize:
+        _process().shutdown(kill_workers=True)
+        _process.cache_clear()
 
 
+@cache
 def _process() -> ProcessPoolExecutor:
-    if not _PROCESS:
-        _PROCESS.append(
-            ProcessPoolExecutor(
-                1, initializer=worker.start, initargs=(os.getpid(),), env={KEYWORDS_VARIABLE: "1"}
-            )
-        )
-    return _PROCESS[0]
+    return worker_process({KEYWORDS_VARIABLE: "1"})
 
 
 def _launch_here(

@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from featsieve.config.plan import Plan
@@ -10,6 +11,7 @@ from featsieve.model.folder import MANIFEST, own_files
 from featsieve.storage.receipts import Receipts
 
 MARK = "NOT_IN_STUDY.txt"
+_MARK_TEXT = "This model is from an earlier study. The report does not describe it.\n"
 
 
 def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
@@ -20,14 +22,10 @@ def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
     paths, before, news = plan.paths, _recorded(plan), []
     changed = [name for name, data in _identities(plan).items() if before["data"].get(name, data) != data]
     gone = [name for name in before["reported"] if name not in plan.datasets]
-    reported = [
-        paths.report,
-        paths.provenance,
-        *receipts.files_in(paths.tables),
-        *receipts.files_in(paths.figures),
-    ]
-    files = reported if changed or gone else []
-    files += [file for name in changed for file in receipts.files_in(paths.of(name).model)]
+    folders = [paths.tables, paths.figures, *(paths.of(name).model for name in changed)]
+    files = (
+        [paths.report, paths.provenance, *chain(*map(receipts.files_in, folders))] if changed or gone else []
+    )
     files = [file for file in files if file.is_file() and receipts.is_ours(file)]
     if receipts.from_0_1 and not before["data"]:  # which did not record its data
         files = [file for file in _published_by_0_1(plan) if file.is_file()]
@@ -44,9 +42,7 @@ def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
             receipts.remove(model / MARK)
         elif not (model / MARK).exists() and (receipts.files_in(model) or receipts.from_0_1):
             with receipts.writing([model / MARK]):
-                write_text(
-                    model / MARK, "This model is from an earlier study. The report does not describe it.\n"
-                )
+                write_text(model / MARK, _MARK_TEXT)
             news.append(f"{model} stays, marked as not in this study.")
     return news
 

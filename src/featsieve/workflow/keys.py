@@ -71,10 +71,8 @@ class Job:
 def _code_digest(source: Path) -> str:
     """A digest of a source file, the featsieve modules and data files that it reaches, and the libraries."""
     reached = modules_reached(source)
-    digests = [
-        *map(_source_digest, reached),
-        *map(_data_digest, {path.parent for path in reached - {source}}),
-    ]
+    folders = {path.parent for path in reached - {source}}
+    digests = [*map(_source_digest, reached), *map(_data_digest, folders)]
     return sha256(" ".join([*sorted(digests), *library_versions().values()]).encode()).hexdigest()
 
 
@@ -86,9 +84,8 @@ def selector_code(specs: Iterable[Spec]) -> list[Any]:
             code.append(code_fingerprint(spec.method))
         else:
             method = METHODS[spec.method]
-            digests = [
-                _module_digest(f"featsieve.selectors.{each.partition(':')[0]}") for each in method.functions
-            ]
+            modules = (f"featsieve.selectors.{each.partition(':')[0]}" for each in method.functions)
+            digests = list(map(_module_digest, modules))
             code.append([method.function, method.adapted, method.view, method.components, digests])
     return code
 
@@ -96,11 +93,7 @@ def selector_code(specs: Iterable[Spec]) -> list[Any]:
 def classifier_code(specs: Iterable[ClassifierSpec]) -> list[Any]:
     """A param that changes with the code and the registry entries of these classifiers."""
     return [
-        [
-            spec.entry,
-            _module_digest(spec.entry.module),
-            code_fingerprint(spec.method) if spec.is_users else None,
-        ]
+        [spec.entry, _module_digest(spec.entry.module), spec.is_users and code_fingerprint(spec.method)]
         for spec in specs
     ]
 

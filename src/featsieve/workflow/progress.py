@@ -49,25 +49,13 @@ class Progress:
             say(f"{done()}/{total} jobs done in {monotonic() - start:.0f} s. {self._doing()}")
 
     def _draw_bar(self, done: Callable[[], int], total: int) -> None:
-        from rich import console, progress, table
+        from tqdm import tqdm
 
-        doing = progress.TextColumn(
-            "{task.description}", markup=False, table_column=table.Column(no_wrap=True, ratio=1)
-        )
-        with progress.Progress(
-            progress.BarColumn(20),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-            doing,
-            console=console.Console(file=CONSOLE),
-            transient=True,
-            expand=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        ) as bar:
-            task = bar.add_task("", total=total)
+        layout = "{bar:20} {n}/{total} {elapsed} {desc}"
+        with tqdm(total=total, file=CONSOLE, leave=False, dynamic_ncols=True, bar_format=layout) as bar:
             while not self._over.wait(0.3):
-                bar.update(task, completed=done(), description=self._doing())
+                bar.n = done()
+                bar.set_description_str(self._doing())
 
     def _doing(self) -> str:
         return "; ".join(f"{job}{_last_step(log)}" for job, log in list(self._running.items()))

@@ -38,18 +38,11 @@ def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, 
     """Call the script's `main` in the working directory `folder`. Returns why it failed, if it did."""
     try:
         with inside(folder), _output_to(log):
-            try:
-                main = _load(script)
-                takes_threads = "threads" in inspect.signature(main).parameters
-                started = time.perf_counter()
-                main(*arguments, **({"threads": threads} if takes_threads else {}))
-                print(f"Finished in {time.perf_counter() - started:.3f} s.")
-            except InputError as error:
-                print(error, file=sys.stderr)
-                raise
-            except BaseException:
-                traceback.print_exc()
-                raise
+            main = _load(script)
+            takes_threads = "threads" in inspect.signature(main).parameters
+            started = time.perf_counter()
+            main(*arguments, **({"threads": threads} if takes_threads else {}))
+            print(f"Finished in {time.perf_counter() - started:.3f} s.")
     except BaseException as error:  # a user's code may call sys.exit
         return describe(error)
     finally:
@@ -106,6 +99,9 @@ def _output_to(log: Path) -> Iterator[None]:
             os.dup2(file.fileno(), 2)
             logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", force=True)
             yield
+    except BaseException as error:
+        print(error if isinstance(error, InputError) else traceback.format_exc().rstrip(), file=file)
+        raise
     finally:
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             for descriptor in (1, 2):  # Windows could not replace a log that is still open

@@ -25,6 +25,10 @@ _FOR_THE_REST = {"text": "featsieve.text.signatures", "table": "lightgbm"}
 _MOST_SPARES = 7
 
 
+def worker_process(environment: dict[str, str]) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=worker.start, initargs=(os.getpid(),), env=environment)
+
+
 class Workers:
     """Each worker has an executor of its own, so that its death fails one job."""
 
@@ -99,11 +103,8 @@ class Workers:
     def _start(self, threads: int) -> ProcessPoolExecutor:
         # Libraries size their thread pools as they load, so the limit must be there from the start.
         limits = {f"{library}_NUM_THREADS": str(threads) for library in _THREAD_VARIABLES}
-        executor = ProcessPoolExecutor(
-            1, initializer=worker.start, initargs=(os.getpid(),), env=_ENVIRONMENT | limits
-        )
-        self._all.append(executor)
-        return executor
+        self._all.append(worker_process(_ENVIRONMENT | limits))
+        return self._all[-1]
 
 
 WORKERS = Workers()

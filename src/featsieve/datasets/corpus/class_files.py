@@ -9,7 +9,7 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.formats import CLASS_LIST, NOT_DOCUMENTS, WORD_LIST, part_named, suffix
+from featsieve.datasets.formats import NOT_DOCUMENTS, is_list, part_named, suffix
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.opening import open_sheet
@@ -25,9 +25,7 @@ def find_class_files(files: list[File], declared: bool) -> list[File]:
     lines, rows = ([file for file in files if suffix(file.name) in each] for each in (_OF_LINES, _OF_ROWS))
     if declared:
         return lines or rows
-    lines = [
-        file for file in lines if not (CLASS_LIST.match(file.base_name) or WORD_LIST.match(file.base_name))
-    ]
+    lines = [file for file in lines if not is_list(file.base_name)]
     found = lines if len(lines) > 1 else rows
     documents = sum(suffix(file.name) not in NOT_DOCUMENTS for file in files)
     by_folder = defaultdict(list)
@@ -56,9 +54,8 @@ def read_texts(name: str, file: File, source: Source, reading: Reading) -> Itera
 def _cells(name: str, file: File, source: Source, reading: Reading) -> list[str]:
     """The cells of a one-column sheet, below any header such as `text` and the titles above that."""
     with ExitStack() as stack:
-        sheet = open_sheet(
-            file.local_path(stack), source.model_copy(update={"format": None, "header": False})
-        )
+        bare = source.model_copy(update={"format": None, "header": False})
+        sheet = open_sheet(file.local_path(stack), bare)
         if len(sheet.names) > 1:
             key = setting("path", file.path) if file.path else setting("inside", name)
             raise InputError(

@@ -11,7 +11,14 @@ from featsieve.config.source import Source
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.corpus.pages import declared_charset, looks_like_page, page_text
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.decoding import Decoded, check_file, decode, find_encoding, unknown_encoding
+from featsieve.datasets.decoding import (
+    Decoded,
+    check_file,
+    decode,
+    decode_labelled,
+    find_encoding,
+    unknown_encoding,
+)
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
 from featsieve.datasets.limits import check_document
 from featsieve.datasets.streams import readable
@@ -40,9 +47,8 @@ class TextExtractor:
         if suffix(name) == "docx":
             reading.note_file(name, "word")
             return _word_text(name, data, source)
-        form = (
-            source.format if source.format in ("text", "html", "mail") else DOCUMENT_FORMATS.get(suffix(name))
-        )
+        is_given = source.format in ("text", "html", "mail")
+        form = source.format if is_given else DOCUMENT_FORMATS.get(suffix(name))
         if form == "mail" or (not form and _looks_like_mail(data)):
             from featsieve.datasets.corpus.mail import mail_text
 
@@ -53,17 +59,14 @@ class TextExtractor:
                 decoded = decode(data, source.encoding)
             form = form or ("html" if looks_like_page(decoded.text) else "text")
             if not source.encoding:
-                decoded = self._checked(
-                    name, data, _as_page_declares(data, decoded) if form == "html" else decoded
-                )
+                decoded = _as_page_declares(data, decoded) if form == "html" else decoded
+                decoded = self._checked(name, data, decoded)
         reading.note_file(name, form, decoded.encoding, decoded.undecodable)
         reading.characters += len(decoded.text)
+        if form != "html":
+            return decoded.text
         with within(name):
-            return (
-                page_text(decoded.text, reading.skips_hidden_html, source.title_weight)
-                if form == "html"
-                else decoded.text
-            )
+            return page_text(decoded.text, reading.skips_hidden_html, source.title_weight)
 
     def _checked(self, name: str, data: bytes, decoded: Decoded) -> Decoded:
         """Refuse a garbled file. If no encoding was found, it is read in that of the other files."""
@@ -95,8 +98,6 @@ def _word_text(name: str, data: bytes, settings: Source) -> str:
 
 def _as_page_declares(data: bytes, detected: Decoded) -> Decoded:
     """A page that was saved again as UTF-8 or UTF-16 keeps its old charset, so there it is ignored."""
-    from featsieve.datasets.decoding import decode_labelled
-
     label = None if detected.encoding.startswith("utf") else declared_charset(data)
     return decode_labelled(data, label, None) if label else detected
 

@@ -199,10 +199,5 @@ def find_inside(files: list[File], inside: str | None, path: Path) -> str:
 
 def below(files: list[File], top: str) -> list[File]:
     """The files at or below `top`, as `find_inside` gives it, named from there."""
-    if not top:
-        return files
-    return [
-        file.named(file.name[len(top) :] or file.base_name)
-        for file in files
-        if f"{file.name}/".startswith(top)
-    ]
+    inside = (file for file in files if f"{file.name}/".startswith(top))
+    return [file.named(file.name[len(top) :] or file.base_name) for file in inside] if top else files

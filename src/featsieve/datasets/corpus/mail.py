@@ -38,11 +38,8 @@ def _bodies(part: Message, encoding: str | None, skip_hidden: bool) -> list[Deco
         return []
     if not part.is_multipart():
         # A multipart without parts is a mail that was decoded after it arrived.
-        return (
-            [_body(part, encoding, skip_hidden)]
-            if part.get_content_maintype() in ("text", "multipart")
-            else []
-        )
+        is_text = part.get_content_maintype() in ("text", "multipart")
+        return [_body(part, encoding, skip_hidden)] if is_text else []
     inner = (_bodies(each, encoding, skip_hidden) for each in part.get_payload() if isinstance(each, Message))
     if part.get_content_subtype() == "alternative":
         return next((bodies for bodies in inner if any(body.text.strip() for body in bodies)), [])

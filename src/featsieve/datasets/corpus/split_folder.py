@@ -9,7 +9,7 @@ from typing import NamedTuple
 from featsieve.config.advice import setting
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.decoding import decode
-from featsieve.datasets.formats import CLASS_LIST, NOT_DOCUMENTS, WORD_LIST, part_named, suffix, table_format
+from featsieve.datasets.formats import CLASS_LIST, NOT_DOCUMENTS, is_list, part_named, suffix, table_format
 from featsieve.errors import InputError
 
 _MOST_OTHER_FILES = 10  # notes and the like. With more, the folder is a corpus
@@ -72,9 +72,7 @@ def find_only_table(files: list[File]) -> Tables | None:
     """The one table among a few files in one folder."""
     if len(files) > _MOST_OTHER_FILES or len({file.folder for file in files}) != 1:
         return None
-    data = [
-        file for file in files if not (CLASS_LIST.match(file.base_name) or WORD_LIST.match(file.base_name))
-    ]
+    data = [file for file in files if not is_list(file.base_name)]
     tables = [file for file in data if table_format(file.name)]
     if len(tables) > 1:  # a .txt file beside a .csv file is a note
         tables = [file for file in tables if suffix(file.name) != "txt"]

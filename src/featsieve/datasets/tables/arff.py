@@ -174,9 +174,8 @@ class Arff(Sheet):
 
 def _strptime_field(field: re.Match[str]) -> str:
     """For a run of one letter in a Java date format. Text in quotes stands for itself."""
-    return (
-        field[1] if field[2] is None else _DATE_FIELDS.get(field[0]) or _DATE_FIELDS.get(field[2], field[0])
-    )
+    known = _DATE_FIELDS.get(field[0]) or _DATE_FIELDS.get(field[2], field[0])
+    return field[1] if field[2] is None else known
 
 
 def _value(token: str) -> str:

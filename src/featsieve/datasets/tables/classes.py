@@ -137,10 +137,7 @@ class ClassFilter:
 
     def _spell_numbers(self, first_rows: dict[str, str]) -> None:
         """Each label becomes its number, as Python spells it."""
-        from featsieve.datasets.tables.typer import (
-            Typer,
-            label_numbers,  # planning needs no NumPy
-        )
+        from featsieve.datasets.tables.typer import Typer, label_numbers  # planning needs no NumPy
 
         source, reading, sheet = self._source, self._reading, self._sheet
         refuse_keys(source, ["classes", "positive", "max_per_class"], self._where, "the target is a number")

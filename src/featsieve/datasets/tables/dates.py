@@ -52,11 +52,9 @@ def as_days(cell: str, order: str) -> float | None:
     hour, half = int(parts["hour"] or 0), parts["before"] or parts["after"]
     if half:
         hour = hour % 12 + (12 if half in ("pm", "下午") else 0)
-    month_number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
+    month_number, day = int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(parts["d"] or 1)
     try:
-        moment = datetime(
-            year, month_number, int(parts["d"] or 1), hour, int(parts["minute"] or 0), tzinfo=UTC
-        )
+        moment = datetime(year, month_number, day, hour, int(parts["minute"] or 0), tzinfo=UTC)
     except ValueError:
         return None
     zone = timedelta(hours=int(parts["zone_hours"] or 0), minutes=int(parts["zone_minutes"] or 0))

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -90,9 +91,8 @@ class Delimited(Grid):
         others = [i if i < quoted else i - len(row) for i in range(len(row)) if i != quoted]
 
         def belongs(cell: str, i: int) -> bool:
-            return (is_number(cell) and is_number(row[i])) or any(
-                cell == each[i].strip() for each in self.sample
-            )
+            are_numbers = is_number(cell) and is_number(row[i])
+            return are_numbers or any(cell == each[i].strip() for each in self.sample)
 
         if any(row[i].strip() and all(belongs(cells[i].strip(), i) for cells in lines) for i in others):
             raise InputError(
@@ -106,14 +106,11 @@ class Delimited(Grid):
         import pyarrow as pa
 
         if self.path.stat().st_size > _ARROW_BYTES and len(self.delimiter.encode()) == 1:
-            try:
-                columns = self._arrow_columns(strings)
-            except pa.ArrowInvalid:
-                columns = None
-            if columns and self._is_regular(columns):
-                self.note_titles(reading)
-                self.note_file(reading)
-                return columns
+            with suppress(pa.ArrowInvalid):
+                if self._is_regular(columns := self._arrow_columns(strings)):
+                    self.note_titles(reading)
+                    self.note_file(reading)
+                    return columns
         return super().columns(strings, reading)
 
     def _arrow_columns(self, strings: set[int]) -> list[Any]:
@@ -128,14 +125,11 @@ class Delimited(Grid):
                     block = "".join(" ".join(line.split()) + "\n" for line in block.splitlines())
                 utf8.write(block.encode())
             utf8.seek(0)
-            block_size = max(1 << 22, 4000 * len(names))  # each block costs something for each column
+            size, skipped = max(1 << 22, 4000 * len(names)), self.first_line - 1  # a block costs by column
             table = arrow_csv.read_csv(
                 utf8,
                 arrow_csv.ReadOptions(
-                    use_threads=False,
-                    block_size=block_size,
-                    skip_rows=self.first_line - 1,
-                    column_names=names,
+                    use_threads=False, block_size=size, skip_rows=skipped, column_names=names
                 ),
                 arrow_csv.ParseOptions(
                     delimiter=self.delimiter, quote_char=self._quotes and '"', newlines_in_values=True
@@ -165,11 +159,8 @@ class Delimited(Grid):
                 return False
         blank = pa.scalar(True)
         for column in columns[1:]:
-            empty = (
-                pc.equal(pc.utf8_trim_whitespace(column), "")
-                if column.type == pa.string()
-                else column.is_null()
-            )
+            is_text = column.type == pa.string()
+            empty = pc.equal(pc.utf8_trim_whitespace(column), "") if is_text else column.is_null()
             blank = pc.and_(blank, empty)
             if not pc.any(blank).as_py():
                 return True

@@ -26,31 +26,21 @@ def find_start(rows: list[Row], source: "Source", known: list[str]) -> tuple[int
     """
     filled = [sum(map(bool, map(str.strip, row))) for row in rows[:_TITLE_ROWS]]
     width = usual_width(rows)
-    first = next(
-        (i for i, row in enumerate(rows[:_TITLE_ROWS]) if not _is_title(row, rows[i + 1 :], width)), 0
-    )
+    untitled = (i for i, row in enumerate(rows[:_TITLE_ROWS]) if not _is_title(row, rows[i + 1 :], width))
+    first = next(untitled, 0)
     if source.header is False:
         return first, False
 
-    keys = (
-        *source.text,
-        *(source.label if isinstance(source.label, tuple) else [source.label]),
-        source.group,
-        *source.ignore,
-        *source.categorical,
-        source.time,
-        *known,
-    )
+    labels = source.label if isinstance(source.label, tuple) else [source.label]
+    keys = *source.text, *labels, source.group, *source.ignore, *source.categorical, source.time, *known
     given = {name_key(key) for key in keys if isinstance(key, str) and not key.isdigit()}
     usual = TEXT_NAMES | LABEL_NAMES | LIKELY_LABEL_NAMES
-    for i, row in enumerate(rows[:_TITLE_ROWS]):
+    for i, row in enumerate(rows[first:_TITLE_ROWS], first):
         # Below a row that may be data, one usual name is too little: a text may be the word "text".
         whole_rows = sum(count == width for count in filled[:i])
-        if (
-            i >= first
-            and whole_rows <= 2
-            and (_count_names(row, rows, given) or _count_names(row, rows, usual) > bool(whole_rows))
-        ):
+        if whole_rows > 2:
+            break
+        if _count_names(row, rows, given) or _count_names(row, rows, usual) > bool(whole_rows):
             return i, True
 
     full = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
@@ -128,9 +118,8 @@ def _looks_like_header(row: Row, below: list[Row]) -> bool:
             is_like = _is_like(cell, column)
             alike, unlike = alike + is_like, unlike + (not is_like)
     # A word that its column lacks is a name, or else a rare class in a row that looks like the others.
-    looks_like_data = (
-        new_words == 1 and alike > 2 * unlike and [cell.strip() for cell in row[:3]] not in _NUMBERINGS
-    )
+    is_numbered = [cell.strip() for cell in row[:3]] in _NUMBERINGS
+    looks_like_data = new_words == 1 and alike > 2 * unlike and not is_numbered
     # A name may also be a value of its column, as 已婚 is. The other columns then outvote that one.
     outvoted = names + new_words > max(values + alike, 1)
     return names > values or outvoted or (new_words > 0 and not values and not looks_like_data)

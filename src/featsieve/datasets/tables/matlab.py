@@ -91,10 +91,8 @@ class Matlab(MatrixSheet):
         if y.dtype.names:
             raise InputError(f"{self.path}: {name} is a struct or an object. {_REMEDY}")
         if not _is_vector(y.shape) and y.dtype.kind in "biuf":
-            marked = (
-                y if len(y) >= y.shape[1] or len(y) == x_shape[0] else y.T
-            ) > 0  # a column for each label
-            return [label_cell(np.flatnonzero(row) + 1) for row in marked]
+            marks = y if len(y) >= y.shape[1] or len(y) == x_shape[0] else y.T  # a column for each label
+            return [label_cell(np.flatnonzero(row > 0) + 1) for row in marks]
         return [as_text(np.ravel(cell).tolist()) for cell in y.ravel()]  # a cell of a cell array may be empty
 
 

@@ -56,6 +56,5 @@ def as_measure(cell: str, decimal: str = ".") -> Measure | None:
         return None
     number *= _SCALES.get(found["scale"], 1)
     is_below = (found["limit"] or "").startswith(("<", "≤")) and number > 0
-    return Measure(
-        number / 2 if is_below else number, (found["unit"] or "").removeprefix("元"), bool(found["limit"])
-    )
+    unit = (found["unit"] or "").removeprefix("元")
+    return Measure(number / 2 if is_below else number, unit, bool(found["limit"]))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from featsieve.config.source import Source
-from featsieve.datasets.batching import in_batches
+from featsieve.datasets.batching import unlabelled_batches
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.formats import table_format
@@ -73,16 +73,10 @@ def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Readi
     columns = _text_columns(sheet, trained)
     sheet.check_usable(columns)
     rows = (
-        (
-            str(number) if id_at is None else row[id_at].strip(),
-            "",
-            "",
-            "",
-            join_texts(row[i] for i in columns),
-        )
+        (str(number) if id_at is None else row[id_at].strip(), join_texts(row[i] for i in columns))
         for number, row in enumerate(sheet.rows(now), 1)
     )
-    return in_batches(rows, now)
+    return unlabelled_batches(rows, now)
 
 
 def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Reading) -> Iterator[Dataset]:

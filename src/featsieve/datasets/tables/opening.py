@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Callable, Sequence
-from itertools import islice
 from pathlib import Path
 
 from featsieve.config.advice import setting
@@ -24,7 +23,7 @@ from featsieve.datasets.tables.json_lines import JsonLines
 from featsieve.datasets.tables.label_file import WithLabels
 from featsieve.datasets.tables.labelled_lines import ENDS, LabelledLines, find_label_end, is_fasttext
 from featsieve.datasets.tables.libsvm import Libsvm, is_libsvm
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import Sheet, take_sample
 from featsieve.datasets.tables.transposed import Transposed
 from featsieve.errors import InputError
 
@@ -100,14 +99,8 @@ def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet
 
 
 def first_lines(file: TextFile) -> list[str]:
-    """Enough lines to tell a format by, and fewer of long ones."""
-    head, size = [], 0
-    for line in islice(file.lines(), 200):
-        head.append(line)
-        size += len(line)
-        if size > 200_000 and len(head) >= 4:
-            break
-    return head
+    """Enough lines to tell a format by."""
+    return take_sample(file.lines(), most=200, fewest=4, size=200_000)
 
 
 def _told_by_content(file: TextFile, head: list[str], may_have_label: bool) -> str | None:
@@ -118,6 +111,4 @@ def _told_by_content(file: TextFile, head: list[str], may_have_label: bool) -> s
     if not may_have_label:
         return None
     delimiter, regularity = find_delimiter(head)
-    if delimiter != " " and regularity < 0.8:
-        return find_label_end(file)
-    return None
+    return find_label_end(file) if delimiter != " " and regularity < 0.8 else None

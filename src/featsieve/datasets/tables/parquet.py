@@ -1,6 +1,7 @@
 """Parquet files."""
 
 from collections.abc import Iterator
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,9 @@ class Parquet(Sheet):
         for i, kind in enumerate(self._types):
             if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
                 self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
-        self.sample = next(self._rows(), []) if len(self.names) <= WIDEST_TEXT_TABLE else []
+        self.sample = (
+            list(islice(self.rows(Reading()), SAMPLE_ROWS)) if len(self.names) <= WIDEST_TEXT_TABLE else []
+        )
 
     @property
     def row_names(self) -> frozenset[int]:
@@ -56,8 +59,8 @@ class Parquet(Sheet):
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)
-        for block in self._rows():
-            yield from block
+        for columns in self._batches(SAMPLE_ROWS):
+            yield from map(list, zip(*starmap(self._strings, enumerate(columns)), strict=True))
 
     def columns(self, strings: set[int], reading: Reading) -> list[Any]:
         reading.note_file(self.path.name, self.format)
@@ -75,11 +78,6 @@ class Parquet(Sheet):
         reading.note_file(self.path.name, self.format)
         for columns in self._batches(max(100, BLOCK_CELLS // len(self.names))):
             yield [self._cells(i, columns[i]) for i in wanted]
-
-    def _rows(self) -> Iterator[list[Row]]:
-        for columns in self._batches(SAMPLE_ROWS):
-            cells = (self._strings(i, column) for i, column in enumerate(columns))
-            yield list(map(list, zip(*cells, strict=True)))
 
     def _batches(self, size: int) -> Iterator[list[Any]]:
         with readable(self.path, pa.ArrowException):
@@ -107,8 +105,5 @@ class Parquet(Sheet):
 
 def _leaves(columns: list[Any]) -> list[Any]:
     """Arrow's fields or arrays, with each struct replaced by its members, such as meta.topic."""
-    return [
-        leaf
-        for each in columns
-        for leaf in (_leaves(each.flatten()) if pa.types.is_struct(each.type) else [each])
-    ]
+    parts = (_leaves(each.flatten()) if pa.types.is_struct(each.type) else [each] for each in columns)
+    return [leaf for part in parts for leaf in part]

@@ -10,13 +10,7 @@ from featsieve.datasets.cells import as_text, group_name, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import beside_text, roles
 from featsieve.datasets.tables.label_columns import with_label_columns
-from featsieve.datasets.tables.matching import (
-    join_texts,
-    match_columns,
-    row_id,
-    row_label,
-    shared_id_column,
-)
+from featsieve.datasets.tables.matching import join_texts, match_columns, row_id, row_label, shared_id_column
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.errors import InputError
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _OUTCOME_NAMES = LIKELY_LABEL_NAMES | {
     "species",
     "结果",
 }
+_ANY_LABEL_NAME = LABEL_NAMES | LIKELY_LABEL_NAMES
 _MOST_CLASSES = 1000
 _MOST_RIVAL_VALUES = 5  # a column with more whole numbers is taken for a count
 _MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
@@ -72,12 +74,7 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     for key in ("text", "group", "time", "ignore"):
         if set(found[key]) & set(found["label"]):
             raise InputError(f"{sheet.path}: `label` and `{key}` both name {source.label!r}. Change one.")
-    for key, other in (
-        ("text", "ignore"),
-        ("text", "categorical"),
-        ("text", "time"),
-        ("time", "categorical"),
-    ):
+    for key, other in [*product(["text"], ["ignore", "categorical", "time"]), ("time", "categorical")]:
         if both := set(found[key]) & set(found[other]):
             raise InputError(
                 f"{sheet.path}: `{key}` and `{other}` both name {sheet.names[min(both)]!r}. Change one."
@@ -101,21 +98,14 @@ def text_candidates(sheet: Sheet) -> list[int]:
     empty = set(range(len(sheet.names))) - columns.keys() - taken if sheet.sample else set()
     found = []
     for i, cells in columns.items():
-        if (
-            i in taken
-            or all(map(is_date, cells[:20]))
-            or all(map(as_measure, cells[:20]))
-            or name_key(sheet.names[i]) in LABEL_NAMES | LIKELY_LABEL_NAMES
-        ):
+        name, first = name_key(sheet.names[i]), cells[:20]
+        if i in taken or name in _ANY_LABEL_NAME or all(map(is_date, first)) or all(map(as_measure, first)):
             continue
         words = fmean(len(_WORD.findall(cell[:200])) for cell in cells[:50])
         varied = 2 * len(set(cells)) > len(cells)
-        by_name = name_key(sheet.names[i]) in TEXT_NAMES and not all(map(is_number, cells))
-        if (
-            by_name
-            or (words >= _SENTENCE_WORDS and (varied or others <= 2))
-            or (words >= 2 and varied and others <= 2)
-        ):
+        by_name = name in TEXT_NAMES and not all(map(is_number, cells))
+        signs = varied + (others <= 2)
+        if by_name or (words >= _SENTENCE_WORDS and signs) or (words >= 2 and signs == 2):
             found.append(i)
     if len(found) > 1:
         found = [i for i in found if not _lists_labels(sheet, i)] or found

@@ -227,12 +227,14 @@ class Extended(Sheet):
         return self._table.column_cells(column) if at < 0 else (row[at] for row in self._added_rows())
 
 
-def take_sample(rows: Iterable[Any]) -> list[Any]:
-    """The first rows, fewer of a wide table. A row may come with its line number."""
-    sample, cells = [], 0
-    for row in islice(rows, SAMPLE_ROWS):
+def take_sample(
+    rows: Iterable[Any], most: int = SAMPLE_ROWS, fewest: int = 8, size: int = _SAMPLE_CELLS
+) -> list[Any]:
+    """The first rows or lines, and fewer once their lengths exceed `size`. A row may come with its number."""
+    sample = []
+    for row in islice(rows, most):
         sample.append(row)
-        cells += len(row[1] if isinstance(row, tuple) else row)
-        if cells > _SAMPLE_CELLS and len(sample) >= 8:
+        size -= len(row[1] if isinstance(row, tuple) else row)
+        if size < 0 and len(sample) >= fewest:
             break
     return sample

@@ -102,9 +102,8 @@ def _names_features(header: Row, first_column: tuple[str, ...]) -> bool:
     """Whether a first column of numbers holds ids, such as those of genes, and not a sample's values."""
     ids = [cell.strip() for cell in first_column if is_number(cell)]
     stems = [re.sub(r"\d+", "", name) for name in header[:2]]  # s1 and s2 are both samples
-    return (
-        all(map(str.isdigit, ids)) and len(set(ids)) == len(ids) and (not header[0] or stems[0] != stems[-1])
-    )
+    are_numbered = all(map(str.isdigit, ids)) and len(set(ids)) == len(ids)
+    return are_numbered and (not header[0] or stems[0] != stems[-1])
 
 
 def _is_numeric(column: tuple[str, ...]) -> bool:

@@ -11,12 +11,7 @@ from featsieve.datasets.cells import as_text, group_name
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
-from featsieve.datasets.tables.matching import (
-    match_columns,
-    row_id,
-    row_label,
-    shared_id_column,
-)
+from featsieve.datasets.tables.matching import match_columns, row_id, row_label, shared_id_column
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
 from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
@@ -41,9 +36,7 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
             columns |= _stacked_columns(sheets, [label], {label}, reading.model_copy(deep=True), label)[0]
     classes, reading.decimal = roles.class_filter(first, label, reading), first.decimal()
     labels = list(map(row_label, _strings(columns[label])))
-    groups = (
-        list(map(group_name, _strings(columns[named["group"][0]]))) if named["group"] else [""] * len(ids)
-    )
+    groups = [group_name(cell) for i in named["group"] for cell in _strings(columns[i])] or [""] * len(ids)
     classes.draw_sample(zip(ids, parts, labels, strict=True))
     labels = [classes.keep(*row) or "" for row in zip(ids, labels, strict=True)]
 
@@ -89,9 +82,7 @@ def _profile(feature: Typed) -> roles.ColumnProfile:
     if feature.kind == "date" or (np.floor(values[:20]) < values[:20]).any():
         return roles.ColumnProfile(len(values), numeric=True, whole=False)
     distinct = np.unique(values[~np.isnan(values)])
-    return roles.ColumnProfile(
-        len(distinct), numeric=True, whole=bool((np.floor(distinct) == distinct).all())
-    )
+    return roles.ColumnProfile(len(distinct), numeric=True, whole=not (distinct % 1).any())
 
 
 def as_data_frame(features: dict[str, Typed], rows: int) -> pd.DataFrame:

@@ -111,10 +111,8 @@ def _without_far_cells(archive: zipfile.ZipFile) -> tuple[io.BytesIO | None, lis
             xml = archive.read(name)
             rows = set(map(int, re.findall(rb'<row r="(\d+)"', xml)))
             columns = set(map(_column_number, set(re.findall(rb'<c r="([A-Z]+)', xml))))
-            if (
-                max(rows, default=0) < len(rows) + _FAR_ROWS
-                and max(columns, default=0) < len(columns) + _FAR_COLUMNS
-            ):
+            is_compact = max(rows, default=0) < len(rows) + _FAR_ROWS
+            if is_compact and max(columns, default=0) < len(columns) + _FAR_COLUMNS:
                 continue
             cells = [(_column_number(each[1]), int(each[2]), each) for each in _FILLED_CELL.finditer(xml)]
             last_column = _last_near({column for column, _, _ in cells}, _FAR_COLUMNS)
@@ -138,9 +136,8 @@ def _uncalculated_cells(archive: zipfile.ZipFile, sheet: str) -> list[tuple[int,
     openpyxl stores none. XlsxWriter stores 0 for each, and asks the spreadsheet to calculate when it opens.
     """
     book = archive.read("xl/workbook.xml")
-    [entry] = (
-        each for each in ElementTree.fromstring(book).iterfind(".//{*}sheet") if each.get("name") == sheet
-    )
+    entries = ElementTree.fromstring(book).iterfind(".//{*}sheet")
+    [entry] = (each for each in entries if each.get("name") == sheet)
     relation = next(value for key, value in entry.items() if key.endswith("}id"))
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     [target] = (each.attrib["Target"] for each in relations if each.get("Id") == relation)
@@ -160,6 +157,5 @@ def _column_number(letters: bytes) -> int:
 
 def _last_near(numbers: set[int], gap: int) -> int:
     """The last of these rows or columns before a wider gap."""
-    return next(
-        (each for each, after in pairwise(sorted(numbers)) if after - each > gap), max(numbers, default=0)
-    )
+    before_gaps = (each for each, after in pairwise(sorted(numbers)) if after - each > gap)
+    return next(before_gaps, max(numbers, default=0))
