@@ -4,7 +4,12 @@ from featsieve.target.forms import FORMS
 tables, figures = contents.exhibits_of(datasets, study.report)
 table_formats = list(dict.fromkeys(study.report.tables))
 # Each table has a file of its own in these formats. All but CSV also have one document of every table.
-single_formats = [suffix for suffix in table_formats if suffix in ("tex", "csv")]
+single_files = [
+    (table, suffix)
+    for table in tables
+    for suffix in table_formats
+    if suffix == "csv" or (suffix == "tex" and table.kind not in contents.COLUMN_TABLES)
+]
 tabular = [name for name, plan in datasets.items() if not plan.is_text]
 has_class_scores = any(FORMS[plan.target].tables for plan in datasets.values())
 column_sheet = paths.column_sheet
@@ -55,6 +60,7 @@ rule columns:
         unpack(matrix),
         key=flow.key("columns"),
         splits=paths.splits,
+        groups=paths.groups,
         choice=paths.choice,
         exported=exported,
         features=paths.features,
@@ -66,7 +72,8 @@ rule columns:
         mem_mb=memory(per_byte=8),
         runtime=minutes(per_gb=10),
     params:
-        title=setting("titles.dataset"),
+        selectors=setting("selectors"),
+        seed=setting("evaluation.seed"),
     run:
         flow.run(input, output, params, threads)
 
@@ -84,12 +91,7 @@ rule tables:
         class_scores=[table_file("class_scores.csv")] if has_class_scores else [],
         features=table_file("features.csv"),
         documents=[table_file(f"tables.{suffix}") for suffix in table_formats if suffix != "csv"],
-        single=[table_file(f"{table.name}.{suffix}") for table in tables for suffix in single_formats],
-        of_columns=[
-            table_file(f"{name}/{kind}.csv")
-            for name in (tabular if "csv" in table_formats else [])
-            for kind in FORMS[datasets[name].target].column_tables
-        ],
+        single=[table_file(f"{table.name}.{suffix}") for table, suffix in single_files],
     log:
         paths.log("tables"),
     resources:
@@ -97,7 +99,7 @@ rule tables:
         runtime=doubling(10),
     params:
         tables=tables,
-        single_formats=single_formats,
+        single=[table for table, _ in single_files],
         tabular=tabular,
         metrics=study.report.metrics,
         bilingual=study.report.bilingual,

@@ -6,7 +6,7 @@ from featsieve.reporting.column_review import ColumnReview
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading
 from featsieve.storage.safeguards import read_safeguards
-from featsieve.storage.splits import read_matrix, read_splits
+from featsieve.storage.splits import read_groups, read_matrix, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -19,5 +19,8 @@ def main(input: Named, output: Named, params: Named) -> None:
         Choice.model_validate_json(input.choice.read_bytes()),
         Exported.model_validate_json(input.exported.read_bytes()) if input.exported else Exported(),
         read_parquet(input.features),
+        params.selectors,
+        params.seed,
+        read_groups(input.groups) is not None,
     )
-    write_text(output.sheet, review.sheet(params.title).model_dump_json())
+    write_text(output.sheet, review.sheet().model_dump_json())

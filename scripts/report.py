@@ -16,7 +16,7 @@ from featsieve.storage import Named
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    plans, words = params.plans, Words(params.language, params.decimals)
+    plans, words = params.plans, Words(params.language, params.decimals, params.bilingual)
     audits = {
         name: Audit.model_validate_json(file.read_bytes())
         for name, file in zip(plans, input.audits, strict=True)
@@ -28,9 +28,9 @@ def main(input: Named, output: Named, params: Named) -> None:
     }
     sheets = read_column_sheets(params.tabular, input.column_sheets)
     images = dict(zip(params.figures, input.images, strict=True))
-    exhibits = Exhibits(words, read_summaries(input.summaries), params.tables, images, params.bilingual)
+    exhibits = Exhibits(words, read_summaries(input.summaries), sheets, params.tables, images)
     sections = [
-        Section(plan, audits[name], exports.get(name), sheets.get(name), exhibits, params.excerpts)
+        Section(plan, audits[name], exports.get(name), exhibits, params.excerpts)
         for name, plan in plans.items()
     ]
     record = provenance(plans, audits)

@@ -1,12 +1,8 @@
 """Write the long files, and the tables in each format."""
 
-from itertools import product
-
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic, read_parquet
-from featsieve.reporting import column_tables
 from featsieve.reporting.column_sheet import read_column_sheets
-from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.long_files import class_score_rows, score_rows, write_features
 from featsieve.reporting.summary import read_summaries
 from featsieve.reporting.table_files import write_document, write_table
@@ -17,7 +13,8 @@ from featsieve.storage.measures import read_measures
 
 
 def main(input: Named, output: Named, params: Named) -> None:
-    summaries, words = read_summaries(input.summaries), Words(params.language, params.decimals)
+    summaries = read_summaries(input.summaries)
+    words = Words(params.language, params.decimals, params.bilingual)
     measures = dict(zip(summaries, map(read_measures, input.measures), strict=True))
     metrics = [*(each.metric for each in summaries.values()), *params.metrics]
     with atomic(output.scores) as partial:
@@ -28,17 +25,9 @@ def main(input: Named, output: Named, params: Named) -> None:
     with atomic(output.features) as partial:
         write_features(partial, dict(zip(summaries, map(read_parquet, input.features), strict=True)))
 
-    tables = {exhibit: tabulate(exhibit, summaries, words, params.bilingual) for exhibit in params.tables}
-    for (exhibit, _), file in zip(product(tables, params.single_formats), output.single, strict=True):
+    sheets = read_column_sheets(params.tabular, input.column_sheets)
+    tables = {each: tabulate(each, summaries, sheets, words) for each in params.tables}
+    for exhibit, file in zip(params.single, output.single, strict=True):
         write_table(file, exhibit, tables[exhibit], words)
-    of_columns = {
-        Exhibit(kind, dataset): table
-        for dataset, sheet in read_column_sheets(params.tabular, input.column_sheets).items()
-        for kind, table in column_tables.tables(sheet, words).items()
-    }
-    for (exhibit, table), file in zip(
-        of_columns.items(), output.of_columns, strict=False
-    ):  # none without csv
-        write_table(file, exhibit, table, words)
     for file in output.documents:
-        write_document(file, tables | of_columns, words)
+        write_document(file, tables, words)

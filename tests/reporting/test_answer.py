@@ -31,6 +31,14 @@ def answer(language="en", keeps="some", exported=None, titles=None, **changes):
     return Answer(Choice(**choice | changes), exported or Exported(), words, keeps)
 
 
+def test_with_a_test_part_the_comparison_with_all_features_is_given_for_both_sets_of_rows():
+    scores = {"validation_score": 0.8, "all_features_score": 0.744, "score": 0.7}
+    assert answer(**scores, all_features_test_score=0.745).against_all == (
+        "In cross-validation on the training rows, keeping all features scored 5.6 points lower. "
+        "On the test part, keeping all features scored 4.5 points higher."
+    )
+
+
 def test_it_says_what_to_use_what_to_expect_and_what_guessing_scores():
     assert answer().sentences() == [
         "Keep 500 features, chosen by sieve, and classify with svm.",

@@ -7,7 +7,9 @@ from scipy.stats.contingency import association, crosstab
 from sklearn.metrics import roc_auc_score
 from studies import run_here
 
-from featsieve.reporting.column_statistics import closest_kept, members_of, psi, strength
+from featsieve.reporting.column_statistics import members_of, strength
+from featsieve.selectors.filters.association import associations
+from featsieve.selectors.filters.evidence import psi
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +70,11 @@ def test_the_statistics_are_numbers_of_the_training_rows(loans):
     frame, sheet, _ = loans
     assert sheet.loc["=income", "Own AUC"] == pytest.approx(roc_auc_score(frame["bad"], frame["=income"]))
     assert sheet.loc[["salary", "noise"], "Missing (%)"].tolist() == pytest.approx([10, 0])
-    assert sheet.loc["rate", "PSI"] > 1 > 0.25 > sheet.loc["noise", "PSI"]
+
+
+def test_psi_sets_the_test_part_against_the_training_rows(loans):
+    psi = loans[1]["PSI"]
+    assert min(psi["rate"], psi["noise"]) > 1 > 0.25 > psi["=income"]
 
 
 def test_woe_and_iv_match_a_cross_tabulation(loans):
@@ -116,7 +122,10 @@ def test_associations_match_scipy():
     number, category = random.normal(size=4000).round(1), random.integers(3, size=4000)
     blurred = np.where(random.random(4000) < 0.8, 2 - category, random.integers(3, size=4000))
     x = np.column_stack([number, category, random.normal(size=4000) - number, blurred])
-    closest, found = closest_kept(x, np.array([False, True, False, True]), np.array([0, 1]))
-    assert closest.tolist() == [0, 1, 0, 1]
+    x = np.column_stack([x, category + random.normal(size=4000)])
+    found = np.array([*associations(x, np.array([False, True, False, True, False]), np.array([0, 1]))])
+    assert found.argmax(axis=1).tolist() == [0, 1, 0, 1, 1]
+    ranks = pd.Series(x[:, 4]).rank()
     expected = [-spearmanr(x[:, 0], x[:, 2]).statistic, association(crosstab(category, blurred).count)]
-    assert found[2:] == pytest.approx(expected, abs=1e-3)
+    expected.append(ranks.groupby(category).transform("mean").std() / ranks.std())
+    assert found[2:].max(axis=1) == pytest.approx(expected, abs=1e-3)

@@ -39,7 +39,7 @@ def test_files_that_no_longer_belong_go_and_the_users_stay(study, tmp_path):
     tables = {f"tables/{name}" for name in ("scores.csv", "class_scores.csv", "features.csv", "tables.md")}
     assert files(study) == theirs | tables | {
         f"figures/news/{each}.{suffix}"
-        for each in ("curves", "confusion", "time")
+        for each in ("curves", "confusion", "validation", "time")
         for suffix in ("svg", "csv")
     }
     assert not (study.results / "tables/表_1").exists()

@@ -56,3 +56,9 @@ def test_the_bins_are_not_empty_and_hold_every_row(case):
         assert (sizes.sum(), len(sizes)) == (len(y), len(found.bins))
         assert sizes.all()
         assert 0 <= found.iv < np.inf
+
+
+@pytest.mark.parametrize(("rows", "n_bins"), [(100, 35), (99, 10)])
+def test_each_large_category_has_a_bin_however_many_they_are(rows, n_bins):
+    grades = np.repeat(np.arange(35.0), rows)
+    assert len(woe_bins(grades, np.arange(len(grades)) % 35 < grades, categorical=True).bins) == n_bins

@@ -18,7 +18,8 @@ from featsieve.config.study import Study
 from featsieve.errors import InputError, suggest
 from featsieve.model.predictor import Model
 from featsieve.reporting.brief import answer_lines, best_rows
-from featsieve.reporting.contents import Exhibit
+from featsieve.reporting.column_sheet import ColumnSheet
+from featsieve.reporting.contents import CURVES, Exhibit
 from featsieve.reporting.long_files import class_score_rows, score_rows
 from featsieve.reporting.words import Words, visible
 from featsieve.target.forms import FORMS
@@ -48,6 +49,10 @@ class Result:
         The rows that the model gets wrong out of fold: the likeliest wrong labels or largest errors first.
     columns : DataFrame
         Of a table, why each column is kept or not.
+    effects : DataFrame
+        Of a table, a row for each kept column or category. `estimate` is its odds ratio, or for a number its
+        coefficient, adjusted for the others. It has `low`, `high`, `p` and `vif`, and `alone_estimate` is
+        the column's by itself. The intervals and p-values do not allow for the selection.
     selections : DataFrame
         As `tables/features.csv`: what every selector chose at every k.
     """
@@ -86,12 +91,16 @@ class Result:
 
     @property
     def columns(self) -> pd.DataFrame:
-        if not (sheet := self._one.column_sheet):
-            raise InputError("only a table has a column sheet. For texts, see .features and .selections.")
-        rows = [each.model_dump(exclude={"bins"}) for each in sheet.columns]
+        rows = [each.model_dump(exclude={"bins"}) for each in self._sheet.columns]
         table = pd.DataFrame(rows).set_index("name").rename_axis("column").astype({"rank": "Int64"})
         table.insert(0, "kept", table["reason"] == "kept")
         return table
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        if not (effects := self._sheet.effects) or not effects.rows:
+            raise InputError("there are no effects: no column is kept, or an older featsieve ran the study.")
+        return pd.DataFrame(dict(each) | {"direction": each.direction} for each in effects.rows)
 
     def plot(self, kind: str = "curves", **settings: Any) -> "Figure":
         """Draw one of the report's figures.
@@ -100,8 +109,9 @@ class Result:
         ----------
         kind : str, default="curves"
             "curves" for the score against the number of features, "time", "convergence" for genetic
-            searches, or the name of a sweep. Classes also have "confusion". A number has "predicted",
-            "residuals" and, if the columns are a spectrum, "spectrum".
+            searches, or the name of a sweep. Classes also have "confusion", and two have "roc",
+            "calibration", "decision" and "validation", which holds all three. A table has "effects". A number
+            has "predicted", "residuals" and, if the columns are a spectrum, "spectrum".
         **settings
             Keys of a study's `report` block, such as `selectors`, `color`, `score_range` or `width`.
 
@@ -151,6 +161,12 @@ class Result:
         if others:
             raise InputError(f"the study has several data sets. Pick one first, as in result[{first!r}].")
         return self._results[first]
+
+    @property
+    def _sheet(self) -> ColumnSheet:
+        if sheet := self._one.column_sheet:
+            return sheet
+        raise InputError("only a table has a column sheet. For texts, see .features and .selections.")
 
     @property
     def _model_files(self) -> ModelFiles:
@@ -232,7 +248,7 @@ def _as_html(results: DatasetResult, words: Words) -> str:
 def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.DataFrame]:
     """The answer's lines, and the caption and table of each selector's best result."""
     summary, words = results.summary, words.about(results.summary)
-    lines = answer_lines(summary, results.exported, results.audit, words)
+    lines = answer_lines(summary, results.exported, results.audit, results.column_sheet, words)
     lines += [
         visible(words("page.refused", selector=words.selector(name), message=without_stored_files(message)))
         for name, message in summary.refusals.items()
@@ -243,19 +259,19 @@ def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.Dat
 
 
 def _figure(kind: str, results: DatasetResult, words: Words, settings: ReportSettings) -> "Figure":
-    from featsieve.reporting.figures.canvas import house_style, notice
+    from featsieve.reporting.figures.canvas import house_style
     from featsieve.reporting.figures.drawing import draw
 
     summary, name = results.summary, results.summary.dataset
     kinds = ("curves", *FORMS[summary.target].figures, "time", "convergence")
+    kinds += CURVES * bool(summary.curves) + ("effects",) * bool(results.column_sheet)
     exhibits = {each: Exhibit(each, name) for each in kinds}
     exhibits |= {each.sweep.name: Exhibit("sweep", name, each.sweep.name) for each in summary.sweeps}
     if kind not in exhibits:
         raise InputError(f"there is no figure {kind!r}. {suggest(kind, exhibits)}")
     png = BytesIO()
+    drawn: Any = draw(exhibits[kind], {name: summary}, words, settings, results.column_sheet).figure
     with house_style():
-        drawing = draw(exhibits[kind], {name: summary}, words, settings, results.column_sheet)
-        drawn: Any = drawing.figure if drawing else notice(words("note.nothing"))
         drawn.savefig(png, format="png")
     # A notebook shows a figure by itself only once pyplot has been used.
     drawn._repr_png_ = lambda: (png.getvalue(), {"width": round(_PIXELS_PER_INCH * drawn.get_figwidth())})

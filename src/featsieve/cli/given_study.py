@@ -65,7 +65,7 @@ def find_study(given: str | None, **flags: Any) -> GivenStudy:
         return GivenStudy({"datasets": {_name_of(name): {"catalog": name, **keys}}})
     else:
         name = _name_of(Path(given).resolve().name)
-        return GivenStudy({"datasets": {name: {"path": given, **keys}}})
+        return GivenStudy({"datasets": {name: {"train" if "test" in keys else "path": given, **keys}}})
     if keys:
         key = next(iter(keys))
         raise InputError(f"{flag(key)} is for a data set. In a study, set `{key}` in {file}.")

@@ -25,6 +25,7 @@ FLAGS = {
     "target": ("KIND", "classes, number or labels, where the labels could be either."),
     "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
+    "test": ("FILE", "Other rows, such as a validation cohort, on which the model is only scored."),
     "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),
     "format": ("FORMAT", "Such as csv, lines or mail. By default it is told from each file."),
     "encoding": ("NAME", "Such as gbk or utf-8. By default it is detected."),

@@ -1,6 +1,7 @@
 """Display names, sweeps and ablations: how a study's selectors and classifiers are presented."""
 
 import json
+from math import isfinite
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -63,3 +64,7 @@ def displayed(option: str, value: Any) -> str:
     if option == "weighting" and str(value).startswith("tf"):
         return f"TF-{value[2:].lstrip('_').upper()}"
     return shown(value)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value)

@@ -56,6 +56,8 @@ class Choice(BaseModel, frozen=True):
     """Of the difference between `best_score` and `validation_score`, which are measured on the same rows."""
     all_features_score: float | None = None
     """The best mean of the baseline `all` on the same splits, where it ran."""
+    all_features_test_score: float | None = None
+    """That same model's score on a test part which had no say in the choice."""
     permutations: int = 0
     permutation_p: float | None = None
     """How often the whole procedure did as well on that many shuffles of the labels."""
@@ -93,6 +95,14 @@ class Cut(BaseModel, frozen=True):
     """The `export` key that set it, with its value. Empty if it is the classifier's own."""
 
 
+class Dependence(BaseModel, frozen=True):
+    """The model's mean probability of each class, or its mean number, at some values of one column."""
+
+    feature: str
+    values: list[float] | list[str]
+    means: dict[str, list[float]]
+
+
 class Exported(BaseModel, frozen=True):
     """What became of a choice."""
 
@@ -102,6 +112,8 @@ class Exported(BaseModel, frozen=True):
     """The study asked for a model that cannot be made. The run says so last, once the report is written."""
     features: list[tuple[str, float | None]] = []
     """The model's own features, best first, each with the selector's score."""
+    dependence: list[Dependence] = []
+    """Of a table's leading columns."""
     cut: Cut | None = None
     n_bytes: int = 0
     """Of the two files that prediction needs."""

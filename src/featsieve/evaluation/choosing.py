@@ -74,7 +74,10 @@ def choose(
     unit, guessing = results.unit, results.guessing_score(test or choosing)
     guesses = results.guessing_merits(test or choosing)[0 if test else 1]  # on the rows of `draws`
     score = results.metric.bounded(score * unit)
-    unselected = [each.mean for cell, each in ran.items() if cell.selector == candidates.baseline]
+    unselected = [each for each in ran if each.selector == candidates.baseline]
+    whole, whole_on_test = max(unselected, key=lambda each: ran[each].mean, default=None), None
+    if whole and estimate == "test_part":
+        whole_on_test = results.records(test, [(whole.selector, whole.classifier)])[whole].mean * unit
     return Choice(
         cell=cell,
         rule=rule,
@@ -91,7 +94,8 @@ def choose(
         best=cells[best],
         best_score=means[best] * unit,
         standard_error=errors[best, chosen] * abs(unit),
-        all_features_score=max(unselected) * unit if unselected else None,
+        all_features_score=ran[whole].mean * unit if whole else None,
+        all_features_test_score=whole_on_test,
         alternatives=_alternatives(cells, records, sizes, results.guessing_score(choosing), unit),
     )
 

@@ -47,6 +47,7 @@ class Matrix:
     target: Target
     categories: dict[int, list[str]] = field(default_factory=dict)
     """What the codes of each categorical column stand for."""
+    time: np.ndarray | None = None
 
     @property
     def is_text(self) -> bool:
@@ -143,10 +144,9 @@ class Fold:
                 x, missing = filled(x, self.fill), np.isnan(x)
         y, categorical = matrix.y[self.train], matrix.categorical[columns]
         names = matrix.names[columns] if len(kept) else None  # only `keep` needs them
-        problem = Problem(
-            x, y, categorical, names, seed=seed, threads=threads, missing=missing, target=matrix.target
-        )
-        return problem, columns
+        time = None if matrix.time is None else matrix.time[self.train]
+        problem = Problem(x, y, categorical, names, seed=seed, threads=threads, missing=missing, time=time)
+        return replace(problem, target=matrix.target), columns
 
 
 def vocabulary(counts: Any, min_df: int, rows: np.ndarray | None = None) -> np.ndarray:

@@ -47,6 +47,12 @@ class Outcome:
         arrays |= {name: np.concatenate([each._by_row[name] for each in outcomes]) for name in arrays}
         return replace(outcomes[0], **arrays)
 
+    @classmethod
+    def once_each(cls, outcomes: Sequence[Self]) -> Self:
+        """Joined, with a row that several splits tested taken from the first."""
+        joined = cls.joined(outcomes)
+        return joined.at(np.sort(np.unique(joined.rows, return_index=True)[1]))
+
     @property
     def _by_row(self) -> dict[str, Any]:
         return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}

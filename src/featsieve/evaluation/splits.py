@@ -42,6 +42,17 @@ def final_parts(splits: Sequence[Split]) -> dict[str, np.ndarray]:
     return {"train": np.unique(np.concatenate(every))}
 
 
+def selecting_split(splits: Sequence[Split], by_time: bool) -> Split:
+    """The rows that the exported model's features are chosen on, as a split that tests none.
+
+    A column that merely drifts with the class can come first on all rows, though no split chose it.
+    So with folds by time, the model keeps the features of the last fold, which were tested on later rows.
+    """
+    parts = final_parts(splits)
+    train = splits[-1].train if by_time and "test" not in parts else parts["train"]
+    return Split(0, "test", train, train[:0])
+
+
 def untrained(test: np.ndarray, train: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The test rows whose group has no training row."""
     return test[~np.isin(groups[test], groups[train])]

@@ -17,9 +17,10 @@ from featsieve.errors import InputError, within
 from featsieve.evaluation.choice import Cell, Choice, Cut, Exported
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.splits import Split, final_parts
+from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.evaluation.threshold import fit_threshold, measured, pooled
 from featsieve.export.card import model_card
+from featsieve.export.dependence import dependence
 from featsieve.export.errors import TextReader, cells_as_texts, write_errors
 from featsieve.export.feature_list import write_features
 from featsieve.export.recipe import Recipe
@@ -73,15 +74,14 @@ def write_model(
     assert choice.cell
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     fold = Fold(matrix, parts["train"])
-    refitter = Refitter(fold, _selecting(data, fold), recipe, threads)
+    refitter = Refitter(fold, selecting_split(data.splits, bool(data.reading.time_column)), recipe, threads)
     model, selection, columns = _refit(refitter, cell, data)
     about = _about(fold, recipe, choice, selection, data.reading)
     model = replace(model, about=about | {"missing_shares": _missing_shares(model, data, columns)})
     outcomes = [each for each in outcomes if each.k == cell.k]
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
-    held_out = Outcome.joined(outcomes)
-    held_out = held_out.at(np.sort(np.unique(held_out.rows, return_index=True)[1]))  # as first tested
+    held_out = Outcome.once_each(outcomes)
     in_test_part = np.isin(held_out.rows, parts.get("test", []))
     unseen = held_out.at(~in_test_part)  # the test part must have no say in the model
     head, facts = model.head.fitted(unseen.decisions, unseen.truth, matrix.y[fold.train], choice.metric)
@@ -105,6 +105,7 @@ def write_model(
     scores = [None] * len(names) if selection.scores is None else selection.scores.tolist()
     exported = Exported(
         features=list(zip(names, scores, strict=True)),
+        dependence=[] if matrix.is_text else [*dependence(model, fold, columns, selection.ranked)],
         cut=_cut(model, settings),
         n_bytes=n_bytes[cell],
         alternative_bytes=[n_bytes[other.cell] for other in choice.alternatives],
@@ -128,15 +129,6 @@ def _bytes_of(cell: Cell, chosen: Model, refitter: Refitter, data: Data) -> int:
         return 0
     like = replace(chosen, inputs=other.inputs, pipeline=other.pipeline, reading=other.reading)
     return sum(map(len, model_files(like).values()))
-
-
-def _selecting(data: Data, fold: Fold) -> Fold:
-    """A column that merely drifts with the class can come first on all rows, though no split chose it.
-
-    So with folds by time, the model keeps the features of the last fold, which were tested on later rows.
-    """
-    by_time = data.reading.time_column and "test" not in data.parts
-    return Fold(data.matrix, data.splits[-1].train) if by_time else fold
 
 
 def _refit(refitter: Refitter, cell: Cell, data: Data) -> tuple[Model, FinalSelection, np.ndarray]:

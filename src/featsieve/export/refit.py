@@ -36,7 +36,7 @@ class Refitter:
     """Refits cells of one study. Asked for the larger k first, it runs each selector once."""
 
     fold: Fold
-    selecting: Fold
+    selecting: Split
     """The rows that features are chosen on. They are those of `fold`, unless the splits are by time."""
     recipe: Recipe
     threads: int
@@ -83,8 +83,7 @@ class Refitter:
         return replace(pipeline, transform=projection), columns
 
     def _run(self, spec: Spec, k: int | None) -> SplitSelection:
-        matrix, train, recipe = self.fold.matrix, self.selecting.train, self.recipe
-        split = Split(0, "test", train, train[:0])
+        matrix, split, recipe = self.fold.matrix, self.selecting, self.recipe
         [selection] = select_on_splits(
             spec, matrix, [split], [k], None, recipe.text.min_df, recipe.seed, self.threads
         )

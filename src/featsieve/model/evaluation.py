@@ -11,9 +11,10 @@ from featsieve.model.dates import as_dates
 from featsieve.model.drift import Shift
 from featsieve.plurals import fill
 from featsieve.target.class_scores import scores_by_class
-from featsieve.target.metrics import METRICS
+from featsieve.target.metrics import METRICS, Curves
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
+_RISKS_SHOWN = (0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 _METRICS_SHOWN = ["accuracy", "macro_f1", "balanced_accuracy", "mcc", "roc_auc", "average_precision"]
 _METRICS_SHOWN += [name for name, metric in METRICS.items() if "classes" not in metric.targets]
 _VERDICTS = {
@@ -80,6 +81,8 @@ class Evaluation:
         The mistakes, the commonest first.
     coverage : list of Coverage
         What each minimum confidence on the card does to these rows.
+    curves : Curves or None
+        With two classes: `auc` and its `interval`, and the points of `roc`, `calibration` and `decision`.
     drift : list of Shift
         What is not as in training, each with its `kind`, `name`, and its values `training` and `now`.
     label_totals : ndarray of shape (3, n_labels)
@@ -103,6 +106,7 @@ class Evaluation:
     classes: list[str] = field(default_factory=list)
     confusion: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), dtype=int))
     coverage: list[Coverage] = field(default_factory=list)
+    curves: Curves | None = None
     label_totals: np.ndarray = field(default_factory=lambda: np.zeros((3, 0), dtype=int))
     absent: list[str] = field(default_factory=list)
     intervals: list[IntervalCoverage] = field(default_factory=list)
@@ -134,6 +138,7 @@ class Evaluation:
         lists = ("coverage", "drift", "intervals")
         records = {name: [each._asdict() for each in getattr(self, name)] for name in lists}
         plain = {"score": self.score, "verdict": self.verdict, **vars(self), **records}
+        plain["curves"] = self.curves and self.curves._asdict()
         return json.dumps(plain | {name: plain[name].tolist() for name in ("confusion", "label_totals")})
 
     def __float__(self) -> float:
@@ -145,6 +150,7 @@ class Evaluation:
             self._by_class(),
             self._mistakes(),
             self._coverage(),
+            self._curves(),
             self._intervals(),
             self._drift(),
         )
@@ -196,6 +202,18 @@ class Evaluation:
         for least, coverage, accuracy, *promised in self.coverage:
             first, second = (f"({each:.1%})".rjust(11) for each in promised)
             yield f"{least:10g}{coverage:10.1%}{first}{accuracy:7.1%}{second}"
+
+    def _curves(self) -> Iterator[str]:
+        if not (curves := self.curves):
+            return
+        yield "AUC {:.3f} (95% interval {:.3f} to {:.3f})".format(curves.auc, *curves.interval)
+        if curves.calibration:
+            yield "     rows  predicted  observed  share of the positive class"
+            yield from (f"{rows:9,}{said:11.1%}{seen:10.1%}" for said, seen, rows in curves.calibration)
+            yield " act from  sensitivity  specificity  net benefit  of acting on all"
+        for least, benefit, always, hits, passes in curves.decision:
+            if least in _RISKS_SHOWN:
+                yield f"{least:9.0%}{hits:13.1%}{passes:13.1%}{benefit:13.3f}{always:18.3f}"
 
     def _intervals(self) -> Iterator[str]:
         if self.intervals:

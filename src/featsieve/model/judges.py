@@ -13,6 +13,7 @@ from featsieve.datasets.tables.matching import row_label
 from featsieve.datasets.tables.typer import Typer, label_numbers
 from featsieve.errors import InputError
 from featsieve.model.calibration import log_loss
+from featsieve.model.curves import curves_of
 from featsieve.model.drift import Shift, find_shifts, summary_of_shares
 from featsieve.model.evaluation import Coverage, IntervalCoverage
 from featsieve.model.heads import ClassHead
@@ -55,6 +56,7 @@ class ClassJudge(Judge):
         self._match, self._match_old = matcher(self.target.names), matcher(self._renamed)
         self._is_calibrated = isinstance(model.head, ClassHead) and model.head.calibration
         self._confidence: list[np.ndarray] = []
+        self._risks: list[np.ndarray] = []
         self._loss = 0.0
 
     def parse(self, cells: Sequence[str], decimal: str, rows_before: int) -> tuple[np.ndarray, np.ndarray]:
@@ -65,8 +67,9 @@ class ClassJudge(Judge):
     def add(self, decisions: Decisions, truth: np.ndarray) -> None:
         if self._is_calibrated:
             self._confidence.append(self.model.head.confidence(decisions))
+            probabilities = self.model.head.probabilities(decisions)
+            self._risks.append(probabilities[:, self.target.positive_code or 0].copy())
             if (known := truth < len(self.target.names)).any():
-                probabilities = self.model.head.probabilities(decisions)
                 self._loss += known.sum() * log_loss(probabilities[known], truth[known])
 
     def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
@@ -81,7 +84,7 @@ class ClassJudge(Judge):
             del metrics["mcc"]
         if self._is_calibrated:
             metrics["log_loss"] = float(self._loss / n_known)
-        fields = {
+        fields: dict[str, Any] = {
             "metrics": metrics,
             "classes": classes,
             "confusion": table,
@@ -89,6 +92,8 @@ class ClassJudge(Judge):
             "drift": self._drift(table.sum(axis=1)),
             "absent": [name for name, occurs in zip(names, counted, strict=False) if not occurs],
         }
+        if not np.isnan(metrics.get("roc_auc", np.nan)):
+            fields["curves"] = curves_of(target, tested, np.concatenate(self._risks) if self._risks else None)
         return target, tested, fields
 
     def _code_of(self, cell: str) -> int:

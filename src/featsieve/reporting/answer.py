@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, Self
 
 from featsieve.config.yaml_lines import as_setting
 from featsieve.evaluation.choice import Cell, Choice, Exported
+from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, file_size, p_equals, size
 
@@ -40,17 +41,21 @@ class Answer:
     """What the chosen selector passes to the classifier."""
     set_aside: Collection[str] = ()
     """The labels that are not predicted."""
+    sheet: ColumnSheet | None = None
 
     def __post_init__(self) -> None:
         self.words = self.words.by(self.choice.metric)
 
     @classmethod
-    def of(cls, summary: Summary, exported: Exported | None, words: Words) -> Self:
+    def of(
+        cls, summary: Summary, exported: Exported | None, words: Words, sheet: ColumnSheet | None = None
+    ) -> Self:
         keeps: Keeps = "some"
         if cell := summary.choice.cell:
             selector = summary.selectors[cell.selector]
             keeps = "all" if selector.method == "all" else "components" if selector.components else "some"
-        return cls(summary.choice, exported or Exported(), words.about(summary), keeps, summary.set_aside)
+        words = words.about(summary)
+        return cls(summary.choice, exported or Exported(), words, keeps, summary.set_aside, sheet)
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
@@ -61,6 +66,7 @@ class Answer:
             self.against_all,
             self.cut,
             self.first_features,
+            self.drift,
             self.not_predicted,
             self.not_exported,
         ]
@@ -130,7 +136,20 @@ class Answer:
             return ""
         if self.choice.all_features_score is None:
             return self.words("answer.no_all")
-        return self._against_chosen("all_", self.choice.all_features_score)
+        on_folds = self._difference("all_", self.choice.all_features_score, self.choice.validation_score)
+        if self.choice.all_features_test_score is None:
+            return on_folds
+        on_test = self._difference("all_", self.choice.all_features_test_score, self.choice.score)
+        folds, test = (each[0].lower() + each[1:-1] for each in (on_folds, on_test))  # as clauses
+        return self.words("answer.folds_and_test", folds=folds, test=test)
+
+    @property
+    def drift(self) -> str:
+        if not self.sheet or not (drifted := self.sheet.drifted):
+            return ""
+        names = [f"{name} (PSI {drifted[name]:.2f})" for name in sorted(drifted, key=drifted.__getitem__)]
+        key = "answer.test_drift" if self.sheet.has_test_part else "answer.drift"
+        return self.words(key, names=self.words.some(names[::-1], _NAMED_LABELS))
 
     @property
     def cut(self) -> str:
@@ -162,7 +181,7 @@ class Answer:
         n_bytes = dict(zip(choice.alternatives, self.exported.alternative_bytes, strict=False))
         for each in choice.alternatives if self.recommends else ():
             if each.cell != choice.cell and each.n_features < choice.n_features:
-                outcome = self._against_chosen("", each.score)
+                outcome = self._difference("", each.score, choice.validation_score)
                 if n_bytes.get(each):
                     outcome = self.words("answer.with_size", change=outcome, size=file_size(n_bytes[each]))
                 keys = each.cell.model_dump(exclude_none=True) | self.exported.other_keys
@@ -212,9 +231,9 @@ class Answer:
         words = self.words.by(metric or self.choice.metric)
         return replace(words, decimals=min(words.decimals, 1)).number(score, like)
 
-    def _against_chosen(self, prefix: str, score: float) -> str:
-        """How much higher or lower it is. Both means are from the choosing splits."""
-        difference = score - (self.choice.validation_score or 0)
+    def _difference(self, prefix: str, score: float, chosen: float | None) -> str:
+        """How much higher or lower it is than the chosen model's score on the same rows."""
+        difference = score - (chosen or 0)
         gap = self._number(abs(difference), like=score)
         side = "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower"
         return self.words(f"answer.{prefix}{side}", gap=gap, metric=self.words.metric(self.choice.metric))

@@ -4,6 +4,7 @@ from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit
 from featsieve.evaluation.choice import Exported
 from featsieve.reporting.answer import Answer
+from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.data_quality import how_it_was_read
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, visible
@@ -11,10 +12,12 @@ from featsieve.reporting.words import Words, visible
 _MOST_SELECTORS, _NAMED_COLUMNS = 12, 8
 
 
-def answer_lines(summary: Summary, exported: Exported | None, audit: Audit, words: Words) -> list[str]:
+def answer_lines(
+    summary: Summary, exported: Exported | None, audit: Audit, sheet: ColumnSheet | None, words: Words
+) -> list[str]:
     """The headline, the rest of the answer, the smaller models, and what the audit found."""
     words = words.about(summary)
-    answer, reading = Answer.of(summary, exported, words), audit.reading
+    answer, reading = Answer.of(summary, exported, words, sheet), audit.reading
     lines = answer.sentences()
     if smaller := [words("answer.trade_off", **each._asdict()) for each in answer.trade_offs]:
         lines += [words("terminal.smaller"), *(f"  - {each}" for each in smaller)]

@@ -22,7 +22,7 @@ def classes(summary: Summary, words: Words) -> Table:
         ]
         for at in _order(summary)
     ]
-    caption = words("table.classes", cell=words.cell(summary.featured), dataset=summary.title)
+    caption = words("table.classes", cell=words.cell(summary.featured))
     header = [
         words(f"column.{name}") for name in ("class", *MEASURES, "support", *["leading"] * bool(leading))
     ]
@@ -39,10 +39,7 @@ def side_by_side(summary: Summary, words: Words, measure: str) -> Table:
         for at in _order(summary)
     ]
     caption = words(
-        "table.by_class",
-        measure=words(f"column.{measure}"),
-        setting=compared_setting(summary, words),
-        dataset=summary.title,
+        "table.by_class", measure=words(f"column.{measure}"), setting=compared_setting(summary, words)
     )
     note = words.sentences(
         cells.spread_note(summary, words, "pooled"), words("note.bold_in_row") if len(selectors) > 1 else ""
@@ -58,7 +55,7 @@ def confusion(summary: Summary, words: Words) -> Table:
         [TableCell(label), *(cells.number(n, 0, shade=n / max(total, 1)) for n in row)]
         for label, row, total in zip(labels, summary.confusion, summary.confusion_totals, strict=True)
     ]
-    caption = words("table.confusion", cell=words.cell(summary.featured), dataset=summary.title)
+    caption = words("table.confusion", cell=words.cell(summary.featured))
     is_cut = len(labels) < len(summary.classes)
     note = words("note.most_confused", n=len(labels), of=len(summary.classes)) if is_cut else ""
     note = words.sentences(cells.spread_note(summary, words, "pooled"), note)

@@ -1,6 +1,7 @@
 """Working out the column sheet: why each column of a table is kept or not."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,20 +10,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from featsieve.datasets.dataset import Reading
+from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.evaluation.folds import Matrix
-from featsieve.evaluation.splits import Split, final_parts
+from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
 from featsieve.reporting.column_statistics import (
     Strength,
-    closest_kept,
     find_spectrum,
     members_of,
-    psi,
     strength,
     strength_for_number,
 )
-from featsieve.selectors.filters.evidence import WoeBins
+from featsieve.reporting.effects import effects_of
+from featsieve.selectors.filters.association import associations
+from featsieve.selectors.filters.evidence import BINS, WoeBins, psi
+from featsieve.selectors.spec import Spec
 from featsieve.target.forms import FORMS
 from featsieve.target.stratification import mid_ranks
 
@@ -31,6 +34,7 @@ REPEATS = 0.8
 FEWEST_ROWS, MOST_ROWS = 500, 5000
 """Associations are measured on a sample of the rows: the more pairs of columns, the fewer rows."""
 _ROWS_TIMES_PAIRS = 10**9
+LARGE_PSI = 0.25
 MAX_BINNED = 500
 """The bins are listed for this many columns: the kept ones, and then those with the highest IV."""
 
@@ -46,21 +50,25 @@ class ColumnReview:
     exported: Exported
     features: pa.Table
     """What each selector chose at each size, as in features.csv."""
+    selectors: Mapping[str, Spec]
+    seed: int
+    is_grouped: bool
 
-    def sheet(self, title: str) -> ColumnSheet:
+    def sheet(self) -> ColumnSheet:
         matrix, kept = self.matrix, set(self._kept)
         ranked = list(dict.fromkeys([*self._kept, *self._runners_up]))
         by_iv = sorted(
             ranked, key=lambda at: (at not in kept, -(woe.iv if (woe := self._strengths[at].woe) else 0))
         )
         binned, repeated, shares = set(by_iv[:MAX_BINNED]), self._repeated(), self._shares
-        columns = []
+        columns, failed = [], self._failed_limits()
         for rank, at in enumerate(ranked, 1):
             values, (auc, woe, is_weak, spearman) = self._x[at], self._strengths[at]
             other, association = repeated.get(at, ("", None))
             applies: dict[Reason, bool] = {
                 "kept": at in kept,
                 "constant": bool((values == values[0]).all() or np.isnan(values).all()),
+                "screened": at in failed,
                 "repeats": at in repeated,
                 "displaced": bool(kept) and shares.get(at, 0) > 0.5,
                 "weak": is_weak,
@@ -72,6 +80,7 @@ class ColumnReview:
                 reason=next(reason for reason in applies if applies[reason]),
                 detail=other,
                 association=association,
+                failed_limit=failed.get(at, ""),
                 kind=self.reading.columns.get(matrix.names[at], "numeric"),
                 rank=rank,
                 chosen=shares.get(at, 0) if shares else None,
@@ -84,12 +93,15 @@ class ColumnReview:
             )
             columns.append(column)
         return ColumnSheet(
-            title=title,
-            target=matrix.target.kind,
             n_rows=len(self._train),
             positive=matrix.target.positive,
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
+            has_test_part="test" in final_parts(self.splits),
+            drifted=self._drifted(columns),
+            is_grouped=self.is_grouped,
+            effects=effects_of(matrix, self._train, self._kept or self._best_try),
+            dependence=self.exported.dependence,
             spectrum=self._spectrum() if "spectrum" in FORMS[matrix.target.kind].figures else None,
         )
 
@@ -157,9 +169,13 @@ class ColumnReview:
         if self.exported.features:
             in_model = dict.fromkeys(self._places[name] for name, _ in self.exported.features)
             return [*in_model] if self._shares else [at for at in self._runners_up if at in in_model]
-        if not self.choice.cell or not self.choice.beats_guessing:
-            return []
-        return self._runners_up[: self.choice.n_features if self._shares else None]
+        return self._best_try if self.choice.beats_guessing else []
+
+    @property
+    def _best_try(self) -> list[int]:
+        return (
+            self._runners_up[: self.choice.n_features if self._shares else None] if self.choice.cell else []
+        )
 
     def _repeated(self) -> dict[int, tuple[str, float]]:
         """The columns that repeat a kept one, each with that one's name and their association."""
@@ -167,23 +183,47 @@ class ColumnReview:
             return {}
         n_rows = np.clip(_ROWS_TIMES_PAIRS // (len(self._x) * len(self._kept)), FEWEST_ROWS, MOST_ROWS)
         sample = np.random.default_rng(0).permutation(len(self._train))[:n_rows]
-        closest, association = closest_kept(
-            self._x[:, sample].T, self.matrix.categorical, np.array(self._kept)
-        )
-        repeating = np.setdiff1d(np.flatnonzero(association >= REPEATS), self._kept).tolist()
-        return {at: (self.matrix.names[closest[at]], association[at]) for at in repeating}
+        rows = associations(self._x[:, sample].T, self.matrix.categorical, np.array(self._kept))
+        return {
+            at: (self.matrix.names[self._kept[row.argmax()]], row.max())
+            for at, row in enumerate(rows)
+            if row.max() >= REPEATS and at not in self._kept
+        }
+
+    def _failed_limits(self) -> dict[int, str]:
+        """What a `screen` excludes on the model's rows: the recommended selector's, or else the first."""
+        own = [self.selectors[self.choice.cell.selector]] if self.choice.cell else []
+        every = (each for spec in (*own, *self.selectors.values()) for each in spec.walk())
+        if spec := next((each for each in every if each.method == "screen"), None):
+            from featsieve.evaluation.selecting import select_on_splits
+
+            split = selecting_split(self.splits, by_time=bool(self.reading.time_column))
+            with suppress(Refusal):
+                return next(
+                    select_on_splits(spec, self.matrix, [split], [None], None, 1, self.seed, 1)
+                ).excluded
+        return {}
 
     @cached_property
-    def _periods(self) -> tuple[np.ndarray, np.ndarray]:
-        """Under a split by time: the earliest training rows, and all the rows that were tested after them."""
-        splits = [split for split in self.splits if split.purpose == "validation"] or self.splits
-        return splits[0].train, np.concatenate([split.test for split in splits])
+    def _periods(self) -> list[np.ndarray]:
+        """The training rows and the test part. Without one, by time: the first fold's and the later rows."""
+        if "test" in (parts := final_parts(self.splits)):
+            return list(parts.values())
+        later = np.concatenate([split.test for split in self.splits])
+        return [self.splits[0].train, later] if self.reading.time_column else []
 
     def _drift(self, at: int) -> float | None:
-        if not self.reading.time_column:
+        if not self._periods:
             return None
         earlier, later = (self.matrix.x[rows, at] for rows in self._periods)
         return psi(earlier, later, self.matrix.categorical[at])
+
+    def _drifted(self, columns: Sequence[Column]) -> dict[str, float]:
+        """Without any drift, PSI is about chi-squared times the sum of 1 / each period's rows."""
+        limit = LARGE_PSI + 2 * BINS * sum(1 / len(rows) for rows in self._periods)
+        return {
+            each.name: each.psi for each in columns if each.reason == "kept" and each.psi and each.psi > limit
+        }
 
     def _not_features(self) -> Iterator[Column]:
         reading = self.reading

@@ -1,15 +1,21 @@
 """The column sheet: for each column of a table, whether the model keeps it, and the evidence."""
 
 from collections.abc import Mapping, Sequence
+from math import isnan, nan
 from pathlib import Path
 from typing import Literal
 
-from featsieve.reporting.summary import Numbers
-from featsieve.target.forms import TargetKind
+from pydantic import Field
 
-FeatureReason = Literal["kept", "repeats", "displaced", "adds_little", "weak", "constant", "no_model"]
+from featsieve.evaluation.choice import Dependence
+from featsieve.reporting.summary import Numbers
+
+FeatureReason = Literal[
+    "kept", "screened", "repeats", "displaced", "adds_little", "weak", "constant", "no_model"
+]
 Reason = Literal[FeatureReason, "audit", "label", "group", "time", "ignored"]
 """Why a feature is kept or not, or why a column is no feature."""
+MISSING_CELLS = "(missing)"
 
 
 class WoeBin(Numbers):
@@ -33,6 +39,8 @@ class Column(Numbers):
     """For `repeats`, the kept column that it repeats. For `audit`, the kind of the finding."""
     association: float | None = None
     """With the column that it repeats, from 0 to 1."""
+    failed_limit: str = ""
+    """If `screen` excludes it, its value and the limit, such as "VIF 7.2 > 5"."""
     kind: str = ""
     rank: int | None = None
     chosen: float | None = None
@@ -56,16 +64,65 @@ class Spectrum(Numbers):
     """By selector, the share of splits that chose each column, at the size nearest to the model's."""
 
 
+class Effect(Numbers):
+    """An odds ratio, or for a number a coefficient, with its 95% interval. NaN where there is none."""
+
+    feature: str
+    category: str = ""
+    """One, or several rare ones, or MISSING_CELLS. Empty for a number's own term."""
+    reference: str = ""
+    """The category that it is compared with."""
+    outcome: str
+    """The class or label whose odds these are. Empty for a number."""
+    estimate: float = nan
+    """Adjusted for the other kept columns, like `low`, `high` and `p`."""
+    low: float = nan
+    high: float = nan
+    p: float = nan
+    vif: float = nan
+    alone_estimate: float
+    alone_low: float
+    alone_high: float
+    alone_p: float
+
+    @property
+    def direction(self) -> str:
+        """`higher`, `lower`, `unclear` if the interval allows both, or `none` without any estimate."""
+        low, high = (self.alone_low, self.alone_high) if isnan(self.low) else (self.low, self.high)
+        neutral = 1 if self.outcome else 0
+        return (
+            "higher" if low > neutral else "lower" if high < neutral else "none" if isnan(low) else "unclear"
+        )
+
+
+class Effects(Numbers):
+    rows: list[Effect]
+    outcomes: list[str]
+    n_rows: int
+    n_events: int
+    """The rows of the rarest outcome. For a number, all rows."""
+    n_kept: int
+    n_columns: int
+    """The leading kept columns that are listed."""
+    n_adjusted: int
+    """The leading columns that are in the adjusted model, with `n_terms` terms."""
+    n_terms: int
+
+
 class ColumnSheet(Numbers):
-    title: str
-    """The data set's."""
-    target: TargetKind = "classes"
     n_rows: int
     positive: str | None
     is_exported: bool
     """If not, the kept columns are those that the recommended selector chose most often."""
     columns: list[Column]
     """By rank, and then those that are not features."""
+    has_test_part: bool = False
+    """If so, PSI compares it with the training rows."""
+    drifted: dict[str, float] = Field(default_factory=dict)
+    """The kept columns whose PSI is large, and more than chance gives."""
+    is_grouped: bool = False
+    effects: Effects | None = None
+    dependence: Sequence[Dependence] = ()
     spectrum: Spectrum | None = None
 
 

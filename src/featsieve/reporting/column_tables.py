@@ -1,6 +1,5 @@
 """The column sheet as two tables: a row for each column of the data, and a row for each WoE bin."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 from math import isinf
 
@@ -8,7 +7,6 @@ from featsieve.reporting import table_cells as cells
 from featsieve.reporting.column_sheet import Column, ColumnSheet, WoeBin
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
-from featsieve.target.forms import FORMS
 
 _NAMED_CATEGORIES = 12
 _STATISTICS = {
@@ -18,19 +16,14 @@ _STATISTICS = {
     "spearman": (1, 3),
     "iv": (1, 3),
     "psi": (1, 3),
+    "association": (1, 2),
 }
 """Fields of a Column, each with the factor and the decimals that it is shown with."""
 
 
-def tables(sheet: ColumnSheet, words: Words) -> dict[str, Table]:
-    """By kind. `woe` has rows only with two classes."""
-    words, makers = replace(words, target=sheet.target), {"columns": _columns, "woe": _woe}
-    return {kind: makers[kind](sheet, words) for kind in FORMS[sheet.target].column_tables}
-
-
-def _columns(sheet: ColumnSheet, words: Words) -> Table:
+def columns(sheet: ColumnSheet, words: Words) -> Table:
     known = [key for key in _STATISTICS if any(getattr(column, key) is not None for column in sheet.columns)]
-    has_repeats = any(column.reason == "repeats" for column in sheet.columns)
+    has_limits = any(column.failed_limit for column in sheet.columns)
 
     def statistic(column: Column, key: str) -> TableCell:
         value, (factor, decimals) = getattr(column, key), _STATISTICS[key]
@@ -43,17 +36,19 @@ def _columns(sheet: ColumnSheet, words: Words) -> Table:
             TableCell(_why(column, words)),
             cells.number(column.rank, 0),
             *(statistic(column, key) for key in known),
-            *([cells.number(column.association, 2)] if has_repeats else []),
+            *[TableCell(column.failed_limit)] * has_limits,
         ]
         for column in sheet.columns
     ]
-    header = ["column", "kept", "why", "rank", *known, *(["association"] if has_repeats else [])]
+    header = ["column", "kept", "why", "rank", *known, *["failed_limit"] * has_limits]
     note = words.sentences(
         words("columns.exported" if sheet.is_exported else "columns.not_exported"),
         words("columns.rows", n=sheet.n_rows),
-        *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman", "psi") if key in known),
+        *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman") if key in known),
+        words("columns.test_psi_note" if sheet.has_test_part else "columns.psi_note") * ("psi" in known),
+        words("columns.limit_note") * has_limits,
     )
-    caption = words("columns.caption", dataset=sheet.title)
+    caption = words("columns.caption")
     return Table(caption, [words(f"columns.{key}") for key in header], rows, note)
 
 
@@ -63,7 +58,7 @@ def _why(column: Column, words: Words) -> str:
     return words(f"why.{column.reason}", other=column.detail)
 
 
-def _woe(sheet: ColumnSheet, words: Words) -> Table:
+def woe(sheet: ColumnSheet, words: Words) -> Table:
     rows = [
         [
             TableCell(column.name),
@@ -78,15 +73,13 @@ def _woe(sheet: ColumnSheet, words: Words) -> Table:
         for each in column.bins
     ]
     header = [words(f"columns.{key}") for key in ("column", "bin", "n", "positives", "rate", "woe", "iv")]
-    if not rows:
-        return Table(words("columns.woe_caption", dataset=sheet.title), [words("columns.two_classes_only")])
     n_binned = sum(bool(column.bins) for column in sheet.columns)
     is_cut = any(column.iv is not None and not column.bins for column in sheet.columns)
     note = words.sentences(
         words("columns.woe_note", label=sheet.positive),
         words("columns.some_binned", n=n_binned) if is_cut else "",
     )
-    return Table(words("columns.woe_caption", dataset=sheet.title), header, rows, note)
+    return Table(words("columns.woe_caption"), header, rows, note)
 
 
 def _bin_label(woe_bin: WoeBin, is_date: bool, words: Words) -> str:

@@ -16,8 +16,10 @@ DATASETS_FOR_A_TEST = 5
 """With fewer, mean ranks are shown without a test."""
 COLUMN_TABLES = ("columns", "woe")
 """The tables about each column of the data. They can be very long, so only spreadsheets hold them."""
-COLUMN_FIGURES = ("spectrum",)
+COLUMN_FIGURES = ("spectrum", "effects")
 """The figures that are drawn from the column sheet."""
+CURVES = ("roc", "calibration", "decision")
+"""The panels of the figure `validation`, each of which can also be drawn alone."""
 
 
 class Exhibit(NamedTuple):
@@ -46,6 +48,7 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     kinds = ["weights"] if plan.compared_weightings else []
     kinds += ["metrics", "best", "comparison", *FORMS[plan.target].tables]
     kinds += ["times", "features", "overlap", "stability", *(["empty"] if plan.is_text else [])]
+    kinds += [] if plan.is_text else ["effects", *FORMS[plan.target].column_tables]
     return [
         *(Exhibit("scores", name, classifier) for classifier in plan.shown("classifier")),
         *(Exhibit("scores", name, classifier, metric) for metric in metrics for classifier in classifiers),
@@ -60,7 +63,7 @@ def figures_of(plan: DatasetPlan) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
     own = [kind for kind in FORMS[plan.target].figures if kind != "spectrum" or plan.survey.may_be_spectrum]
-    kinds = ["curves", *own, "time", *(["convergence"] if evolves else [])]
+    kinds = ["curves", *own, *["effects"] * (not plan.is_text), "time", *(["convergence"] if evolves else [])]
     return [Exhibit(kind, plan.name) for kind in kinds] + [
         Exhibit("sweep", plan.name, s.name) for s in plan.sweeps
     ]

@@ -25,7 +25,7 @@ def features(summary: Summary, words: Words) -> Table:
     note = words.sentences(
         words("note.features", n=LISTED), words("note.shares") if summary.n_splits > 1 else ""
     )
-    return Table(words("table.features", dataset=summary.title), header, rows, note, by_selector=True)
+    return Table(words("table.features"), header, rows, note, by_selector=True)
 
 
 def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
@@ -53,7 +53,7 @@ def overlap(summary: Summary, words: Words) -> Table:
         if len(shares) > 1
     ]
     header = [words("column.selector"), *map(words.selector, summary.overlap)]
-    return Table(words("table.overlap", dataset=summary.title), header, rows, words("note.overlap"), True)
+    return Table(words("table.overlap"), header, rows, words("note.overlap"), True)
 
 
 def stability(summary: Summary, words: Words) -> Table:
@@ -68,7 +68,7 @@ def stability(summary: Summary, words: Words) -> Table:
     note = words.sentences(
         words("note.stability"), words("note.inner_folds") if summary.n_splits == 1 else ""
     )
-    return _by_size(summary, words, words("table.stability", dataset=summary.title), found, note)
+    return _by_size(summary, words, words("table.stability"), found, note)
 
 
 def empty(summary: Summary, words: Words) -> Table:
@@ -79,7 +79,7 @@ def empty(summary: Summary, words: Words) -> Table:
             found[result.cell.selector][result.cell.k] = cells.number(
                 100 * result.empty_share, 1, result.empty_share
             )
-    return _by_size(summary, words, words("table.empty", dataset=summary.title), found, words("note.empty"))
+    return _by_size(summary, words, words("table.empty"), found, words("note.empty"))
 
 
 def _by_size(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from statistics import fmean
 
-from featsieve.config.variants import Role, displayed
+from featsieve.config.variants import Role, displayed, is_number
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.summary import BestValue, CellResult, Contrast, Gains, Summary, mean_score
 from featsieve.reporting.table import Table, TableCell
@@ -54,7 +54,7 @@ def sweep(summary: Summary, words: Words, name: str) -> Table | None:
     rows = [
         [
             *(
-                TableCell(displayed(option, value), _if_number(value), bold=run == best.run)
+                TableCell(displayed(option, value), value if is_number(value) else None, bold=run == best.run)
                 for option, value in zip(swept.options, swept.members[run], strict=True)
             ),
             *_score_cells(results, sizes, words),
@@ -141,9 +141,7 @@ def _caption(
 ) -> str:
     metric = words.metric(summary.metric) if kind == "gains" else words.metric_heading(summary.metric)
     partner = cells.partner_title(role, partner, words)
-    return words(
-        f"table.{kind}", method=method, partner=partner, metric=metric, dataset=summary.title, **more
-    )
+    return words(f"table.{kind}", method=method, partner=partner, metric=metric, **more)
 
 
 def _score_cells(results: Sequence[CellResult], sizes: Sequence[int | None], words: Words) -> list[TableCell]:
@@ -164,7 +162,3 @@ def _mean_gain(contrasts: Sequence[Contrast]) -> float:
 
 def _star(contrast: Contrast) -> str:
     return "*" if contrast.significant else ""
-
-
-def _if_number(value: object) -> float | None:
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else None

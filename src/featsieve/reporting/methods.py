@@ -21,7 +21,7 @@ def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -
     sizes = {"rows": audit.kept, "classes": len(summary.classes), "d": summary.n_features}
     done = [each for each in audit.findings if each.handled or each.kind == "safeguards_off"]
     return words.sentences(
-        words(f"methods.{audit.kind}", dataset=summary.title, **sizes),
+        words(f"methods.{audit.kind}", **sizes),
         words("methods.dropped", n=dropped) if dropped else "",
         words("methods.set_aside", n=len(summary.set_aside)) if summary.set_aside else "",
         *(note.brief for section in explain(done, words.language).sections for note in section.notes),
@@ -62,6 +62,10 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
         yield words("methods.tests", test=words(f"test.{summary.test}"))
     if summary.n_inner_folds:
         yield words("methods.inner_folds", n=summary.n_inner_folds)
+    if summary.choice.cell:
+        aucs = words("join.clauses").join(words.auc(*each) for each in summary.curves.items())
+        yield "" if plan.is_text else words("methods.effects")
+        yield words("methods.curves", aucs=aucs) if aucs else ""
 
 
 def _listed(

@@ -7,7 +7,7 @@ from math import isnan
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.summary import CellResult, Contrast, Summary, highest
 from featsieve.reporting.table import Table, TableCell
-from featsieve.reporting.words import Words, p_value, size
+from featsieve.reporting.words import Words, size
 from featsieve.target.forms import FORMS
 
 # For classes, each table shows those of its metrics that the data set has.
@@ -58,9 +58,7 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
         cells.significance_note(test, "column", words) if several else "",
     )
     heading = words.metric_heading(metric)
-    caption = words(
-        "table.scores", metric=heading, classifier=words.classifier(classifier), dataset=summary.title
-    )
+    caption = words("table.scores", metric=heading, classifier=words.classifier(classifier))
     headings = [cells.size_heading(k, summary, words) for k in sizes] or [heading]
     return Table(caption, [words("column.selector"), *headings], rows, note, by_selector=True)
 
@@ -82,7 +80,7 @@ def metrics(summary: Summary, words: Words) -> Table:
         guesses = [cells.value(summary.guessing[name], words.by(name)) for name in names]
         rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
     header = [words("column.selector"), words("column.n_features"), *words.metric_headings(names)]
-    caption = words("table.metrics", setting=compared_setting(summary, words), dataset=summary.title)
+    caption = words("table.metrics", setting=compared_setting(summary, words))
     means = cells.spread_note(summary, words, "means")
     note = words.sentences(means, words.translated("note.metrics", ""))
     return Table(caption, header, rows, note, by_selector=True)
@@ -113,7 +111,7 @@ def best(summary: Summary, words: Words) -> Table:
         words("note.guessing", score=words.number(summary.guessing[summary.metric])),
         words("note.positive", label=summary.positive) if two_classes else "",
     )
-    return Table(words("table.best", dataset=summary.title), header, rows, note, by_selector=True)
+    return Table(words("table.best"), header, rows, note, by_selector=True)
 
 
 def comparison(summary: Summary, words: Words) -> Table:
@@ -129,7 +127,7 @@ def comparison(summary: Summary, words: Words) -> Table:
             cells.score(other, words),
             cells.signed(each.difference, words),
             cells.EMPTY if isnan(each.margin) else TableCell(f"[{interval}]", each.difference),
-            *(TableCell(p_value(p), None if isnan(p) else p) for p in (each.p, each.adjusted_p)),
+            *map(cells.p_value, (each.p, each.adjusted_p)),
             TableCell(words("column.yes" if each.significant else "column.no")),
         ]
 
@@ -140,7 +138,7 @@ def comparison(summary: Summary, words: Words) -> Table:
         cells.significance_note(summary.test, "table", words),
         words("note.undefined") if any(isnan(each.p) for each in summary.contrasts) else "",
     )
-    caption = words("table.comparison", cell=words.cell(summary.featured), dataset=summary.title)
+    caption = words("table.comparison", cell=words.cell(summary.featured))
     return Table(caption, header, [row(each) for each in summary.contrasts], note, by_selector=True)
 
 
@@ -160,7 +158,7 @@ def weights(summary: Summary, words: Words) -> Table:
         note.append(words("note.weights", classifier=_shared_title(list(schemes), summary, words)))
     else:
         header += map(words.classifier, schemes)
-    caption = words("table.weights", metric=words.metric_heading(summary.metric), dataset=summary.title)
+    caption = words("table.weights", metric=words.metric_heading(summary.metric))
     return Table(caption, header, rows, words.sentences(*note), by_selector=True)
 
 
@@ -176,7 +174,7 @@ def times(summary: Summary, words: Words) -> Table:
         for name, each in summary.shown_selectors.items()
     ]
     header = [words(f"column.{name}") for name in ("selector", "n_features", "select", "fit", "predict")]
-    caption = words("table.times", setting=compared_setting(summary, words), dataset=summary.title)
+    caption = words("table.times", setting=compared_setting(summary, words))
     note = words("note.times", train=summary.n_train, test=summary.n_test)
     return Table(caption, header, rows, note, by_selector=True)
 

@@ -17,6 +17,8 @@ from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, stability_by_size
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
+from featsieve.model.calibration import Calibration
+from featsieve.model.curves import curves_of
 from featsieve.reporting.experiments import Experiments
 from featsieve.reporting.label_features import label_features
 from featsieve.reporting.long_files import FEATURES
@@ -36,7 +38,7 @@ from featsieve.storage.selections import read_selections
 from featsieve.storage.splits import read_groups, read_matrix, read_splits
 from featsieve.target.class_scores import ClassScores, class_scores, confusion
 from featsieve.target.forms import FORMS
-from featsieve.target.metrics import METRICS
+from featsieve.target.metrics import METRICS, Curves
 
 MOST_PREDICTIONS = 5000
 """The figures of predictions and residuals show a sample of this many rows."""
@@ -156,6 +158,8 @@ class Summariser:
         form = FORMS[summary.target]
         if "confusion" in form.figures:
             self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
+        if summary.positive is not None:
+            summary.curves = dict(self._curves(featured.cell))
         if "labels" in form.tables:
             summary.class_scores = _as_lists(scores.measures.class_scores(scores.of(featured.cell)))
             summary.label_features = self._label_features()
@@ -171,11 +175,23 @@ class Summariser:
         return label_features(self._matrix, self._trained, np.flatnonzero(pc.is_in(names, kept)))
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
-        """A row that several splits tested is taken from the first."""
-        own = Outcome.joined(self._stored.of_cell(cell, self._reported))
-        firsts = np.unique(own.rows, return_index=True)[1]
-        shown = firsts[np.sort(np.random.default_rng(0).permutation(len(firsts))[:MOST_PREDICTIONS])]
+        own = Outcome.once_each(self._stored.of_cell(cell, self._reported))
+        sample = np.random.default_rng(0).permutation(len(own.rows))[:MOST_PREDICTIONS]
+        shown = np.argsort(own.rows)[np.sort(sample)]
         return list(zip(own.truth[shown].tolist(), own.predicted[shown].tolist(), strict=True))
+
+    def _curves(self, cell: Cell) -> Iterator[tuple[str, Curves]]:
+        """The probabilities are calibrated on the folds, as the exported model's are."""
+        target, groups, calibration = self._stored.target, self._stored.groups, None
+        for part in ("validation", "test"):
+            outcomes = self._stored.of_cell(cell, [s for s in self._stored.splits if s.purpose == part])
+            if outcomes and np.ptp((own := Outcome.once_each(outcomes)).truth):
+                preferences = np.column_stack([np.zeros(len(own.rows)), own.score])
+                calibration = Calibration.fit(preferences, own.truth) if part == "validation" else calibration
+                risks = (
+                    calibration.probabilities(preferences)[:, target.positive_code] if calibration else None
+                )
+                yield part, curves_of(target, own.tested, risks, None if groups is None else groups[own.rows])
 
     def _add_confusion(self, summary: Summary, table: np.ndarray) -> None:
         kept = most_confused(table)

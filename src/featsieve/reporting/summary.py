@@ -11,7 +11,7 @@ from featsieve.config.study import BASELINES
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
 from featsieve.evaluation.choice import Cell, Choice
 from featsieve.target.forms import TargetKind
-from featsieve.target.metrics import METRICS
+from featsieve.target.metrics import METRICS, Curves
 
 
 class Numbers(BaseModel):
@@ -199,6 +199,8 @@ class Summary(Numbers):
     """The test rows of each of those classes."""
     predictions: list[tuple[float, float]] = []
     """Of `featured`, where the target has no classes: some test rows' true and predicted values."""
+    curves: dict[str, Curves] = {}
+    """Of `featured`, with two classes: on the `validation` folds and on the `test` part."""
     contrasts: list[Contrast] = []
     """`featured` against each other selector."""
     focus: Focus | None = None

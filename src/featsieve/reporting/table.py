@@ -76,6 +76,12 @@ class Table:
     def wrapped_columns(self) -> list[bool]:
         return [width == _WRAPPED_WIDTH + _GAP for width in self.widths()]
 
+    def first_rows(self, n: int, dataset: str, words: Words) -> "Table":
+        if len(self.rows) <= n:
+            return self
+        notice = words("page.first_rows", n=n, rows=len(self.rows), dataset=dataset)
+        return replace(self, rows=self.rows[:n], note=words.sentences(notice, self.note))
+
     def pieces(self, continued: str, by_rows: bool) -> list["Table"]:
         """The table cut to fit a printed page. Each piece has the first column, and the last has the note."""
         first, *others = self.widths()
@@ -98,13 +104,9 @@ class Table:
         return [*pieces[:-1], replace(pieces[-1], note=self.note)]
 
 
-def in_other_language(words: Words) -> Words:
-    return replace(words, language="en" if words.language == "zh" else "zh")
-
-
 def captions(table: Table, number: object, words: Words) -> list[tuple[str, str]]:
     """A label such as "Table 3." with the caption, in one language or in both."""
-    both = ((words, table.caption), (in_other_language(words), table.second_caption))
+    both = ((words, table.caption), (words.in_other_language(), table.second_caption))
     return [(language("label.table", n=number), caption) for language, caption in both if caption]
 
 

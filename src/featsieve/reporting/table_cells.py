@@ -7,7 +7,7 @@ from math import isnan
 from featsieve.config.variants import OTHER_ROLE, Role
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.table import TableCell
-from featsieve.reporting.words import MISSING, Words, fixed, size
+from featsieve.reporting.words import MISSING, Words, fixed, p_text, size
 
 TIE = 1e-12
 EMPTY = TableCell(MISSING)
@@ -15,6 +15,10 @@ EMPTY = TableCell(MISSING)
 
 def number(value: float | None, decimals: int, shade: float = 0) -> TableCell:
     return EMPTY if value is None or isnan(value) else TableCell(fixed(value, decimals), value, shade=shade)
+
+
+def p_value(p: float) -> TableCell:
+    return TableCell(p_text(p), None if isnan(p) else p)
 
 
 def seconds(value: float) -> TableCell:

@@ -9,6 +9,8 @@ from featsieve.reporting.formats import latex, markdown, spreadsheet
 from featsieve.reporting.table import Table
 from featsieve.reporting.words import Words
 
+_PRINTED_EFFECTS = 80
+
 
 def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> None:
     """One table, as CSV or LaTeX according to the file's suffix."""
@@ -23,7 +25,11 @@ def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) ->
     """Every table that has rows, in the format of the file's suffix."""
     filled = {exhibit: table for exhibit, table in tables.items() if table.rows}
     for_print = {
-        exhibit.name: table for exhibit, table in filled.items() if exhibit.kind not in COLUMN_TABLES
+        each.name: table.first_rows(_PRINTED_EFFECTS, each.dataset, words)
+        if each.kind == "effects"
+        else table
+        for each, table in filled.items()
+        if each.kind not in COLUMN_TABLES
     }
     with atomic(file) as partial:
         match file.suffix:

@@ -4,11 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from featsieve.reporting import class_tables, feature_tables, focus_tables, score_tables
+from featsieve.reporting import (
+    class_tables,
+    column_tables,
+    effect_table,
+    feature_tables,
+    focus_tables,
+    score_tables,
+)
+from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.standings import Standings
 from featsieve.reporting.summary import Summary
-from featsieve.reporting.table import Table, in_other_language
+from featsieve.reporting.table import Table
 from featsieve.reporting.words import Words
 
 _ONE_FOR_A_DATASET: dict[str, Callable[[Summary, Words], Table]] = {
@@ -31,36 +39,28 @@ _ONE_FOR_A_SUBJECT = {
     "sweep": focus_tables.sweep,
     "ablation": focus_tables.ablation,
 }
+_OF_COLUMNS = {"columns": column_tables.columns, "woe": column_tables.woe, "effects": effect_table.effects}
 
 
 def tabulate(
-    exhibit: Exhibit, summaries: Mapping[str, Summary], words: Words, bilingual: bool = False
+    exhibit: Exhibit, summaries: Mapping[str, Summary], sheets: Mapping[str, ColumnSheet], words: Words
 ) -> Table:
     """The table. If there turned out to be nothing to show, it has no rows, and its header says so."""
-    table = _build(exhibit, summaries, words)
-    if not table or not table.rows:
-        return Table(exhibit.name, [words("note.nothing")])
-    if not bilingual:
-        return table
-    retitled = {name: _with_translated_title(summary) for name, summary in summaries.items()}
-    translated = _build(exhibit, retitled, in_other_language(words)) or table
-    return replace(table, second_caption=translated.caption)
+    kind, summary = exhibit.kind, summaries.get(exhibit.dataset)
 
+    def build(words: Words) -> Table | None:
+        if not summary:
+            return standings.table(words) if (standings := Standings.of(summaries.values())) else None
+        if kind in _OF_COLUMNS:
+            return _OF_COLUMNS[kind](sheets[exhibit.dataset], words)
+        if kind == "scores":
+            return score_tables.scores(summary, words, exhibit.subject, exhibit.metric)
+        if kind in _ONE_FOR_A_SUBJECT:
+            return _ONE_FOR_A_SUBJECT[kind](summary, words, exhibit.subject)
+        return _ONE_FOR_A_DATASET[kind](summary, words) if summary.results else None
 
-def _with_translated_title(summary: Summary) -> Summary:
-    titles = summary.titles.model_copy(update={"dataset": summary.titles.dataset_translated or summary.title})
-    return summary.model_copy(update={"titles": titles})
-
-
-def _build(exhibit: Exhibit, summaries: Mapping[str, Summary], words: Words) -> Table | None:
-    if not exhibit.dataset:
-        return standings.table(words) if (standings := Standings.of(summaries.values())) else None
-    summary = summaries[exhibit.dataset]
-    if not summary.results:
-        return None
-    words = words.about(summary)
-    if exhibit.kind == "scores":
-        return score_tables.scores(summary, words, exhibit.subject, exhibit.metric)
-    if exhibit.kind in _ONE_FOR_A_SUBJECT:
-        return _ONE_FOR_A_SUBJECT[exhibit.kind](summary, words, exhibit.subject)
-    return _ONE_FOR_A_DATASET[exhibit.kind](summary, words)
+    words = words.about(summary) if summary else words
+    if not (table := build(words)) or not table.rows:
+        return Table(exhibit.name, [words.nothing(kind)])
+    translated = build(words.in_other_language()) if words.bilingual else None
+    return replace(table, second_caption=translated.caption) if translated else table

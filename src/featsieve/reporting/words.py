@@ -18,7 +18,7 @@ from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.target.forms import TargetKind
-from featsieve.target.metrics import METRICS, Metric
+from featsieve.target.metrics import METRICS, Curves, Metric
 from featsieve.text import CONTROL_CHARACTERS
 from featsieve.wording import LANGUAGES, load_wording
 
@@ -43,6 +43,8 @@ def wording() -> dict[str, list[str]]:
 class Words:
     language: str
     decimals: int = 2
+    bilingual: bool = False
+    """Whether captions are given in both languages."""
     titles: Titles = field(default_factory=Titles)
     scale: Metric = METRICS["accuracy"]
     """The metric that scores are written as."""
@@ -50,6 +52,8 @@ class Words:
     """It picks the texts."""
 
     def __call__(self, key: str, /, **fields: Any) -> str:
+        """`{dataset}` is the data set's title, unless it is given."""
+        fields.setdefault("dataset", self.titles.dataset)
         template = wording()[self._own(key)][LANGUAGES.index(self.language)]
         template = template if self.scale.is_percentage else _UNIT_OF_PERCENTAGES.sub("", template)
         return _fill_chinese(template, fields) if self.language == "zh" else fill(template, **fields)
@@ -62,6 +66,11 @@ class Words:
     def about(self, summary: Summary) -> Self:
         """The same words, with a data set's display names, its metric and its kind of target."""
         return replace(self, titles=summary.titles, scale=METRICS[summary.metric], target=summary.target)
+
+    def in_other_language(self) -> Self:
+        title = self.titles.dataset_translated or self.titles.dataset
+        titles = self.titles.model_copy(update={"dataset": title})
+        return replace(self, language="en" if self.language == "zh" else "zh", titles=titles)
 
     def by(self, metric: str) -> Self:
         return replace(self, scale=METRICS[metric])
@@ -96,6 +105,10 @@ class Words:
         """`english` stands in where the wording has no such text."""
         return (self._own(key) in wording() and self(key, **fields)) or english
 
+    def nothing(self, kind: str) -> str:
+        """In place of a table or a figure that has nothing to show."""
+        return self.translated(f"nothing.{kind}", self("note.nothing"))
+
     def sentences(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))
 
@@ -120,6 +133,9 @@ class Words:
     def score(self, result: CellResult) -> str:
         number = self.by(result.metric).number
         return number(result.score) + ("" if isnan(result.sd) else f" ± {number(result.sd, result.score)}")
+
+    def auc(self, part: str, curves: Curves) -> str:
+        return self(f"figure.auc_{part}", auc=curves.auc, low=curves.interval[0], high=curves.interval[1])
 
     def cell(self, of: CellResult | Cell) -> str:
         cell = of.cell if isinstance(of, CellResult) else of
@@ -171,9 +187,9 @@ def size(n_features: float) -> str:
     return f"{n_features:,.0f}" if n_features >= 100 else f"{n_features:.1f}".removesuffix(".0")
 
 
-def p_value(p: float) -> str:
+def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else fixed(p, 3)
 
 
 def p_equals(p: float) -> str:
-    return f"p {'' if p < 0.001 else '= '}{p_value(p)}".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"p {'' if p < 0.001 else '= '}{p_text(p)}".replace(" ", "\N{NO-BREAK SPACE}")

@@ -9,7 +9,7 @@ from featsieve.selectors.counting.term_counts import constant_presence, term_fre
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import significant, tie_groups
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import NothingChosen, Selection
 
 G1_RATIO = 1.2
 """On the G1 scale, "slightly more important"."""
@@ -26,6 +26,11 @@ def fuse(
 ) -> Selection:
     ranks = np.array([shared_ranks(part, problem.n_features) for part in parts])
     constant = problem.constant
+    if rule == "intersection":
+        shared = np.flatnonzero(_votes(parts, k, problem.n_features) == len(parts))
+        if not len(shared) and not len(problem.keep):
+            raise NothingChosen("its parts have no feature in common. Raise k, or use rule: vote.")
+        return Selection(shared[np.argsort(ranks.sum(axis=0)[shared], kind="stable")], -ranks.mean(axis=0))
     if rule == "vote":
         scores, tie_break = _votes(parts, k, problem.n_features), ranks.sum(axis=0)
     elif rule == "score_mean":

@@ -36,6 +36,8 @@ class Problem:
     missing: np.ndarray | None = None
     """For a table, a mask of the cells that were empty and have been filled in. None if there are none."""
     target: Target = CLASSES
+    time: np.ndarray | None = None
+    """Each row's, where the data has a time column."""
     _views: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -92,7 +94,8 @@ class Problem:
     def on_rows(self, rows: np.ndarray) -> Self:
         """The problem on some rows, which must include every class."""
         missing = None if self.missing is None else self.missing[rows]
-        return replace(self, x=self.x[rows], y=self.y[rows], missing=missing, _views={})
+        time = None if self.time is None else self.time[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], missing=missing, time=time, _views={})
 
 
 def _constant(problem: Problem) -> np.ndarray:

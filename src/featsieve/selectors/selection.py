@@ -70,3 +70,5 @@ class Selection:
     history: tuple[float, ...] = field(default=(), repr=False)
     """A search's best fitness in each generation."""
     path: PenaltyPath | None = field(default=None, repr=False)
+    excluded: dict[int, str] = field(default_factory=dict, repr=False)
+    """The columns that failed a limit, each with its value and that limit, such as "VIF 7.2 > 5"."""

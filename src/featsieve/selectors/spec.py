@@ -142,7 +142,8 @@ def resolve(
         depth = options.get("depth", DEFAULT_DEPTH)
         parts = tuple(_part(inner(each), depth) for each in method.parts(options))
         options = {key: value for key, value in options.items() if key not in method.part_options}
-    sizing = method.sizing_for(options)
+    is_fixed = options.get("rule") == "intersection" and all(each.spec.sizing == "own" for each in parts)
+    sizing = "own" if is_fixed else method.sizing_for(options)
     return Spec(method=name, options=options, sizing=sizing, parts=parts, of=repeated, **common)
 
 

@@ -9,6 +9,7 @@ from featsieve.evaluation.folds import Matrix, TermNames
 from featsieve.evaluation.splits import Split
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
+from featsieve.storage.content import read_reading, read_rows
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
 from featsieve.target.base import Target
@@ -57,7 +58,7 @@ def read_names(files: Named) -> np.ndarray | TermNames:
 
 
 def read_matrix(files: Named, load_table: bool = False) -> Matrix:
-    """From a rule's inputs `rows`, `content`, `safeguards`, `counts` (empty for a table) and `splits`.
+    """From a rule's inputs `rows`, `content`, `reading`, `safeguards`, `counts` (of texts) and `splits`.
 
     A large table stays in its file, or each job would hold it beside the rows that it cuts from it.
     `load_table` is for a job that makes very many cuts.
@@ -67,4 +68,5 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
         return Matrix(read_counts(files.counts), read_names(files), y, target)
     table = stored_features(files)
     x = table.load().values if load_table else table
-    return Matrix(x, np.array(table.names, dtype=object), y, target, table.categories)
+    time = read_rows(files.rows).time if read_reading(files.reading).time_column else None
+    return Matrix(x, np.array(table.names, dtype=object), y, target, table.categories, time)

@@ -45,7 +45,7 @@ FORMS: dict[TargetKind, Form] = {
         "macro_f1",
         "class_scores",
         tables=("classes", "class_precision", "class_recall", "class_f1"),
-        figures=("confusion",),
+        figures=("confusion", "validation"),
         column_tables=("columns", "woe"),
     ),
     "number": Form(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from math import floor, inf, isfinite, log10
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from featsieve.target.forms import FORMS, TargetKind
 
@@ -15,6 +15,20 @@ if TYPE_CHECKING:
     import numpy as np
 
     from featsieve.target.base import Target, Tested
+
+
+class Curves(NamedTuple):
+    """Of a model of two classes. Each curve is a list of points; the last two need probabilities."""
+
+    auc: float
+    interval: tuple[float, float]
+    """95%."""
+    roc: list[list[float]]
+    """1 - specificity, and sensitivity."""
+    calibration: list[list[float]]
+    """A group's mean probability, its share of positive rows, and its size."""
+    decision: list[list[float]]
+    """A probability to act from, its net benefit, that of always acting, sensitivity and specificity."""
 
 
 @dataclass(frozen=True)

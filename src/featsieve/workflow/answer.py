@@ -11,6 +11,7 @@ from featsieve.config.plan import Plan
 from featsieve.errors import DISK_FULL
 from featsieve.evaluation.choice import Exported
 from featsieve.reporting.brief import answer_lines, best_rows
+from featsieve.reporting.column_sheet import read_column_sheet
 from featsieve.reporting.summary import read_summary
 from featsieve.reporting.words import Words, file_size
 
@@ -38,7 +39,8 @@ def print_answer(plan: Plan) -> None:
             for row in rows:
                 table.add_row(*row)
             console.print(table)
-        headline, *lines = answer_lines(summary, exported, audit, words)
+        sheet = None if dataset.is_text else read_column_sheet(paths.column_sheet)
+        headline, *lines = answer_lines(summary, exported, audit, sheet, words)
         console.out(f"\n{headline}", style="bold")
         console.out("\n".join(lines))
         if exported and not exported.obstacle:

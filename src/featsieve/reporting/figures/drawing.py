@@ -1,75 +1,69 @@
 """From the name of a figure to its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from featsieve.config.report import ReportSettings
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic
 from featsieve.reporting.column_sheet import ColumnSheet
-from featsieve.reporting.contents import Exhibit
-from featsieve.reporting.figures import number, selectors
+from featsieve.reporting.contents import CURVES, Exhibit
+from featsieve.reporting.figures import model, number, selectors
 from featsieve.reporting.figures.canvas import Drawing, house_style, notice, pixels, save_png, save_vector
 from featsieve.reporting.figures.confusion import confusion
 from featsieve.reporting.figures.sweep import sweep
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
 
-_OF_A_DATASET = {
+_OF_A_DATASET: dict[str, Callable[..., Drawing | None]] = {
     "curves": selectors.curves,
     "time": selectors.time,
     "convergence": selectors.convergence,
     "confusion": confusion,
+    "validation": model.validation,
+    **{kind: partial(model.validation, kinds=[kind]) for kind in CURVES},
     "predicted": number.predicted,
     "residuals": number.residuals,
 }
+_OF_COLUMNS = {"spectrum": number.spectrum, "effects": model.effects}
 
 
-def write_figure(
-    image: Path,
-    files: Sequence[Path],
-    exhibit: Exhibit,
-    summaries: Mapping[str, Summary],
-    words: Words,
-    settings: ReportSettings,
-    sheet: ColumnSheet | None = None,
-) -> None:
+def write_figure(image: Path, files: Sequence[Path], drawing: Drawing) -> None:
     """`image` is the copy for the page. Each of `files` gets the format of its suffix: CSV is the data."""
     with house_style():
-        figure, data = draw(exhibit, summaries, words, settings, sheet) or (notice(words("note.nothing")), [])
-        picture = pixels(figure)
-        with atomic(image) as partial:
-            save_png(picture, partial, small=True)
+        picture = pixels(drawing.figure)
+        with atomic(image) as path:
+            save_png(picture, path, small=True)
         for file in files:
-            with atomic(file) as partial:
+            with atomic(file) as path:
                 if file.suffix == ".csv":
-                    write_csv(partial, data)
+                    write_csv(path, drawing.data)
                 elif file.suffix == ".png":
-                    save_png(picture, partial)
+                    save_png(picture, path)
                 else:
-                    save_vector(figure, partial, file.suffix[1:])
+                    save_vector(drawing.figure, path, file.suffix[1:])
 
 
+@house_style()
 def draw(
     exhibit: Exhibit,
     summaries: Mapping[str, Summary],
     words: Words,
     settings: ReportSettings,
     sheet: ColumnSheet | None = None,
-) -> Drawing | None:
-    """None if there is nothing to draw. Only the figures in COLUMN_FIGURES need `sheet`."""
+) -> Drawing:
+    """A notice if there is nothing to draw. Only the figures in COLUMN_FIGURES need `sheet`."""
+    summary, drawing = summaries.get(exhibit.dataset) or next(iter(summaries.values())), None
+    words = words.about(summary)
     if not exhibit.dataset:
         from featsieve.reporting.figures.ranks import critical_difference
-        from featsieve.reporting.standings import Standings
 
-        standings, words = Standings.of(summaries.values()), words.about(next(iter(summaries.values())))
-        return critical_difference(standings, words, settings.width) if standings else None
-    summary = summaries[exhibit.dataset]
-    if not summary.results:
-        return None
-    words = words.about(summary)
-    if exhibit.kind == "sweep":
-        return sweep(summary, exhibit.subject, words, settings)
-    if exhibit.kind == "spectrum":
-        return number.spectrum(summary, sheet, words, settings)
-    return _OF_A_DATASET[exhibit.kind](summary, words, settings)
+        drawing = critical_difference(summaries.values(), words, settings.width)
+    elif exhibit.kind == "sweep":
+        drawing = sweep(summary, exhibit.subject, words, settings)
+    elif exhibit.kind in _OF_COLUMNS:
+        drawing = _OF_COLUMNS[exhibit.kind](summary, sheet, words, settings)
+    elif summary.results:
+        drawing = _OF_A_DATASET[exhibit.kind](summary, words, settings)
+    return drawing or Drawing(notice(words.nothing(exhibit.kind)), [])

@@ -35,7 +35,7 @@ def spectrum(
     summary: Summary, sheet: ColumnSheet | None, words: Words, settings: ReportSettings
 ) -> Drawing | None:
     """The mean spectrum with a dot at each kept column, above a strip for each selector's choices."""
-    if not sheet or not (found := sheet.spectrum):
+    if not summary.results or not sheet or not (found := sheet.spectrum):
         return None
     in_model = {column.name for column in sheet.columns if column.reason == "kept"}
     kept, means = np.array([name in in_model for name in found.names]), np.array(found.means)

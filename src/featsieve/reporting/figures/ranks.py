@@ -1,5 +1,6 @@
 """Demšar's critical-difference diagram."""
 
+from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
@@ -8,10 +9,13 @@ from matplotlib.ticker import MaxNLocator
 
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label
 from featsieve.reporting.standings import Standings
+from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
 
 
-def critical_difference(standings: Standings, words: Words, width: str) -> Drawing:
+def critical_difference(summaries: Iterable[Summary], words: Words, width: str) -> Drawing | None:
+    if not (standings := Standings.of(summaries)):
+        return None
     order = np.argsort(standings.ranks, kind="stable")
     ranks, n, test = standings.ranks[order], len(order), standings.test
     distance = test.critical_difference if test else None

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from featsieve.config.report import ReportSettings
-from featsieve.config.variants import displayed, shown
+from featsieve.config.variants import displayed, is_number, shown
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label
 from featsieve.reporting.figures.score_axis import set_score_axis
 from featsieve.reporting.figures.series import add_legend, style_of
@@ -44,8 +44,9 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
     _value_axis(axes, positions, names)
     set_score_axis(axes, settings.score_range, summary.metric, words)
     add_legend(figure, entries)
+    values = {run: [each if is_number(each) else shown(each) for each in swept.members[run]] for run in runs}
     rows = [
-        (run, *(_plain(value) for value in swept.members[run]), each.cell.k, each.shown, each.shown_sd)
+        (run, *values[run], each.cell.k, each.shown, each.shown_sd)
         for run, results in scores.results.items()
         for each in results
     ]
@@ -54,7 +55,7 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
 
 def _positions(values: Sequence[tuple[Any, ...]]) -> np.ndarray:
     """Numbers stand at their own value. If that would crowd them, as 0.01, 0.1, 1, they are evenly spaced."""
-    if not all(len(each) == 1 and _is_number(each[0]) for each in values):
+    if not all(len(each) == 1 and is_number(each[0]) for each in values):
         return np.arange(len(values))
     numbers = np.array(values, dtype=float).ravel()
     is_crowded = len(numbers) > 1 and np.diff(np.sort(numbers)).min() < np.ptp(numbers) / 10.5
@@ -66,11 +67,3 @@ def _value_axis(axes: Axes, positions: np.ndarray, names: Sequence[str]) -> None
     fits = max(map(width_of, names)) + 1 <= _CHARACTERS_ACROSS * gap
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(positions, names, **({} if fits else slanted))
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and np.isfinite(value)
-
-
-def _plain(value: Any) -> object:
-    return value if _is_number(value) else shown(value)

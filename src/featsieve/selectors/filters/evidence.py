@@ -10,8 +10,11 @@ from featsieve.selectors.filters.class_rules import ranked_by_rule
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
 
+BINS = 10
 RAREST_CATEGORY = 0.01
 """A category with a smaller share of the rows gets no bin of its own."""
+LARGE_CATEGORY = 100
+"""Any other with this many rows gets one, however many bins that makes."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class WoeBins:
         return float(self.iv_parts.sum())
 
 
-def woe_bins(values: np.ndarray, is_event: np.ndarray, categorical: bool = False, bins: int = 10) -> WoeBins:
+def woe_bins(
+    values: np.ndarray, is_event: np.ndarray, categorical: bool = False, bins: int = BINS
+) -> WoeBins:
     """Bin one column, and weigh each bin's evidence about a yes-or-no outcome.
 
     Parameters
@@ -50,7 +55,7 @@ def woe_bins(values: np.ndarray, is_event: np.ndarray, categorical: bool = False
     values : numbers or category codes, with NaN for a missing cell.
     is_event : for each row, whether it is in the class of interest. Both outcomes must occur.
     categorical : whether the values are category codes.
-    bins : the most bins, besides one for the missing cells. The outcome plays no part in choosing them.
+    bins : the most bins, besides those of large categories and missing cells. The outcome plays no part.
 
     Examples
     --------
@@ -62,6 +67,12 @@ def woe_bins(values: np.ndarray, is_event: np.ndarray, categorical: bool = False
     events = np.bincount(codes[is_event], minlength=len(described))
     non_events = np.bincount(codes) - events
     return WoeBins(described, events, non_events, *_evidence(events, non_events))
+
+
+def psi(earlier: np.ndarray, later: np.ndarray, categorical: bool) -> float:
+    """The population stability index. It is the IV of a column for telling later rows from earlier ones."""
+    is_later = np.arange(len(earlier) + len(later)) >= len(earlier)
+    return woe_bins(np.concatenate([earlier, later]), is_later, categorical).iv
 
 
 def iv(problem: Problem, k: int | None, *, bins: int, combine: str) -> Selection:
@@ -112,7 +123,8 @@ def _number_bins(values: np.ndarray, bins: int) -> tuple[list[Bin], np.ndarray]:
 
 def _category_bins(values: np.ndarray, bins: int) -> tuple[list[Bin], np.ndarray]:
     categories, codes, sizes = np.unique(values.astype(np.intp), return_inverse=True, return_counts=True)
-    commonest = np.argsort(-sizes, kind="stable")[: bins if len(sizes) <= bins else bins - 1]
+    n_own = bins if len(sizes) <= bins else max(bins - 1, np.count_nonzero(sizes >= LARGE_CATEGORY))
+    commonest = np.argsort(-sizes, kind="stable")[:n_own]
     own = np.sort(commonest[sizes[commonest] >= RAREST_CATEGORY * len(values)])
     bin_of = np.full(len(categories), len(own))
     bin_of[own] = np.arange(len(own))

@@ -46,14 +46,16 @@ METHODS: list[Method] = [
         "fuse",
         "Merges several selectors' rankings.",
         "fusion",
-        sizing_if={("rule", "vote"): "per_k"},
+        sizing_if={("rule", "vote"): "per_k", ("rule", "intersection"): "per_k"},
         parts=_fusion_parts,
         options={
             "parts": Option(
                 Annotated[list[Any], Field(min_length=1)], ["ig", "chi"], "The selectors to merge."
             ),
             "rule": Option(
-                Literal["rank_mean", "rank_weighted", "score_mean", "vote"], "rank_mean", "How to merge them."
+                Literal["rank_mean", "rank_weighted", "score_mean", "vote", "intersection"],
+                "rank_mean",
+                "How to merge them.",
             ),
             "weights": Option(list[Positive] | None, None, "For rank_weighted: a weight for each part."),
             "ratios": Option(
