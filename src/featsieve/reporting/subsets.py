@@ -73,15 +73,6 @@ def distinct_notes(selections: Iterable[SplitSelection]) -> list[dict[str, str]]
     return list(notes.values())
 
 
-def term_groups(
-    counts: Any, y: np.ndarray, classes: list[str], rows: np.ndarray
-) -> tuple[list[str], np.ndarray]:
-    """The groups that terms are listed under, and each term's. Without classes, they part at the mean."""
-    if not classes:
-        classes, y = ["high", "low"], (y <= y[rows].mean()).astype(np.intp)
-    return classes, classes_of_terms(counts, y, rows)
-
-
 def classes_of_terms(counts: Any, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """For each term, the class or label in which the largest share of those rows holds it."""
     best, top = np.zeros(counts.shape[1], dtype=np.intp), np.zeros(counts.shape[1])

@@ -26,8 +26,8 @@ from featsieve.reporting.scoring import Scores, against_other_selectors, mark, m
 from featsieve.reporting.subsets import (
     FeatureNames,
     Frequencies,
+    classes_of_terms,
     distinct_notes,
-    term_groups,
     vocabulary_sizes,
 )
 from featsieve.reporting.summary import CellResult, Selector, Summary, highest
@@ -63,8 +63,12 @@ class Summariser:
         self._reported = [split for split in splits if split.purpose == "test"] or splits
         self._trained = np.unique(np.concatenate([split.train for split in self._reported]))
         if matrix.is_text:
-            groups = term_groups(matrix.x, matrix.y, matrix.target.names, self._trained)
-            self._features = FeatureNames(matrix.names.terms, *groups)
+            classes, y = matrix.target.names, matrix.y
+            if not classes:  # a number's terms are listed by the side of its mean
+                classes, y = ["high", "low"], (y <= y[self._trained].mean()).astype(np.intp)
+            self._features = FeatureNames(
+                matrix.names.terms, classes, classes_of_terms(matrix.x, y, self._trained)
+            )
             self._n_first, self._n_features = vocabulary_sizes(matrix.x, self._reported, self.plan.min_df)
         else:
             self._features = FeatureNames(pa.array(matrix.names), matrix.target.names, None)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from featsieve.csv_files import write_csv
 from featsieve.files import atomic
 from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
 from featsieve.reporting.formats import latex, markdown, spreadsheet
@@ -13,12 +14,12 @@ _PRINTED_EFFECTS = 80
 
 
 def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> None:
-    """One table, as CSV or LaTeX according to the file's suffix."""
+    """One table, as LaTeX or as CSV with its numbers rounded as in print, by the file's suffix."""
     with atomic(file) as partial:
         if file.suffix == ".csv":
-            spreadsheet.write_table(partial, table)
+            write_csv(partial, ([field.rounded for field in row] for row in spreadsheet.fields(table)))
         else:
-            latex.write_table(partial, table, exhibit.name, words)
+            partial.write_text(latex.source(table, exhibit.name, words), encoding="utf-8")
 
 
 def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:

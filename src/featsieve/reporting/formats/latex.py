@@ -65,10 +65,6 @@ _PREAMBLE = r"""\usepackage[margin=2cm]{geometry}
 """
 
 
-def write_table(path: Path, table: Table, name: str, words: Words) -> None:
-    path.write_text(source(table, name, words), encoding="utf-8")
-
-
 def write_document(path: Path, tables: Mapping[str, Table], words: Words) -> None:
     body = "\n".join(source(table, name, words) for name, table in tables.items()) or r"\null"
     head = "% !TeX program = xelatex\n\\documentclass[a4paper]{article}\n"

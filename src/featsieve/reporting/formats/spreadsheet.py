@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from featsieve.csv_files import write_csv
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import MISSING
 
@@ -24,11 +22,6 @@ class SheetCell(NamedTuple):
     @property
     def rounded(self) -> str | float:
         return self.content if self.decimals is None else f"{self.content:z.{self.decimals}f}"
-
-
-def write_table(path: Path, table: Table) -> None:
-    """As CSV, with its numbers rounded as in print."""
-    write_csv(path, ([field.rounded for field in row] for row in fields(table)))
 
 
 def fields(table: Table) -> list[list[SheetCell]]:
