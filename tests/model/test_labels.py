@@ -79,10 +79,11 @@ def test_guessing_gives_every_label_for_f1_and_none_for_hamming_loss():
     assert scores == pytest.approx([2 / 5, 1 / 4, 1 / 4])
 
 
-def test_a_label_on_too_few_rows_or_on_all_is_counted_and_set_aside():
+def test_a_label_on_too_few_rows_is_counted_and_set_aside():
     target = Labels.of(['["a", "all"]'] * 5 + ['["b", "all"]'] * 5 + ['["all", "rare"]'] * 4)
-    assert (target.names, target.set_aside) == (["a", "b"], {"all": 14, "rare": 4})
-    assert target.noting(['["a", "new", "rare"]']).set_aside == {"all": 14, "rare": 4, "new": 0}
+    assert (target.names, target.set_aside) == (["a", "all", "b"], {"rare": 4})
+    assert target.noting(['["a", "new", "rare"]']).set_aside == {"rare": 4, "new": 0}
+    target = Labels(["a", "b"])
     y = target.parse(['["b", "rare"]', "[]", '["a", "b"]'])
     assert target.cells(y) == ["b", "", "a|b"]
     assert Labels(["a|b", "c"]).cells(y) == ['["c"]', "[]", '["a|b", "c"]']
@@ -282,3 +283,10 @@ def test_among_many_flags_the_reason_for_a_label_is_the_flag_that_is_set(study):
     )
     [reasons] = model.explain(table[table["label"] == '["t01"]'][:1])
     assert reasons[0].feature == "x69"
+
+
+@pytest.mark.parametrize("classifier", ["blend", "svm"])
+def test_a_label_on_every_row_is_given_to_every_new_row(study, tags, classifier):
+    table = tags(150).assign(label=lambda rows: rows["label"] + "|always")
+    model = load_model(study(table, selectors=["ig", "sieve"], classifiers=[classifier]).model)
+    assert all("always" in row for row in model.predict(tags(200, seed=1)))

@@ -142,9 +142,9 @@ def _label_sets(
     trained = rows[~is_test[rows]]
     _check_rows(len(trained), settings, "several labels")
     target = Labels.of(labels[trained])
-    if not 2 <= len(target.names) <= MAX_CLASSES:
+    if not 2 <= (varying := (~target.parse(labels[trained]).all(axis=0)).sum()) <= MAX_CLASSES:
         raise InputError(
-            f"{len(target.names):,} label(s) are on {FEWEST_ROWS} or more rows but not on all, and from "
+            f"{varying:,} label(s) are on {FEWEST_ROWS} or more rows but not on all, and from "
             f"2 to {MAX_CLASSES:,} are needed. Check the labels, or keep some with classes:."
         )
     return [], target.parse(labels)

@@ -23,14 +23,14 @@ class Labels(Target):
     kind = "labels"
 
     set_aside: dict[str, int] = field(default_factory=dict)
-    """The labels that are not predicted, with their training rows: too few, or all of them."""
+    """The labels that are on too few training rows to be predicted, with their numbers of rows."""
 
     @classmethod
     def of(cls, cells: ArrayLike) -> Self:
         sets, sizes = Counter(np.asarray(cells).tolist()), Counter[str]()
         for cell, rows in sets.items():
             sizes.update(dict.fromkeys(json.loads(cell), rows))
-        names = in_order([name for name, rows in sizes.items() if FEWEST_ROWS <= rows < sets.total()])
+        names = in_order([name for name, rows in sizes.items() if rows >= FEWEST_ROWS])
         return cls(names, None, {name: sizes[name] for name in in_order(sizes.keys() - set(names))})
 
     def noting(self, cells: ArrayLike) -> Self:
