@@ -4,25 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from featsieve.api.comparing import compare
-    from featsieve.api.estimator import make_selector
-    from featsieve.api.result import load_results
-    from featsieve.datasets.loading import load_dataset
-    from featsieve.errors import InputError
-    from featsieve.model.loading import load_model
-    from featsieve.selectors.filters.term_filter import term_filter
-    from featsieve.text.segmenter import Segmenter
-
-__all__ = [
-    "InputError",
-    "Segmenter",
-    "compare",
-    "load_dataset",
-    "load_model",
-    "load_results",
-    "make_selector",
-    "term_filter",
-]
+    from featsieve.api.comparing import compare as compare
+    from featsieve.api.estimator import make_selector as make_selector
+    from featsieve.api.result import load_results as load_results
+    from featsieve.datasets.loading import load_dataset as load_dataset
+    from featsieve.errors import InputError as InputError
+    from featsieve.model.loading import load_model as load_model
+    from featsieve.selectors.filters.term_filter import term_filter as term_filter
+    from featsieve.text.segmenter import Segmenter as Segmenter
 
 # Imported on first use: planning a run must not pay for scikit-learn, numba and pandas.
 _HOMES = {
@@ -35,6 +24,7 @@ _HOMES = {
     "load_results": "api.result",
     "make_selector": "api.estimator",
 }
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -21,19 +21,6 @@ from featsieve.reporting.summary import Summary, read_summary
 from featsieve.storage.measures import Measures, read_measures
 from featsieve.target.labels import Labels
 
-_TEXT_FIELDS = (
-    "id",
-    "row",
-    "text",
-    "label",
-    "predicted",
-    "part",
-    "feature",
-    "commonest_in",
-    "type",
-    "filled_with",
-)
-
 
 @dataclass(frozen=True)
 class ModelFiles:
@@ -72,7 +59,8 @@ class DatasetResult:
 
 def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
     model = load_model(folder)
-    features, errors = _read_csv(folder / "features.csv"), _read_csv(folder / ERRORS)
+    features = _read_csv(folder / "features.csv", {"feature", "commonest_in", "type", "filled_with"})
+    errors = _read_csv(folder / ERRORS, {"id", "row", "text", "label", "predicted", "part"})
     typed = dict(zip(model.classes, model.classes_.tolist(), strict=True))
     target = model.head.target
 
@@ -91,7 +79,7 @@ def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:
     return ModelFiles(model, features, errors)
 
 
-def _read_csv(path: Path) -> pd.DataFrame:
+def _read_csv(path: Path, texts: set[str]) -> pd.DataFrame:
     """Undoes `write_csv`. Unlike pandas' reader, it leaves terms such as 007 and NA as they are."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         names, *rows = csv.reader(file)
@@ -100,5 +88,4 @@ def _read_csv(path: Path) -> pd.DataFrame:
         for row in rows
     ]
     table = pd.DataFrame(cells, columns=names)
-    numeric = [name for name in names if name not in _TEXT_FIELDS]
-    return table.assign(**{name: pd.to_numeric(table[name]) for name in numeric})
+    return table.assign(**{name: pd.to_numeric(table[name]) for name in names if name not in texts})

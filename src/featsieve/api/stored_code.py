@@ -4,7 +4,7 @@ import keyword
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
@@ -79,18 +79,12 @@ def _own_modules_by_value() -> Iterator[None]:
     script = getattr(sys.modules["__main__"], "__file__", None)
     homes = {Path.cwd(), Path(script).absolute().parent} if script else {Path.cwd()}
     skipped = {"__main__", "featsieve", *cloudpickle.list_registry_pickle_by_value()}
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if "." not in name and name not in skipped and _folder_of(module) in homes
-    ]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
+    with ExitStack() as stack:
+        for name, module in list(sys.modules.items()):
+            if "." not in name and name not in skipped and _folder_of(module) in homes:
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
         yield
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _folder_of(module: Any) -> Path | None:

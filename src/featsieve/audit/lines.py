@@ -1,7 +1,7 @@
 """A sample of each class's texts, in which headers and marks are sought."""
 
-import heapq
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,23 +24,18 @@ class SampledText(NamedTuple):
 
 def sample_lines(labelled_texts: Iterable[tuple[str, str]], per_class: int) -> list[SampledText]:
     """Some distinct texts of each class. They are drawn by a hash, so their order does not matter."""
-    heaps: dict[str, list[int]] = defaultdict(list)
-    drawn: dict[str, dict[int, str]] = defaultdict(dict)
-    lengths: dict[int, int] = {}
+    drawn: dict[str, list[tuple[int, str, int]]] = defaultdict(list)
     for label, text in labelled_texts:
-        middle = len(text) // 2
+        middle, kept = len(text) // 2, drawn[label]
         lot = crc32(text[max(0, middle - 100) : middle + 100].encode("utf-8", "replace"), len(text))
-        heap, texts = heaps[label], drawn[label]
-        if lot in texts or (len(heap) == per_class and lot < heap[0]):
-            continue
-        texts[lot], lengths[lot] = _ends(text), len(text)
-        heapq.heappush(heap, lot)
-        if len(heap) > per_class:
-            del texts[heapq.heappop(heap)]
+        at = bisect(kept, (lot,))
+        if (at or len(kept) < per_class) and (at == len(kept) or kept[at][0] != lot):
+            kept.insert(at, (lot, _ends(text), len(text)))
+            del kept[:-per_class]
     return [
-        SampledText(label, text, _end_lines(text), lengths[lot])
-        for label, texts in sorted(drawn.items())
-        for lot, text in sorted(texts.items())
+        SampledText(label, text, _end_lines(text), length)
+        for label, kept in sorted(drawn.items())
+        for _, text, length in kept
     ]
 
 

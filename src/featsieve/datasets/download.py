@@ -9,6 +9,7 @@ import zipfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 from featsieve.config.source import Source
 from featsieve.datasets.catalog import CatalogEntry
@@ -56,7 +57,9 @@ def _fetch_entry(entry: CatalogEntry, staged: Location) -> None:
     """Tables are fetched one by one. A folder of documents comes only in the repository's archive."""
     mirror = os.environ.get("FEATSIEVE_MIRROR", "").rstrip("/")
     for inside, path in zip(entry.inside, staged.parts.values(), strict=True):
-        url = entry.archive_url if staged.holds_files else entry.file_url(inside)
+        url = f"https://raw.githubusercontent.com/{entry.repository}/{entry.commit}/{quote(inside)}"
+        if staged.holds_files:
+            url = f"https://github.com/{entry.repository}/archive/{entry.commit}.tar.gz"
         url = f"{mirror}/{url}" if mirror else url
         if not staged.holds_files:
             _fetch_file(url, path, staged)

@@ -20,9 +20,8 @@ def refuse_keys(source: Source, keys: Iterable[str], where: object, reason: str)
             raise InputError(f"{where}: `{key}` has no effect, since {reason}. Remove it.")
 
 
-def check_keys_apply(source: Source, reading: Reading, where: object = None) -> None:
+def check_keys_apply(source: Source, reading: Reading, where: object) -> None:
     """Refuse the keys that turn out to have had no effect, once the whole data set has been read."""
-    where = where or source.path or source.train or source.url or source.catalog
     if reading.header is None:
         refuse_keys(source, _OF_TABLES, where, "the data is a set of files, not a table")
     if "html" not in reading.formats:

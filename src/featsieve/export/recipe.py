@@ -14,16 +14,8 @@ from featsieve.evaluation.choice import Choice
 from featsieve.selectors.spec import Spec
 
 # What describes the content carries over. What described the files, such as their encoding, does not.
-_OF_CONTENT = {
-    "format",
-    "class_names",
-    "missing",
-    "decimal",
-    "title_weight",
-    "max_unpacked_gb",
-    "max_files",
-    "max_document_mb",
-}
+_OF_CONTENT = {"format", "class_names", "missing", "decimal", "title_weight"}
+_LIMITS = {"max_unpacked_gb", "max_files", "max_document_mb"}
 
 
 @dataclass(frozen=True)
@@ -61,4 +53,4 @@ class Recipe:
 def reader_keys(source: Source) -> dict[str, Any]:
     """The keys that also apply to new input. None of them says where the training data was."""
     source = with_entry_keys(source, find_entry(source.catalog)) if source.catalog else source
-    return source.model_dump(mode="json", include=_OF_CONTENT, exclude_defaults=True)
+    return source.model_dump(mode="json", include=_OF_CONTENT | _LIMITS, exclude_defaults=True)

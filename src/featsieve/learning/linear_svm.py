@@ -118,9 +118,8 @@ def _newton_direction(rows: Any, cost: np.ndarray, gradient: np.ndarray) -> np.n
     shape = len(gradient), len(gradient)
     hessian = LinearOperator(shape, lambda v: v + _combine(rows, cost * _score(rows, v)), dtype=float)
     # Only a little of the diagonal, as Hsia, Chiang and Lin (ACML 2018) advise: all of it can do harm.
-    squares = (
-        np.einsum("i,ij,ij->j", cost, rows, rows) if isinstance(rows, np.ndarray) else cost @ rows.power(2)
-    )
+    is_dense = isinstance(rows, np.ndarray)
+    squares = np.einsum("i,ij,ij->j", cost, rows, rows) if is_dense else cost @ rows.power(2)
     diagonal = 1 + 0.01 * np.append(squares, cost.sum())
     scaling = LinearOperator(shape, lambda v: v / diagonal, dtype=float)
     return np.asarray(cg(hessian, -gradient, rtol=0.1, maxiter=250, M=scaling)[0])

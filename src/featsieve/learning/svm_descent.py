@@ -64,9 +64,8 @@ def _lanewise(operation: Callable[[Any, Any, Any], Any], result: Any = _LANES) -
 
     def typed(_: Any, a: Any, b: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return operation(
-                builder, *(each if each.type == _VECTOR else _fill(builder, each) for each in arguments)
-            )
+            registers = (each if each.type == _VECTOR else _fill(builder, each) for each in arguments)
+            return operation(builder, *registers)
 
         return result(*(each if each == _LANES else types.float32 for each in (a, b))), emit
 
@@ -118,12 +117,7 @@ def descend(
     records = _aligned(n_rows, 2 * LANES)
     facts = records.view(np.uint32)
     facts[:, START], facts[:, STOP], facts[:, CLASS] = x.indptr[:-1], x.indptr[1:], y
-    arrays: Any = (
-        np.require(x.indices, np.int32, ["C", "W"]),
-        np.require(x.data, np.float32, ["C", "W"]),
-        records,
-        facts,
-    )
+    arrays = np.require(x.indices, np.int32, ["C", "W"]), np.require(x.data, np.float32, ["C", "W"])
     precision = np.float32 if x.dtype == np.float32 else np.float64
     weights, solved = np.empty((len(duals), n_columns + 1), precision), np.empty(len(duals), dtype=bool)
     for first in range(0, len(duals), LANES):
@@ -135,7 +129,7 @@ def descend(
         records[:, :LANES], records[:, :width] = 0, duals[block].T
         registers[MARGIN], registers[MARGIN, width:] = 1, -_HUGE  # a spare lane has nothing to reach
         state = weight, intercept, registers, np.arange(n_rows, dtype=np.uint32)
-        arguments: Any = *arrays, side, ridge, tolerance, max_passes, *state
+        arguments: Any = *arrays, records, facts, side, ridge, tolerance, max_passes, *state
         solved[block] = _descend(*arguments)
         duals[block] = records[:, :width].T
         weights[block, :-1], weights[block, -1] = weight[:, :width].T, intercept[:width]

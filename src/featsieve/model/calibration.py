@@ -85,11 +85,9 @@ def _most_probable(terms: np.ndarray, mixed: np.ndarray, y: np.ndarray) -> list[
         slopes, bias, mixing = parts(weights)
         logs = _log_softmax(np.tensordot(slopes, terms, 1) + bias + mixed @ mixing)
         excess = np.exp(logs) - targets
-        gradient = np.concatenate(
-            [np.tensordot(terms, excess), excess.sum(axis=0), (mixed.T @ excess).ravel()]
-        )
+        gradients = [np.tensordot(terms, excess), excess.sum(axis=0), (mixed.T @ excess).ravel()]
         value = ridge @ weights**2 / 2 - np.vdot(targets, logs)
-        return value / n_rows, (gradient + ridge * weights) / n_rows
+        return value / n_rows, (np.concatenate(gradients) + ridge * weights) / n_rows
 
     start, bounds = np.repeat([1.0, 0, 0], counts), [(0, None)] * 2 + [(None, None)] * sum(counts[1:])
     return parts(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x)

@@ -60,9 +60,8 @@ def model_files(model: Model) -> dict[str, bytes]:
     described, packed = _describe(model, "model", arrays), BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
     manifest = {"format": FORMAT, "arrays_sha256": sha256(packed.getbuffer()).hexdigest(), "model": described}
-    text = json.dumps(
-        {"format": FORMAT, "sha256": checksum(manifest), **manifest}, ensure_ascii=False, indent=1
-    )
+    signed = {"format": FORMAT, "sha256": checksum(manifest), **manifest}
+    text = json.dumps(signed, ensure_ascii=False, indent=1)
     return {arrays_name(manifest): packed.getvalue(), MANIFEST: f"{text}\n".encode()}
 
 

@@ -70,9 +70,7 @@ class Terms:
                 "or for a model of the text alone, list the others under `ignore` and run the study again."
             )
         indicators = [Indicator(*each) for each in self.indicators.values()]
-        codes: dict[str, dict[str, int]] = {
-            name: {} for name, kind in layout.columns.items() if kind == "categorical"
-        }
+        codes = {name: dict[str, int]() for name, kind in layout.columns.items() if kind == "categorical"}
         for column, _, category in (each for each in indicators if each.relation == "="):
             codes[column][str(category)] = len(codes[column])
         table = Columns(self.column_names, codes, list(self.missing)).typed(frame, layout)
@@ -159,9 +157,8 @@ def _joined_texts(frame: Frame, layout: Reading) -> Iterator[str]:
     alone = len(frame.names) == 1 and len(layout.text_columns) <= 1
     if not alone and not layout.text_columns:
         raise InputError("which column of the table is the text? Pass that one, as in table['text'].")
-    columns = [
-        as_coded(frame.column(at)) for at in ([0] if alone else _places(frame, layout.text_columns, layout))
-    ]
+    places = [0] if alone else _places(frame, layout.text_columns, layout)
+    columns = [as_coded(frame.column(at)) for at in places]
     for row in range(len(frame.ids)):
         yield join_texts(as_text(each.values[each.codes[row]]) for each in columns)
 

@@ -98,9 +98,8 @@ def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str,
         return
     layout, now = model.layout, Reading(kind=model.layout.kind)
     if text := keys.pop("text", None):
-        layout = layout_with_text(
-            model, path, list(map(str, text if isinstance(text, list | tuple) else [text])), keys
-        )
+        names = list(map(str, text if isinstance(text, list | tuple) else [text]))
+        layout = layout_with_text(model, path, names, keys)
         keys["header"] = layout.header
     source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
     sheet = open_like(layout, path, source, label or (layout.label_column if layout.header else None))

@@ -68,12 +68,11 @@ def load_model(path: str | Path) -> Model:
 
 
 def _manifest_file(path: Path) -> Path:
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Give a model's folder, such as results/models/<dataset>.")
-    if path.is_file() and path.name != MANIFEST:
-        raise InputError(f"{path} is not a model. Give a model's folder, such as results/models/<dataset>.")
-    if path.is_file() or (path / MANIFEST).is_file():
-        return path if path.is_file() else path / MANIFEST
+    if (file := path if path.name == MANIFEST else path / MANIFEST).is_file():
+        return file
+    if not path.is_dir():
+        fault = "is not a model" if path.exists() else "does not exist"
+        raise InputError(f"{path} {fault}. Give a model's folder, such as results/models/<dataset>.")
     if (path / NOTICE).is_file():
         raise InputError(f"{path}: {(path / NOTICE).read_text(encoding='utf-8', errors='replace').strip()}")
     near = sorted(each.parent for depth in ("*", "models/*") for each in path.glob(f"{depth}/{MANIFEST}"))

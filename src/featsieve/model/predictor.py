@@ -218,10 +218,8 @@ class Model(ModelParts):
         for batch in self.batches(data):
             decided.append(batch.decisions)
             reasons += self.reasons(batch, explain_top) if explain_top > 0 else []
-        labels, scores = (
-            np.concatenate(list(map(each, decided))) for each in (self._labels, self.head.scores)
-        )
-        return Predictions(labels, scores, reasons)
+        labels = np.concatenate([self._labels(each) for each in decided])
+        return Predictions(labels, np.concatenate([self.head.scores(each) for each in decided]), reasons)
 
     def check_confidence(self, least: float) -> None:
         if not 0 <= least <= 1:

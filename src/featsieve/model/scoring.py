@@ -33,9 +33,8 @@ def evaluate(model: ModelParts, batches: Iterable[Labelled]) -> Evaluation:
             if (kept := is_labelled[span]).any():
                 own, decisions = truth[span][kept], Decisions(*(each[kept] for each in decisions))
                 judge.add(decisions, own)
-                rows.append(
-                    judge.target.tested(own, model.head.predicted(decisions), decisions.preferences)[:3]
-                )
+                predicted = model.head.predicted(decisions)
+                rows.append(judge.target.tested(own, predicted, decisions.preferences)[:3])
         if done != len(truth):
             raise InputError(f"there are {done:,} rows, but {len(truth):,} labels. Give one for each row.")
     evidence.check()

@@ -57,12 +57,11 @@ def _instance(spec: Spec, target: Any) -> Any:
 
     if not (hasattr(target, "get_support") and hasattr(target, "get_params")):
         raise InputError(f"{spec.method} is no scikit-learn selector. Wrap a model in SelectFromModel.")
+    options = spec.options
     try:
-        return (
-            target(**spec.options) if isinstance(target, type) else clone(target).set_params(**spec.options)
-        )
+        return target(**options) if isinstance(target, type) else clone(target).set_params(**options)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{spec.method} does not take the options {spec.options}: {error}") from None
+        raise InputError(f"{spec.method} does not take the options {options}: {error}") from None
 
 
 def _size_parameter(selector: Any) -> str | None:

@@ -50,16 +50,8 @@ def stability(
             f"no feature was picked in {threshold:.0%} of the runs; the steadiest had {shares.max():.0%}. "
             "Raise false_picks, or set own_size to false to rank them all."
         )
-    bound = per_run**2 / room
-    note = Note.of(
-        "stability.bound",
-        threshold=threshold,
-        runs=2 * pairs,
-        n=n_stable,
-        per_run=per_run,
-        of=len(candidates),
-        bound=bound,
-    )
+    figures = {"threshold": threshold, "runs": 2 * pairs, "per_run": per_run, "bound": per_run**2 / room}
+    note = Note.of("stability.bound", n=n_stable, of=len(candidates), **figures)
     if not own_size:
         order = in_order_of(order, np.arange(problem.n_features))
     return Selection(order[:n_stable] if own_size else order, shares, n_stable, notes=(note,))

@@ -18,7 +18,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 from featsieve.config.advice import KEYWORDS_VARIABLE
 from featsieve.errors import InputError
 from featsieve.workflow import progress, worker
-from featsieve.workflow.launch import make_targets
+from featsieve.workflow.launch import run_snakemake
 from featsieve.workflow.workers import WORKERS, worker_process
 
 _ONE_AT_A_TIME = Lock()
@@ -84,7 +84,7 @@ def _launch_here(
         worker.inside(folder),
     ):
         try:
-            make_targets(config, cores, targets)
+            run_snakemake(config, cores, targets=targets)
         except InputError as error:
             return str(error)
     return None

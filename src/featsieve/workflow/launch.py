@@ -41,28 +41,24 @@ def launch(
         config = {**config, "folder": str(plan.study.folder.expanduser().absolute()), "output": str(root)}
         with chdir(state):
             return launch(config, cores, extra)
-    _provide_cache_folder()
     if extra:
-        return _run_snakemake(config, cores, extra)
+        return run_snakemake(config, cores, extra)
     shortcut = Shortcut(plan)
     if shortcut.applies():
         print(_NOTHING_TO_DO)
         return print_answer(plan)
-    WORKERS.start_first()
-    _run_snakemake(config, cores, extra)
+    run_snakemake(config, cores)
     return shortcut.record()
 
 
-def make_targets(config: Mapping[str, Any], cores: int | None, targets: Sequence[str]) -> None:
-    """Run a study only as far as these files need, or raise InputError with what failed."""
-    _provide_cache_folder()
-    WORKERS.start_first()
-    _run_snakemake(config, cores, (), targets)
-
-
-def _run_snakemake(
-    config: Mapping[str, Any], cores: int | None, extra: Sequence[str], targets: Sequence[str] = ()
+def run_snakemake(
+    config: Mapping[str, Any], cores: int | None, extra: Sequence[str] = (), targets: Sequence[str] = ()
 ) -> None:
+    """Run a study, or only as far as the files `targets` need. Raises InputError with what failed."""
+    if not _is_writable(user_cache_path("snakemake")):  # Snakemake does not start without that cache
+        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake", "cache").absolute())
+    if not extra:
+        WORKERS.start_first()
     from featsieve.workflow.adapter import run_command  # slow to import, so the first worker starts before
 
     # Named by its content: jobs that wait in a cluster's queue read it when they start.
@@ -97,12 +93,6 @@ def _with_classes_spelled(config: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(keys, Mapping) and (names := keys.get("class_names")):
             datasets[name] = {**keys, "class_names": {spelled(old): new for old, new in names.items()}}
     return {**config, "datasets": datasets}
-
-
-def _provide_cache_folder() -> None:
-    """Snakemake does not start without a cache in the user's home, which may be read-only."""
-    if not _is_writable(user_cache_path("snakemake")):
-        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake", "cache").absolute())
 
 
 def _is_writable(folder: Path) -> bool:

@@ -147,9 +147,8 @@ def _as_mapping(entry: Any, key: str) -> Options:
 
 def _is_mapping_of(given: Any, kind: Any) -> bool:
     """Whether it is a mapping that is not empty, and each value is a `kind` that is not empty."""
-    return (
-        isinstance(given, Mapping) and bool(given) and all(isinstance(v, kind) and v for v in given.values())
-    )
+    values = given.values() if isinstance(given, Mapping) else ()
+    return bool(values) and all(isinstance(each, kind) and each for each in values)
 
 
 def _check_sweep(grid: Any) -> None:

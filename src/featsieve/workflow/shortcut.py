@@ -29,9 +29,8 @@ class Shortcut:
         users = []
         for dataset in plan.datasets.values():
             code += dataset.text.files.values()
-            users += [
-                each.method for spec in dataset.selectors.values() for each in spec.walk() if each.is_users
-            ]
+            selectors = [each for spec in dataset.selectors.values() for each in spec.walk()]
+            users += [each.method for each in selectors if each.is_users]
             users += [spec.method for spec in dataset.classifiers.values() if spec.is_users]
         self._causes = to_json([plan, library_versions(), [*map(code_fingerprint, users)], [*_stamps(code)]])
 

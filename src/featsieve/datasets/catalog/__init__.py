@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import quote
 
 from featsieve.errors import InputError, suggest
 
@@ -28,13 +27,6 @@ class CatalogEntry:
     encoding: str | None = None
     keys: dict[str, Any] = field(default_factory=dict)
     text: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def archive_url(self) -> str:
-        return f"https://github.com/{self.repository}/archive/{self.commit}.tar.gz"
-
-    def file_url(self, inside: str) -> str:
-        return f"https://raw.githubusercontent.com/{self.repository}/{self.commit}/{quote(inside)}"
 
 
 @cache

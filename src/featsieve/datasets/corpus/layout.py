@@ -60,9 +60,8 @@ def check_no_class_is_lost(files: list[File], readable: list[File], where: Path)
     used = {folder for file in readable for folder in _folders_above(file.name)}
     top = commonpath({file.folder for file in readable if file.folder} or [""])
     # The classes are in the deepest folder that all share, or in its training and test folders.
-    halves = [
-        folder for folder in used if folder.rpartition("/")[0] == top and part_named(folder[len(top) :])
-    ]
+    inner = (folder for folder in used if folder.rpartition("/")[0] == top)
+    halves = [folder for folder in inner if part_named(folder[len(top) :])]
     parents = halves if len(halves) > 1 else [top]
     if not any(folder.rpartition("/")[0] in parents for folder in used):  # only one class is left
         parents = [top.rpartition("/")[0]] if top else []
@@ -101,10 +100,8 @@ def label_files(
     nested = [(name, f"{name}/{file.name}", file) for name, inner in folders.items() for file in inner]
     if source.label_pattern:
         named = [(file.name, file) for file in loose] + [(name, file) for _, name, file in nested]
-        found = [
-            Document(prefix + name, part, _match(source.label_pattern, name), file) for name, file in named
-        ]
-        return _matched(found, source, reading, where)
+        found = [Document(prefix + name, part, "", file) for name, file in named]
+        return _matched(found, source.label_pattern, reading, where)
     if lines and not folders:
         labels = [Path(file.name).stem for file in loose]
         if len(loose) > 1 and len(set(labels)) == 1:  # as in reviews.pos and reviews.neg
@@ -189,18 +186,17 @@ def _check_level(loose: list[File], folders: dict[str, list[File]], source: Sour
         )
 
 
-def _match(pattern: str, name: str) -> str:
-    found = re.search(pattern, name.rpartition("/")[2])
-    return as_label(found[min(1, found.re.groups)] or "") if found else ""
-
-
-def _matched(documents: list[Document], source: Source, reading: Reading, where: Path) -> list[Document]:
-    if not any(document.label for document in documents):
-        raise InputError(
-            f"{where}: `label_pattern` ({source.label_pattern}) matches no file's name, such as "
-            f"{documents[0].id.rpartition('/')[2]}. Put the class in its first group, as in '^([a-z]+)_'."
-        )
+def _matched(documents: list[Document], pattern: str, reading: Reading, where: Path) -> list[Document]:
+    labelled = []
     for document in documents:
-        if not document.label:
+        found = re.search(pattern, document.file.base_name)
+        if found and (label := as_label(found[min(1, found.re.groups)] or "")):
+            labelled.append(document._replace(label=label))
+        else:
             reading.skip("no_pattern", document.id)
-    return [document for document in documents if document.label]
+    if not labelled:
+        raise InputError(
+            f"{where}: `label_pattern` ({pattern}) matches no file's name, such as "
+            f"{documents[0].file.base_name}. Put the class in its first group, as in '^([a-z]+)_'."
+        )
+    return labelled

@@ -54,19 +54,16 @@ class Grid(Sheet):
         width = usual_width(data or rows[start:])
         names = rows[start] if self.header else []
         if self.header and len(names) == width - 1 and all(row[-1].strip() for row in data):
-            self._check_row_names(data, numbered[start][0])
+            if len({row[0] for row in data}) < len(data):
+                raise InputError(
+                    f"{self.path}, line {numbered[start][0]}: the header has one cell fewer than the rows. "
+                    "Add the missing name, or put quotes round cells that hold the delimiter."
+                )
             names = ["", *names]  # R writes no name above its row names
         while len(names) > width and not names[-1].strip():
             names = names[:-1]
         self.set_names(names + [""] * (width - len(names)))
         self.sample = [row for row in data if len(row) == len(self.names)]
-
-    def _check_row_names(self, data: list[Row], line: int) -> None:
-        if len({row[0] for row in data}) < len(data):
-            raise InputError(
-                f"{self.path}, line {line}: the header has one cell fewer than the rows. "
-                "Add the missing name, or put quotes round cells that hold the delimiter."
-            )
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         self.note_titles(reading)
@@ -74,16 +71,13 @@ class Grid(Sheet):
         for line, row in self.cells():
             if line < self.first_line:
                 continue
-            if self.skips_totals and row and row[0].strip(" :：").lower() in _TOTALS:
-                reading.skip("note", f"line {line}: {' '.join(row).strip()}")
-                continue
-            if len(row) == width and row[0].strip() and row[-1] and row != self.header_row:
+            is_total = self.skips_totals and row and row[0].strip(" :：").lower() in _TOTALS
+            if len(row) == width and row[0].strip() and row[-1] and row != self.header_row and not is_total:
                 yield row
-                continue
-            if not any(map(str.strip, row)):
+            elif not any(map(str.strip, row)):
                 if self.keeps_every_row and (width == 1 or len(row) == width):
                     yield [""] * width
-            elif self._is_note(row):
+            elif is_total or self._is_note(row):
                 reading.skip("note", f"line {line}: {' '.join(row).strip()}")
             elif len(row) >= width and not any(map(str.strip, row[width:])):
                 yield row[:width]

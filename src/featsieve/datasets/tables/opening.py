@@ -28,11 +28,7 @@ from featsieve.datasets.tables.transposed import Transposed
 from featsieve.errors import InputError
 
 _NO_TABLES = {*IMAGES, *DOCUMENT_FORMATS, *NOT_DOCUMENTS} - {"gz", "xz", "bz2"}
-_TEXT_READERS: dict[str, Callable[[TextFile, Source], Sheet]] = {
-    "arff": Arff,
-    "jsonl": JsonLines,
-    "libsvm": Libsvm,
-}
+_TEXT_READERS: dict[str, Callable[..., Sheet]] = {"arff": Arff, "jsonl": JsonLines, "libsvm": Libsvm}
 
 
 def open_sheet(path: Path, source: Source, known: Sequence[str] = (), look: int = ENCODING_SAMPLE) -> Sheet:

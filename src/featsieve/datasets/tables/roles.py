@@ -232,7 +232,13 @@ def _rivals_of_class(sheet: Sheet, named: int, free: list[int]) -> list[int]:
 def _only_label(sheet: Sheet, likely: list[int]) -> int:
     if len(likely) == 1 and likely[0] not in sheet.nested:
         return likely[0]
-    raise InputError(_one_column(sheet)) if len(sheet.names) == 1 else _which_label(sheet, likely)
+    if len(sheet.names) > 1:
+        raise _which_label(sheet, likely)
+    raise InputError(
+        f"{sheet.path} has one column, and a label needs another. Set {setting('delimiter')} to what "
+        f"stands between them; or {setting('format', 'label_first')} or `label_last` if that is a space; or "
+        f"name a file of labels with {setting('labels')}."
+    )
 
 
 def _which_label(sheet: Sheet, likely: list[int], example: int | None = None) -> InputError:
@@ -261,14 +267,6 @@ def class_filter(sheet: Sheet, label: int, reading: Reading) -> ClassFilter:
     """Record the label's column, and make what settles its values."""
     reading.label_column, reading.label_columns = sheet.names[label], list(sheet.label_columns)
     return ClassFilter(sheet, reading, label, label in named_columns(sheet)["categorical"])
-
-
-def _one_column(sheet: Sheet) -> str:
-    return (
-        f"{sheet.path} has one column, and a label needs another. Set {setting('delimiter')} to what "
-        f"stands between them; or {setting('format', 'label_first')} or `label_last` if that is a space; or "
-        f"name a file of labels with {setting('labels')}."
-    )
 
 
 def _called(sheet: Sheet, columns: Iterable[int], names: set[str]) -> list[int]:

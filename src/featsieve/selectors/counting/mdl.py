@@ -25,7 +25,7 @@ def presence_is_cut(document_counts: np.ndarray, class_sizes: np.ndarray) -> np.
     """For each term, whether the rule accepts the one cut that a presence bit offers."""
     present = np.ascontiguousarray(document_counts.T, dtype=np.intp)
     accepted = np.empty(len(present), dtype=bool)
-    _judge_each(present, class_sizes.astype(np.intp), 1, xlogx(int(class_sizes.sum())), accepted)
+    _judge_each(present, class_sizes.astype(np.intp), xlogx(int(class_sizes.sum())), accepted)
     return accepted
 
 
@@ -49,11 +49,9 @@ def _is_worth_cutting(left: np.ndarray, whole: np.ndarray, candidates: int, f: n
 
 
 @njit(cache=True, nogil=True)
-def _judge_each(
-    present: np.ndarray, class_sizes: np.ndarray, candidates: int, f: np.ndarray, accepted: np.ndarray
-) -> None:
+def _judge_each(present: np.ndarray, class_sizes: np.ndarray, f: np.ndarray, accepted: np.ndarray) -> None:
     for term in range(len(present)):
-        accepted[term] = _is_worth_cutting(present[term], class_sizes, candidates, f)
+        accepted[term] = _is_worth_cutting(present[term], class_sizes, 1, f)
 
 
 @njit(cache=True, nogil=True)

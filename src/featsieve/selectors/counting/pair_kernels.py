@@ -140,12 +140,10 @@ class CodeSums:
         self._threads = max(1, min(threads, codes.values.size // CELLS_PER_THREAD))
         self._rows_by_class, width = np.argsort(y, kind="stable"), codes.values.shape[1]
         count = min(width, max(self._threads, -(-width // COLUMNS_PER_BLOCK)))
+        values, offsets, cuts = codes.values, codes.offsets, np.arange(count + 1) * width // count
         self._blocks = [
-            (
-                np.ascontiguousarray(codes.values[:, a:b]),
-                unsigned(codes.offsets[a : b + 1] - codes.offsets[a]),
-            )
-            for a, b in pairwise(np.arange(count + 1) * width // count)
+            (np.ascontiguousarray(values[:, a:b]), unsigned(offsets[a : b + 1] - offsets[a]))
+            for a, b in pairwise(cuts)
         ]
 
     def margins(self) -> tuple[np.ndarray, np.ndarray]:

@@ -9,11 +9,7 @@ from typing import Any, get_args
 import numpy as np
 
 from featsieve.errors import InputError, Refusal, suggest
-from featsieve.selectors.counting.term_counts import (
-    TermClassTable,
-    constant_presence,
-    term_frequencies,
-)
+from featsieve.selectors.counting.term_counts import TermClassTable, constant_presence, term_frequencies
 from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.notes import Note

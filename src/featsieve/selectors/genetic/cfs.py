@@ -55,9 +55,8 @@ def cfs_ga(
 
     found = search.result(notes)
     chosen = found.order[np.argsort(-merit.relevance[found.order], kind="stable")]
-    return replace(
-        found, order=columns[merit.with_locally_predictive(chosen) if locally_predictive else chosen]
-    )
+    chosen = merit.with_locally_predictive(chosen) if locally_predictive else chosen
+    return replace(found, order=columns[chosen])
 
 
 def scaled(merits: np.ndarray) -> np.ndarray:

@@ -7,11 +7,7 @@ import numpy as np
 
 from featsieve.selectors.counting.information import NOISE
 from featsieve.selectors.counting.pair_counts import PairCounts
-from featsieve.selectors.counting.term_counts import (
-    constant_presence,
-    document_counts,
-    postings,
-)
+from featsieve.selectors.counting.term_counts import constant_presence, document_counts, postings
 from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.filters.class_rules import combined
 from featsieve.selectors.filters.counts import relative_discrimination

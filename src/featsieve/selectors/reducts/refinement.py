@@ -29,7 +29,8 @@ def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int
             attribute = int(taken[len(result)])
         else:
             rows = np.lexsort((labels, blocks))
-            separated = _separated_pairs(entries, rows, blocks[rows], labels[rows], n_codes)
+            bounds = np.flatnonzero(np.diff(blocks[rows], prepend=-1, append=-1))
+            separated = _separated_pairs(entries, rows, bounds, labels[rows], n_codes)
             if not separated.any():
                 return result
             attribute = int(separated.argmax())
@@ -41,7 +42,7 @@ def cover(objects: csr_array, labels: np.ndarray, taken: np.ndarray) -> list[int
 
 @njit(cache=True, nogil=True)
 def _separated_pairs(
-    entries: Entries, rows: np.ndarray, blocks: np.ndarray, labels: np.ndarray, n_codes: np.ndarray
+    entries: Entries, rows: np.ndarray, bounds: np.ndarray, labels: np.ndarray, n_codes: np.ndarray
 ) -> np.ndarray:
     """For each attribute, the pairs of one block and two labels that differ on it.
 
@@ -52,31 +53,24 @@ def _separated_pairs(
     separated = np.zeros(len(n_codes), np.int64)
     earlier_stored = np.zeros(len(n_codes), np.int64)
     earlier_equal = np.zeros(n_codes.sum(), np.int64)
-    block_start = 0
-    while block_start < len(rows):
-        block_end = block_start
-        while block_end < len(rows) and blocks[block_end] == blocks[block_start]:
-            block_end += 1
-        if labels[block_start] != labels[block_end - 1]:
-            start = block_start
-            while start < block_end:
-                end = start
-                while end < block_end and labels[end] == labels[start]:
-                    end += 1
-                n_others = block_end - block_start - (end - start)
-                for row in rows[start:end]:
-                    for entry in range(indptr[row], indptr[row + 1]):
-                        attribute = attributes[entry]
-                        separated[attribute] += (
-                            n_others - earlier_stored[attribute] - earlier_equal[values[entry]]
-                        )
-                for row in rows[start:end]:
-                    for entry in range(indptr[row], indptr[row + 1]):
-                        earlier_stored[attributes[entry]] += 1
-                        earlier_equal[values[entry]] += 1
-                start = end
-            for row in rows[block_start:block_end]:
-                for entry in range(indptr[row], indptr[row + 1]):
-                    earlier_stored[attributes[entry]] = earlier_equal[values[entry]] = 0
-        block_start = block_end
+    for block in range(len(bounds) - 1):
+        first, last = bounds[block], bounds[block + 1]
+        if labels[first] == labels[last - 1]:
+            continue
+        start = first
+        while start < last:
+            end = start + np.searchsorted(labels[start:last], labels[start], "right")
+            n_others = last - first - (end - start)
+            for row in rows[start:end]:
+                for at in range(indptr[row], indptr[row + 1]):
+                    attribute = attributes[at]
+                    separated[attribute] += n_others - earlier_stored[attribute] - earlier_equal[values[at]]
+            for row in rows[start:end]:
+                for at in range(indptr[row], indptr[row + 1]):
+                    earlier_stored[attributes[at]] += 1
+                    earlier_equal[values[at]] += 1
+            start = end
+        for row in rows[first:last]:
+            for at in range(indptr[row], indptr[row + 1]):
+                earlier_stored[attributes[at]] = earlier_equal[values[at]] = 0
     return separated

@@ -18,9 +18,7 @@ def rough_set(
     problem: Problem, k: int | None, *, discretise: str | None, bins: int, max_pairs: int
 ) -> Selection:
     """The reduct, in order of entry."""
-    codes, notes = (
-        (problem.x.astype(bool), []) if problem.kind == "counts" else _bins(problem, discretise, bins)
-    )
+    codes, notes = _codes(problem, discretise, bins)
     columns = np.union1d(np.flatnonzero(codes.count_nonzero(axis=0)), problem.keep)
     objects, class_counts = _merge_equal_rows(codes[:, columns], problem.y)
     keep = np.searchsorted(columns, problem.keep)
@@ -52,11 +50,12 @@ def rough_set(
     return Selection(reduct, notes=(Note.of(form, rows=len(labels), pairs=n_pairs), *notes))
 
 
-def _bins(problem: Problem, method: str | None, bins: int) -> tuple[csr_array, list[Note]]:
+def _codes(problem: Problem, method: str | None, bins: int) -> tuple[csr_array, list[Note]]:
+    if problem.kind == "counts":
+        return problem.x.astype(bool), []
     codes = codes_of(problem, method or "mdl", bins)
     if method is None and codes.constant.all():
-        note = Note.of("rough_set.no_cut")
-        return _bins(problem, "equal_frequency", bins)[0], [note]
+        return _codes(problem, "equal_frequency", bins)[0], [Note.of("rough_set.no_cut")]
     return csr_array(codes.values), []
 
 

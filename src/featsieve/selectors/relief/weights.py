@@ -119,6 +119,5 @@ def _sum_over_blocks(
 def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, constant: np.ndarray) -> Selection:
     weights[np.abs(weights) < 1e-15] = 0  # gains and losses that cancel leave rounding error
     note = Note.of("limits.draws", n=len(samples), of=problem.n_rows)
-    return Selection(
-        rank(weights, constant), weights, notes=(note,) if len(samples) != problem.n_rows else ()
-    )
+    notes = (note,) if len(samples) != problem.n_rows else ()
+    return Selection(rank(weights, constant), weights, notes=notes)
