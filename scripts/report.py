@@ -7,8 +7,7 @@ from featsieve.evaluation.choice import Exported
 from featsieve.files import write_text
 from featsieve.reporting.column_sheet import read_column_sheets
 from featsieve.reporting.page.exhibits import Exhibits
-from featsieve.reporting.page.rendering import render
-from featsieve.reporting.page.section import Section
+from featsieve.reporting.page.rendering import Section, render
 from featsieve.reporting.provenance import provenance
 from featsieve.reporting.summary import read_summaries
 from featsieve.reporting.words import Words

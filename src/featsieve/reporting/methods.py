@@ -1,19 +1,22 @@
 """What was done to a data set: a paragraph for a paper, and the remarks that qualify the results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
 from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit
+from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.plan import DatasetPlan
 from featsieve.config.study import BASELINES
-from featsieve.config.variants import Role, displayed
-from featsieve.reporting.descriptions import describe_classifier, describe_selector, is_sampled
+from featsieve.config.variants import Role, displayed, shown
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table_cells import title
 from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.spec import Spec
+from featsieve.selectors.registry.method import Kind
+from featsieve.selectors.spec import Spec, options_of
 
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
@@ -37,12 +40,12 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
     """The selectors, the classifiers, and how they were scored."""
     ran = {name: plan.selectors[name] for name in summary.shown_selectors}
     selectors = [
-        describe_selector(label, ran[name], plan, words, swept)
+        _describe_selector(label, ran[name], plan, words, swept)
         for name, label, swept in _listed(plan, "selector", ran, words)
         if ran[name].method not in BASELINES
     ]
     classifiers = [
-        describe_classifier(label, plan.classifiers[name], summary, words, swept)
+        _describe_classifier(label, plan.classifiers[name], summary, words, swept)
         for name, label, swept in _listed(plan, "classifier", plan.shown("classifier"), words)
     ]
     sizes = [f"{k} ({summary.percentages[k]})" if k in summary.percentages else k for k in summary.sizes]
@@ -127,7 +130,7 @@ def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple
             if text := words.sentences(*notes):
                 yield words.selector(name), text
     for name, classifier in plan.classifiers.items():
-        if is_sampled(classifier, summary):
+        if _is_sampled(classifier, summary):
             yield words.classifier(name), words("remark.sampled", n=classifier.max_rows, rows=summary.n_train)
 
 
@@ -167,3 +170,48 @@ def _splitting(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) 
     repeated = words("methods.repeats", n=evaluation.repeats) if is_drawn and evaluation.repeats > 1 else ""
     grouped = key != "given" and audit.grouped
     return words.sentences(split, repeated, words("methods.groups") if grouped else "")
+
+
+def _describe_selector(
+    name: str, spec: Spec, plan: DatasetPlan, words: Words, swept: Sequence[str] = ()
+) -> str:
+    """A selector in words, with its parts, and the options that are neither defaults nor `swept`."""
+
+    def inner(each: Spec) -> str:
+        return _describe_selector(Path(each.method).name, each, plan, words)
+
+    if spec.then:
+        pool, then = inner(spec.parts[0].spec), inner(spec.then)
+        size = spec.options["pool_size"]
+        chain = words("methods.chain" if size else "methods.open_chain", pool=pool, then=then, n=size)
+        return _described(name, chain, {}, words)
+    options = {key: value for key, value in spec.options.items() if key not in swept}
+    if not spec.is_users:
+        kind: Kind = "counts" if plan.is_text else "table"
+        defaults = {key: each.default_for(kind) for key, each in options_of(METHODS[spec.method]).items()}
+        options = {key: value for key, value in options.items() if (key, value) not in defaults.items()}
+    options |= {key: value for key in ("keep", "max_features") if (value := getattr(spec, key))}
+    if spec.parts:
+        options["parts"] = " + ".join(inner(each.spec) for each in spec.parts)
+    if spec.of:
+        options["of"] = inner(spec.of)
+    method = words.translated(f"selector.{spec.method}", Path(spec.method).name)
+    return _described(name, method, options, words)
+
+
+def _describe_classifier(
+    label: str, spec: ClassifierSpec, summary: Summary, words: Words, swept: Sequence[str]
+) -> str:
+    options = spec.options | ({"max_rows": spec.max_rows} if _is_sampled(spec, summary) else {})
+    method = Path(spec.method).name if spec.is_users else spec.entry.title[words.language]
+    return _described(label, method, {key: options[key] for key in options if key not in swept}, words)
+
+
+def _described(name: str, method: str, options: Mapping[str, Any], words: Words) -> str:
+    details = [method] * (method != name) + [f"{key} = {shown(value)}" for key, value in options.items()]
+    joined = words("join.clauses").join(details)
+    return words("methods.described", name=name, details=joined) if details else name
+
+
+def _is_sampled(classifier: ClassifierSpec, summary: Summary) -> bool:
+    return classifier.max_rows is not None and summary.n_train > classifier.max_rows

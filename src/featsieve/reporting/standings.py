@@ -71,6 +71,10 @@ class Standings:
             ]
             for at in np.argsort(self.ranks, kind="stable")
         ]
-        header = [words("column.selector"), words("column.mean_rank"), *(each.title for each in self.ran)]
+        header = [
+            words("column.selector"),
+            words("column.mean_rank"),
+            *(each.titles.dataset for each in self.ran),
+        ]
         note = words.sentences(words("note.ranks"), self.verdict(words))
         return Table(words("table.ranks"), header, rows, note, by_selector=True)

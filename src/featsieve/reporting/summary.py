@@ -215,10 +215,6 @@ class Summary(Numbers):
     overlap: dict[str, list[float]] = {}
 
     @property
-    def title(self) -> str:
-        return self.titles.dataset or self.dataset
-
-    @property
     def sizes(self) -> list[int]:
         return sorted({result.cell.k for result in self.results if result.cell.k})
 

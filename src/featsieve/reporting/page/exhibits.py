@@ -36,9 +36,8 @@ class Exhibits:
 
     def tables(self, dataset: str, *kinds: str) -> dict[str, Table]:
         """By name, those of these kinds that the study has and that have rows."""
-        wanted = (
-            each for kind in kinds for each in self.all_tables if (each.dataset, each.kind) == (dataset, kind)
-        )
+        own = [each for each in self.all_tables if each.dataset == dataset]
+        wanted = [each for kind in kinds for each in own if each.kind == kind]
         made = {each.name: tabulate(each, self.summaries, self.sheets, self.words) for each in wanted}
         return {name: it.first_rows(MOST_ROWS, dataset, self.words) for name, it in made.items() if it.rows}
 
@@ -50,9 +49,8 @@ class Exhibits:
         dots = int.from_bytes(png[16:20])  # the width, in the file's header
         languages = [self.words, self.words.in_other_language()] if self.words.bilingual else [self.words]
         captions = [self._caption(figure, words) for words in languages]
-        return Image(
-            f"data:image/png;base64,{b64encode(png).decode()}", round(dots * _PIXELS_PER_DOT), captions
-        )
+        source = f"data:image/png;base64,{b64encode(png).decode()}"
+        return Image(source, round(dots * _PIXELS_PER_DOT), captions)
 
     def _caption(self, figure: Exhibit, words: Words) -> str:
         summary = self.summaries.get(figure.dataset)

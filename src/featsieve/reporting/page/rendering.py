@@ -1,31 +1,86 @@
 """Filling the page's templates. report.html is the outline, and includes the others."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from featsieve.reporting.answer import against_rivals
-from featsieve.reporting.class_tables import confusion
-from featsieve.reporting.data_quality import facts, how_it_was_read
-from featsieve.reporting.feature_tables import term_tables
-from featsieve.reporting.focus_tables import verdicts
+from featsieve.audit.explanation import Explanation, explain
+from featsieve.audit.findings import Audit
+from featsieve.config.plan import DatasetPlan
+from featsieve.evaluation.choice import Exported
+from featsieve.reporting import class_tables, data_quality, feature_tables, focus_tables, methods
+from featsieve.reporting.answer import Answer, against_rivals
 from featsieve.reporting.formats import latex
-from featsieve.reporting.methods import paragraph, remarks
 from featsieve.reporting.page import curve
-from featsieve.reporting.page.exhibits import Exhibits
-from featsieve.reporting.page.section import Section
+from featsieve.reporting.page.curve import Curve
+from featsieve.reporting.page.exhibits import MOST_ROWS, Exhibits
+from featsieve.reporting.summary import Summary
+from featsieve.reporting.words import Words, visible
 
-_FOR_TEMPLATES = (
-    against_rivals,
-    confusion,
-    facts,
-    how_it_was_read,
-    paragraph,
-    remarks,
-    term_tables,
-    verdicts,
-)
+
+@dataclass(frozen=True)
+class Section:
+    """What the page says of one data set. The templates answer.html and dataset.html lay it out."""
+
+    plan: DatasetPlan
+    audit: Audit
+    exported: Exported | None
+    exhibits: Exhibits
+    excerpts: bool = True
+    """Whether rows of the data may be shown."""
+
+    @property
+    def summary(self) -> Summary:
+        return self.exhibits.summaries[self.plan.name]
+
+    @cached_property
+    def words(self) -> Words:
+        return self.exhibits.words.about(self.summary)
+
+    @cached_property
+    def answer(self) -> Answer:
+        return Answer.of(self.summary, self.exported, self.words, self.exhibits.sheets.get(self.plan.name))
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return explain(self.audit.findings, self.words.language, self.summary.choice.is_near_perfect)
+
+    @property
+    def refusals(self) -> dict[str, str]:
+        return {self.words.selector(name): message for name, message in self.summary.refusals.items()}
+
+    @property
+    def listed_features(self) -> list[tuple[str, float | None]]:
+        return [(visible(name), score) for name, score in self.answer.ranked_features[:MOST_ROWS]]
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        return Curve.of(self.summary)
+
+    @property
+    def curve_caption(self) -> str:
+        assert self.curve
+        words, classifier = self.words, self.words.classifier(self.curve.lead[0].cell.classifier)
+        is_ringed = self.answer.recommends and any(
+            each.cell == self.summary.choice.cell for each in self.curve.lead
+        )
+        return words.sentences(
+            words("page.curve", metric=words.metric_heading(self.summary.metric), classifier=classifier),
+            words("page.curve_chosen") if is_ringed else "",
+            words("page.curve_of_test") if self.summary.n_inner_folds else "",
+            words("page.curve_others") if self.curve.others else "",
+        )
+
+    @cached_property
+    def errors(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        """For each true and predicted class, a few rows as their id and excerpt."""
+        confusions: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        for each in self.answer.exported.errors if self.excerpts else ():
+            confusions.setdefault((each.label, each.predicted), []).append((each.id, each.text))
+        return confusions
 
 
 def render(
@@ -39,13 +94,15 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update({function.__name__: function for function in _FOR_TEMPLATES})
+    for module in (class_tables, data_quality, feature_tables, focus_tables, methods):
+        environment.globals[module.__name__.rpartition(".")[2]] = module
     return environment.get_template("report.html").render(
         title=title,
         datasets=sections,
         exhibits=exhibits,
         versions=versions,
         words=exhibits.words,
+        against_rivals=against_rivals,
         latex=latex.source,
         plot=curve,
     )
