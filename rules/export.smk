@@ -33,7 +33,6 @@ rule choose:
         key=flow.key("choose"),
         splits=paths.splits,
         groups=paths.groups,
-        selections=selection_files,
         permutations=permutation_files,
         predictions=predictions,
     output:
@@ -47,8 +46,6 @@ rule choose:
         selectors=lambda w: list(datasets[w.dataset].selectors),
         classifiers=lambda w: list(datasets[w.dataset].classifiers),
         candidates=lambda w: candidates[w.dataset],
-        shares=selection_shares,
-        sizes=setting("sizes"),
         settings=lambda w: export_settings(w).model_copy(update={"tables": ()}),
         metric=setting("evaluation.metric"),
         seed=setting("evaluation.seed"),

@@ -2,19 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 
-from featsieve.errors import Refusal
 from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.permutations import p_value
-from featsieve.evaluation.stability import stability_by_size
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.files import write_text
 from featsieve.storage import Named
 from featsieve.storage.predictions import by_combination, read_outcomes
-from featsieve.storage.selections import by_selector, read_selections
 from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
 from featsieve.target.metrics import METRICS
 
@@ -33,21 +29,6 @@ def main(input: Named, output: Named, params: Named) -> None:
         has_threshold = settings.threshold_goal and positive is not None
         return with_threshold(stored, splits, positive or 0, settings) if has_threshold else stored
 
-    stability: dict[tuple[str, int | None], float] = {}
-    if not input.counts:  # a table's list of columns is read by people, so a steady one is worth more
-        ks = [*params.sizes.within(n_columns), None]
-        for name, files in zip(params.selectors, by_selector(input.selections, params.shares), strict=True):
-            if name in params.candidates.components:
-                continue
-            with suppress(Refusal):
-                selections = read_selections(files, without=["scores", "components"])
-                selections = [
-                    selection for selection in selections if splits[selection.split].purpose == "validation"
-                ]
-                stability |= {
-                    (name, k): each.value for k, each in stability_by_size(selections, ks, n_columns).items()
-                }
-
     results = StoredOutcomes(
         outcomes,
         splits,
@@ -59,7 +40,7 @@ def main(input: Named, output: Named, params: Named) -> None:
         params.seed,
         bool(input.counts),
     )
-    choice = choose(results, params.candidates, settings.rule, settings.max_features, stability)
+    choice = choose(results, params.candidates, settings.rule, settings.max_features)
     if shuffles := {
         n: score for file in input.permutations for n, score in json.loads(file.read_bytes()).items()
     }:

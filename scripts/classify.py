@@ -1,10 +1,6 @@
 """Fit one classifier to one selector's features, on every split and at every k."""
 
-from collections.abc import Iterator
-
-from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.threshold import with_label_cuts
-from featsieve.evaluation.trial import Trial
+from featsieve.evaluation.trial import outcomes_on_splits
 from featsieve.storage import Named
 from featsieve.storage.predictions import write_outcomes
 from featsieve.storage.selections import stream_selections
@@ -16,11 +12,8 @@ def main(input: Named, output: Named, params: Named) -> None:
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df) if params.sizes else []
     if params.sizes:  # a ranking is cut by column; `all` keeps the matrix's own order
         matrix = matrix.by_term()
-
-    def outcomes() -> Iterator[Outcome]:
-        for selection in stream_selections(input.selection, without=["scores"]):
-            trial = Trial(matrix, splits[selection.split], params.classifier, params.seed)
-            yield from trial.outcomes(selection, ks)
-
-    tuned = with_label_cuts(outcomes(), splits, params.tuned_for) if params.tuned_for else outcomes()
-    write_outcomes(output.predictions, tuned, matrix.target)
+    selections = stream_selections(input.selection, without=["scores"])
+    outcomes = outcomes_on_splits(
+        matrix, splits, selections, params.classifier, ks, params.seed, params.tuned_for
+    )
+    write_outcomes(output.predictions, outcomes, matrix.target)

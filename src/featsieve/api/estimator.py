@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from featsieve.api.estimator_input import TableInput, as_counts, as_target
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.errors import InputError, Refusal, suggest
+from featsieve.evaluation.auto_size import auto_size
 from featsieve.learning.table_encoding import fill_values, filled
 from featsieve.selectors.engine import select
 from featsieve.selectors.problem import Problem
@@ -23,11 +24,12 @@ from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
 from featsieve.target.forms import ANY_TARGET, TargetKind
 
+Size = int | Literal["auto"] | None
 KINDS = ("auto", "counts", "table")
 TARGETS = ("auto", *ANY_TARGET)
 
 
-def make_selector(method: Any, k: int | None = None, **parameters: Any) -> "FeatureSelector":
+def make_selector(method: Any, k: Size = None, **parameters: Any) -> "FeatureSelector":
     """Make a scikit-learn transformer that keeps the k best features by a method.
 
     The method and its options are checked at once, before any data is seen.
@@ -37,8 +39,8 @@ def make_selector(method: Any, k: int | None = None, **parameters: Any) -> "Feat
     method : str, callable or estimator
         A name from `featsieve methods`, "file.py:name", "module:name", a score function of (X, y), or a
         scikit-learn selector.
-    k : int, optional
-        How many features to keep. By default all are ranked.
+    k : int or "auto", optional
+        How many features to keep. "auto" chooses as a study would. By default all are ranked.
     **parameters
         The other parameters of `FeatureSelector`, and the method's own options.
 
@@ -73,8 +75,9 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
     method : str, callable or estimator, default="ig"
         A name from `featsieve methods`, "file.py:name", "module:name", a score function of (X, y), or a
         scikit-learn selector.
-    k : int, optional
+    k : int or "auto", optional
         How many features to keep. By default all are ranked. For a method that picks its own size, a cap.
+        "auto" takes the fewest that are about as good as the best, in five folds of the default model.
     kind : {"auto", "counts", "table"}, default="auto"
         "auto" reads a sparse matrix as term counts, and anything else as a table.
     target : {"auto", "classes", "number", "labels"}, default="auto"
@@ -111,7 +114,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
     def __init__(
         self,
         method: Any = "ig",
-        k: int | None = None,
+        k: Size = None,
         *,
         kind: str = "auto",
         target: str = "auto",
@@ -166,9 +169,10 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         except Refusal as refusal:
             raise Refusal(f"{next(iter(specs.values())).method}: {refusal}") from None
         spec = self._spec(kind, problem.target.kind)
-        selection = select(spec, problem, None if self.k is None else int(self.k))
+        k = auto_size(spec, problem) if self.k == "auto" else self.k and int(self.k)
+        selection = select(spec, problem, k)
         self.kind_, self.target_ = kind, problem.target.kind
-        self.order_ = selection.order[: self.k]
+        self.order_ = selection.order[:k]
         self.scores_ = selection.scores
         self.projection_ = selection.projection
         self.history_ = selection.history
@@ -260,8 +264,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         if self.kind not in KINDS:
             raise InputError(f"unknown kind {self.kind!r}. {suggest(self.kind, KINDS)}")
         is_count = isinstance(self.k, Integral) and not isinstance(self.k, bool) and self.k >= 1
-        if self.k is not None and not is_count:
-            raise InputError(f"k must be a whole number from 1, or None, not {self.k!r}.")
+        if not is_count and self.k not in (None, "auto"):
+            raise InputError(f"k must be a whole number from 1, 'auto' or None, not {self.k!r}.")
         return resolve({**self._options, "method": self.method}, kind, target=target)
 
     def _problem(self, X: Any, y: Any, kind: Kind, target_kind: str) -> Problem:

@@ -16,7 +16,7 @@ from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
 from featsieve.datasets.targets import is_quantity
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.target.base import Target
-from featsieve.target.classes import CLASSES
+from featsieve.target.classes import Classes
 from featsieve.target.labels import Labels
 from featsieve.target.number import Number
 
@@ -29,7 +29,7 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     if kind == "auto" and str(getattr(y, "dtype", "")).lower().startswith("categor"):
         kind = "classes"
     if kind in ("auto", "labels") and (labels := _several_labels(y, kind == "labels")) is not None:
-        return Labels(), labels
+        return Labels(tuple(map(str, range(labels.shape[1])))), labels
     cells = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if kind == "number":
         return Number(), _numbers(cells)
@@ -41,7 +41,7 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     counts = dict(zip(map(as_text, classes.tolist()), sizes.tolist(), strict=True))
     if kind == "auto" and is_quantity(counts):
         return Number(), _numbers(cells)
-    return CLASSES, codes
+    return Classes(tuple(counts)), codes
 
 
 def _numbers(cells: np.ndarray) -> np.ndarray:

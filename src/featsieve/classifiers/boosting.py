@@ -128,7 +128,7 @@ def _with_logistic(
 ) -> BlendedTrees:
     encoding, limits = encoding_and_limits(training)
     encoded = Training(encoding.apply(training.x), training.y, seed=training.seed)
-    linear = logistic.fit(encoded, C=0.3, class_weight=class_weight)
+    linear = logistic.fit(encoded, C="auto", class_weight=class_weight)
     return BlendedTrees(trees, Linear(share * linear.coef, share * linear.intercept), encoding, limits)
 
 

@@ -19,6 +19,7 @@ FLAGS = {
     "label": ("COLUMN...", "The column to predict: a name, or a number from 1. Repeat it for 0/1 labels."),
     "text": ("COLUMN...", "The column of text. Repeat it to join several."),
     "ignore": ("COLUMN...", "A column that is not a feature. May be repeated."),
+    "keep": ("NAME...", "A column or word that the model must have. May be repeated."),
     "trust": ("COLUMN...", "A column or line to keep although the audit doubts it. May be repeated."),
     "remove": ("TEXT...", "A line or mark to take out of the texts. May be repeated."),
     "group_near_duplicates": ("true|false", "Whether rows that are alike stay in one fold."),

@@ -96,6 +96,8 @@ class Source(Settings):
     """What the labels are, where the cells could be either, as with stars, small counts or `a/b`."""
     ignore: Columns = ()
     """Columns that are not features."""
+    keep: Labels = ()
+    """Columns or words, by name, that every selector's list and the model must have."""
     trust: Columns = ()
     """Columns, lines or marks that stay although the audit doubts them, since new rows will have them too."""
     remove: Labels = ()

@@ -13,9 +13,12 @@ from featsieve.config.report import ReportSettings
 from featsieve.config.text import TextSettings
 from featsieve.target.forms import FORMS, TargetKind
 
+_AMONG_RELATED = [
+    {"name": name, "method": "chain", "pool": "related", "then": name} for name in ("tree_rfe", "sieve")
+]
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
-    "classes": {"text": ["chi", "sieve"], "table": ["tree_rfe", "sieve"]},
-    "number": {"text": ["correlation", "sieve"], "table": ["tree_rfe", "sieve"]},
+    "classes": {"text": ["chi", "sieve"], "table": [*_AMONG_RELATED, "related"]},
+    "number": {"text": ["correlation", "sieve"], "table": [*_AMONG_RELATED, "related"]},
     "labels": {"text": ["chi", "sieve"], "table": ["ig", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
@@ -41,7 +44,7 @@ def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[st
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
     return [
         {"name": "boosting", "class_weight": class_weight, "blend": True},
-        {"name": "logistic", "C": 0.3, "class_weight": class_weight},
+        {"name": "logistic", "C": "auto", "class_weight": class_weight},
     ]
 
 

@@ -1,6 +1,6 @@
 """Choosing a data set's model from the stored predictions, and estimating its score on new data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -10,23 +10,13 @@ from featsieve.evaluation.choice import Alternative, Cell, Choice
 from featsieve.evaluation.choice_rule import TIE, ChoiceRule
 from featsieve.evaluation.stored_outcomes import CellScores, StoredOutcomes
 from featsieve.target.bootstrap import DRAWS
-from featsieve.target.forms import FORMS
 
 POINTS_GIVEN_UP = (1, 2, 5)
 """For each, the answer offers the smallest model that is at most so far behind the best."""
 
 
-def choose(
-    results: StoredOutcomes,
-    candidates: Candidates,
-    rule: str,
-    max_features: int | None,
-    stability: Mapping[tuple[str, int | None], float] | None = None,
-) -> Choice:
-    """Choose by `rule`, which is `one_standard_error` or `best`. With `max_features`, the best under it wins.
-
-    `stability` says, by selector and k, how alike its lists of features were across the splits.
-    """
+def choose(results: StoredOutcomes, candidates: Candidates, rule: str, max_features: int | None) -> Choice:
+    """Choose by `rule`, which is `one_standard_error` or `best`. With `max_features`, the best that fits."""
     test = [split for split in results.splits if split.purpose == "test"]
     choosing = [split for split in results.splits if split.purpose == "validation"] or test
     selectors = dict.fromkeys([*candidates.selectors, *filter(None, [candidates.baseline])])
@@ -46,14 +36,11 @@ def choose(
     rule = "max_features" if max_features else rule if len(choosing) > 1 else "best"
     records = [ran[cell] for cell in cells]
     sizes = np.array([(np.mean(columns_read[cell]), np.mean(ran[cell].n_features)) for cell in cells])
-    steadiness = np.array([(stability or {}).get((cell.selector, cell.k), np.nan) for cell in cells])
     means = np.array([record.mean for record in records])
     drawn, left_out = np.stack([record.resampled() for record in records], axis=1)
     errors = _errors_of_differences(drawn)
-    baselines = {cell.classifier: at for at, cell in enumerate(cells) if cell.selector == candidates.baseline}
-    partners = np.array([baselines.get(cell.classifier, -1) for cell in cells])
-    usual_share = FORMS[results.target.kind].usual_share
-    ruling = ChoiceRule(sizes, errors, partners, steadiness, results.n_columns, results.is_text, usual_share)
+    keeps_all = np.array([cell.selector == candidates.baseline for cell in cells])
+    ruling = ChoiceRule(sizes, errors, keeps_all, results.is_text)
     winners = ruling.smallest_good if rule == "one_standard_error" else ruling.highest
     chosen, best = winners(means[:, None])[0], means.argmax()
     cell, record = cells[chosen], records[chosen]

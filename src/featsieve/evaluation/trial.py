@@ -1,7 +1,8 @@
 """One classifier on one split, at each size of one selection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split
+from featsieve.evaluation.threshold import with_label_cuts
 from featsieve.learning.weighting import document_counts
 from featsieve.model.fitting import fit_pipelines, take_columns
 from featsieve.model.pipeline import Decisions
@@ -94,6 +96,21 @@ class Trial:
         for preferences, share in zip(by_size, shares[np.array(sizes) - 1].tolist(), strict=True):
             decisions = Decisions(preferences.argmax(axis=1), preferences)
             yield _Timed(decisions, share * (fitted - start), share * searching)
+
+
+def outcomes_on_splits(
+    matrix: Matrix,
+    splits: Sequence[Split],
+    selections: Iterable[SplitSelection],
+    classifier: ClassifierSpec,
+    ks: Sequence[int],
+    seed: int,
+    tuned_for: str | None = None,
+) -> Iterable[Outcome]:
+    """Each selection's trial on its own split. `tuned_for` is the metric of several labels' thresholds."""
+    trials = (Trial(matrix, splits[each.split], classifier, seed).outcomes(each, ks) for each in selections)
+    outcomes = chain.from_iterable(trials)
+    return with_label_cuts(outcomes, splits, tuned_for) if tuned_for else outcomes
 
 
 def _best_term_held(counts: Any) -> np.ndarray:

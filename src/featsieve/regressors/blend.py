@@ -13,9 +13,10 @@ from featsieve.classifiers.base import Regressor, Training
 from featsieve.classifiers.boosted_trees import weighted_sum
 from featsieve.classifiers.boosting import encoding_and_limits, grow
 from featsieve.learning.rbf_svm import Kernel
+from featsieve.learning.ridge import Ridge, affordable_rows, eigen
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.regressors.boosting import TreeSum, try_trees
-from featsieve.regressors.ridge import PENALTIES, LinearRegressor
+from featsieve.regressors.ridge import LinearRegressor
 from featsieve.regressors.svr import KernelSum
 from featsieve.regressors.tuning import standardised
 
@@ -23,8 +24,8 @@ SHRINKAGE = 25
 """The weights are pulled towards equal shares with the force of this many rows."""
 VECTORS, GAMMA = 200, 0.08
 """The kernel is centred on this many rows. Its gamma is this over the rows' total variance."""
-RIDGE_WORK, FEWEST_ROWS, MOST_ROWS = 4e8, 2000, 50_000
-"""A ridge fit is given a sample of the rows, such that rows x columns² is about the first figure."""
+MOST_ROWS = 50_000
+"""The smooth parts are fitted to a sample of this many rows."""
 
 
 @dataclass(frozen=True)
@@ -136,32 +137,14 @@ def _shift(y: np.ndarray) -> float:
     return 0.0 if y.min() > 0 else float(np.quantile(y[y > 0], 0.1))
 
 
-def _affordable_rows(n_columns: int) -> int:
-    return max(int(RIDGE_WORK / n_columns**2), FEWEST_ROWS)
-
-
 def _ridge(x: np.ndarray, targets: list[np.ndarray]) -> list[_Fit]:
-    """Ridge for each target, from one decomposition, which also gives the leave-one-out predictions.
-
-    Two losses are added to choose the penalty: the leave-one-out error, which is erratic on few rows, and
-    the marginal likelihood's, which misses a faint signal in a spectrum.
-    """
-    x = x[: _affordable_rows(x.shape[1])]
-    centre, is_tall = x.mean(axis=0), len(x) > x.shape[1]
-    x = x - centre
-    variances, axes = _eigen(x.T @ x if is_tall else x @ x.T)
-    scores = x @ (axes / np.sqrt(variances)) if is_tall else axes
-    # Penalties x components: the share of each component that the fit keeps.
-    kept = variances / (variances + PENALTIES[:, None] * variances.sum() / len(x))
-    freedom, fits = 1 - 1 / len(x) - kept @ np.square(scores).T, []
-    for y in (each[: len(x)] for each in targets):
-        loadings = (y - y.mean()) @ scores
-        residuals = (y - y.mean() - (kept * loadings) @ scores.T) / freedom
-        unexplained = len(y) * y.var() - kept @ np.square(loadings)
-        logs = np.log(np.maximum([np.square(residuals).sum(axis=1), unexplained], 1e-300))
-        best = np.argmin((len(y) - 1) * logs.sum(axis=0) - np.log1p(-kept).sum(axis=1))
-        coef = scores @ (kept[best] * loadings / variances) @ x
-        fits.append(_Fit(coef, float(y.mean() - centre @ coef), y - residuals[best]))
+    """Ridge for each target, on the first rows."""
+    x = x[: affordable_rows(x.shape[1])]
+    ridge, fits = Ridge(x), []
+    for y in (each[: len(x), None] for each in targets):
+        penalty, errors = ridge.tuned(y)
+        coef = ridge.solve(y - y.mean(), penalty)[:, 0] @ ridge.x
+        fits.append(_Fit(coef, float(y.mean() - x.mean(axis=0) @ coef), (y - errors)[:, 0]))
     return fits
 
 
@@ -169,14 +152,7 @@ def _kernel_ridge(x: np.ndarray, y: np.ndarray, vectors: np.ndarray) -> tuple[Ke
     """Kernel ridge regression that uses only the rows `vectors` (Nyström), with its left-out predictions."""
     gamma = GAMMA / (float(x.var(axis=0).sum()) or 1)
     similarity = Kernel(x[vectors], gamma)
-    variances, axes = _eigen(similarity(x[vectors]))
+    variances, axes = eigen(similarity(x[vectors]))
     whitening = axes / np.sqrt(variances)
-    [found] = _ridge(similarity(x[: _affordable_rows(VECTORS)]) @ whitening, [y])
+    [found] = _ridge(similarity(x[: affordable_rows(VECTORS)]) @ whitening, [y])
     return KernelSum(x[vectors], whitening @ found.coef, found.intercept, gamma), found.left_out
-
-
-def _eigen(products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The eigenvalues that are more than rounding error, and their vectors."""
-    values, vectors = np.linalg.eigh(products)
-    real = values > max(1e-12 * values[-1], 1e-20)
-    return values[real], vectors[:, real]

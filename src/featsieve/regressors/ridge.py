@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from featsieve.classifiers.base import Regressor, Training
+from featsieve.learning.ridge import PENALTIES
 from featsieve.regressors.tuning import best_setting
 
-PENALTIES = np.logspace(-8, 3, 34)
-"""Those tried on a table, as multiples of a row's mean squared length. Spectra need the smallest."""
 PENALTIES_ON_TERMS = (1, 2, 4, 8, 24, 100)
-"""The same for text. Terms that were selected on these rows flatter a weaker one, so none is tried."""
+"""Those tried on text, as multiples of a row's mean squared length.
+
+Terms that were selected on these rows flatter a weaker one, so none is tried.
+"""
 
 
 @dataclass(frozen=True)

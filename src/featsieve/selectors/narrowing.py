@@ -6,7 +6,7 @@ from featsieve.errors import Refusal
 from featsieve.selectors.filters.presence import ig
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, as_classes
-from featsieve.target.stratification import stratified_sample
+from featsieve.target.stratification import places_in_class, stratified_sample
 
 
 def sample_rows(problem: Problem, max_rows: int | None) -> tuple[Problem, tuple[Note, ...]]:
@@ -16,6 +16,12 @@ def sample_rows(problem: Problem, max_rows: int | None) -> tuple[Problem, tuple[
         return problem, ()
     note = Note.of("limits.rows", n=len(rows), of=problem.n_rows)
     return problem.on_rows(rows), (note,)
+
+
+def balanced_rows(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> np.ndarray:
+    """Above `max_rows`, rows are dropped from the largest classes first, so rare classes stay whole."""
+    size = max_rows and max(max_rows, int(problem.strata.max()) + 1)
+    return np.sort(np.argsort(places_in_class(problem.strata, rng), kind="stable")[:size])
 
 
 def inner_folds(problem: Problem, count: int) -> np.ndarray:

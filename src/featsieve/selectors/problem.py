@@ -66,6 +66,11 @@ class Problem:
         return self.target.strata(self.y)
 
     @property
+    def cells(self) -> Any:
+        """`x` with NaN in the cells that were empty."""
+        return self.x if self.missing is None else np.where(self.missing, np.nan, self.x)
+
+    @property
     def constant(self) -> np.ndarray:
         """A mask of the features that have one value in every row. Missing counts as a value."""
         return self.view(_constant)
@@ -113,7 +118,10 @@ def _constant(problem: Problem) -> np.ndarray:
 
 
 def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features: int) -> list[int]:
-    """The columns that `keep` names, in any letter case. A number is a column index."""
+    """The columns that `keep` names, in any letter case. A number is a column index.
+
+    A column beside a text stands for all of its terms, such as `channel = web`.
+    """
     if not keep:
         return []
     known = [] if names is None else list(names)
@@ -122,10 +130,12 @@ def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features
     columns.update((index, index) for index in range(n_features))
     found = []
     for name in keep:
-        if (index := columns.get(name, columns.get(str(name).casefold()))) is None:
+        index, starts = columns.get(name, columns.get(str(name).casefold())), (f"{name} = ", f"{name} ≥ ")
+        own = [at for at, term in enumerate(known) if term.startswith(starts)] if index is None else [index]
+        if not own:
             hint = suggest(name, known, most=10) if known else "Give column indices, or fit on a DataFrame."
             raise Refusal(f"keep names {name!r}, which is not among the features. {hint}")
-        found.append(index)
+        found += own
     return found
 
 

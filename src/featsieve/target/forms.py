@@ -35,7 +35,7 @@ class Form:
     also_quoted: tuple[str, ...] = ()
     """The metrics that the answer gives, each beside the score of guessing, whichever one chose the model."""
     usual_share: float | None = None
-    """The most of the features that are kept when the scores are too noisy to favour another size."""
+    """The share of a table's columns that is tried in place of half."""
 
 
 FORMS: dict[TargetKind, Form] = {

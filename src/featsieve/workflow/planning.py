@@ -84,6 +84,9 @@ def _plan_dataset(
     for baseline in BASELINES if comparison.baselines else ():
         selecting.add_default(baseline)
     selectors, not_applicable = _resolve_selectors(selecting.options, data_kind, target)
+    for label, spec in selectors.items():
+        if not spec.components:
+            selectors[label] = spec.model_copy(update={"keep": (*dict.fromkeys(source.keep + spec.keep),)})
 
     learners, classifiers = getattr(comparison, key), {}
     defaults = default_learners(surveyed.kind, target, evaluation.metric)

@@ -13,6 +13,7 @@ from featsieve.selectors.registry.method import (
     TwoOrMore,
     family,
 )
+from featsieve.target.forms import ANY_TARGET
 
 linear = family("model-based", view="tfidf")
 MAX_ROWS = Option(
@@ -80,6 +81,12 @@ METHODS: list[Method] = [
                 "It searches this many, the best by an SVM on all terms (a table: by ig). The rest follow.",
             ),
         },
+    ),
+    family("model-based", targets=ANY_TARGET, kinds=("table",), any_categories=True)(
+        "related",
+        "Keeps the columns that do better than shuffled ones: alone, adjusted, by a curve or in a pair.",
+        "related",
+        options={"own_size": Option(bool, True, "Keep the columns that pass; false ranks them all.")},
     ),
     by_trees(
         "tree_rfe",

@@ -12,6 +12,7 @@ import numpy as np
 
 from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
 from featsieve.selectors.each_label import two_class_problems
+from featsieve.selectors.narrowing import balanced_rows
 from featsieve.selectors.problem import Problem
 from featsieve.target.stratification import places_in_class
 
@@ -28,12 +29,8 @@ def round_cost(sample: Problem) -> int:
 
 
 def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Problem:
-    """The rows that the trees work on, with NaN for missing cells and with categories numbered from 0.
-
-    Above `max_rows`, rows are dropped from the largest classes first, so rare classes stay whole.
-    """
-    size = max_rows and max(max_rows, int(problem.strata.max()) + 1)
-    rows = np.sort(np.argsort(places_in_class(problem.strata, rng), kind="stable")[:size])
+    """The rows that the trees work on, with NaN for missing cells and with categories numbered from 0."""
+    rows = balanced_rows(problem, max_rows, rng)
     x = problem.x[rows]
     for column in np.flatnonzero(problem.categorical):
         x[:, column] = np.unique(x[:, column], return_inverse=True)[1]
