@@ -12,6 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from featsieve import InputError
 from featsieve.classifiers import boosting
 from featsieve.classifiers.base import Training
+from featsieve.classifiers.logistic import tuned_c
 from featsieve.classifiers.boosted_trees import weighted_sum
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.spec import ClassifierSpec
@@ -64,7 +65,8 @@ def test_a_blend_adds_a_share_of_scikit_learns_logistic_model(n_rows, share):
     encoder = make_column_transformer(
         (categories, CATEGORICAL), (numbers, ~CATEGORICAL), flags, sparse_threshold=0
     )
-    margins = make_pipeline(encoder, LogisticRegression(C=0.3)).fit(x, y).decision_function(new)
+    c = tuned_c(Training(encoder.fit_transform(x), y))
+    margins = make_pipeline(encoder, LogisticRegression(C=c)).fit(x, y).decision_function(new)
     np.testing.assert_allclose(
         blend.preferences(new) - blend.trees.preferences(new), share * margins, atol=1e-3
     )

@@ -36,7 +36,6 @@ def pick(
     cap=None,
     metric="accuracy",
     groups=None,
-    stability=None,
     target=None,
     **fields,
 ):
@@ -60,7 +59,6 @@ def pick(
         candidates,
         rule,
         cap,
-        stability,
     )
 
 
@@ -76,11 +74,11 @@ def one_more_error(predicted, *rows):
     return np.where(np.isin(np.arange(500), rows), 1 - Y, predicted)
 
 
-# The best scores 0.90. The two of size 20 err on other rows, so their gaps of 0.8 and 0.6 points are noise.
+# The best scores 0.90. The two of size 20 err on other rows, so their gaps of 0.8 and 0.4 points are noise.
 LADDER = {
     ("a", 10): wrong_on(range(13)),
     ("a", 20): one_more_error(wrong_on(range(5, 15)), 50, 150, 250, 350),
-    ("b", 20): one_more_error(wrong_on(range(5, 15)), 50, 150, 250),
+    ("b", 20): one_more_error(wrong_on(range(5, 15)), 50, 150),
     ("a", 50): wrong_on(range(10)),
 }
 
@@ -88,8 +86,8 @@ LADDER = {
 def test_the_smallest_that_is_about_as_good_as_the_best_wins_and_then_the_higher():
     choice = pick(Y, LADDER, folds(500))
     assert (choice.cell.selector, choice.cell.k, choice.best.k) == ("b", 20, 50)
-    assert choice.standard_error == pytest.approx(53**0.5 / 500, rel=0.15)  # they disagree on 53 rows
-    assert choice.interval[0] < choice.score <= choice.validation_score == pytest.approx(0.894)
+    assert choice.standard_error == pytest.approx(52**0.5 / 500, rel=0.15)  # they disagree on 52 rows
+    assert choice.interval[0] < choice.score <= choice.validation_score == pytest.approx(0.896)
     assert [(each.within, each.n_features) for each in choice.alternatives] == [(1, 20), (2, 20), (5, 10)]
 
 
@@ -98,14 +96,12 @@ def test_a_small_gap_counts_if_the_smaller_model_is_never_the_better_on_a_row():
     assert pick(Y, {("a", 20): worse, ("a", 50): LADDER["a", 50]}, folds(500)).cell.k == 50
 
 
-def test_however_noisy_the_gap_no_more_than_a_point_is_given_away():
-    cells = {("a", 5): wrong_on(range(30, 52)), ("all", 1000): wrong_on(range(20))}
-    assert pick(Y, cells, folds(500), baseline="all").cell.selector == "all"
+def test_all_features_win_only_if_their_lead_is_more_than_noise():
+    def winner(errors):
+        cells = {("a", 5): wrong_on(range(30, 30 + errors)), ("all", 1000): wrong_on(range(20))}
+        return pick(Y, cells, folds(500), baseline="all").cell.selector
 
-
-def test_of_lists_that_score_alike_the_much_steadier_wins():
-    assert pick(Y, LADDER, folds(500), stability={("a", 20): 0.8, ("b", 20): 0.3}).cell.selector == "a"
-    assert pick(Y, LADDER, folds(500), stability={("a", 20): 0.4, ("b", 20): 0.3}).cell.selector == "b"
+    assert (winner(22), winner(26)) == ("a", "all")  # the standard error is about 3 points
 
 
 def test_a_model_that_catches_no_rare_row_does_not_beat_guessing():

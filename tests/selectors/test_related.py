@@ -101,7 +101,7 @@ def test_related_is_stricter_the_more_junk_there_is_and_always_keeps_a_column(mo
         monkeypatch.setattr("featsieve.selectors.related.p_values", lambda _: np.array(p))
         return run("related", problem_of(noise(10, len(p)), np.arange(10) % 2)).order.tolist()
 
-    assert kept([0.08, 1e-5, 0.5, 0.11]) == [1, 0]
+    assert kept([0.08, 1e-5, 0.5, 0.11, 0.2, 0.2]) == [1, 0]
     assert kept([0.08, 1e-5, *[0.5] * 10]) == [1]
     assert kept([0.015, 1e-5, *[0.5] * 100]) == [1, 0]
     assert kept([0.9, 0.5, 0.7]) == [1]

@@ -29,7 +29,7 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     if kind == "auto" and str(getattr(y, "dtype", "")).lower().startswith("categor"):
         kind = "classes"
     if kind in ("auto", "labels") and (labels := _several_labels(y, kind == "labels")) is not None:
-        return Labels(tuple(map(str, range(labels.shape[1])))), labels
+        return Labels([str(at) for at in range(labels.shape[1])]), labels
     cells = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if kind == "number":
         return Number(), _numbers(cells)
@@ -41,7 +41,7 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     counts = dict(zip(map(as_text, classes.tolist()), sizes.tolist(), strict=True))
     if kind == "auto" and is_quantity(counts):
         return Number(), _numbers(cells)
-    return Classes(tuple(counts)), codes
+    return Classes(list(counts)), codes
 
 
 def _numbers(cells: np.ndarray) -> np.ndarray:
