@@ -21,6 +21,6 @@ def main(input: Named, output: Named, params: Named) -> None:
         read_parquet(input.features),
         params.selectors,
         params.seed,
-        read_groups(input.groups) is not None,
+        read_groups(input.groups),
     )
     write_text(output.sheet, review.sheet().model_dump_json())

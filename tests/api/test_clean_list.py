@@ -25,6 +25,12 @@ def test_the_default_model_has_no_junk_but_what_it_is_told_to_keep(result):
     assert [name for name in result.model.features if name.startswith(("junk", "rare"))] == ["junk3"]
 
 
+def test_every_real_column_is_confirmed_though_few_are_needed_and_a_forced_one_is_not(result, wine):
+    assert set(wine.columns[:13]) <= set(result.confirmed) and len(result.confirmed) <= 14
+    assert result.columns.loc[["junk3", "rare"], "evidence"].tolist() == ["none", "none"]
+    assert f"{len(result.confirmed)} of 27 columns" in str(result)
+
+
 def test_auto_keeps_about_as_many_columns_as_matter():
     x = np.random.default_rng(0).normal(size=(400, 31))
     selector = make_selector("correlation", k="auto").fit(x[:, :30], x[:, :5].sum(axis=1) + x[:, 30])

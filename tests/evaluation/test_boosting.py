@@ -12,9 +12,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from featsieve import InputError
 from featsieve.classifiers import boosting
 from featsieve.classifiers.base import Training
-from featsieve.classifiers.logistic import tuned_c
 from featsieve.classifiers.boosted_trees import weighted_sum
 from featsieve.classifiers.engine import fit_classifier
+from featsieve.classifiers.logistic import tuned_c
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.learning.boosted_trees import train_booster
 from featsieve.learning.weighting import TermWeighting

@@ -99,17 +99,9 @@ def test_own_auc_matches_scikit_learn_with_ties_and_missing_cells(n_classes):
     )
 
 
-def test_a_u_shaped_effect_is_not_weak_and_many_random_categories_are():
-    random = np.random.default_rng(0)
-    values = random.normal(size=2000)
-    y = (abs(values) > 1).astype(int)
-    assert not strength(values, False, members_of(y), 1).is_weak
-    assert strength(random.integers(1000, size=2000).astype(float), True, members_of(y), 1).is_weak
-
-
 def test_a_column_of_missing_cells_says_nothing():
     found = strength(np.full(6, np.nan), False, members_of(np.arange(6) % 2), 1)
-    assert (found.auc, found.woe.iv, found.is_weak) == (0.5, 0, True)
+    assert (found.auc, found.woe.iv) == (0.5, 0)
 
 
 def test_psi_matches_a_hand_calculation():

@@ -11,7 +11,7 @@ from studies import run_here
 
 from featsieve import load_results
 from featsieve.evaluation.folds import Matrix
-from featsieve.reporting.column_statistics import aucs_of_column, members_of, strength
+from featsieve.reporting.column_statistics import aucs_of_column, members_of
 from featsieve.reporting.label_features import label_features
 from featsieve.target.labels import Labels
 
@@ -96,14 +96,10 @@ def test_a_labels_terms_leave_out_fragments_and_weak_or_contrary_terms():
     assert label_features(matrix, np.arange(100), np.arange(5)) == [["地震", "灾"], ["赛", "的"], []]
 
 
-def test_a_column_that_tells_one_of_many_labels_is_not_weak():
+def test_a_columns_auc_for_each_label_is_scikit_learns():
     random = np.random.default_rng(0)
     y = random.random((2000, 40)) < 0.1
     noise = random.integers(5, size=2000).astype(float)
     values, members = noise - 3 * y[:, 7], members_of(y)
     aucs = np.array([roc_auc_score(each, values) for each in y.T])
-    assert aucs_of_column(values, False, members)[0] == pytest.approx(np.maximum(aucs, 1 - aucs))
-    found = strength(values, False, members, None)
-    assert found.auc < 0.55
-    assert not found.is_weak
-    assert strength(noise, False, members, None).is_weak
+    assert aucs_of_column(values, False, members) == pytest.approx(np.maximum(aucs, 1 - aucs))

@@ -113,16 +113,13 @@ def test_a_spectrum_is_many_numbered_columns_that_follow_each_other():
     assert band_columns(names[:20]) == []
 
 
-def test_a_column_is_weak_unless_its_order_or_its_bins_explain_the_number():
-    x, noise, other = np.random.default_rng(0).normal(size=(3, 2000))
-    falling, bent = rankdata(noise - x), rankdata(noise + x**2)
+def test_a_columns_own_correlation_is_spearmans():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    falling = rankdata(noise - x)
     assert strength_for_number(x, False, falling).spearman == pytest.approx(
         spearmanr(x, falling)[0], abs=1e-4
     )
-    assert not strength_for_number(x, False, bent).is_weak
-    assert strength_for_number(other, False, bent).is_weak
-    assert strength_for_number(np.arange(2000.0) % 300, True, bent).is_weak
-    assert strength_for_number(np.full(2000, np.nan), False, bent).is_weak
+    assert strength_for_number(np.full(2000, np.nan), False, falling).spearman == 0
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,8 @@ class Result:
         The rows that the model gets wrong out of fold: the likeliest wrong labels or largest errors first.
     columns : DataFrame
         Of a table, why each column is kept or not.
+    confirmed : list of str
+        Of a table, the columns that are related to the target, at a false discovery rate of 10%.
     effects : DataFrame
         Of a table, a row for each kept column or category. `estimate` is its odds ratio, or for a number its
         coefficient, adjusted for the others. It has `low`, `high`, `p` and `vif`, and `alone_estimate` is
@@ -95,6 +97,12 @@ class Result:
         table = pd.DataFrame(rows).set_index("name").rename_axis("column").astype({"rank": "Int64"})
         table.insert(0, "kept", table["reason"] == "kept")
         return table
+
+    @property
+    def confirmed(self) -> list[str]:
+        if not any(each.evidence for each in self._sheet.columns):
+            raise InputError("an older featsieve ran this study, and tested no column. Run it again.")
+        return self._sheet.marked("confirmed")
 
     @property
     def effects(self) -> pd.DataFrame:

@@ -66,6 +66,7 @@ class Answer:
             self.against_all,
             self.cut,
             self.first_features,
+            self.evidence,
             self.drift,
             self.not_predicted,
             self.not_exported,
@@ -142,6 +143,12 @@ class Answer:
         on_test = self._difference("all_", self.choice.all_features_test_score, self.choice.score)
         folds, test = (each[0].lower() + each[1:-1] for each in (on_folds, on_test))  # as clauses
         return self.words("answer.folds_and_test", folds=folds, test=test)
+
+    @property
+    def evidence(self) -> str:
+        marks = ("confirmed", "undecided", "none")
+        counts = {mark: len(self.sheet.marked(mark)) for mark in marks} if self.sheet else {}
+        return self.words("answer.evidence", n=n, **counts) if (n := sum(counts.values())) else ""
 
     @property
     def drift(self) -> str:

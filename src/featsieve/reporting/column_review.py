@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Choice, Exported
-from featsieve.evaluation.folds import Matrix
+from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
 from featsieve.reporting.column_statistics import (
@@ -25,6 +25,7 @@ from featsieve.reporting.column_statistics import (
 from featsieve.reporting.effects import effects_of
 from featsieve.selectors.filters.association import associations
 from featsieve.selectors.filters.evidence import BINS, WoeBins, psi
+from featsieve.selectors.related import RATE, confirmed, p_values
 from featsieve.selectors.spec import Spec
 from featsieve.target.forms import FORMS
 from featsieve.target.stratification import mid_ranks
@@ -52,7 +53,7 @@ class ColumnReview:
     """What each selector chose at each size, as in features.csv."""
     selectors: Mapping[str, Spec]
     seed: int
-    is_grouped: bool
+    groups: np.ndarray | None
 
     def sheet(self) -> ColumnSheet:
         matrix, kept = self.matrix, set(self._kept)
@@ -62,8 +63,11 @@ class ColumnReview:
         )
         binned, repeated, shares = set(by_iv[:MAX_BINNED]), self._repeated(), self._shares
         columns, failed = [], self._failed_limits()
+        problem = Fold(matrix, self._train).problem(1, self.seed, 1)[0]
+        p = p_values(problem, None if self.groups is None else self.groups[self._train])
+        is_confirmed = confirmed(p)
         for rank, at in enumerate(ranked, 1):
-            values, (auc, woe, is_weak, spearman) = self._x[at], self._strengths[at]
+            values, (auc, woe, spearman) = self._x[at], self._strengths[at]
             other, association = repeated.get(at, ("", None))
             applies: dict[Reason, bool] = {
                 "kept": at in kept,
@@ -71,7 +75,7 @@ class ColumnReview:
                 "screened": at in failed,
                 "repeats": at in repeated,
                 "displaced": bool(kept) and shares.get(at, 0) > 0.5,
-                "weak": is_weak,
+                "weak": not is_confirmed[at],
                 "adds_little": bool(kept),
                 "no_model": True,
             }
@@ -80,6 +84,8 @@ class ColumnReview:
                 reason=next(reason for reason in applies if applies[reason]),
                 detail=other,
                 association=association,
+                evidence="confirmed" if is_confirmed[at] else "undecided" if p[at] <= RATE else "none",
+                p=p[at],
                 failed_limit=failed.get(at, ""),
                 kind=self.reading.columns.get(matrix.names[at], "numeric"),
                 rank=rank,
@@ -99,7 +105,7 @@ class ColumnReview:
             columns=[*columns, *self._not_features()],
             has_test_part="test" in final_parts(self.splits),
             drifted=self._drifted(columns),
-            is_grouped=self.is_grouped,
+            is_grouped=self.groups is not None,
             effects=effects_of(matrix, self._train, self._kept or self._best_try),
             dependence=self.exported.dependence,
             spectrum=self._spectrum() if "spectrum" in FORMS[matrix.target.kind].figures else None,

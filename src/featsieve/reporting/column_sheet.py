@@ -41,6 +41,9 @@ class Column(Numbers):
     """With the column that it repeats, from 0 to 1."""
     failed_limit: str = ""
     """If `screen` excludes it, its value and the limit, such as "VIF 7.2 > 5"."""
+    evidence: Literal["confirmed", "undecided", "none", ""] = ""
+    """Whether it is related to the target beyond luck, by its `p`. That is apart from being needed."""
+    p: float | None = None
     kind: str = ""
     rank: int | None = None
     chosen: float | None = None
@@ -124,6 +127,9 @@ class ColumnSheet(Numbers):
     effects: Effects | None = None
     dependence: Sequence[Dependence] = ()
     spectrum: Spectrum | None = None
+
+    def marked(self, evidence: str) -> list[str]:
+        return [each.name for each in self.columns if each.evidence == evidence]
 
 
 def read_column_sheet(path: Path) -> ColumnSheet:

@@ -13,9 +13,6 @@ from featsieve.selectors.filters.evidence import BINS, WoeBins, bin_column, woe_
 from featsieve.target import class_scores
 from featsieve.target.stratification import mid_ranks
 
-WEAK_AUC, WEAK_IV, WEAK_CORRELATION = 0.55, 0.1, 0.1
-CHANCE = 3
-"""Chance is taken to reach this many standard errors."""
 NEIGHBOURING, SPECTRA_COMPARED = 0.95, 500
 """In a spectrum, most columns have this correlation with the next. It is measured on that many rows."""
 
@@ -25,8 +22,6 @@ class Strength(NamedTuple):
     """From 0.5 to 1. With more classes than two, or labels, the mean over each against the rest."""
     woe: WoeBins | None
     """With two classes."""
-    is_weak: bool
-    """Both its AUC and its IV are low, or no more than chance gives on so few rows."""
     spearman: float | None = None
     """With a number, in place of the AUC."""
 
@@ -40,8 +35,8 @@ def members_of(y: np.ndarray) -> csr_array:
     return csr_array(y.T if y.ndim == 2 else (np.ones(len(y)), (y, np.arange(len(y)))), dtype=float)
 
 
-def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) -> tuple[np.ndarray, int]:
-    """Its AUC for each class or label against the other rows, and its degrees of freedom.
+def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) -> np.ndarray:
+    """Its AUC for each class or label against the other rows.
 
     An AUC is in the better direction, and NaN if a side has no row. `values` has NaN for a missing cell.
     Categories are ordered by the share of their rows that have the class.
@@ -51,46 +46,31 @@ def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) ->
         counts, totals = (bins @ members.T).toarray(), bins.sum(axis=1)[:, None]
         order = np.argsort(-counts / np.maximum(totals, 1), axis=0)
         sides = np.stack([np.take_along_axis(each, order, 0) for each in (counts, totals - counts)])
-        return class_scores.roc_auc(sides), max(len(totals) - 1, 1)
+        return class_scores.roc_auc(sides)
     known, ranks = ~np.isnan(values), np.zeros(len(values))
     ranks[known] = mid_ranks(values[known]) - (known.sum() + 1) / 2
     sizes = members @ known
     pairs = sizes * (known.sum() - sizes)
-    return 0.5 + np.abs(members @ ranks) / np.where(pairs > 0, pairs, np.nan), 1
+    return 0.5 + np.abs(members @ ranks) / np.where(pairs > 0, pairs, np.nan)
 
 
 def strength(values: np.ndarray, categorical: bool, members: csr_array, positive: int | None) -> Strength:
-    """A column that tells only one of many classes or labels is not weak, though its mean AUC is low."""
     woe = None
     if positive is not None:
         order = np.argsort(values)  # binning sorted values is several times quicker
         woe = woe_bins(values[order], members[[positive]].toarray()[0, order] > 0, categorical, BINS)
-    aucs, freedom = aucs_of_column(values, categorical, members)
-    sizes = np.diff(members.indptr)
-    aucs, sizes = np.nan_to_num(aucs[sizes > 0], nan=0.5), sizes[sizes > 0]
-    noise = 1 / sizes + 1 / np.maximum(len(values) - sizes, 1)
-    auc, errors, reach = float(aucs.mean()), np.sqrt(noise / 12), CHANCE - 1 + np.sqrt(freedom)
-    is_weak = auc < max(WEAK_AUC, 0.5 + errors.mean() * reach)
-    is_weak &= (aucs < np.maximum(WEAK_AUC, 0.5 + errors * (reach + 1))).all()
-    if woe:  # without any signal, IV / noise is about chi-squared
-        freedom = len(woe.bins) - 1
-        is_weak &= woe.iv < max(WEAK_IV, noise[0] * (freedom + CHANCE * np.sqrt(2 * freedom)))
-    return Strength(auc, woe, bool(is_weak))
+    aucs = aucs_of_column(values, categorical, members)[np.diff(members.indptr) > 0]
+    return Strength(float(np.nan_to_num(aucs, nan=0.5).mean()), woe)
 
 
 def strength_for_number(values: np.ndarray, categorical: bool, ranks: np.ndarray) -> Strength:
-    """`ranks` are the target's. A column is weak if neither its order nor its bins explain them."""
-    codes = bin_column(values, categorical, BINS)[1]
-    sizes = np.bincount(codes)
-    bin_means = (np.bincount(codes, ranks) / np.maximum(sizes, 1))[codes]
-    of_bins = float(bin_means.std() / (ranks.std() or 1))  # the correlation ratio
+    """`ranks` are the target's. A category stands for the mean of its rows' ranks."""
+    if categorical:
+        codes = bin_column(values, True, BINS)[1]
+        means = np.bincount(codes, ranks) / np.maximum(np.bincount(codes), 1)
+        return Strength(None, None, float(means[codes].std() / (ranks.std() or 1)))
     known = ~np.isnan(values)
-    own, target = standardised_ranks(values[known]), standardised_ranks(ranks[known])
-    spearman, freedom = of_bins if categorical else float(own @ target), max(len(sizes) - 1, 1)
-    # Without any signal, rows x the squared correlation is about chi-squared.
-    is_weak = of_bins**2 < WEAK_CORRELATION**2 + (freedom + CHANCE * np.sqrt(2 * freedom)) / len(ranks)
-    is_weak &= categorical or abs(spearman) < max(WEAK_CORRELATION, CHANCE / np.sqrt(max(known.sum(), 1)))
-    return Strength(None, None, bool(is_weak), spearman)
+    return Strength(None, None, float(standardised_ranks(values[known]) @ standardised_ranks(ranks[known])))
 
 
 def find_spectrum(x: np.ndarray, names: Sequence[str]) -> Spectrum | None:

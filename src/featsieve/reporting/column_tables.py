@@ -34,15 +34,17 @@ def columns(sheet: ColumnSheet, words: Words) -> Table:
             TableCell(column.name, bold=column.reason == "kept"),
             TableCell(words("column.yes" if column.reason == "kept" else "column.no")),
             TableCell(_why(column, words)),
+            TableCell(words.translated(f"evidence.{column.evidence}", "")),
             cells.number(column.rank, 0),
             *(statistic(column, key) for key in known),
             *[TableCell(column.failed_limit)] * has_limits,
         ]
         for column in sheet.columns
     ]
-    header = ["column", "kept", "why", "rank", *known, *["failed_limit"] * has_limits]
+    header = ["column", "kept", "why", "evidence", "rank", *known, *["failed_limit"] * has_limits]
     note = words.sentences(
         words("columns.exported" if sheet.is_exported else "columns.not_exported"),
+        words("columns.evidence_note"),
         words("columns.rows", n=sheet.n_rows),
         *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman") if key in known),
         words("columns.test_psi_note" if sheet.has_test_part else "columns.psi_note") * ("psi" in known),

@@ -17,9 +17,7 @@ def label_features(matrix: Matrix, rows: np.ndarray, columns: np.ndarray) -> lis
     """For each label, the names of the first few of `columns`, judged on `rows`."""
     members, x = members_of(matrix.y[rows]), matrix.cut(rows, columns)
     if isinstance(x, np.ndarray):
-        aucs = [
-            aucs_of_column(*each, members)[0] for each in zip(x.T, matrix.categorical[columns], strict=True)
-        ]
+        aucs = [aucs_of_column(*each, members) for each in zip(x.T, matrix.categorical[columns], strict=True)]
         best = np.argsort(-np.array(aucs).T, kind="stable")[:, :LISTED]
         return [matrix.names[columns[each]].tolist() for each in best]
     return [_distinct(matrix.names[columns[each]].tolist()) for each in _closest_terms(x, members)]

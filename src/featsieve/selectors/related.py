@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import chdtrc
 
 from featsieve.learning.ridge import Ridge
-from featsieve.learning.table_encoding import TableEncoding, fill_values
+from featsieve.learning.table_encoding import MAX_CATEGORIES, TableEncoding, fill_values
 from featsieve.selectors.narrowing import balanced_rows
 from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
@@ -23,7 +23,7 @@ WEIGHTS = [0.3, 0.1, 0.25, 0.075, 0.075]
 """The tests' weights. They sum to 0.8, since a plain harmonic mean makes p-values near 0.05 too small."""
 EMPHASIS = 8
 """The second adjustment scales the confirmed columns by this, so that ridge hardly shrinks their weights."""
-WORK, FEWEST_ROWS, MOST_ROWS = 2e9, 600, 50_000
+WORK, FEWEST_ROWS, MOST_ROWS = 1e9, 600, 20_000
 """The rows are sampled, and the partners limited, so that no product of matrices costs much more."""
 UNRELATED = 0.3
 """The columns with a p-value above this tell how many are unrelated (Storey, 2002)."""
@@ -50,7 +50,10 @@ def confirmed(p: np.ndarray) -> np.ndarray:
 
 def p_values(problem: Problem, groups: np.ndarray | None = None) -> np.ndarray:
     """For each column, against its being unrelated. Rows of one group are not taken to be independent."""
-    size = int(np.clip(WORK / problem.n_features**2, FEWEST_ROWS, MOST_ROWS))
+    width = (
+        problem.n_features + np.minimum(problem.x[:, problem.categorical].max(axis=0), MAX_CATEGORIES).sum()
+    )
+    size = int(np.clip(WORK / width**2, FEWEST_ROWS, MOST_ROWS))
     rows = balanced_rows(problem, size, np.random.default_rng(problem.seed))
     tests = _Tests(problem.on_rows(rows), None if groups is None else groups[rows])
     alone = tests.alone()

@@ -105,7 +105,7 @@ def _lasso(
     )
     scores = fits[max(step, 1) - 1][1]
     curve = PenaltyPath(penalties, sizes, losses, errors, path.weights[: len(fits)], owner, step)
-    return Selection(rank(scores)[: sizes[step]], scores, notes=(note, *notes), path=curve)
+    return Selection(rank(scores)[: sizes[step]], np.maximum(scores, 0), notes=(note, *notes), path=curve)
 
 
 logistic_lasso = partial(_lasso, LOGISTIC)

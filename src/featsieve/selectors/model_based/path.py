@@ -92,7 +92,7 @@ class Path:
 
 
 def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n_steps: int) -> Selection:
-    """Rank by the first fit of the path in which k features have a weight."""
+    """Rank by the first fit of the path in which k features have a weight. A score is an absolute weight."""
     wanted = min(k or problem.n_features, int((~problem.constant).sum()))
     for step in range(n_steps):
         c, scores = path.at(step, owner)
@@ -101,4 +101,4 @@ def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n
     note = Note.of("l1.weights", c=c, n=n_used)
     if n_used < wanted:
         note = note.followed_by("l1.path_ends")
-    return Selection(rank(scores, problem.constant), scores, notes=(note,))
+    return Selection(rank(scores, problem.constant), np.maximum(scores, 0), notes=(note,))

@@ -23,7 +23,6 @@ def boruta(
     sample = sample_of(problem, max_rows, rng)
     varying = np.flatnonzero(~problem.constant)
     verdict = np.where(problem.constant, REJECTED, UNDECIDED)
-    verdict[problem.keep] = CONFIRMED
     hits, trials, importance = np.zeros((3, problem.n_features))
     trial = 0
     while trial < max_trials and (undecided := verdict == UNDECIDED).any():
@@ -39,7 +38,7 @@ def boruta(
         verdict[undecided & (bdtr(hits, trial, 0.5) < alpha / trial)] = REJECTED
 
     rejected, left_open, confirmed = np.bincount(verdict, minlength=3).tolist()
-    if own_size and not confirmed:
+    if own_size and not confirmed and not len(problem.keep):
         raise NothingChosen(
             f"no column beat its shuffled copies in {trial} trials. Set own_size to false to rank them."
         )
