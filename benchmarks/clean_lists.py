@@ -1,4 +1,4 @@
-"""The default run on real tables, as they are and with 20 shuffled columns added: its score, and the junk kept.
+"""The default run on real tables, as they are and with 20 shuffled columns added: score and junk.
 
     python -m benchmarks.clean_lists development|held-out [--store FOLDER]
 
