@@ -2,8 +2,10 @@
 
     python -m benchmarks.default_labels [NAME ...] --peers PYTHON [--fasttext] [--classes] [--store FOLDER]
 
-FEATSIEVE_DATA names the folder of the data. PYTHON is an interpreter that has libmultilabel, fasttext and
-pyarrow. Macro-F1 covers every label of the test rows, also those that featsieve sets aside as too rare;
+FEATSIEVE_DATA names the folder of the data. PYTHON is an interpreter that has libmultilabel, SciPy 1.13
+(which it needs), fasttext-community and pyarrow.
+
+Macro-F1 covers every label of the test rows, also those that featsieve sets aside as too rare;
 "on common labels" leaves those out. fastText gets the threshold that is best on the test rows, and ours is
 capped at half of its bytes. --classes also measures the default study of each row's first label.
 """
@@ -125,6 +127,12 @@ def main() -> None:
                 rows.append(row)
         for who in PEERS:
             sum_up(half, rows, who)
+            common = [
+                row | {key: row[f"{key} on common labels"] for key in ("ours", who)}
+                for row in rows
+                if who in row
+            ]
+            sum_up(f"{half}, on common labels,", common, who)
 
 
 if __name__ == "__main__":

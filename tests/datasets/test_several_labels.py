@@ -276,3 +276,10 @@ def test_new_rows_are_cut_by_the_names_that_a_model_knows():
 def test_real_files_need_no_setting(real_data, name, rows, labels):
     data = read(real_data / name)
     assert (len(data), len(data.reading.label_sizes)) == (rows, labels)
+
+
+@pytest.mark.parametrize("kind", [str, int])
+def test_numbered_labels_keep_the_type_that_parquet_gives_them(tmp_path, kind):
+    lists = [[kind(1), kind(20)], [kind(20)], [kind(3)]] * 5
+    pd.DataFrame({"x": range(15), "label": lists}).to_parquet(tmp_path / "t.parquet")
+    assert load_dataset(tmp_path / "t.parquet").typed_labels == lists

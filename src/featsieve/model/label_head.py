@@ -1,6 +1,7 @@
 """The head of a model of several labels: a threshold and a calibrated probability for each."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -36,9 +37,8 @@ class LabelHead(Head):
     def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
         fits = map(Calibration.fit, _as_two_classes(decisions), 1 * truth.T)
         table = np.array([(each.scale, each.linear, each.logarithmic, *each.bias) for each in fits])
-        head = replace(
-            self, **LabelCuts.fit(decisions.preferences, truth, goal)._asdict(), calibrations=table
-        )
+        cuts = LabelCuts.fit(decisions.preferences, truth, goal)
+        head = replace(self, **cuts._asdict(), calibrations=table)
         sizes = dict(zip(self.labels, y.sum(axis=0).tolist(), strict=True))
         return head, {"rows": len(y), "class_sizes": sizes, "set_aside": self.set_aside}
 
@@ -51,7 +51,8 @@ class LabelHead(Head):
 
     def typed(self, y: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """A list of labels for each row."""
-        return np.fromiter((classes[row].tolist() for row in y), object, len(y))
+        names, ends = classes[np.nonzero(y)[1]].tolist(), y.sum(axis=1).cumsum().tolist()
+        return np.fromiter((names[a:b] for a, b in pairwise([0, *ends])), object, len(y))
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         """Rows x labels. A row's need not sum to 1."""

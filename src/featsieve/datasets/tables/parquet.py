@@ -53,7 +53,7 @@ class Parquet(Sheet):
 
     def stored_type(self, column: int) -> LabelType | None:
         kind = self._types[column]
-        if kind in _TEXT or pa.types.is_dictionary(kind):
+        if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(kind):  # a list's items too
             return "text"
         return "float" if pa.types.is_floating(kind) else None
 
