@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from featsieve.selectors.categories import _out_of_fold_predictions
+from featsieve.learning.table_encoding import category_means
+from featsieve.selectors.categories import PRIOR_ROWS
 from featsieve.selectors.model_based import sieve
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.trees import elimination, importance
@@ -100,5 +101,5 @@ def test_to_sieve_two_even_categories_weigh_as_the_same_flag_as_a_number():
 
 def test_a_categorys_share_is_pulled_towards_that_of_all_rows_as_if_by_five_rows():
     y = np.arange(10) // 5  # in the other folds, each category has four rows, all of its class
-    found = _out_of_fold_predictions(y, y[:, None] * 1.0, np.arange(10) % 5)
+    found = category_means(y, y[:, None] * 1.0, np.arange(10) % 5, PRIOR_ROWS)
     assert found[-1] == pytest.approx((4 + 5 * 0.5) / (4 + 5))
