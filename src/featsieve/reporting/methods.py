@@ -67,7 +67,10 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
         yield words("methods.inner_folds", n=summary.n_inner_folds)
     if summary.choice.cell:
         aucs = words("join.clauses").join(words.auc(*each) for each in summary.curves.items())
-        yield "" if plan.is_text else words("methods.effects")
+        yield (
+            words("methods.recommended", cell=words.cell(summary.choice.cell)) * summary.choice.beats_guessing
+        )
+        yield from () if plan.is_text else (words("methods.evidence"), words("methods.effects"))
         yield words("methods.curves", aucs=aucs) if aucs else ""
 
 
@@ -178,7 +181,9 @@ def _describe_selector(
     """A selector in words, with its parts, and the options that are neither defaults nor `swept`."""
 
     def inner(each: Spec) -> str:
-        return _describe_selector(Path(each.method).name, each, plan, words)
+        own = Path(each.method).name
+        label = words.translated(f"selector.{own}", own) if own == name else own  # not its name twice
+        return _describe_selector(label, each, plan, words)
 
     if spec.then:
         pool, then = inner(spec.parts[0].spec), inner(spec.then)
