@@ -13,12 +13,13 @@ from featsieve.config.report import ReportSettings
 from featsieve.config.text import TextSettings
 from featsieve.target.forms import FORMS, TargetKind
 
-_AMONG_RELATED = [
-    {"name": name, "method": "chain", "pool": "related", "then": name} for name in ("tree_rfe", "sieve")
+_RELATED_ONLY = [
+    *({"name": name, "method": "chain", "pool": "related", "then": name} for name in ("tree_rfe", "sieve")),
+    {"name": "related", "max_features": 100},  # all that pass, which on a narrow table may exceed every k
 ]
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
-    "classes": {"text": ["chi", "sieve"], "table": [*_AMONG_RELATED, "related"]},
-    "number": {"text": ["correlation", "sieve"], "table": [*_AMONG_RELATED, "related"]},
+    "classes": {"text": ["chi", "sieve"], "table": _RELATED_ONLY},
+    "number": {"text": ["correlation", "sieve"], "table": _RELATED_ONLY},
     "labels": {"text": ["chi", "sieve"], "table": ["ig", "sieve"]},
 }
 DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
