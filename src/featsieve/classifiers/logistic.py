@@ -36,7 +36,7 @@ def tuned_c(training: Training) -> float:
     Log odds are about ridge's weights over its errors' variance, which makes C = 1 / (penalty x variance).
     Where classes are well apart, ridge still errs on the clearest rows, so a large C is raised.
     """
-    rows = stratified_sample(training.y, affordable_rows(training.x.shape[1]), training.seed)
+    rows = stratified_sample(training.y, affordable_rows(training.x.shape[1], 500), training.seed)
     penalty, errors = Ridge(training.x[rows]).tuned(training.target.outputs(training.y)[rows])
     c = 1 / max(penalty * np.square(errors).mean(), 1e-9)
     return float(np.clip(max(c, c**1.5), *RANGE_OF_C))

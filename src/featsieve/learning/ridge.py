@@ -4,12 +4,12 @@ import numpy as np
 
 PENALTIES = np.logspace(-8, 3, 34)
 """Those tried, as multiples of a row's mean squared length. Spectra need the smallest."""
-WORK, FEWEST_ROWS = 4e8, 2000
-"""A fit can afford so many rows that rows x columns² is about the first figure."""
+WORK = 4e8
+"""A fit can afford so many rows that rows x columns² is about this."""
 
 
-def affordable_rows(n_columns: int) -> int:
-    return max(int(WORK / n_columns**2), FEWEST_ROWS)
+def affordable_rows(n_columns: int, fewest: int = 2000) -> int:
+    return max(int(WORK / n_columns**2), fewest)
 
 
 def eigen(products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
