@@ -28,8 +28,6 @@ class Training:
     text_length: float | None = None
     """The median number of distinct terms in a training text, before selection."""
     target: Target = CLASSES
-    n_fits: int = 1
-    """How many fits share the time of one, as those of several labels do."""
 
     @cached_property
     def x(self) -> Any:

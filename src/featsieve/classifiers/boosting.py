@@ -51,7 +51,6 @@ def fit(
         raise ValueError(f"blend is for tables, and must be true or false, not {blend!r}.")
     n_rows, n_columns = training.x.shape
     settings, rounds = tree_settings(n_rows, n_columns, int(training.y.max()) + 1)
-    rounds /= training.n_fits
     strength = blend * float(np.interp(n_rows, [FEW_ROWS, MANY_ROWS], [1, 0]))
     linear_share = strength * LINEAR_SHARE
     random_share = strength * RANDOM_CUTS_SHARE if rounds >= 1.5 * FEWEST_ROUNDS else 0

@@ -36,7 +36,7 @@ def fit(training: Training, fit_two_classes: Callable[[Training], Classifier]) -
     """Linear parts are joined into one matrix of weights."""
     x, y = training.x, training.y
     fixed = CERTAIN * (y.all(axis=0).astype(float) - ~y.any(axis=0))
-    shared = replace(training, unnormalised=x, target=CLASSES, n_fits=y.shape[1])
+    shared = replace(training, unnormalised=x, target=CLASSES)
     parts = tuple(fit_two_classes(replace(shared, y=has.astype(np.intp))) for has in y.T[fixed == 0])
     linear = [part for part in parts if isinstance(part, Linear)]
     if not linear or len(linear) < len(parts):

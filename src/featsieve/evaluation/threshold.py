@@ -14,6 +14,7 @@ from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Purpose, Split
 from featsieve.model.pipeline import cut_at
+from featsieve.target.base import Tested
 from featsieve.target.class_scores import ranking
 from featsieve.target.label_cuts import LabelCuts
 
@@ -37,28 +38,22 @@ def pooled(outcomes: Iterable[Outcome], splits: Sequence[Split], purpose: Purpos
     return Outcome.joined([each for each in outcomes if splits[each.split].purpose == purpose])
 
 
+def _other_folds(outcome: Outcome, every: Sequence[Outcome], splits: Sequence[Split]) -> Tested:
+    """The out-of-fold scores, at the outcome's k, of the rows that it does not test."""
+    folds = pooled((each for each in every if each.k == outcome.k), splits, "validation")
+    return folds.at(~np.isin(folds.rows, outcome.rows)).tested
+
+
 def with_threshold(
     outcomes: Iterable[Outcome], splits: Sequence[Split], positive: int, settings: ExportSettings
 ) -> Iterator[Outcome]:
-    """The outcomes as a model with a threshold would have labelled them.
-
-    Each split's threshold is set on the out-of-fold scores of rows that it does not test.
-    """
-    by_k: dict[int | None, list[Outcome]] = {}
-    for outcome in outcomes:
-        by_k.setdefault(outcome.k, []).append(outcome)
-    for own in by_k.values():
-        folds = pooled(own, splits, "validation")
-        for outcome in own:
-            is_positive, scores = ranking(folds.at(~np.isin(folds.rows, outcome.rows)).tested, positive)
-            if is_positive.all() or not is_positive.any():
-                raise InputError(
-                    f"export.{settings.threshold_goal} needs more rows of each class to be set on."
-                )
-            threshold = fit_threshold(is_positive, scores, settings).value
-            yield replace(
-                outcome, predicted=cut_at(ranking(outcome.tested, positive)[1], threshold, positive)
-            )
+    """The outcomes as a model with a threshold would have labelled them."""
+    for outcome in (every := list(outcomes)):
+        is_positive, scores = ranking(_other_folds(outcome, every, splits), positive)
+        if is_positive.all() or not is_positive.any():
+            raise InputError(f"export.{settings.threshold_goal} needs more rows of each class to be set on.")
+        threshold = fit_threshold(is_positive, scores, settings).value
+        yield replace(outcome, predicted=cut_at(ranking(outcome.tested, positive)[1], threshold, positive))
 
 
 def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split], metric: str) -> Iterator[Outcome]:
@@ -68,14 +63,8 @@ def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split], metric
         margins = each.score.clip(-1e30, 1e30).astype(np.float32)  # all outcomes are held at once
         every.append(replace(each, score=margins, outputs=margins))
     for outcome in every:
-        others = [
-            (each.score[unseen], each.truth[unseen])
-            for each in every
-            if each.k == outcome.k and splits[each.split].purpose == "validation"
-            if (unseen := ~np.isin(each.rows, outcome.rows)).any()
-        ]
-        if others:
-            margins, truth = map(np.concatenate, zip(*others, strict=True))
+        if any(each.k == outcome.k and splits[each.split].purpose == "validation" for each in every):
+            truth, _, margins, _ = _other_folds(outcome, every, splits)
             outcome = replace(outcome, predicted=LabelCuts.fit(margins, truth, metric).apply(outcome.score))
         yield outcome
 
