@@ -30,7 +30,7 @@ class Sizes:
         shares = [round(float(k[:-1]) / 100 * n_features) for k in self.k if isinstance(k, str)]
         defaults = _for_text(n_features, n_rows, not self.usual_share) if self.defaults_for == "text" else []
         if self.defaults_for == "table":
-            defaults = _for_table(n_features, self.usual_share or 0.5)
+            defaults = _for_table(n_features, self.usual_share)
         work = n_features * n_rows * (n_classes if n_classes > 2 else 1)
         if self.defaults_for == "table" and work > _MUCH_WORK:
             defaults = [k for k in defaults if k <= n_features // 2][::-2]
@@ -49,10 +49,11 @@ def _for_text(n_terms: int, n_texts: int, with_a_third: bool) -> list[int]:
     return [*ladder, sixth, *([2 * sixth] if with_a_third and sixth < max(10_000, 5 * n_texts) else [])]
 
 
-def _for_table(n_columns: int, share: float) -> list[int]:
-    """Up to that share of the columns. A narrow table also gets three quarters, and a tiny one half."""
+def _for_table(n_columns: int, usual_share: float | None) -> list[int]:
+    """Up to that share of the columns, or on a tiny table half. Without one, half and three quarters."""
+    share = usual_share or 0.5
     ladder = [k for k in sorted([3, *_LADDER]) if k <= min(0.4 * n_columns, _MOST_COLUMNS)]
     usual = [int(share * n_columns)] if share * n_columns <= _MOST_COLUMNS else []
     half = [n_columns // 2] if n_columns <= 20 else []
-    most = [3 * n_columns // 4] if n_columns <= 100 else []
+    most = [3 * n_columns // 4] if n_columns <= 100 and not usual_share else []
     return sorted({*ladder, *usual, *half, *most} - {0})[-_MOST_SIZES:]
