@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from sklearn.datasets import load_wine
 
 from featsieve import compare, make_selector
+from featsieve.workflow.planning import make_plan
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +56,9 @@ def test_keep_takes_a_word_and_a_column_beside_the_text(tmp_path):
     keys = {"selectors": "chi", "k": 4, "safeguards": False, "output": tmp_path}
     model = compare(frame, label="y", text="text", keep=["channel", "w7"], **keys).model
     assert {"w7", "channel = web", "channel = shop"} <= set(model.features)
+
+
+def test_only_the_list_of_related_columns_is_capped_and_not_the_pool_of_the_others(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,label\n1,2,x\n3,4,y\n")
+    selectors = make_plan({"datasets": {"t": "t.csv"}}, tmp_path).datasets["t"].selectors
+    assert (selectors["related"].max_features, selectors["sieve"].parts[0].spec.max_features) == (100, None)

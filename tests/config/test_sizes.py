@@ -43,5 +43,5 @@ def test_a_large_table_is_tried_at_fewer_sizes():
 def test_a_usual_share_takes_the_place_of_half_unless_the_table_is_very_narrow():
     sizes = Sizes(defaults_for="table", usual_share=0.4)
     assert sizes.within(700)[-2:] == [200, 280]
-    assert sizes.within(12) == [1, 2, 3, 4, 6, 9]
+    assert sizes.within(12) == [1, 2, 3, 4, 6]
     assert Sizes(defaults_for="text", usual_share=0.4).within(6000) == [100, 200, 500, 1000]

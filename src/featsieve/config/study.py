@@ -14,7 +14,10 @@ from featsieve.config.text import TextSettings
 from featsieve.target.forms import FORMS, TargetKind
 
 _RELATED_ONLY = [
-    *({"name": name, "method": "chain", "pool": "related", "then": name} for name in ("tree_rfe", "sieve")),
+    *(
+        {"name": name, "method": "chain", "pool": {"method": "related"}, "then": name}
+        for name in ("tree_rfe", "sieve")
+    ),
     {"name": "related", "max_features": 100},  # all that pass, which on a narrow table may exceed every k
 ]
 DEFAULT_SELECTORS: dict[TargetKind, dict[str, list[Any]]] = {
