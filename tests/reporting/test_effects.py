@@ -11,7 +11,7 @@ from studies import run_here
 from featsieve import load_results
 from featsieve.evaluation.folds import Matrix
 from featsieve.model.curves import curves_of
-from featsieve.reporting import effect_table
+from featsieve.reporting import column_tables
 from featsieve.reporting.column_sheet import Column, ColumnSheet
 from featsieve.reporting.effects import effects_of
 from featsieve.reporting.regression import regress
@@ -44,7 +44,7 @@ def table(frame, y, target=TWO, language="en"):
     sheet = ColumnSheet(
         n_rows=0, positive=None, is_exported=True, columns=columns, effects=found(frame, y, target)
     )
-    return effect_table.effects(sheet, Words(language, target=target.kind))
+    return column_tables.effects(sheet, Words(language, target=target.kind))
 
 
 def peer(design, y):

@@ -7,7 +7,6 @@ from functools import partial
 from featsieve.reporting import (
     class_tables,
     column_tables,
-    effect_table,
     feature_tables,
     focus_tables,
     score_tables,
@@ -39,7 +38,7 @@ _ONE_FOR_A_SUBJECT = {
     "sweep": focus_tables.sweep,
     "ablation": focus_tables.ablation,
 }
-_OF_COLUMNS = {"columns": column_tables.columns, "woe": column_tables.woe, "effects": effect_table.effects}
+_OF_COLUMNS = {"columns": column_tables.columns, "woe": column_tables.woe, "effects": column_tables.effects}
 
 
 def tabulate(

@@ -57,11 +57,8 @@ class Curve:
         everything = next(filter(summary.keeps_all, results), None)
         return cls(lines.pop(name), list(lines.values()), everything, round(featured.n_features))
 
-    def point(self, result: CellResult) -> Point:
-        return Point(self.x(result.n_features), self.y(result.shown), result)
-
     def points(self, results: Sequence[CellResult]) -> list[Point]:
-        return [self.point(each) for each in results]
+        return [Point(self.x(each.n_features), self.y(each.shown), each) for each in results]
 
     def x(self, n_features: float) -> float:
         sizes = self._sizes
