@@ -23,6 +23,7 @@ MOST_ROWS = 1500
 
 def measure(frame: pd.DataFrame) -> Row:
     is_number = frame["label"].dtype.kind == "f"
+    frame = frame if is_number else frame.assign(label="class " + frame["label"])  # or 1.0 comes back as 1
     size, strata = min(int(0.7 * len(frame)), MOST_ROWS), None if is_number else frame["label"]
     train, test = train_test_split(frame, train_size=size, stratify=strata, random_state=0)
     # The test rows are drawn at random, so the answer to any question of the audit is to go on.

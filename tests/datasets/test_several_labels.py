@@ -85,6 +85,11 @@ def test_a_mark_inside_names_is_not_the_one_between_them(column):
     assert column(cells).typed_labels == [sorted(cell.split("|")) for cell in cells]
 
 
+def test_a_mark_in_every_row_is_not_taken_for_the_delimiter(column):
+    data = column(["a|b", "b|c", "a|c"] * 10)
+    assert data.reading.label_sizes == {"a": 20, "b": 20, "c": 20}
+
+
 def test_numbered_labels_are_no_decimals(column):
     assert column(["1,4", "4", "2,4", "1", "1,2", "2"]).typed_labels[0] == [1, 4]
     assert column(["4,1", "4", "2,4", "1", "1,2", "2"]).reading.could_be == "labels"

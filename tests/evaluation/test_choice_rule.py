@@ -10,7 +10,11 @@ def chosen(scores, error, is_text=False):
     """`scores` is by size. The size 100 is `all`. Every difference has the same standard error."""
     sizes = np.array(list(scores))
     rule = ChoiceRule(
-        np.column_stack([sizes, sizes]), error / 100 * (1 - np.eye(len(sizes))), sizes == 100, is_text
+        np.column_stack([sizes, sizes]),
+        error / 100 * (1 - np.eye(len(sizes))),
+        sizes == 100,
+        is_text,
+        is_text,
     )
     return sizes[rule.smallest_good(np.array([list(scores.values())]).T / 100)[0]]
 

@@ -3,7 +3,7 @@
 1. On few rows some short list wins by luck. So each list loses whatever the standard error of its difference
    from the longest list exceeds a point by.
 2. The smallest list that then trails the best one by at most a standard error wins.
-3. `all` wins instead if it leads the best list by a point, and on a table by a standard error more.
+3. `all` wins instead if it leads the best list by a point and a standard error. For classes of texts a point will do.
 """
 
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ class ChoiceRule:
     keeps_all: np.ndarray
     """A mask of those whose selector is `all`."""
     is_text: bool
+    trusts_all: bool
+    """Whether a point's lead is enough for `all`."""
 
     def smallest_good(self, means: np.ndarray) -> np.ndarray:
         """The winner's index in each sample. `means` is candidates x samples."""
@@ -43,7 +45,7 @@ class ChoiceRule:
         best, best_of_all = lists.argmax(axis=0), _only(self.keeps_all[:, None], means)
         margins = errors[:, best].clip(LEAST_MARGIN, POINT) * (MARGIN_FOR_TERMS if self.is_text else 1)
         smallest = self._smallest(lists >= lists.max(axis=0) - margins - TIE, lists)
-        needed = POINT + errors[best, best_of_all.argmax(axis=0)] * (not self.is_text) + TIE
+        needed = POINT + errors[best, best_of_all.argmax(axis=0)] * (not self.trusts_all) + TIE
         return np.where(
             best_of_all.max(axis=0) > lists.max(axis=0) + needed, best_of_all.argmax(axis=0), smallest
         )

@@ -10,6 +10,7 @@ from featsieve.evaluation.choice import Alternative, Cell, Choice
 from featsieve.evaluation.choice_rule import TIE, ChoiceRule
 from featsieve.evaluation.stored_outcomes import CellScores, StoredOutcomes
 from featsieve.target.bootstrap import DRAWS
+from featsieve.target.forms import FORMS
 
 POINTS_GIVEN_UP = (1, 2, 5)
 """For each, the answer offers the smallest model that is at most so far behind the best."""
@@ -40,7 +41,8 @@ def choose(results: StoredOutcomes, candidates: Candidates, rule: str, max_featu
     drawn, left_out = np.stack([record.resampled() for record in records], axis=1)
     errors = _errors_of_differences(drawn)
     keeps_all = np.array([cell.selector == candidates.baseline for cell in cells])
-    ruling = ChoiceRule(sizes, errors, keeps_all, results.is_text)
+    trusts_all = results.is_text and not FORMS[results.target.kind].usual_share
+    ruling = ChoiceRule(sizes, errors, keeps_all, results.is_text, trusts_all)
     winners = ruling.smallest_good if rule == "one_standard_error" else ruling.highest
     chosen, best = winners(means[:, None])[0], means.argmax()
     cell, record = cells[chosen], records[chosen]

@@ -205,7 +205,8 @@ def find_delimiter(head: list[str]) -> tuple[str | None, float]:
     sample = "".join(head)
     scores = {each: _regularity(head, each) for each in _USUAL if each in sample}
     best = max(scores.values(), default=0)
-    usual = next((each for each, score in scores.items() if best and score >= 0.9 * best), None)
+    regular = [each for each, score in scores.items() if best and score >= 0.9 * best]
+    usual = min(regular, key=lambda each: each not in head[0], default=None)  # a header lacks the | of a|b
     if (run := _commonest_run(head)) and (score := _regularity(head, run)) >= 0.8:
         only_in_run = usual and usual not in sample.replace(run, "")  # as | is in |||
         # Texts may happen to hold one comma each, but in a CSV the run would not start every line's cells.
