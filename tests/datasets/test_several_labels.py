@@ -87,7 +87,7 @@ def test_a_mark_inside_names_is_not_the_one_between_them(column):
 
 def test_a_mark_in_every_row_is_not_taken_for_the_delimiter(column):
     data = column(["a|b", "b|c", "a|c"] * 10)
-    assert data.reading.label_sizes == {"a": 20, "b": 20, "c": 20}
+    assert data.reading.file_columns == ["x", "label"]
 
 
 def test_numbered_labels_are_no_decimals(column):

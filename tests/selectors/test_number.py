@@ -9,7 +9,7 @@ from sklearn.feature_selection import RFE, SelectKBest, f_regression
 from sklearn.linear_model import Ridge, RidgeCV
 
 from featsieve import make_selector
-from featsieve.selectors.model_based.ridge import ALPHAS
+from featsieve.selectors.model_based.ridge_sieve import ALPHAS
 from featsieve.selectors.problem import model_input
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.spec import NotApplicable

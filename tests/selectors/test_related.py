@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control, rankdata, spearmanr, zscore
+from scipy.stats import false_discovery_control, spearmanr
 from search_cases import problem_of, run
 
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.related import _ranks, _Tests, confirmed, p_values
+from featsieve.selectors.related import _Tests, confirmed, p_values
 from featsieve.target.number import Number
 
 
@@ -24,11 +24,6 @@ def found(problem, groups=None):
 def test_confirming_is_scipys_benjamini_hochberg(seed):
     p = np.random.default_rng(seed).random(40) ** 3
     assert (confirmed(p) == (false_discovery_control(p) <= 0.1)).all()
-
-
-def test_ranks_are_scipys_with_ties():
-    x = np.random.default_rng(0).integers(6, size=(30, 4)).astype(float)
-    assert np.allclose(_ranks(x), zscore(rankdata(x, axis=0)))
 
 
 def test_the_test_of_a_column_alone_is_close_to_spearmans():

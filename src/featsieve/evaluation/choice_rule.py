@@ -3,7 +3,8 @@
 1. On few rows some short list wins by luck. So each list loses whatever the standard error of its difference
    from the longest list exceeds a point by.
 2. The smallest list that then trails the best one by at most a standard error wins.
-3. `all` wins instead if it leads the best list by a point and a standard error. For classes of texts a point will do.
+3. `all` wins instead if it leads the best list by a point and a standard error. For texts in classes,
+   a point will do.
 """
 
 from dataclasses import dataclass

@@ -1,11 +1,10 @@
 """How alike the subsets of features are, across splits and across methods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from featsieve.evaluation.split_selection import SplitSelection, subsets_at
 from featsieve.evaluation.statistics import Z
 
 
@@ -40,11 +39,3 @@ def jaccard(methods: Sequence[Sequence[np.ndarray]], n_features: int) -> np.ndar
         shared += by_any @ by_any.T
     sizes = shared.diagonal()
     return shared / np.maximum(sizes[:, None] + sizes - shared, 1)
-
-
-def stability_by_size(
-    selections: Sequence[SplitSelection], ks: Iterable[int | None], n_features: int
-) -> dict[int | None, Stability]:
-    """Of one selector across its splits, at each k at which the measure is defined."""
-    found = {k: nogueira(subsets, n_features) for k in ks if (subsets := subsets_at(selections, k))}
-    return {k: stability for k, stability in found.items() if stability}

@@ -14,7 +14,7 @@ from featsieve.evaluation.comparisons import PairedTest, bootstrap_test, mcnemar
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection, subsets_at
 from featsieve.evaluation.splits import Split
-from featsieve.evaluation.stability import jaccard, stability_by_size
+from featsieve.evaluation.stability import jaccard, nogueira
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.model.calibration import Calibration
@@ -245,8 +245,9 @@ class Summariser:
             if selector.components or selector.method == "all":
                 continue
             sizes = list(dict.fromkeys(result.cell.k for result in own))
-            stability = stability_by_size(_on(self._validation, every), sizes, summary.n_features)
-            selector.stability = [(k, *each) for k, each in stability.items()]
+            by_size = ((k, subsets_at(_on(self._validation, every), k)) for k in sizes)
+            found = ((k, nogueira(subsets, summary.n_features)) for k, subsets in by_size if subsets)
+            selector.stability = [(k, *each) for k, each in found if each]
             listed_k = _nearest(own, size).cell.k
             for k in () if selector.is_baseline else sizes:
                 if subsets := subsets_at(selections, k):

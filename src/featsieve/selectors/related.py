@@ -8,6 +8,7 @@ theirs (Wilson, 2019). docs/methods/related.md has the formulas.
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import chdtrc
+from scipy.stats import rankdata
 
 from featsieve.learning.ridge import Ridge
 from featsieve.learning.table_encoding import MAX_CATEGORIES, TableEncoding, fill_values
@@ -141,12 +142,7 @@ def _whitened(outputs: np.ndarray) -> np.ndarray:
 
 def _ranks(x: np.ndarray) -> np.ndarray:
     """Each column's mid-ranks, with mean 0 and variance 1."""
-    order, places = np.argsort(x, axis=0), np.arange(len(x))[:, None]
-    starts = np.diff(np.take_along_axis(x, order, 0), axis=0, prepend=-np.inf) > 0
-    first = np.maximum.accumulate(starts * places, axis=0)
-    from_the_end = np.maximum.accumulate(np.roll(starts, -1, axis=0)[::-1] * places, axis=0)[::-1]
-    ranks = np.empty(x.shape)
-    np.put_along_axis(ranks, order, first - from_the_end, 0)
+    ranks = rankdata(x, axis=0) - (len(x) + 1) / 2
     return ranks / np.maximum(ranks.std(axis=0), 1e-9)
 
 

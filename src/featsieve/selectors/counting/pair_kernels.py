@@ -22,8 +22,6 @@ CELLS_PER_THREAD = 500_000
 
 Documents = tuple[np.ndarray, np.ndarray]
 """Where each document starts in a list of the documents' terms, and that list."""
-ClassTerms = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""Where each class starts in a list of its terms; the terms; their number of documents in that class."""
 Block = tuple[np.ndarray, np.ndarray]
 """Some columns of codes, and where each column's counters start."""
 
@@ -48,15 +46,19 @@ class PresenceSums:
     def pairs(self, term: int) -> np.ndarray:
         rows, both = self._documents(term), np.zeros(len(self._df), dtype=np.uint32)
         _count_terms(rows, self._rows, both)
-        return _two_by_two(both, self._df, len(rows), self._f)
+        return _two_by_two(both, self._df, len(rows), len(self._y), self._f)
 
     def pairs_and_triples(self, term: int) -> tuple[np.ndarray, np.ndarray]:
-        rows, triples = self._documents(term), self._with_class.copy()
-        labels = self._y[rows]
-        held = np.bincount(labels, minlength=len(self._sizes))
-        by_class = rows[np.argsort(labels, kind="stable")]
-        both = _split_classes(by_class, held, self._sizes, self._rows, self._cells, self._f, triples)
-        return _two_by_two(both, self._df, len(rows), self._f), triples
+        """Only the classes that hold the term change the sums of (term, class)."""
+        rows, triples, f = self._documents(term), self._with_class.copy(), self._f
+        both = np.zeros(len(self._df), dtype=np.uint32)
+        for label in np.unique(self._y[rows]):
+            own, inside = rows[self._y[rows] == label], np.zeros_like(both)
+            _count_terms(own, self._rows, inside)
+            triples += _two_by_two(inside, unsigned(self._counts[label]), len(own), self._sizes[label], f)
+            triples -= self._by_class[label]
+            both += inside
+        return _two_by_two(both, self._df, len(rows), len(self._y), f), triples
 
     @cached_property
     def _with_class(self) -> np.ndarray:
@@ -66,11 +68,8 @@ class PresenceSums:
         return sums
 
     @cached_property
-    def _cells(self) -> ClassTerms:
-        counts = self._counts
-        labels, terms = np.nonzero(counts)
-        starts = np.searchsorted(labels, np.arange(len(counts) + 1)).astype(np.uint64)
-        return starts, unsigned(terms), unsigned(counts[labels, terms])
+    def _by_class(self) -> np.ndarray:
+        return self._f[self._counts] + self._f[self._sizes[:, None] - self._counts]
 
     def _documents(self, term: int) -> np.ndarray:
         by_term = self._postings
@@ -86,50 +85,12 @@ def _count_terms(rows: np.ndarray, documents: Documents, counts: np.ndarray) -> 
 
 
 @njit(cache=True, nogil=True)
-def _two_by_two(both: np.ndarray, df: np.ndarray, held: int, f: np.ndarray) -> np.ndarray:
-    sums, n = np.empty(len(both)), len(f) - 1
+def _two_by_two(both: np.ndarray, df: np.ndarray, held: int, n: int, f: np.ndarray) -> np.ndarray:
+    sums = np.empty(len(both))
     for term in range(len(both)):
         a, b = both[term], np.uint32(df[term] - both[term])
         sums[term] = f[a] + f[b] + f[np.uint32(held - a)] + f[np.uint32(n - held - b)]
     return sums
-
-
-@njit(cache=True, nogil=True)
-def _split_classes(
-    rows: np.ndarray,
-    held: np.ndarray,
-    sizes: np.ndarray,
-    documents: Documents,
-    cells: ClassTerms,
-    f: np.ndarray,
-    sums: np.ndarray,
-) -> np.ndarray:
-    """Turn the sums of (term, class) into those of (term, chosen term, class).
-
-    Returns how many of `rows` hold each term.
-    Only the classes that hold the chosen term change, and all terms absent from one change alike.
-    """
-    cell_starts, cell_terms, cell_counts = cells
-    both, scratch = np.zeros(len(sums), np.uint32), np.zeros(len(sums), np.uint32)
-    first, alike = 0, 0.0
-    for label in range(len(held)):
-        inside, size = held[label], sizes[label]
-        if inside == 0:
-            continue
-        _count_terms(rows[first : first + inside], documents, scratch)
-        first += inside
-        if_absent = f[inside] + f[size - inside] - f[size]
-        alike += if_absent
-        for cell in range(cell_starts[label], cell_starts[label + 1]):
-            term, count = cell_terms[cell], cell_counts[cell]
-            a = scratch[term]
-            b = np.uint32(count - a)
-            scratch[term] = 0
-            both[term] += a
-            split = f[a] + f[b] + f[np.uint32(inside - a)] + f[np.uint32(size - inside - b)]
-            sums[term] += split - (f[count] + f[np.uint32(size - count)] + if_absent)
-    sums += alike
-    return both
 
 
 class CodeSums:

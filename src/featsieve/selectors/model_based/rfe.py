@@ -25,7 +25,7 @@ def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: boo
 
 
 def ridge_rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
-    from featsieve.selectors.model_based.ridge import fit_ridge  # scikit-learn is slow to import
+    from featsieve.selectors.model_based.ridge_sieve import fit_ridge  # scikit-learn is slow to import
 
     alpha = None
 

@@ -6,16 +6,34 @@ As for classes, a feature's merit is the loss's slope along it, times its weight
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
+from sklearn.linear_model import Ridge, RidgeCV
 
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.model_based.ridge import fit_ridge
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.selection import Selection
 
+ALPHAS = np.logspace(-5, 5, 21)
+"""The penalties that are tried on a table. Spectra need the smallest, and genes the largest."""
+TEXT_TOLERANCE = 1e-2
+"""The fits only steer a search, so they stop early."""
 GROWTH = 0.25
 """On text, ridge is fitted again once the subset has grown by this share."""
+
+
+def fit_ridge(x: Any, y: np.ndarray, c: float, alpha: float | None = None) -> tuple[np.ndarray, float]:
+    """The weights that minimise α·|w|² + Σ error², and α.
+
+    On text α is 1/2c, as in the SVM. On a table it is by default the one with the least leave-one-out error.
+    """
+    if issparse(x):
+        alpha = 1 / (2 * c)
+    elif alpha is None:
+        ridge = RidgeCV(ALPHAS).fit(x, y)
+        return ridge.coef_, float(ridge.alpha_)
+    return Ridge(alpha, tol=TEXT_TOLERANCE).fit(x, y).coef_, alpha
 
 
 def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None) -> Selection:

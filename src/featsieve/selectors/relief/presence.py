@@ -85,7 +85,7 @@ def _find_nearest(
 ) -> None:
     """A distance is the two lengths less twice the shared terms. The row's own length changes no order."""
     (starts, stops, terms), (slots, columns, list_starts, lists) = documents, index
-    keys, minima = np.empty_like(first_keys), np.empty_like(first_keys)
+    keys = np.empty_like(first_keys)
     common, shared = np.empty(len(columns) + 8, np.uint32), np.zeros(2 * columns.shape[1], np.uint8)
     per_term, taken = keys.dtype.type(2 << shift), np.iinfo(keys.dtype).max
     for at, row in enumerate(rows):
@@ -106,7 +106,7 @@ def _find_nearest(
             shared[:] = 0
         keys[row] = taken
         for label in range(len(bounds) - 1):
-            _take_smallest(keys, bounds[label], bounds[label + 1], shift, minima, neighbours[at, label])
+            _take_smallest(keys, shift, neighbours[at, label], bounds[label], bounds[label + 1])
 
 
 @njit(cache=True, nogil=True)
@@ -123,35 +123,17 @@ def _count_shared(columns: np.ndarray, slots: np.ndarray, count: int, shared: np
 
 
 @njit(cache=True, nogil=True)
-def _take_smallest(
-    keys: np.ndarray, start: np.uint64, stop: np.uint64, shift: int, minima: np.ndarray, found: np.ndarray
-) -> None:
-    """Write the positions of the smallest keys from `start` to `stop` into `found`, and overwrite those keys.
-
-    The keys are dealt into lanes, whose minima SIMD finds at once. Taking a key changes only its own lane.
-    """
-    taken, size = keys.dtype.type(np.iinfo(keys.dtype).max), stop - start
-    lanes = np.uint64(32 if size < 1024 else 128)
-    used = min(lanes, size)
-    for lane in range(used):
-        minima[lane] = keys[start + lane]
-    for first in range(start + lanes, stop, lanes):
-        for lane in range(min(lanes, stop - first)):
-            minima[lane] = min(minima[lane], keys[first + lane])
+def _take_smallest(keys: np.ndarray, shift: int, found: np.ndarray, start: int, stop: int) -> None:
+    """Write the positions of the smallest keys from `start` to `stop` into `found`. It overwrites them."""
+    taken, own = keys.dtype.type(np.iinfo(keys.dtype).max), keys[start:stop]
     for place in range(len(found)):
         smallest = taken
-        for lane in range(used):
-            smallest = min(smallest, minima[lane])
+        for at in range(len(own)):
+            smallest = min(smallest, own[at])
         if smallest == taken:
             return
         found[place] = position = np.uint64(smallest & ((1 << shift) - 1))
-        keys[position] = smallest = taken
-        its_lane = (position - start) & (lanes - np.uint64(1))
-        other = start + its_lane
-        while other < stop:
-            smallest = min(smallest, keys[other])
-            other += lanes
-        minima[its_lane] = smallest
+        keys[position] = taken
 
 
 @njit(cache=True, nogil=True)
