@@ -1,6 +1,7 @@
 """Writes the reference pages and the study's JSON schema from the code: `python docs/generate.py`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -18,6 +19,7 @@ from featsieve.config.text import TextSettings
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Method, Option
 from featsieve.selectors.spec import COMMON_OPTIONS, options_of
+from featsieve.target.forms import FORMS
 
 CHECKOUT = Path(__file__).parents[1]
 NOTICE = "<!-- Written by docs/generate.py. Edit the code that it reads. -->"
@@ -30,6 +32,8 @@ BLOCKS: dict[str, type[BaseModel]] = {
     "`report`": ReportSettings,
 }
 SIZES = {"all": "ranks", "prefix": "ranks", "per_k": "depends on k", "own": "picks its own"}
+SHARED = ("combine", "bins", "max_categories", "pool_size", "max_columns", "max_rows", "folds")
+"""Options of many selectors. The commonest meaning of each is given once."""
 
 
 def generated() -> dict[Path, str]:
@@ -69,27 +73,43 @@ def keys_page() -> str:
 
 
 def selectors_page() -> str:
+    options = {
+        name: _option_rows({k: v for k, v in options_of(method).items() if k not in COMMON_OPTIONS})
+        for name, method in METHODS.items()
+    }
+    uses = Counter((key, meaning) for rows in options.values() for key, _, meaning in rows)
+    shared = {key: next(text for (each, text), _ in uses.most_common() if each == key) for key in SHARED}
     parts = [
         NOTICE,
         "# Every selector and option",
         "Formulas, sources and costs are in the pages under [methods](methods/). A method marked † is "
         "reconstructed: its paper's formula is lost, and ours is a reading of the prose.",
-        "Every selector takes these options:",
-        _table(("option", "default", "meaning"), _option_rows(COMMON_OPTIONS)),
+        "## Shared options",
+        f"Every selector takes {' and '.join(f'`{key}`' for key in COMMON_OPTIONS)}. "
+        "Its row below names the others that it takes, each with its default.",
+        "\n".join(
+            f"- `{key}`: {meaning}"
+            for key, meaning in ({k: v.help for k, v in COMMON_OPTIONS.items()} | shared).items()
+        ),
     ]
     for family in dict.fromkeys(method.family for method in METHODS.values()):
-        methods = [method for method in METHODS.values() if method.family == family]
+        methods = []
+        users: dict[tuple[str, ...], list[str]] = {}
+        for method in (each for each in METHODS.values() if each.family == family):
+            defaults = []
+            for key, default, meaning in options[method.name]:
+                if shared.get(key) == meaning:
+                    defaults.append(f"`{key}=" + default.replace("none", "`null`").removeprefix("`"))
+                else:
+                    users.setdefault((f"`{key}`", default, meaning), []).append(f"`{method.name}`")
+            methods.append((*_method_row(method), ", ".join(defaults)))
         parts += [
             f"## {family.capitalize()}",
-            _table(("selector", "takes", "target", "size", "what it is"), map(_method_row, methods)),
+            _table(("selector", "takes", "target", "size", "what it is", "shared options"), methods),
         ]
-        users: dict[tuple[str, ...], list[str]] = {}
-        for method in methods:
-            for row in _option_rows({k: v for k, v in options_of(method).items() if k not in COMMON_OPTIONS}):
-                users.setdefault(row, []).append(f"`{method.name}`")
         if users:
-            rows = [(" ".join(names), *row) for row, names in users.items()]
-            parts.append(_table(("of", "option", "default", "meaning"), rows))
+            own = [(" ".join(names), *row) for row, names in users.items()]
+            parts.append(_table(("of", "option", "default", "meaning"), own))
     return "\n\n".join(parts) + "\n"
 
 
@@ -123,16 +143,15 @@ def _method_row(method: Method) -> tuple[str, ...]:
     size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
     direct = method.function and not method.parts and method.family != "baselines"
     takes = method.takes.replace("text", f"text ({method.view})") if direct else method.takes
-    return f"`{method.name}`{' †' * method.reconstructed}", takes, method.predicts, size, method.summary
+    target = "any" if len(method.predicts.split(", ")) == len(FORMS) else method.predicts
+    return f"`{method.name}`{' †' * method.reconstructed}", takes, target, size, method.summary
 
 
 def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for key, option in options.items():
         on_text = "" if option.on_text is ... else f"; on text {_value(option.on_text) or 'none'}"
-        rows.append(
-            (f"`{key}`", (_value(option.default) or "none") + on_text, _help(option.help, option.type))
-        )
+        rows.append((key, (_value(option.default) or "none") + on_text, _help(option.help, option.type)))
     return rows
 
 
