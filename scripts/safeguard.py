@@ -2,11 +2,15 @@
 
 from itertools import chain
 
+import numpy as np
+
 from featsieve.audit.deciding import decide
 from featsieve.audit.explanation import question
 from featsieve.config.text import TextSettings
+from featsieve.datasets.arrays import NumberTable
 from featsieve.errors import InputError
 from featsieve.files import write_text
+from featsieve.selectors.problem import find_columns
 from featsieve.storage import Named
 from featsieve.storage.content import read_beside, read_reading, read_rows, read_texts
 from featsieve.storage.safeguards import write_screening
@@ -17,6 +21,8 @@ def main(input: Named, output: Named, params: Named) -> None:
     reading, rows = read_reading(input.reading), read_rows(input.rows)
     is_text = reading.kind == "text"
     content = chain.from_iterable(read_texts(input.content)) if is_text else StoredTable(input.content).load()
+    if isinstance(content, NumberTable):  # if `keep` is misspelt, say so once and not for each selector
+        find_columns(params.source.keep, np.array(content.names), len(content.names))
     settings = TextSettings.parse(params.patterns)
     safeguards, screening = decide(
         params.source, params.downloads, reading, rows, content, settings, read_beside(input.rows)

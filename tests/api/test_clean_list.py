@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from sklearn.datasets import load_wine
 
 from featsieve import compare, make_selector
+from featsieve.errors import InputError
 from featsieve.workflow.planning import make_plan
 
 
@@ -62,3 +63,17 @@ def test_only_the_list_of_related_columns_is_capped_and_not_the_pool_of_the_othe
     (tmp_path / "t.csv").write_text("a,b,label\n1,2,x\n3,4,y\n")
     selectors = make_plan({"datasets": {"t": "t.csv"}}, tmp_path).datasets["t"].selectors
     assert (selectors["related"].max_features, selectors["sieve"].parts[0].spec.max_features) == (100, None)
+
+
+def test_a_misspelt_keep_stops_the_study_before_any_selector_runs(wine, tmp_path):
+    with pytest.raises(InputError, match=r"keep names 'alcohl'.*Did you mean 'alcohol'"):
+        compare(wine, label="target", keep="alcohl", output=tmp_path)
+    assert not list(tmp_path.glob("logs/score/*"))
+
+
+def test_several_labels_of_texts_get_an_unweighted_svm_and_no_third_of_the_terms(tmp_path):
+    rows = [f"some words about the matter number {n},{['a', 'b', 'a|b'][n % 3]}\n" for n in range(30)]
+    (tmp_path / "t.csv").write_text("text,label\n" + "".join(rows))
+    plan = make_plan({"datasets": {"t": {"path": "t.csv", "text": "text"}}}, tmp_path).datasets["t"]
+    assert plan.target == "labels" and not plan.classifiers["svm"].options.get("class_weight")
+    assert max(plan.sizes.within(6000, 1000)) == 1000

@@ -230,3 +230,10 @@ def test_users_text_is_shown_as_text(saved, audit_of):
 def test_raw_fudan_points_at_its_classification_lines(real_data, audit_of):
     audit = audit_of(real_data / "fudan20/fudan20_answer.tar.xz", encoding="gbk", max_per_class=40)
     assert {"【分 类 号】", "【分 类 名】"} <= {finding.subject for finding in audit.findings}
+
+
+def test_a_leak_among_several_labels_is_named_by_the_label_alone(saved, audit_of):
+    rows = corpus(lambda i, label: "Title: " * (label == "a") + prose(500 + i, 12) + "\n")
+    with_a_third = [(text, label + "|c" * (at % 5 < 4)) for at, (text, label) in enumerate(rows)]
+    [finding] = audit_of(saved(with_a_third), target="labels").findings
+    assert finding.figures["label"] == "a"

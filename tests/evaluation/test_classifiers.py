@@ -20,7 +20,7 @@ from featsieve import InputError, load_dataset
 from featsieve.classifiers import nb, svm, svm_rbf
 from featsieve.classifiers.base import Training
 from featsieve.classifiers.linear import CompactLinear, Linear
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.split_selection import SplitSelection
@@ -81,7 +81,7 @@ def test_count_and_binary_weighting(weighting, weigh):
     assert list(outcome.predicted) == list(expected)
 
 
-@pytest.mark.parametrize("method", CLASSIFIERS)
+@pytest.mark.parametrize("method", LEARNERS["classes"])
 def test_documents_without_a_chosen_term_are_counted_and_still_classified(method):
     x, y = counts(2)
     split, found = outcomes(x, y, np.array([7, 3]), [1, 2], method=method)
@@ -123,7 +123,7 @@ def test_a_bad_option_is_the_users_mistake():
 @pytest.mark.parametrize("method", REFERENCES)
 def test_the_listed_options_are_scikit_learns(method):
     known = {name for model in REFERENCES[method] for name in model.get_params()}
-    assert set(CLASSIFIERS[method].options.split()) - {"bayes", "compact"} <= known
+    assert set(LEARNERS["classes"][method].options.split()) - {"bayes", "compact"} <= known
 
 
 def test_nb_beats_guessing_on_a_table_of_categories(real_data):

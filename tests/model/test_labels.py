@@ -192,6 +192,14 @@ def test_the_blend_estimates_the_chances_of_a_ring_and_of_a_step_among_noise(n_r
     assert chances.mean(axis=0) == pytest.approx(y[:500].mean(axis=0), abs=0.03)
 
 
+def test_a_rare_flag_counts_for_less_in_the_blends_distances_than_a_standardised_column():
+    x = np.random.default_rng(0).normal(size=(600, 3))
+    x[:, 2] = np.arange(600) < 6
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    stretch = blend.fit_labels(Training(x, x[:, :1] > [0, 1], target=Labels())).stretch
+    assert stretch[2] < 0.85 * stretch[1]
+
+
 def test_the_blend_takes_equal_rows_and_constant_columns():
     x = np.tile([[0.0, 5], [1, 5]], (blend.VECTORS, 1))
     y = np.column_stack([x[:, 0] == 1, x[:, 0] == 2])

@@ -100,3 +100,9 @@ def test_related_is_stricter_the_more_junk_there_is_and_always_keeps_a_column(mo
     assert kept([0.08, 1e-5, *[0.5] * 10]) == [1]
     assert kept([0.015, 1e-5, *[0.5] * 100]) == [1, 0]
     assert kept([0.9, 0.5, 0.7]) == [1]
+
+
+def test_the_unit_of_a_number_changes_no_p_value():
+    x = noise(120, 4)
+    y = x[:, 0] + noise(120, 1, 1)[:, 0]
+    assert p_values(for_a_number(x, y * 1e-12)) == pytest.approx(p_values(for_a_number(x, y)), rel=1e-4)

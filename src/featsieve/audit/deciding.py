@@ -42,7 +42,7 @@ def decide(
     if not source.safeguards:
         safeguards.findings.append(Finding(kind="safeguards_off", subject="", figures={}))
     if not isinstance(content, NumberTable):
-        of_texts, named = Judgement(source, trusted), rows._replace(label=truth.labels(rows))
+        of_texts, named = Judgement(source, trusted), rows._replace(label=truth.labels(rows, reading))
         safeguards.headers, safeguards.marks = judge_texts(of_texts, reading, named, content, settings)
         safeguards.findings += of_texts.findings
     elif source.remove:

@@ -24,10 +24,12 @@ class Truth(NamedTuple):
     def take(self, rows: np.ndarray) -> "Truth":
         return Truth(self.classes[rows], None if self.numbers is None else self.numbers[rows])
 
-    def labels(self, rows: Rows) -> np.ndarray:
-        """A name for each row's class: the label of the class's first row, or the half of a number."""
+    def labels(self, rows: Rows, reading: Reading) -> np.ndarray:
+        """A name for each row's class: its shortest set of labels, or the half of a number."""
         if self.numbers is None:
-            return rows.label[np.unique(self.classes, return_index=True)[1]][self.classes]
+            target, order = target_of(reading.target, rows.label), np.argsort([*map(len, rows.label)])
+            cells = rows.label[order[np.unique(self.classes[order], return_index=True)[1]]]
+            return np.array([each or "–" for each in target.cells(target.parse(cells))], object)[self.classes]
         middle = self.numbers[self.classes == self.classes.max()].min()
         return np.array([f"< {middle:g}", f"≥ {middle:g}"], dtype=object)[self.classes]
 

@@ -169,7 +169,6 @@ ENTRIES += [
 ]
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""
-CLASSIFIERS = LEARNERS["classes"]
 
 EACH_LABEL = ClassifierEntry("each_label", {}, "", {"each_label": "EachLabel"})
 """No study names it. It holds another classifier's fits to several labels."""

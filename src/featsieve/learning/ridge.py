@@ -15,7 +15,7 @@ def affordable_rows(n_columns: int, fewest: int = 2000) -> int:
 def eigen(products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The eigenvalues that are more than rounding error, and their vectors."""
     values, vectors = np.linalg.eigh(products)
-    real = values > max(1e-12 * values[-1], 1e-20)
+    real = values > max(1e-12 * values.max(initial=0), 1e-20)
     return values[real], vectors[:, real]
 
 

@@ -13,6 +13,7 @@ from featsieve.datasets.dataset import Reading
 from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Choice, Exported
 from featsieve.evaluation.folds import Fold, Matrix
+from featsieve.evaluation.selecting import select_on_splits
 from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
 from featsieve.reporting.column_statistics import (
@@ -201,8 +202,6 @@ class ColumnReview:
         own = [self.selectors[self.choice.cell.selector]] if self.choice.cell else []
         every = (each for spec in (*own, *self.selectors.values()) for each in spec.walk())
         if spec := next((each for each in every if each.method == "screen"), None):
-            from featsieve.evaluation.selecting import select_on_splits
-
             split = selecting_split(self.splits, by_time=bool(self.reading.time_column))
             with suppress(Refusal):
                 return next(

@@ -137,7 +137,7 @@ def _harmonic_mean(tests: list[np.ndarray], weights: list[float]) -> np.ndarray:
 
 def _whitened(outputs: np.ndarray) -> np.ndarray:
     """Uncorrelated outputs that hold the same information."""
-    return Ridge(outputs).scores
+    return Ridge(outputs / (np.abs(outputs).max(initial=0) or 1)).scores
 
 
 def _ranks(x: np.ndarray) -> np.ndarray:
