@@ -86,12 +86,13 @@ def selectors_page() -> str:
         "reconstructed: its paper's formula is lost, and ours is a reading of the prose.",
         "## Shared options",
         f"Every selector takes {' and '.join(f'`{key}`' for key in COMMON_OPTIONS)}. "
-        "Its row below names the others that it takes, each with its default.",
+        "Its row below names the other shared options that it takes, with their defaults.",
         "\n".join(
             f"- `{key}`: {meaning}"
             for key, meaning in ({k: v.help for k, v in COMMON_OPTIONS.items()} | shared).items()
         ),
     ]
+    explained: dict[tuple[str, str], str] = {}
     for family in dict.fromkeys(method.family for method in METHODS.values()):
         methods = []
         users: dict[tuple[str, ...], list[str]] = {}
@@ -108,7 +109,11 @@ def selectors_page() -> str:
             _table(("selector", "takes", "target", "size", "what it is", "shared options"), methods),
         ]
         if users:
-            own = [(" ".join(names), *row) for row, names in users.items()]
+            own = []
+            for (key, default, meaning), names in users.items():
+                first = explained.setdefault((key, meaning), names[0])
+                is_long_repeat = first not in names and len(meaning) > 50
+                own.append((" ".join(names), key, default, f"As for {first}." if is_long_repeat else meaning))
             parts.append(_table(("of", "option", "default", "meaning"), own))
     return "\n\n".join(parts) + "\n"
 
