@@ -6,6 +6,7 @@ import numpy as np
 
 from featsieve.audit.deciding import decide
 from featsieve.audit.explanation import question
+from featsieve.config.advice import setting
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import NumberTable
 from featsieve.errors import InputError
@@ -21,12 +22,17 @@ def main(input: Named, output: Named, params: Named) -> None:
     reading, rows = read_reading(input.reading), read_rows(input.rows)
     is_text = reading.kind == "text"
     content = chain.from_iterable(read_texts(input.content)) if is_text else StoredTable(input.content).load()
-    if isinstance(content, NumberTable):  # if `keep` is misspelt, say so once and not for each selector
-        find_columns(params.source.keep, np.array(content.names), len(content.names))
     settings = TextSettings.parse(params.patterns)
     safeguards, screening = decide(
         params.source, params.downloads, reading, rows, content, settings, read_beside(input.rows)
     )
+    if isinstance(content, NumberTable):  # if `keep` cannot be met, say so once and not for each selector
+        names = np.array(content.names, dtype=object)
+        for name in names[find_columns(params.source.keep, names, len(names))]:
+            if name in safeguards.left_out:
+                raise InputError(
+                    f"the audit leaves out {name!r}. To keep it, also give {setting('trust', name)}."
+                )
     if message := question(safeguards.findings):
         raise InputError(message)
     write_screening(output.subjects, screening)

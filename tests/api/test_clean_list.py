@@ -65,9 +65,12 @@ def test_only_the_list_of_related_columns_is_capped_and_not_the_pool_of_the_othe
     assert (selectors["related"].max_features, selectors["sieve"].parts[0].spec.max_features) == (100, None)
 
 
-def test_a_misspelt_keep_stops_the_study_before_any_selector_runs(wine, tmp_path):
-    with pytest.raises(InputError, match=r"keep names 'alcohl'.*Did you mean 'alcohol'"):
-        compare(wine, label="target", keep="alcohl", output=tmp_path)
+@pytest.mark.parametrize(
+    ("name", "message"), [("alcohl", "Did you mean 'alcohol'"), ("id", "leaves out 'id'.*trust")]
+)
+def test_a_keep_that_cannot_be_met_stops_the_study_before_any_selector_runs(wine, tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        compare(wine.assign(id=range(len(wine))), label="target", keep=name, output=tmp_path)
     assert not list(tmp_path.glob("logs/score/*"))
 
 

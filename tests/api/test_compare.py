@@ -110,6 +110,15 @@ def test_errors_have_the_frames_index_even_if_it_has_a_column_of_ids(here, iris)
     assert errors["label"].tolist() == iris.loc[errors.index, "target"].tolist()
 
 
+def test_a_file_beside_a_test_file_is_the_training_part(here, iris):
+    iris[::2].to_csv("a.csv", index=False)
+    iris[1::2].to_csv("b.csv", index=False)
+    given = compare("a.csv", "target", test="b.csv", **QUICK)
+    assert given.scores["macro_f1"].equals(
+        compare(label="target", train="a.csv", test="b.csv", **QUICK).scores["macro_f1"]
+    )
+
+
 def test_a_safeguards_question_names_keywords(here, iris):
     with pytest.raises(InputError) as asked:
         compare(iris.assign(**{"filed as": iris["target"].map("kind {}".format)}), "target", **QUICK)
@@ -136,6 +145,7 @@ def test_a_safeguards_question_names_keywords(here, iris):
         ((pd.DataFrame({"a": [1, 2]}), pd.Series([0, 1], index=[1, 0])), {}, "index differs"),
         ((pd.DataFrame([[1, 2]], columns=["a", "a"]),), {}, "two columns called 'a'"),
         ((pd.DataFrame({"a": [1], "kind": [2]}), "knd"), {}, "^the data has no column 'knd'.*'kind'"),
+        ((pd.DataFrame({"a": [1]}),), {"test": pd.DataFrame({"a": [2]})}, "Give data as a file"),
         (("catalog:iris",), {"cores": 0}, "^cores"),
         (("catalog:iris",), {"selectors": [{"method": SelectKBest, "score_func": len}]}, "^score_func: a"),
         (("catalog:iris",), {"selectors": [lambda x, y, lock=Lock(): x]}, "cannot be sent"),  # noqa: B008

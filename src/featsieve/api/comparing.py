@@ -127,7 +127,8 @@ def _as_study(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
             raise InputError("the data is given twice. Leave out `path`, `train` and `url`.")
         if isinstance(data, str) and data.startswith("catalog:"):
             data, own["catalog"] = None, data.removeprefix("catalog:")
-        shared["datasets"] = {_NAME: {} if data is None else {"path": data}}
+        place = "train" if "test" in own and isinstance(data, str | PathLike) else "path"
+        shared["datasets"] = {_NAME: {} if data is None else {place: data}}
     elif data is not None or not isinstance(shared["datasets"], Mapping):
         raise InputError("give the data, or `datasets` as a dict of names and data, as in {'loans': frame}.")
     datasets = {

@@ -39,7 +39,7 @@ def as_study_value(given: Any, folder: Path, key: str = "") -> Any:
         return [as_study_value(item, folder, key) for item in items]
     raise InputError(
         f"{key}: a setting is a number, a string, a list or a dict, not a {type(given).__name__}. "
-        "To give an object to your own method, build the method with it, as in SelectFromModel(LinearSVC())."
+        "Give data as a file. Build your own method with its objects, as in SelectFromModel(LinearSVC())."
     )
 
 

@@ -32,18 +32,17 @@ def effects_of(matrix: Matrix, rows: np.ndarray, kept: Sequence[int]) -> Effects
         n_events = np.minimum(sizes, len(rows) - sizes)[codes].min()
 
     effects, is_listed, design, n_columns = list[dict](), [], list[np.ndarray](), 0
-    for at in kept:
-        if len(effects) >= MOST_EFFECTS:
-            break
+    for n_columns, at in enumerate(kept, 1):
         terms, described = _terms(matrix.x[rows, at], matrix.categories.get(at))
         alone = regress(terms, y, bool(target.names))
         for (term, names), (output, outcome) in product(enumerate(described), enumerate(outcomes)):
             figures = {f"alone_{key}": each for key, each in zip(_FIGURES, alone[output, term], strict=False)}
             effects.append({"feature": matrix.names[at], "outcome": outcome, **names, **figures})
             is_listed.append(names.get("category") != MISSING_CELLS or terms[:, term].sum() >= FEWEST_MISSING)
-        if not design or len(effects) // len(outcomes) <= min(MOST_TERMS, n_events // 2):
+        if n_columns == 1 or len(effects) // len(outcomes) <= min(MOST_TERMS, n_events // 2):
             design.append(terms)
-        n_columns += 1
+        if len(effects) >= MOST_EFFECTS:
+            break
     adjusted = regress(np.hstack(design), y, bool(target.names)) if design else np.empty((0, 0, 5))
     for effect, row in zip(effects, adjusted.transpose(1, 0, 2).reshape(-1, 5), strict=False):
         effect.update(zip((*_FIGURES, "vif"), row, strict=True))
