@@ -75,6 +75,22 @@ def test_the_column_sheet_names_the_limit_and_the_answer_the_drift(tmp_path):
     assert f"the test part: b (PSI {sheet.loc['b', 'PSI']:.2f})." in paths.report.read_text("utf-8")
 
 
+def test_a_limit_is_no_reason_where_the_model_has_a_column_that_fails_one(tmp_path):
+    TABLE.assign(y=Y).to_csv(tmp_path / "t.csv", index=False)
+    study = {
+        "datasets": {"d": {"path": "t.csv", "label": "y"}},
+        "selectors": ["screen", "fisher"],
+        "classifiers": "nb",
+        "baselines": False,
+        "export": {"selector": "fisher", "k": 3},
+        "report": {"tables": ["csv"], "figures": []},
+    }
+    paths = run_here(tmp_path, study, "results/report.html")
+    sheet = pd.read_csv(paths.tables / "d/columns.csv", index_col="Column")
+    assert sheet.loc["copy", "Kept"] == "yes" and sheet.loc["noise", "Failed limit"].startswith("IV")
+    assert "fails a limit of screen" not in set(sheet["Why"])
+
+
 def test_an_intersection_has_what_every_part_chose():
     problem = problem_of(TABLE.to_numpy(), Y)
     parts = [{"method": "screen", "max_vif": None}, {"method": "screen", "max_correlation": 1, "min_iv": 0}]

@@ -73,7 +73,7 @@ class ColumnReview:
             applies: dict[Reason, bool] = {
                 "kept": at in kept,
                 "constant": bool((values == values[0]).all() or np.isnan(values).all()),
-                "screened": at in failed,
+                "screened": at in failed and kept.isdisjoint(failed),  # else the limits made no choice
                 "repeats": at in repeated,
                 "displaced": bool(kept) and shares.get(at, 0) > 0.5,
                 "weak": not is_confirmed[at],
