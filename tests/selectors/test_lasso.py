@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from search_cases import number_problem, problem_of, run
 from sklearn.linear_model import Lasso, LassoCV, LogisticRegression
 
-from featsieve import InputError, make_selector
+from featsieve import make_selector
 from featsieve.selectors.narrowing import inner_folds
 from featsieve.selectors.problem import model_input
 
@@ -50,11 +50,19 @@ def test_the_curve_is_lassocvs_and_the_rules_read_it():
     assert sorted(least.order) == np.flatnonzero(peer.coef_).tolist()
 
 
-def test_noise_leaves_no_weight_and_the_message_says_how_to_rank():
+def test_noise_keeps_the_first_column_to_enter_and_can_still_be_ranked():
     noise = np.random.default_rng(1).normal(size=90)
-    with pytest.raises(InputError, match=r"lasso: .*no weight.*own_size"):
-        make_selector("lasso", folds=3).fit(X, noise)
+    first = np.abs(np.corrcoef(noise, X.T)[0, 1:]).argmax()
+    assert make_selector("lasso", folds=3).fit(X, noise).order_.tolist() == [first]
     assert len(make_selector("lasso", 4, own_size=False).fit(X, noise).order_) == 4
+
+
+def test_a_weak_signal_keeps_its_column_though_the_empty_model_is_within_a_standard_error():
+    weak = 0.35 * X[:, 4] + np.random.default_rng(2).normal(size=90)
+    chosen = run("lasso", number_problem(X, weak), folds=5)
+    path, best = chosen.path, chosen.path.losses.argmin()
+    assert path.losses[0] <= path.losses[best] + path.standard_errors[best]
+    assert chosen.order.tolist() == [4]
 
 
 def test_classes_that_one_column_separates_end_with_that_column():

@@ -84,16 +84,16 @@ def _lasso(
         return first_with(problem, k, path, owner, N_STEPS)
     losses, errors = _cross_validate(problem, family, path.x, folds)
     best = int(losses.argmin())
-    step = int(np.argmax(losses <= losses[best] + errors[best])) if rule == "1se" else best
     # Step 0 of the curve is the model without weights.
     fits = [path.at(each, owner) for each in range(len(losses) - 1)]
     penalties = 1 / (problem.n_rows * np.array([path.first_c, *(c for c, _ in fits)]))
     sizes = np.array([0, *((scores > 0).sum() for _, scores in fits)])
-    if not sizes[step] and not len(problem.keep):
-        hint = "rule to min, or " if sizes[best] else ""
-        raise NothingChosen(
-            f"the penalty that it chose leaves no weight. Set {hint}own_size to false to rank."
-        )
+    step = int(np.argmax(losses <= losses[best] + errors[best])) if rule == "1se" else best
+    if not len(problem.keep):
+        if not sizes.any():
+            raise NothingChosen("no penalty leaves a weight. Set own_size to false to rank.")
+        # On weak data some split prefers the empty model, and a study needs a model from every split.
+        step = max(step, int(np.argmax(sizes > 0)))
     note = Note.of(
         "lasso.penalty",
         folds=folds,
