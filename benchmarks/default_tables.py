@@ -61,9 +61,9 @@ def read(keys: dict[str, Any]) -> pd.DataFrame:
 
 def against_trees(frame: pd.DataFrame, seed: int) -> Row:
     train, test = split(frame, seed)
-    # The test rows are a random part, so they repeat the training rows as those repeat each other.
-    keys = {"categorical": list(frame.select_dtypes("category")), "group_near_duplicates": False}
-    model, _, usage = run_study(train, keys)
+    # The peers get every column and the test rows are a random part, which answers the audit's questions.
+    answers = {"trust": list(frame.columns.drop("label")), "group_near_duplicates": False}
+    model, _, usage = run_study(train, {"categorical": list(frame.select_dtypes("category"))} | answers)
     x, new = train.drop(columns="label"), test.drop(columns="label")
     coded = pd.get_dummies(pd.concat([x, new]))
     forest = RandomForestClassifier(random_state=0).fit(coded[: len(x)], train["label"])
