@@ -25,7 +25,7 @@ def merge_spellings(counts: Mapping[str, int], named: Collection[str] = ()) -> d
     tidy = {cell: cell.strip() if are_codes else as_label(cell) for cell in counts}
     alike: dict[str, dict[str, int]] = defaultdict(dict)
     for cell, label in tidy.items():
-        spellings = alike[_folded(label)]
+        spellings = alike[folded_label(label)]
         spellings[label] = spellings.get(label, 0) + counts[cell]
     clashes = {key: spellings for key, spellings in alike.items() if len(spellings) > 1}
     # In short codes, such as the genotypes AA, Aa and aa, the letter case is the meaning.
@@ -54,13 +54,13 @@ def matcher(known: Iterable[str]) -> Callable[[str], str | None]:
             if spelling in exact:
                 return spelling
         if not by_key:  # most input is spelt as in training, and never needs these
-            by_key.extend(_unique(exact, key) for key in (_folded, _meaning))
-        return by_key[0].get(_folded(cell)) or by_key[1].get(_meaning(cell))
+            by_key.extend(unique_by(exact, key) for key in (folded_label, meaning))
+        return by_key[0].get(folded_label(cell)) or by_key[1].get(meaning(cell))
 
     return match
 
 
-def _unique(labels: Iterable[str], key: Callable[[str], object]) -> dict[object, str | None]:
+def unique_by(labels: Iterable[str], key: Callable[[str], object]) -> dict[object, str | None]:
     """Each key's label; None where several labels share the key."""
     found: dict[object, str | None] = {}
     for label in labels:
@@ -68,14 +68,14 @@ def _unique(labels: Iterable[str], key: Callable[[str], object]) -> dict[object,
     return found
 
 
-def _folded(label: str) -> str:
+def folded_label(label: str) -> str:
     """Without letter case, full-width forms and repeated spaces."""
     return " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
 
 
-def _meaning(label: str) -> object:
+def meaning(label: str) -> object:
     """The value that pandas or a spreadsheet would give the cell: 010 is 10, and TRUE is 1."""
-    folded = _folded(label)
+    folded = folded_label(label)
     # A float cannot tell longer codes apart.
     number = TRUTH_VALUES.get(folded, as_number(folded) if len(folded) <= 15 else None)
     return folded if number is None else number

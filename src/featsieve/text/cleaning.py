@@ -13,18 +13,18 @@ from featsieve.text import LATEST_RULES
 from featsieve.text.code_points import END, N_CODE_POINTS, NEWLINE, SPACE, as_points, as_text, joined, split
 from featsieve.text.patterns import LinePatterns, Pattern
 
-_HAN_RANGES = ((0x3007, 0x3007), (0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
-HAN = "".join(f"{chr(first)}-{chr(last)}" for first, last in _HAN_RANGES)
+HAN_RANGES = ((0x3007, 0x3007), (0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
+HAN = "".join(f"{chr(first)}-{chr(last)}" for first, last in HAN_RANGES)
 """Chinese characters, for use inside the brackets of a regular expression."""
 INVISIBLE = ("\0", "\ufeff", "\u200b", "\xad")
 
 _LINE_BREAKS = ("\r\n", *"\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")  # with LF, those of str.splitlines
-_REPLACEMENTS = [*((mark, "") for mark in INVISIBLE[1:]), *((each, "\n") for each in _LINE_BREAKS)]
+REPLACEMENTS = [*((mark, "") for mark in INVISIBLE[1:]), *((each, "\n") for each in _LINE_BREAKS)]
 _WRAP = re.compile(f"\n(?<=[{HAN}]\n)(?=[{HAN}])")
 # Without its semicolon an entity must be a whole word and no key of an address, as in ?id=1&copy=3.
-_ENTITY = re.compile(r"&(#[xX][0-9a-fA-F]+;?|#[0-9]+;?|[A-Za-z0-9]++(?:;|(?!=)))")
-_IS_HAN = np.zeros(_HAN_RANGES[-1][1] + 2, dtype=bool)
-for _first, _last in _HAN_RANGES:
+ENTITY = re.compile(r"&(#[xX][0-9a-fA-F]+;?|#[0-9]+;?|[A-Za-z0-9]+(?:;|(?![A-Za-z0-9=])))")
+_IS_HAN = np.zeros(HAN_RANGES[-1][1] + 2, dtype=bool)
+for _first, _last in HAN_RANGES:
     _IS_HAN[_first : _last + 1] = True
 
 UNSEEN = 1
@@ -56,13 +56,13 @@ class Cleaner:
 
     def __init__(self, settings: TextSettings, model_format: int = LATEST_RULES) -> None:
         timed = model_format > 1
-        self._unescape = html.unescape if model_format < 4 else partial(_ENTITY.sub, _resolve_entity)
+        self._unescape = html.unescape if model_format < 4 else partial(ENTITY.sub, _resolve_entity)
         self._settings = settings
         self._lines = LinePatterns("drop_lines", settings.drop_lines, timed)
         self._headers = LinePatterns("drop_headers", settings.drop_headers)
         self._text_patterns = [Pattern("drop_text", source, timed) for source in settings.drop_text]
         self._rejoin, self._drop_unseen = settings.tokens != "segmented", settings.tokens == "mixed"
-        self._table = _folding_table(
+        self.table = _folding_table(
             widths=settings.normalise,
             radicals=settings.normalise and model_format > 1,
             unseen=self._drop_unseen,
@@ -100,12 +100,12 @@ class Cleaner:
         text = joined(texts)
         if text.count("\0") > len(texts) + 1:
             text = joined([each.replace("\0", "") for each in texts])
-        for old, new in _REPLACEMENTS:
+        for old, new in REPLACEMENTS:
             if old[0] in text:  # far quicker than a replace that finds nothing
                 text = text.replace(old, new)
         if self._settings.drop_lines or self._settings.drop_headers or self._text_patterns:
             text = joined(self._without_matches(split(text)))  # before folding: patterns see what users see
-        points = self._table.take(as_points(self._unescape(text) if self._settings.normalise else text))
+        points = self.table.take(as_points(self._unescape(text) if self._settings.normalise else text))
         if self._drop_unseen and (unseen := points == UNSEEN).any():
             points = points[~unseen]
         converted = folded = split(as_text(points))

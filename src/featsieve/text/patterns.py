@@ -102,7 +102,7 @@ class LinePatterns:
     """
 
     def __init__(self, key: str, sources: Sequence[str], timed: bool = True) -> None:
-        self._patterns = [Pattern(key, source, timed and not _is_plain(source)) for source in sources]
+        self._patterns = [Pattern(key, source, timed and not is_plain(source)) for source in sources]
         self._by_first_character: dict[str, list[int]] = defaultdict(list)
         for number, source in enumerate(sources):
             self._by_first_character[_first_character(source)].append(number)
@@ -141,7 +141,7 @@ class LinePatterns:
         return suspects
 
 
-def _is_plain(source: str) -> bool:
+def is_plain(source: str) -> bool:
     return bool(_first_character(source) and _PLAIN_START.fullmatch(source))
 
 

@@ -16,14 +16,14 @@ GAP, WORD = 1, 2
 """Codes for what was cut out, and for any word. As control characters, they are in no cleaned text."""
 VISIBLE_SPACE = ord("␣")
 
-_OTHER, _APOSTROPHE, _DIGIT, _LETTER = range(4)
+_OTHER, _APOSTROPHE, _DIGIT, LETTER = range(4)
 _UNSPACED = ((0x0E00, 0x10A0), (0x1780, 0x1800))  # Thai, Lao, Tibetan and Burmese; Khmer
 
 
 def _kinds() -> np.ndarray:
     """The kind of each code point. The spaced alphabets lie below U+2000; all past the table is _OTHER."""
     kinds = np.zeros(0x2020, dtype=np.uint8)
-    kinds[[point for point in range(0x2000) if unicodedata.category(chr(point))[0] in "LM"]] = _LETTER
+    kinds[[point for point in range(0x2000) if unicodedata.category(chr(point))[0] in "LM"]] = LETTER
     for start, stop in _UNSPACED:
         kinds[start:stop] = _OTHER
     kinds[ord("0") : ord("9") + 1] = _DIGIT
@@ -31,7 +31,7 @@ def _kinds() -> np.ndarray:
     return kinds
 
 
-_KINDS = _kinds()
+KINDS = _kinds()
 
 
 class Units(NamedTuple):
@@ -94,16 +94,16 @@ def count_units(terms: Sequence[str]) -> np.ndarray:
 
 def joins_words(codes: np.ndarray) -> np.ndarray:
     """Which units would read as part of a word beside them, so that a term's name needs a space there."""
-    return (codes == WORD) | (_KINDS.take(codes, mode="clip") != _OTHER)
+    return (codes == WORD) | (KINDS.take(codes, mode="clip") != _OTHER)
 
 
 def _word_spans(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A word is a run of letters and digits with at least one letter. It may have apostrophes inside."""
-    kinds = _KINDS.take(points, mode="clip")
+    kinds = KINDS.take(points, mode="clip")
     inside = kinds >= _DIGIT
     apostrophes = np.flatnonzero(kinds == _APOSTROPHE)
     inside[apostrophes] = inside[apostrophes - 1] & inside[apostrophes + 1]
     edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
     starts, stops = edges[::2], edges[1::2]
-    has_letter = np.maximum.reduceat(kinds, starts) == _LETTER
+    has_letter = np.maximum.reduceat(kinds, starts) == LETTER
     return starts[has_letter], stops[has_letter]

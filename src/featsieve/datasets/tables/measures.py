@@ -14,9 +14,9 @@ _MEASURE = re.compile(
     r"(?P<scale>[万亿]+|千(?![克米瓦卡])|[kKMw]$)?(?P<unit>(?:[^\W\d]|[°/])(?:[^\W\d]|[/°]){0,9}[23]?)?"
 )
 _TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?", re.IGNORECASE)
-_SCALES = {"千": 1e3, "万": 1e4, "亿": 1e8, "万亿": 1e12, "k": 1e3, "K": 1e3, "M": 1e6, "w": 1e4}
+SCALES = {"千": 1e3, "万": 1e4, "亿": 1e8, "万亿": 1e12, "k": 1e3, "K": 1e3, "M": 1e6, "w": 1e4}
 # The units of one quantity, with their sizes.
-_CONVERTIBLE: tuple[dict[str, float], ...] = (
+CONVERTIBLE: tuple[dict[str, float], ...] = (
     {"mg": 0.001, "g": 1, "kg": 1000, "lb": 453.59237, "克": 1, "斤": 500, "公斤": 1000, "千克": 1000},
     {"mm": 1, "cm": 10, "m": 1000, "km": 1e6, "毫米": 1, "厘米": 10, "米": 1000, "公里": 1e6, "千米": 1e6},
     {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "秒": 1, "分钟": 60, "小时": 3600},
@@ -35,7 +35,7 @@ class Measure(NamedTuple):
         own, unit = self.unit.lower(), unit.lower()
         if own in ("", unit):
             return self.number
-        sizes = next((each for each in _CONVERTIBLE if own in each and unit in each), None)
+        sizes = next((each for each in CONVERTIBLE if own in each and unit in each), None)
         return self.number * sizes[own] / sizes[unit] if sizes else None
 
 
@@ -54,7 +54,7 @@ def as_measure(cell: str, decimal: str = ".") -> Measure | None:
     found = _MEASURE.fullmatch(plain)
     if not found or (number := as_number(found["number"], decimal)) is None:
         return None
-    number *= _SCALES.get(found["scale"], 1)
+    number *= SCALES.get(found["scale"], 1)
     is_below = (found["limit"] or "").startswith(("<", "≤")) and number > 0
     unit = (found["unit"] or "").removeprefix("元")
     return Measure(number / 2 if is_below else number, unit, bool(found["limit"]))
