@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from featsieve import InputError, Segmenter
 from featsieve.text import patterns
 from featsieve.text.code_points import as_text, split
-from featsieve.text.patterns import _is_plain
+from featsieve.text.patterns import is_plain
 
 
 def texts_of(*parts):
@@ -56,5 +56,5 @@ def test_a_pattern_that_is_slow_only_across_lines_still_works():
 
 
 def test_a_header_pattern_that_could_backtrack_keeps_its_time_limit():
-    assert _is_plain(r"^\s*【\s*日\s*期\s*】\s*\d+\s*\-\s*\d+.*")
-    assert not any(map(_is_plain, [r"^a\d+\s*\d+\s*\d+x", r"^a\d+1\d+1x", r"^a\s*\s*\s*x", r"^a.*.*x"]))
+    assert is_plain(r"^\s*【\s*日\s*期\s*】\s*\d+\s*\-\s*\d+.*")
+    assert not any(map(is_plain, [r"^a\d+\s*\d+\s*\d+x", r"^a\d+1\d+1x", r"^a\s*\s*\s*x", r"^a.*.*x"]))
