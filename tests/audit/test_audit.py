@@ -16,7 +16,7 @@ from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit, FindingKind
 from featsieve.audit.inspection import examine
 from featsieve.cli.audit_view import show
-from featsieve.datasets import batching, workers
+from featsieve.datasets import dataset, workers
 from featsieve.errors import InputError
 from featsieve.workflow.planning import make_plan
 
@@ -198,7 +198,7 @@ def test_inspect_in_workers_and_a_run_give_the_same_audit(saved, audit_of, monke
     path = saved([*corpus(lambda i, label: f"Desk: {label}\n"), (prose(3) + " extra", "b")])
     paths = run_here(tmp_path, small_study(datasets={"t": str(path)}), "results/data/t/audit.json")
     expected = Audit.model_validate_json(paths.of("t").audit.read_bytes())
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr(dataset, "BATCH_CHARACTERS", 1000)
     monkeypatch.setattr(workers, "_worker_count", lambda: 2)
     assert audit_of(path) == expected and len(expected.findings) == 2
 

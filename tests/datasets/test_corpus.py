@@ -8,7 +8,7 @@ from PIL import Image
 
 from featsieve import InputError, load_dataset
 from featsieve.config.source import Source
-from featsieve.datasets import batching
+from featsieve.datasets import dataset
 from featsieve.datasets.loading import Reading, read_batches
 
 
@@ -159,7 +159,7 @@ def test_a_file_of_lines_is_a_class(write, name):
 
 
 def test_texts_stream_in_batches(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(dataset, "BATCH_CHARACTERS", 2000)
     source, reading = Source(path=write("news", {f"{i % 2}/{i}": "x" * 1000 for i in range(5)})), Reading()
     assert [len(batch) for batch in read_batches(source, tmp_path, reading)] == [2, 2, 1]
     assert Reading.model_validate_json(reading.model_dump_json()).classes == {"0": 3, "1": 2}

@@ -39,7 +39,7 @@ WITHOUT_EFFECT = {
 
 @pytest.mark.parametrize(("name", "key"), [(name, key) for name in FILES for key in WITHOUT_EFFECT[name]])
 def test_a_key_without_effect_is_refused(write, name, key):
-    with pytest.raises(InputError, match=f"`{key}` (has no effect|is for tables)"):
+    with pytest.raises(InputError, match=f"`{key}` has no effect"):
         load_dataset(write(name, FILES[name]), **{key: VALUES[key]})
 
 

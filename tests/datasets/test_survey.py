@@ -7,7 +7,8 @@ import pytest
 
 from featsieve import InputError
 from featsieve.config.source import Source
-from featsieve.datasets import fingerprint, location
+from featsieve.datasets import location
+from featsieve.datasets import survey as surveying
 from featsieve.datasets.survey import survey
 
 
@@ -26,9 +27,9 @@ def test_the_kind_comes_from_a_look_or_from_the_keys(write, news):
 
 @pytest.fixture(params=["hashed each time", "remembered"])
 def either_size(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprint, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(surveying, "user_cache_path", lambda name: tmp_path / "cache")
     if request.param == "remembered":
-        monkeypatch.setattr(fingerprint, "_QUICK_BYTES", 0)
+        monkeypatch.setattr(surveying, "_QUICK_BYTES", 0)
 
 
 def test_the_fingerprint_ignores_hard_links_modes_and_times(write, news, tmp_path, either_size):
@@ -42,11 +43,11 @@ def test_the_fingerprint_ignores_hard_links_modes_and_times(write, news, tmp_pat
 
 
 def test_large_data_is_not_hashed_again_until_it_is_touched(write, news, tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprint, "user_cache_path", lambda name: tmp_path / "cache")
-    monkeypatch.setattr(fingerprint, "_QUICK_BYTES", 0)
+    monkeypatch.setattr(surveying, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(surveying, "_QUICK_BYTES", 0)
     folder = write("news", news)
     first = look(folder).fingerprint
-    monkeypatch.delattr(fingerprint, "_digest")
+    monkeypatch.delattr(surveying, "_digest")
     assert look(folder).fingerprint == first
 
 

@@ -13,7 +13,7 @@ from studies import BIN
 
 from featsieve import InputError, Segmenter, load_model
 from featsieve.cli.labelling import label_input
-from featsieve.datasets import batching, streams, workers
+from featsieve.datasets import dataset, streams, workers
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.model.evidence import Evidence
 from featsieve.model.heads import Extras
@@ -153,7 +153,7 @@ def test_an_out_that_cannot_be_written_is_named(text_model, tmp_path):
 
 
 def test_a_failure_part_way_leaves_out_as_it_was(text_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(dataset, "BATCH_CHARACTERS", 1)
     (tmp_path / "new").mkdir()
     (tmp_path / "new/1.txt").write_text(SPORT, "utf-8")
     (tmp_path / "new/2.txt").write_text(SPORT * 99, "utf-8")
@@ -166,7 +166,7 @@ def test_a_failure_part_way_leaves_out_as_it_was(text_model, tmp_path, monkeypat
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_input(text_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr(dataset, "BATCH_CHARACTERS", 10_000)
     monkeypatch.setattr(streams, "_BLOCK", 10_000)
 
     def peak(lines):
@@ -204,7 +204,7 @@ def test_workers_give_the_rows_of_one_process_in_order(text_model, tmp_path, cap
         "".join(f"{SPORT * (i % 3)}{MONEY}\n" for i in range(99)), "utf-8"
     )
     alone = labelled(text_model, new, capsys, explain=True)
-    monkeypatch.setattr(batching, "BATCH_CHARACTERS", 300)
+    monkeypatch.setattr(dataset, "BATCH_CHARACTERS", 300)
     monkeypatch.setattr(workers, "_worker_count", lambda: 2)
     pd.testing.assert_frame_equal(labelled(text_model, new, capsys, explain=True), alone)
 

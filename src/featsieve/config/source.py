@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -16,6 +17,7 @@ from pydantic import (
 
 from featsieve.config.base import Pattern, Settings, one_or_more
 from featsieve.config.labels import as_label
+from featsieve.errors import InputError
 from featsieve.target.forms import TargetKind
 
 Column = int | str
@@ -140,6 +142,12 @@ class Source(Settings):
         given = {key: getattr(self, key) for key in ("path", "train", "test", "labels")}
         absolute = {key: (folder / path.expanduser()).absolute() for key, path in given.items() if path}
         return self.model_copy(update=absolute)
+
+    def refuse(self, keys: Iterable[str], where: object, reason: str) -> None:
+        """Stop if one of `keys` is set. `reason` says why it would have no effect."""
+        for key in keys:
+            if getattr(self, key) != Source.model_fields[key].default:
+                raise InputError(f"{where}: `{key}` has no effect, since {reason}. Remove it.")
 
     @field_validator("encoding")
     @classmethod

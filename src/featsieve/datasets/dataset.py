@@ -1,10 +1,11 @@
 """What reading gives: the rows, and the record of how they were read."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -15,7 +16,6 @@ from featsieve.target.forms import TargetKind
 
 if TYPE_CHECKING:
     import pandas as pd
-
 
 DataKind = Literal["text", "table"]
 
@@ -47,6 +47,11 @@ _LAYOUT = {
     *("label_column", "label_unit", "label_type", "group_column", "time_column", "skips_hidden_html"),
     "label_columns",
 }
+TextRow = tuple[str, str, str, str, str]
+"""id, label, part, group and text."""
+
+BATCH_CHARACTERS = 2_000_000
+ROW_OVERHEAD = 50  # so that very short texts make batches of bounded size too
 
 
 class Record(BaseModel):
@@ -220,3 +225,19 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.reading.kind}, {len(self):,} rows, {self.reading.predicted}>"
+
+
+def unlabelled_batches(texts: Iterable[tuple[str, str]], reading: Reading) -> Iterator[Dataset]:
+    """From ids and texts."""
+    return in_batches(((name, "", "", "", text) for name, text in texts), reading)
+
+
+def in_batches(rows: Iterable[TextRow], reading: Reading) -> Iterator[Dataset]:
+    for first in (stream := iter(rows)):
+        batch, size = [], 0
+        for row in chain([first], stream):
+            batch.append(row)
+            if (size := size + len(row[4]) + ROW_OVERHEAD) >= BATCH_CHARACTERS:
+                break
+        ids, labels, parts, groups, texts = ([row[field] for row in batch] for field in range(5))
+        yield Dataset(ids, labels, parts, groups, reading, texts=texts)

@@ -9,6 +9,7 @@ import zipfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from featsieve.config.source import Source
@@ -23,12 +24,14 @@ from featsieve.errors import InputError
 _WEB_PAGE = re.compile(
     rb"(\xef\xbb\xbf)?\s*(?=<).*<(!doctype\s+html|html|head|body|script|meta|form)\b", re.I | re.S
 )
+_RETRIES = 3
+_WORTH_A_RETRY = (408, 429, 500, 502, 503, 504)
 
 
 def fetch(source: Source, downloads: Path) -> None:
     """Download the data set's files, unless they are local or already here."""
     location = locate(source, downloads)
-    if not location.downloaded or _is_here(location):
+    if not location.downloaded or all(map(Path.exists, location.parts.values())):
         return
     from filelock import FileLock
 
@@ -37,20 +40,16 @@ def fetch(source: Source, downloads: Path) -> None:
     with ExitStack() as stack:
         with suppress(OSError):  # some network file systems have no locks
             stack.enter_context(FileLock(home / ".lock"))
-        if _is_here(location):  # another job fetched it while this one waited
+        if all(map(Path.exists, location.parts.values())):  # another job fetched it while this one waited
             return
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=home, prefix=".unchecked-")))
         staged = replace(location, parts={part: folder / path.name for part, path in location.parts.items()})
         if location.entry:
             _fetch_entry(location.entry, staged)
         else:
-            _fetch_file(str(source.url), staged.first, staged)
+            _fetch_file(str(source.url), staged.first, source)
         for part in reversed(staged.parts):  # the workflow waits for the first, so it is moved last
             staged.parts[part].replace(location.parts[part])
-
-
-def _is_here(location: Location) -> bool:
-    return all(path.exists() for path in location.parts.values())
 
 
 def _fetch_entry(entry: CatalogEntry, staged: Location) -> None:
@@ -62,10 +61,10 @@ def _fetch_entry(entry: CatalogEntry, staged: Location) -> None:
             url = f"https://github.com/{entry.repository}/archive/{entry.commit}.tar.gz"
         url = f"{mirror}/{url}" if mirror else url
         if not staged.holds_files:
-            _fetch_file(url, path, staged)
+            _fetch_file(url, path, staged.source)
             continue
         archive = path.with_name("repository.tar.gz")
-        _fetch_file(url, archive, staged)
+        _fetch_file(url, archive, staged.source)
         with ExitStack() as stack, zipfile.ZipFile(path, "w") as packed:
             files = list_files(archive, staged.source, Reading(), stack)
             for file in below(files, find_inside(files, inside, archive)):
@@ -84,12 +83,10 @@ def _fetch_entry(entry: CatalogEntry, staged: Location) -> None:
         )
 
 
-def _fetch_file(url: str, path: Path, location: Location) -> None:
-    from featsieve.datasets.transfer import transfer
-
-    transfer(url, path, location.source, title=location.source.catalog or path.name)
+def _fetch_file(url: str, path: Path, source: Source) -> None:
+    _transfer(url, path, source)
     _check_is_data(url, path)
-    if checksum := location.source.checksum:
+    if checksum := source.checksum:
         algorithm, _, digits = checksum.partition(":")
         with path.open("rb") as file:
             found = hashlib.file_digest(file, algorithm).hexdigest()
@@ -116,3 +113,54 @@ def _check_is_data(url: str, path: Path) -> None:
         f"{url} gave {reply}, which was not kept. Give the address of the file itself, "
         "or download it in a browser and give your copy as `path:`."
     )
+
+
+class _NoRetry(Exception):
+    """pooch would try again after an InputError, since that is a ValueError."""
+
+
+def _transfer(url: str, path: Path, settings: Source) -> None:
+    """One HTTP download, by pooch. It tries again after a failure, and never keeps a part of a file."""
+    import pooch
+    import requests
+    from tqdm import tqdm
+
+    class Progress(tqdm):
+        def __bool__(self) -> bool:  # pooch asks this, and tqdm says no when the size is unknown
+            return True
+
+        def update(self, n: float = 1) -> None:
+            super().update(n)
+            if max(self.n, self.total or 0) > settings.max_unpacked_gb * 1e9:
+                raise _NoRetry(f"it is over {settings.max_unpacked_gb:g} GB, the limit in `max_unpacked_gb`")
+
+    def check_reply(response: requests.Response, **_: Any) -> None:
+        if response.status_code != 200 and not response.is_redirect:  # 202, 206 and 300 are not the file
+            failure = requests.HTTPError if response.status_code in _WORTH_A_RETRY else _NoRetry
+            raise failure(f"the server answered {response.status_code} {response.reason}")
+        if path.suffix.lower() in (".gz", ".tgz"):  # a server may call the file's own packing an encoding
+            response.raw.headers.discard("content-encoding")
+        progress.reset()  # for each try
+
+    pooch.get_logger().setLevel("WARNING")
+    files = pooch.Pooch(path.parent, "", {path.name: None}, {path.name: url}, retry_if_failed=_RETRIES)
+    with Progress(desc=f"Downloading {settings.catalog or path.name}", unit="B", unit_scale=True) as progress:
+        options = {"headers": {"Accept-Encoding": "identity"}, "hooks": {"response": check_reply}}
+        try:
+            files.fetch(path.name, downloader=pooch.HTTPDownloader(progress, 1 << 14, **options))
+        except (requests.RequestException, _NoRetry) as error:
+            raise InputError(
+                f"{url} could not be downloaded: {_cause(error)}. Check the address and the network, and run "
+                "again. If this machine is offline, download it elsewhere and give your copy as `path:`. "
+                "For a data set of the catalog, FEATSIEVE_MIRROR can name a mirror."
+            ) from None
+
+
+def _cause(error: Exception) -> str:
+    """The system's own words, from below the libraries' wrappers."""
+    root: BaseException = error
+    while inner := root.__cause__ or root.__context__:
+        root = inner
+    cause = str(getattr(root, "strerror", None) or root).rstrip(".")
+    by_proxy = type(error).__name__ == "ProxyError" or "SOCKS" in str(error)
+    return f"{cause}, through the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY" if by_proxy else cause

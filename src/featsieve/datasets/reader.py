@@ -9,17 +9,13 @@ from functools import partial
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
-from featsieve.datasets.batching import TextRow, in_batches
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.contents import find_contents
+from featsieve.datasets.contents import Tables, find_contents, read_class_list
 from featsieve.datasets.corpus.class_files import read_texts
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
 from featsieve.datasets.corpus.layout import Corpus, Document
-from featsieve.datasets.corpus.split_folder import Tables, read_class_list
-from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
 from featsieve.datasets.decoding import check_decoding
-from featsieve.datasets.formats import table_format
-from featsieve.datasets.keys import check_keys_apply
 from featsieve.datasets.location import Location
 from featsieve.datasets.tables.classes import ClassFilter
 from featsieve.datasets.tables.opening import open_sheet
@@ -64,15 +60,18 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     source = location.source
     if texts and len(reading.classes) > 2 and source.safeguards and not (source.target or source.catalog):
         _check_not_long_form(location, texts, labels)
-    if source.sheet and any(table_format(file.name) == "excel" for file in contents.files):
-        source = source.model_copy(update={"sheet": None})  # it has applied, even to a file for each class
-    check_keys_apply(source, reading, location)
+    for key, is_idle, reason in (
+        ("title_weight", "html" not in reading.formats, "there are no web pages"),
+        ("positive", len(reading.classes) > 2, "there are more than two classes"),
+        ("sample_seed", not source.max_per_class, "no sample is drawn without `max_per_class`"),
+        ("date_order", not reading.date_orders, "no column has dates such as 01/02/2024"),
+    ):
+        source.refuse([key] if is_idle else [], location, reason)
 
 
 def _read_tables(tables: Tables, location: Location, reading: Reading, stack: ExitStack) -> Iterator[Dataset]:
     source = location.source
     paths = {part: file.local_path(stack) for part, file in tables.parts.items()}
-
     test = tables.parts["test"] if len(paths) > len(location.parts) else None
     found_test = test.path or test.name if test else ""
 
@@ -148,13 +147,11 @@ def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -
     source = location.source
     column = f" in the column {reading.label_column!r}" if reading.label_column else ""
     remedy = "Check `label` and `classes`." if column else "Check the folder's level and `classes`."
-    if len(classes) == 1 and reading.target == "number":
+    if len(classes) == 1 and reading.target != "classes":
+        value = f"number {float(min(classes)):g}" if reading.target == "number" else f"labels {min(classes)}"
         raise InputError(
-            f"{location}: every row has the number {float(min(classes)):g}{column}, so there is nothing to "
-            f"predict. Check {setting('label')}."
+            f"{location}: every row has the {value}{column}: there is nothing to predict. {remedy}"
         )
-    if len(classes) == 1 and reading.target == "labels":
-        raise InputError(f"{location}: every row has the labels {min(classes)}{column}. {remedy}")
     if len(classes) < 2:
         found = f"only one class, {next(iter(classes))!r}," if classes else "no labelled rows"
         raise InputError(

@@ -17,7 +17,6 @@ from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import MARK_ERRORS, check_file, find_encoding, unknown_encoding, unmark
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.limits import check_document, check_unpacked
 from featsieve.errors import InputError
 
 ENCODING_SAMPLE = 16_000_000
@@ -28,6 +27,28 @@ _DAMAGE = (
 _OPENERS: dict[str, Any] = {"gz": gzip.open, "xz": lzma.open, "bz2": bz2.open}
 _BLOCK = 1 << 16
 _MAY_CONTINUE_A_CHARACTER = bytes(range(0x30, 0x100))
+
+
+def check_unpacked(name: object, size: int, settings: Source) -> None:
+    if size > settings.max_unpacked_gb * 1e9:
+        raise InputError(
+            f"{name} unpacks to more than {settings.max_unpacked_gb:g} GB. "
+            "If you trust it, raise `max_unpacked_gb`."
+        )
+
+
+def check_file_count(name: object, count: int, settings: Source) -> None:
+    if count > settings.max_files:
+        raise InputError(
+            f"{name} holds more than {settings.max_files:,} files. If that is right, raise `max_files`."
+        )
+
+
+def check_document(name: object, size: int, settings: Source) -> None:
+    if size > settings.max_document_mb * 1e6:
+        raise InputError(
+            f"{name} is larger than {settings.max_document_mb:g} MB. Remove it, or raise `max_document_mb`."
+        )
 
 
 @contextmanager

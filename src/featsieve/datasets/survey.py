@@ -3,18 +3,19 @@
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from featsieve.config.plan import Survey
 from featsieve.config.source import Source
-from featsieve.datasets.contents import find_contents
+from featsieve.datasets.contents import Tables, find_contents
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import Corpus
-from featsieve.datasets.corpus.split_folder import Tables
 from featsieve.datasets.dataset import DataKind, Reading
-from featsieve.datasets.fingerprint import measure
 from featsieve.datasets.formats import is_archive, is_stray, mostly_images, part_named, suffix, table_format
 from featsieve.datasets.label_survey import target_of_sheet
 from featsieve.datasets.location import Location, locate
@@ -25,12 +26,15 @@ from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
 from featsieve.errors import InputError
+from featsieve.files import write_text
 from featsieve.target.forms import FORMS, TargetKind
 
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 _COMPRESSION = 3  # about what Chinese text gives
 _LOOK_BYTES, _LOOK_FILES = 200_000, 30
+_QUICK_BYTES = 20_000_000  # hashed in a few hundredths of a second
+_BYTES_PER_OPENING = 20_000  # opening a file takes as long as hashing these
 
 
 def survey(source: Source, downloads: Path) -> Survey:
@@ -135,3 +139,32 @@ def _first_members(path: Path) -> list[str]:
 
 def _is_data(name: str) -> bool:
     return not any(map(is_stray, name.removeprefix("./").split("/")))
+
+
+def measure(files: list[File]) -> tuple[int, str]:
+    """The files' total size and their digest.
+
+    The digest of large data is remembered in the user's cache folder, under the files' sizes and times.
+    It is hashed again only when those change. A change of permissions alone gives the same digest.
+    """
+    size = sum(file.size for file in files)
+    if size + _BYTES_PER_OPENING * len(files) < _QUICK_BYTES:
+        return size, _digest(files)
+    stamps = "\0".join(f"{file.name} {file.size} {file.stamp}" for file in files)
+    remembered = user_cache_path("featsieve") / "fingerprints" / sha256(stamps.encode()).hexdigest()
+    with suppress(OSError):
+        return size, remembered.read_text(encoding="utf-8")
+    digest = _digest(files)
+    with suppress(OSError):  # a read-only home costs only time
+        write_text(remembered, digest)
+    return size, digest
+
+
+def _digest(files: list[File]) -> str:
+    digest = sha256()
+    for file in files:
+        digest.update(f"{file.name}\0{file.size}\0".encode())
+        with readable(file.name or "The data"), file.open() as content:
+            while block := content.read(min(file.size, 1 << 20)):
+                digest.update(block)
+    return digest.hexdigest()

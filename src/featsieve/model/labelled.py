@@ -17,9 +17,9 @@ from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES
 from featsieve.datasets.tables.label_columns import join_label_columns
 from featsieve.datasets.tables.matching import row_label
-from featsieve.datasets.tables.new_rows import open_like, table_rows
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.unlabelled import open_like, table_rows
 from featsieve.errors import InputError, suggest
 from featsieve.model.parts import ModelParts
 

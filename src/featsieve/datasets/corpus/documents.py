@@ -8,20 +8,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from featsieve.config.source import Source
+from featsieve.datasets import decoding
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.corpus.pages import declared_charset, looks_like_page, page_text
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.decoding import (
-    Decoded,
-    check_file,
-    decode,
-    decode_labelled,
-    find_encoding,
-    unknown_encoding,
-)
+from featsieve.datasets.decoding import Decoded, decode
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
-from featsieve.datasets.limits import check_document
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_document, readable
 from featsieve.errors import within
 
 _STARTS_WITH_HEADER = re.compile(rb"(\xef\xbb\xbf)?((From)? \S[^\r\n]*[\r\n]+)?[A-Za-z][\w-]*:")
@@ -59,7 +52,13 @@ class TextExtractor:
                 decoded = decode(data, source.encoding)
             form = form or ("html" if looks_like_page(decoded.text) else "text")
             if not source.encoding:
-                decoded = _as_page_declares(data, decoded) if form == "html" else decoded
+                # A page that was saved again as UTF-8 or UTF-16 keeps its old charset, which is then ignored.
+                if (
+                    form == "html"
+                    and not decoded.encoding.startswith("utf")
+                    and (own := declared_charset(data))
+                ):
+                    decoded = decoding.decode_labelled(data, own, None)
                 decoded = self._checked(name, data, decoded)
         reading.note_file(name, form, decoded.encoding, decoded.undecodable)
         reading.characters += len(decoded.text)
@@ -72,17 +71,19 @@ class TextExtractor:
         """Refuse a garbled file. If no encoding was found, it is read in that of the other files."""
         if not decoded.sure:
             if not self._usual_encoding:
-                raise unknown_encoding(name)
+                raise decoding.unknown_encoding(name)
             decoded = decode(data, self._usual_encoding)
         cut_short = decoded.text.endswith("\ufffd")  # a file cut inside a character is not garbled
-        check_file(name, decoded.encoding, decoded.undecodable - cut_short, len(decoded.text))
+        decoding.check_file(name, decoded.encoding, decoded.undecodable - cut_short, len(decoded.text))
         return decoded
 
     @cached_property
     def _usual_encoding(self) -> str | None:
         """The commonest encoding among the first files that are not plain ASCII. None if most have none."""
         contents = (read_bytes(file.name, file, self._source) for file in self._files)
-        counts = Counter(islice((find_encoding(data, None) for data in contents if not data.isascii()), 200))
+        counts = Counter(
+            islice((decoding.find_encoding(data, None) for data in contents if not data.isascii()), 200)
+        )
         return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))
 
 
@@ -94,12 +95,6 @@ def _word_text(name: str, data: bytes, settings: Source) -> str:
         check_document(f"{name}, unpacked,", sum(each.file_size for each in archive.infolist()), settings)
         paragraphs = Document(io.BytesIO(data)).element.body.xpath(".//w:p")
     return "\n\n".join(filter(None, (paragraph.text for paragraph in paragraphs)))
-
-
-def _as_page_declares(data: bytes, detected: Decoded) -> Decoded:
-    """A page that was saved again as UTF-8 or UTF-16 keeps its old charset, so there it is ignored."""
-    label = None if detected.encoding.startswith("utf") else declared_charset(data)
-    return decode_labelled(data, label, None) if label else detected
 
 
 def _looks_like_mail(data: bytes) -> bool:

@@ -24,8 +24,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import is_stray, suffix
-from featsieve.datasets.limits import check_file_count, check_unpacked
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_file_count, check_unpacked, readable
 from featsieve.errors import InputError, suggest
 
 _UTF8_NAME = 0x800

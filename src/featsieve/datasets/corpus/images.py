@@ -9,8 +9,7 @@ from PIL import Image
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.errors import InputError
 
 

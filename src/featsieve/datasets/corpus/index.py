@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,36 +14,33 @@ from featsieve.datasets.corpus.files import File, on_disk
 from featsieve.datasets.corpus.layout import Document
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.limits import check_file_count
-from featsieve.datasets.streams import TextFile
+from featsieve.datasets.streams import TextFile, check_file_count
 from featsieve.errors import InputError
 
 _NAMES = ("index", "index.txt", "index.csv", "index.tsv")
 _SUFFIXES = ("", "txt", "csv", "tsv", "idx", "index", "list", "lst")
 _RELATIVE_PATH = re.compile(r"\.\.?[/\\]\S+")
 _ID = re.compile(r"[\w-]{1,40}", re.ASCII)
-_SAMPLE_BYTES, _SAMPLE_LINES = 4096, 10
-_LINES_WITH_IDS = 60  # enough for a label to recur
+_SAMPLE_BYTES, _SAMPLE_LINES = 4096, 60  # enough for a label to recur
 
 
 class _Layout(NamedTuple):
     delimiter: str
-    label_at: int
+    width: int
+    """Two cells a line; or three, of which one is an id."""
     path_at: int
-    width: int = 2
-    """With three cells a line, the other is an id."""
 
-    def parse(self, line: str) -> tuple[str, str] | None:
-        """The label and the path, if the line has the right number of cells."""
+    def cells(self, line: str) -> list[str]:
+        """The line's path and then its other cells; or nothing if it has another number of cells."""
         if self.delimiter == " ":  # only the path may hold spaces
             cells = line.rsplit(None, 1) if self.path_at == 0 else line.split(None, 1)
         else:
-            cells = _cells(line, self.delimiter)
-        return (cells[self.label_at], cells[self.path_at]) if len(cells) == self.width else None
+            split = next(csv.reader([line[:10_000]], delimiter=self.delimiter, skipinitialspace=True))
+            cells = [cell.strip() for cell in split if cell.strip()]
+        return [cells.pop(self.path_at), *cells] if len(cells) == self.width else []
 
 
-_DELIMITERS = "\t,;|"
-_LAYOUTS = [_Layout(delimiter, *places) for delimiter in f"{_DELIMITERS} " for places in ((0, 1), (1, 0))]
+_LAYOUTS = [_Layout(each, n, at) for n in (2, 3) for each in "\t,;| " for at in reversed(range(n))]
 
 
 def find_index(files: list[File], top: str, where: Path) -> File | None:
@@ -65,12 +61,13 @@ def find_index(files: list[File], top: str, where: Path) -> File | None:
 
 def read_index(index: File, part: str, members: dict[str, File], settings: Source) -> list[Document] | None:
     """None if the file does not list labels and paths. `members` are the files of its archive, if any."""
-    if suffix(index.name) not in _SUFFIXES or not (layout := _find_layout(index, members, settings)):
+    if suffix(index.name) not in _SUFFIXES or not (found := _find_layout(index, members, settings)):
         return None
-    where = index.path or index.name
+    (layout, label_at), where = found, index.path or index.name
     documents: dict[str, Document] = {}
     for number, line in _filled(TextFile(Path(where), settings, opener=index.open).lines()):
-        label, path = layout.parse(line) or ("", "")
+        cells = layout.cells(line) or [""] * layout.width
+        path, label = cells[0], cells[label_at]
         file = _listed_file(index, path, members) if path else None
         if not file:
             if not documents and not re.search(r"[/\\]|\.\w", path):  # a title or a header
@@ -84,48 +81,32 @@ def read_index(index: File, part: str, members: dict[str, File], settings: Sourc
     return list(documents.values())
 
 
-def _find_layout(index: File, members: dict[str, File], settings: Source) -> _Layout | None:
-    """The layout in which most of the first lines name a file. Paths like ../a count even if missing."""
+def _find_layout(index: File, members: dict[str, File], settings: Source) -> tuple[_Layout, int] | None:
+    """The layout in which most of the first lines name a file, and which of its `cells` is the label."""
     start = index.read(_SAMPLE_BYTES)
     whole_lines = start if len(start) < _SAMPLE_BYTES else start.rpartition(b"\n")[0]
     lines = [line for _, line in _filled(decode(whole_lines, settings.encoding).text.split("\n"))]
-    first = lines[:_SAMPLE_LINES]
     for layout in _LAYOUTS:
-        paths = [found[1] for found in map(layout.parse, first) if found]
+        rows = filter(None, map(layout.cells, first := lines[:_SAMPLE_LINES]))
+        # A path such as ../a counts even if it is missing, so that the error can name it.
         named = [
-            path for path in paths if _RELATIVE_PATH.fullmatch(path) or _listed_file(index, path, members)
+            row for row in rows if _RELATIVE_PATH.fullmatch(row[0]) or _listed_file(index, row[0], members)
         ]
-        if 2 * len(named) > len(first):
-            return layout
-    return _layout_with_ids(index, members, lines)
-
-
-def _layout_with_ids(index: File, members: dict[str, File], lines: list[str]) -> _Layout | None:
-    """The layout of lines with three cells: a file, a label that recurs, and an id that does not."""
-    for delimiter, path_at in product(_DELIMITERS, range(3)):
-        split = (_cells(line, delimiter) for line in lines[:_LINES_WITH_IDS])
-        rows = [cells for cells in split if len(cells) == 3 and _listed_file(index, cells[path_at], members)]
-        if 2 * len({cells[path_at] for cells in rows}) <= len(lines[:_LINES_WITH_IDS]):
+        if layout.width == 2 and 2 * len(named) > len(first):
+            return layout, 1
+        if 2 * len({row[0] for row in named}) <= len(first):
             continue
-        others = {at: [cells[at] for cells in rows] for at in range(3) if at != path_at}
-        recurring = [at for at, cells in others.items() if len(set(cells)) < len(cells)]
+        recurring = [at for at in (1, 2) if len({row[at] for row in named}) < len(named)]
         if len(recurring) == 2:
+            ignore = setting("ignore", [layout.path_at + 1])
             raise InputError(
                 f"{index.path or index.name} lists files, and has two other columns that could be the label. "
                 "To study the files, keep only their paths and labels; for a split, give two such lists as "
-                f"`train` and `test`. To study the table itself, set {setting('ignore', [path_at + 1])}."
+                f"`train` and `test`. To study the table itself, set {ignore}."
             )
-        if recurring:
-            [ids] = (cells for at, cells in others.items() if at not in recurring)
-            if all(map(_ID.fullmatch, ids)):
-                return _Layout(delimiter, recurring[0], path_at, width=3)
+        if recurring and all(_ID.fullmatch(row[3 - recurring[0]]) for row in named):
+            return layout, recurring[0]
     return None
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    """The cells of a line that are not empty."""
-    cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells if cell.strip()]
 
 
 def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -15,6 +15,8 @@ from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import IMAGES, NOT_DOCUMENTS, part_named, suffix, table_format
 from featsieve.errors import InputError
 
+CorpusForm = Literal["documents", "images", "lines"]
+"""Whether a file is one text, one image, or many texts of one class."""
 _TRAIN_NAMES, _TEST_NAMES = {"train", "训练集"}, {"test", "测试集"}
 _UNLABELLED_SHARE = 0.1  # of the smallest class. A larger folder `test` may well be a class itself
 
@@ -28,8 +30,7 @@ class Document(NamedTuple):
 
 class Corpus(NamedTuple):
     documents: list[Document]
-    form: Literal["documents", "images", "lines"]
-    """Whether a file is one text, one image, or many texts of one class."""
+    form: CorpusForm
 
     @property
     def files(self) -> list[File]:

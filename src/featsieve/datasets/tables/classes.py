@@ -9,22 +9,12 @@ from typing import Any
 
 from featsieve.config.advice import setting
 from featsieve.config.labels import as_label, labels_cell
-from featsieve.datasets.batching import TextRow
-from featsieve.datasets.dataset import Occurrences, Reading
-from featsieve.datasets.keys import refuse_keys
+from featsieve.datasets import targets
+from featsieve.datasets.dataset import Occurrences, Reading, TextRow
 from featsieve.datasets.label_lists import Lists, Names, label_cell, read_lists
 from featsieve.datasets.location import Location
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.targets import (
-    could_be_either,
-    declared_target,
-    is_quantity,
-    label_type,
-    may_list_labels,
-    missing_labels,
-    why_names,
-)
 from featsieve.errors import InputError, suggest
 
 
@@ -41,9 +31,9 @@ class ClassFilter:
         source, sheet = origin.source, origin if isinstance(origin, Sheet) else None
         self._source, self._reading, self._sheet = source, reading, sheet
         self._where = sheet.path if sheet else origin
-        self._stored_type = sheet.stored_type(column) if sheet else None
-        self._declared = declared_target(source, is_categorical or not sheet)
-        self._may_list = may_list_labels(source, is_categorical or not sheet)
+        self._stored_type = sheet.stored_types.get(column) if sheet else None
+        self._declared = targets.declared_target(source, is_categorical or not sheet)
+        self._may_list = targets.may_list_labels(source, is_categorical or not sheet)
         self._names: dict[str, str | None] = {}
         self._labelled: set[str] = set()
         self._sample: set[str] | None = None
@@ -62,7 +52,10 @@ class ClassFilter:
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
                 heap = drawn[part, label]
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
-        for label in {"", *missing_labels(counts)} - {*self._source.classes, *self._source.class_names}:
+        for label in {"", *targets.missing_labels(counts)} - {
+            *self._source.classes,
+            *self._source.class_names,
+        }:
             del counts[label]
         reading = self._reading
         lists = read_lists(counts, self._declared == "labels") if self._may_list else Lists(None)
@@ -71,8 +64,8 @@ class ClassFilter:
             # An empty cell is a row with no label, unless the column has another way to say that.
             self._name_labels(lists.names if [] in lists.names.values() else {**lists.names, "": []}, counts)
             return
-        reading.target = self._declared or ("number" if is_quantity(counts) else "classes")
-        if not self._declared and could_be_either(counts, reading.target):
+        reading.target = self._declared or ("number" if targets.is_quantity(counts) else "classes")
+        if not self._declared and targets.could_be_either(counts, reading.target):
             reading.could_be = "classes" if reading.target == "number" else "number"
         elif lists.is_guess and reading.target == "classes":
             reading.could_be = "labels"
@@ -127,7 +120,7 @@ class ClassFilter:
 
     def _name_labels(self, lists: Names, counts: Counter[str]) -> None:
         """Each label is named as a class would be. A row stays even if `classes` leaves it none."""
-        refuse_keys(self._source, ["positive", "max_per_class"], self._where, "a row has several labels")
+        self._source.refuse(["positive", "max_per_class"], self._where, "a row has several labels")
         sizes: Counter[str] = Counter()
         for cell, names in lists.items():
             sizes.update(dict.fromkeys(names, counts[cell]))
@@ -140,7 +133,7 @@ class ClassFilter:
         from featsieve.datasets.tables.typer import Typer, label_numbers  # planning needs no NumPy
 
         source, reading, sheet = self._source, self._reading, self._sheet
-        refuse_keys(source, ["classes", "positive", "max_per_class"], self._where, "the target is a number")
+        source.refuse(["classes", "positive", "max_per_class"], self._where, "the target is a number")
         typer = Typer(self._where, [*first_rows.values()], sheet.decimal() if sheet else ".", source.missing)
         typed = label_numbers(typer, reading.label_column or "label", first_rows, source.class_names)
         numbers = zip(first_rows, typed.values.tolist(), strict=True)
@@ -165,8 +158,8 @@ class ClassFilter:
 
         for label in sorted({merged[spelling] for spelling, name in self._names.items() if not name}):
             self._reading.skip("class", label)
-        self._reading.label_type = label_type(sizes, self._stored_type)
-        if self._may_list and self._reading.target == "classes" and (reason := why_names(sizes)):
+        self._reading.label_type = targets.label_type(sizes, self._stored_type)
+        if self._may_list and self._reading.target == "classes" and (reason := targets.why_names(sizes)):
             column = self._reading.label_column
             raise InputError(
                 f"{self._where}, column {column!r}: {reason} If it is not the label, set "

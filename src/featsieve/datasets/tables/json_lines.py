@@ -10,8 +10,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
-from featsieve.datasets.limits import check_document
-from featsieve.datasets.streams import TextFile
+from featsieve.datasets.streams import TextFile, check_document
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Sheet, take_sample
 from featsieve.errors import InputError

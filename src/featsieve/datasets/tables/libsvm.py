@@ -9,8 +9,7 @@ from typing import Any
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
-from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.streams import TextFile, readable
+from featsieve.datasets.streams import TextFile, check_unpacked, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
 
 _LINE = re.compile(r"([-+\d.,eE]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eE]+(\s+|$))+(#.*)?")

@@ -11,8 +11,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
-from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
 from featsieve.errors import InputError
 

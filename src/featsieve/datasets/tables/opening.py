@@ -6,44 +6,31 @@ from pathlib import Path
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
-from featsieve.datasets.formats import (
-    CORPUS_FORMATS,
-    DOCUMENT_FORMATS,
-    IMAGES,
-    NOT_DOCUMENTS,
-    suffix,
-    table_format,
-)
-from featsieve.datasets.keys import refuse_keys
+from featsieve.datasets import formats
 from featsieve.datasets.streams import ENCODING_SAMPLE, TextFile
 from featsieve.datasets.tables.arff import Arff, is_arff
 from featsieve.datasets.tables.delimited import Delimited, find_delimiter
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.json_lines import JsonLines
-from featsieve.datasets.tables.label_file import WithLabels
+from featsieve.datasets.tables.label_columns import WithLabels
 from featsieve.datasets.tables.labelled_lines import ENDS, LabelledLines, find_label_end, is_fasttext
 from featsieve.datasets.tables.libsvm import Libsvm, is_libsvm
 from featsieve.datasets.tables.sheet import Sheet, take_sample
 from featsieve.datasets.tables.transposed import Transposed
 from featsieve.errors import InputError
 
-_NO_TABLES = {*IMAGES, *DOCUMENT_FORMATS, *NOT_DOCUMENTS} - {"gz", "xz", "bz2"}
+_NO_TABLES = {*formats.IMAGES, *formats.DOCUMENT_FORMATS, *formats.NOT_DOCUMENTS} - {"gz", "xz", "bz2"}
 _TEXT_READERS: dict[str, Callable[..., Sheet]] = {"arff": Arff, "jsonl": JsonLines, "libsvm": Libsvm}
 
 
 def open_sheet(path: Path, source: Source, known: Sequence[str] = (), look: int = ENCODING_SAMPLE) -> Sheet:
     """`known` are names that a header may hold. The encoding is told from the first `look` bytes."""
-    if source.transpose:
-        sheet = _open_file(path, source.model_copy(update={"header": False}), list(known), look)
-        if not isinstance(sheet, Grid):
-            refuse_keys(source, ["transpose"], path, f"the format is {sheet.format}")
-        assert isinstance(sheet, Grid)
+    # With a file of labels, a name in `label` is that file's, and must not make a header here.
+    changed = {"header": False} if source.transpose else {"label": None} if source.labels else {}
+    sheet = _open_file(path, source.model_copy(update=changed), list(known), look)
+    if source.transpose and isinstance(sheet, Grid):
         sheet = Transposed(sheet, source)
-    elif source.labels:  # a name in `label` is then the other file's, and must not make a header here
-        sheet = _open_file(path, source.model_copy(update={"label": None}), list(known), look)
-        sheet.source = source
-    else:
-        sheet = _open_file(path, source, list(known), look)
+    sheet.source = source
     if labels := source.labels:
         if not labels.is_file():
             raise InputError(f"`labels`: {labels} does not exist. Check the path.")
@@ -54,12 +41,12 @@ def open_sheet(path: Path, source: Source, known: Sequence[str] = (), look: int 
 
 
 def _open_file(path: Path, source: Source, known: list[str], look: int) -> Sheet:
-    form = source.format or table_format(path.name) or "csv"
-    if form in CORPUS_FORMATS:
+    form = source.format or formats.table_format(path.name) or "csv"
+    if form in formats.CORPUS_FORMATS:
         raise InputError(
             f"{path} is one file, but {setting('format', form)} reads a folder or an archive of files."
         )
-    if not source.format and not table_format(path.name) and suffix(path.name) in _NO_TABLES:
+    if not source.format and not formats.table_format(path.name) and formats.suffix(path.name) in _NO_TABLES:
         raise InputError(
             f"{path} is neither a table nor a zip or tar archive. Give a table, or a folder with a folder "
             "for each class (unpack any other archive first)."

@@ -12,11 +12,9 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
-from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Sheet
-from featsieve.datasets.targets import LabelType
 
 _BYTES = pa.binary(), pa.large_binary(), pa.binary_view()
 _TEXT = pa.string(), pa.large_string(), pa.string_view()
@@ -32,30 +30,26 @@ class Parquet(Sheet):
         stored = self._file.schema_arrow
         fields = _leaves(list(stored))
         self._has_structs = any(map(pa.types.is_struct, stored.types))
-        self._types = [field.type for field in fields]
         self.set_names("" if each.name.startswith("__index_level_") else each.name for each in fields)
+        self.row_names = self.unnamed
         # Parquet itself remembers only texts to be categories.
         of_pandas = (stored.pandas_metadata or {}).get("columns", ())
         coded = {each.get("field_name") for each in of_pandas if each.get("pandas_type") == "categorical"}
         self.nominal = frozenset(
             i for i, each in enumerate(fields) if pa.types.is_dictionary(each.type) or each.name in coded
         )
-        for i, kind in enumerate(self._types):
+        for i, kind in enumerate(field.type for field in fields):
+            if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(
+                kind
+            ):  # a list's items too
+                self.stored_types[i] = "text"
+            elif pa.types.is_floating(kind):
+                self.stored_types[i] = "float"
             if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
                 self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
         self.sample = (
             list(islice(self.rows(Reading()), SAMPLE_ROWS)) if len(self.names) <= WIDEST_TEXT_TABLE else []
         )
-
-    @property
-    def row_names(self) -> frozenset[int]:
-        return self.unnamed
-
-    def stored_type(self, column: int) -> LabelType | None:
-        kind = self._types[column]
-        if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(kind):  # a list's items too
-            return "text"
-        return "float" if pa.types.is_floating(kind) else None
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)
@@ -74,7 +68,7 @@ class Parquet(Sheet):
             for i, column in enumerate(columns)
         ]
 
-    def blocks(self, wanted: list[int], reading: Reading) -> Iterator[list[Any]]:
+    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
         reading.note_file(self.path.name, self.format)
         for columns in self._batches(max(100, BLOCK_CELLS // len(self.names))):
             yield [self._cells(i, columns[i]) for i in wanted]

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from featsieve.config.advice import setting
-from featsieve.datasets import keys
-from featsieve.datasets.batching import TextRow, in_batches
-from featsieve.datasets.cells import as_text, group_name, name_key
-from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.cells import group_name, name_key
+from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
 from featsieve.datasets.tables import beside_text, roles
 from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.matching import join_texts, match_columns, row_id, row_label, shared_id_column
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import FORMAT_KEYS, Sheet
 from featsieve.errors import InputError
 
 
@@ -29,7 +27,9 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, found_test: str = ""
     reading.text_columns = [first.names[i] for i in texts]
     reading.group_column = next((first.names[i] for i in named["group"]), None)
     reading.time_column = next((first.names[i] for i in named["time"]), None)
-    _check_keys(list(sheets.values()))
+    of_other_formats = (key for key in FORMAT_KEYS if not any(key in each.keys for each in sheets.values()))
+    first.source.refuse(of_other_formats, first.path, f"the format is {first.format}")
+    first.source.refuse(["label_pattern"], first.path, "this is a table, not a set of files")
 
     free = roles.free_columns(first, named, texts)
     label = named["label"][0] if named["label"] else roles.label_by_name(first, free)
@@ -65,16 +65,7 @@ def _lacks_labels(train: Sheet, test: Sheet, free: list[int], label: int | None)
         return (True, absent[0]) if len(absent) == 1 else (False, None)
     if (at := places.get(name_key(train.names[label]))) is None:
         return True, label
-    is_filled = any(row_label(row[at]) for row in test.sample)
-    blocks = () if is_filled else test.blocks([at], Reading())
-    return not (is_filled or any(row_label(as_text(cell)) for (cells,) in blocks for cell in cells)), label
-
-
-def _check_keys(sheets: list[Sheet]) -> None:
-    source, path = sheets[0].source, sheets[0].path
-    others = [key for key in keys.OF_FORMATS if not any(key in sheet.keys for sheet in sheets)]
-    keys.refuse_keys(source, others, path, f"the format is {sheets[0].format}")
-    keys.refuse_keys(source, keys.OF_DOCUMENTS, path, "this is a table, not a set of files")
+    return not any(map(row_label, test.column_cells(at))), label
 
 
 def _read_texts(
@@ -112,7 +103,7 @@ def _read_texts(
         idle = ["missing"] if first.source.time else ["missing", "decimal"]
         idle = [] if reading.target == "number" else idle
         idle += ["categorical"] if set(named["categorical"]) - {label} else []
-        keys.refuse_keys(first.source, idle, first.path, "only the text is studied")
+        first.source.refuse(idle, first.path, "only the text is studied")
     if has_rows and not has_text:
         name = reading.text_columns[0]
         raise InputError(

@@ -11,7 +11,7 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Column, Source
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.limits import check_unpacked
+from featsieve.datasets.streams import check_unpacked
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.targets import LabelType
 from featsieve.errors import InputError, suggest
@@ -23,6 +23,7 @@ SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
 BLOCK_CELLS = 1_000_000
 WIDEST_TEXT_TABLE = 100
 """In a wider table, no column of text is looked for."""
+FORMAT_KEYS = ("header", "delimiter", "quotes", "decimal", "sheet", "transpose")
 
 
 class Sheet(ABC):
@@ -39,7 +40,7 @@ class Sheet(ABC):
     nested: frozenset[int] = frozenset()
     """Columns that are keys of an object, and are named by their path, such as meta.topic."""
     keys: tuple[str, ...] = ()
-    """The keys among `keys.OF_FORMATS` that this format takes."""
+    """The keys among FORMAT_KEYS that this format takes."""
     usual_label: int | None = None
     """Where the format's convention puts the class."""
     usual_text: int | None = None
@@ -52,6 +53,8 @@ class Sheet(ABC):
 
     def __init__(self, path: Path, source: Source) -> None:
         self.path, self.source = path, source
+        self.stored_types: dict[int, LabelType] = {}
+        """The columns that the format stores as text or as floats, which a cell spelt 1 does not show."""
         self.lists: set[int] = set()
         """The columns that have held a list so far."""
         self.unusable: dict[int, str] = {}
@@ -83,15 +86,15 @@ class Sheet(ABC):
             check_unpacked(self.path, 8 * len(block) * len(chunks) * len(chunks[0]), self.source)
         return [pa.chunked_array(column, pa.string()) for column in chunks]
 
-    def blocks(self, wanted: list[int], reading: Reading) -> Iterator[list[Any]]:
-        """The wanted columns, some rows at a time, as lists or arrays. It needs no Arrow or pandas."""
+    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
+        """The wanted columns as lists or arrays, some rows at a time: `size`, if the format reads by row."""
         rows = ([row[i] for i in wanted] for row in self.rows(reading))
-        while block := list(islice(rows, max(100, BLOCK_CELLS // len(wanted)))):
+        while block := list(islice(rows, size or max(100, BLOCK_CELLS // len(wanted)))):
             yield list(zip(*block, strict=True))
 
     def column_cells(self, column: int) -> Iterator[str]:
         """One column, row by row, so that a caller can stop early."""
-        return (row[column] for row in self.rows(Reading()))
+        return (as_text(cell) for (cells,) in self.blocks([column], Reading(), 100) for cell in cells)
 
     def expect(self, names: list[str]) -> None:  # noqa: B027 (most formats have nothing to do)
         """Called with the names of another file's columns before they are looked for in this one."""
@@ -99,10 +102,6 @@ class Sheet(ABC):
     def declared_labels(self) -> list[int]:
         """The columns that the file declares to be one label each."""
         return []
-
-    def stored_type(self, column: int) -> LabelType | None:
-        """Whether the format stores it as text or as floats, which a cell spelt 1 does not show."""
-        return None
 
     def check_usable(self, used: Iterable[int]) -> None:
         """Stop if one of these columns is `unusable`."""
@@ -191,11 +190,8 @@ class MatrixSheet(Sheet):
         arrays = self.arrays(list(range(len(self.names))), reading)
         return [pa.array(each, pa.string()) if isinstance(each, list) else each for each in arrays]
 
-    def blocks(self, wanted: list[int], reading: Reading) -> Iterator[list[Any]]:
+    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
         yield self.arrays(wanted, reading)
-
-    def column_cells(self, column: int) -> Iterator[str]:
-        return map(as_text, self.arrays([column], Reading())[0])
 
 
 class Extended(Sheet):

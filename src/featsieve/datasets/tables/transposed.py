@@ -8,7 +8,7 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number, name_key
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.limits import check_unpacked
+from featsieve.datasets.streams import check_unpacked
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import LABEL_NAMES, Row, is_note, usual_width
 from featsieve.datasets.tables.sheet import Sheet

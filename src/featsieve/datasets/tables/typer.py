@@ -15,8 +15,11 @@ from featsieve.config.advice import setting
 from featsieve.datasets.cells import (
     MISSING,
     MISSING_NUMBERS,
+    TIMES,
     TRUTH_VALUES,
     ColumnKind,
+    Measure,
+    as_measure,
     as_number,
     as_text,
     decimal_mark,
@@ -24,7 +27,6 @@ from featsieve.datasets.cells import (
 from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
-from featsieve.datasets.tables.measures import TIMES, Measure, as_measure
 from featsieve.errors import InputError
 
 LARGEST = float(np.finfo(np.float32).max)

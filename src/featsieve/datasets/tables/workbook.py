@@ -15,8 +15,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import suffix
-from featsieve.datasets.limits import check_unpacked
-from featsieve.datasets.streams import readable
+from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import Row
 from featsieve.errors import InputError, suggest
