@@ -4,11 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any
 
 from featsieve.config.labels import as_label
-
-ColumnKind = Literal["numeric", "categorical", "date"]
 
 MISSING = ("", "?", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
 # Among words these may be values: NA is also North America.

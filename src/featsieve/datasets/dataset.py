@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from featsieve.datasets.cells import ColumnKind
 from featsieve.datasets.targets import LabelType, typed_labels
 from featsieve.target.forms import TargetKind
 
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DataKind = Literal["text", "table"]
+ColumnKind = Literal["numeric", "categorical", "date"]
 
 SKIP_REASONS = {
     "stray": "hidden, system and read-me files",

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from featsieve.config.advice import setting
-from featsieve.datasets.cells import MISSING_NUMBERS, as_measure, group_name, is_number, name_key
+from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import BITS, read_lists
 from featsieve.datasets.tables.classes import ClassFilter
@@ -20,6 +20,7 @@ from featsieve.datasets.tables.header import (
     most_classes,
     telling_columns,
 )
+from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
 from featsieve.datasets.targets import is_quantity

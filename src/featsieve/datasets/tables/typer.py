@@ -12,21 +12,11 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 import numpy as np
 
 from featsieve.config.advice import setting
-from featsieve.datasets.cells import (
-    MISSING,
-    MISSING_NUMBERS,
-    TIMES,
-    TRUTH_VALUES,
-    ColumnKind,
-    Measure,
-    as_measure,
-    as_number,
-    as_text,
-    decimal_mark,
-)
-from featsieve.datasets.dataset import EXAMPLES, Occurrences, Reading
+from featsieve.datasets.cells import MISSING, MISSING_NUMBERS, TRUTH_VALUES, as_number, as_text, decimal_mark
+from featsieve.datasets.dataset import EXAMPLES, ColumnKind, Occurrences, Reading
 from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
+from featsieve.datasets.tables.measures import TIMES, Measure, as_measure
 from featsieve.errors import InputError
 
 LARGEST = float(np.finfo(np.float32).max)
