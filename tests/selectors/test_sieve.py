@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from scipy.stats import chi2_contingency
+from scipy.stats.contingency import crosstab
 from search_cases import topics
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -26,7 +28,14 @@ def unscaled_tfidf(counts):
     return TfidfTransformer(sublinear_tf=True, norm=None).fit_transform(counts).toarray()
 
 
-def plain_next_term(counts, y, chosen):
+def credibility(counts, y):
+    """Terms x classes, from SciPy's G-test."""
+    tables = [[crosstab(term > 0, y == c).count for c in np.unique(y)] for term in counts.T]
+    g2 = [[chi2_contingency(each, False, "log-likelihood")[0] for each in row] for row in tables]
+    return 1 / (1 + len(set(y)) * np.sqrt(len(y)) * np.exp(-np.array(g2) / 2))
+
+
+def plain_next_term(counts, y, trust, chosen):
     """The documented merit, from full fits by liblinear."""
     u = unscaled_tfidf(counts)
     score = liblinear(u[:, chosen], y).decision_function(normalize(u[:, chosen]))
@@ -34,7 +43,7 @@ def plain_next_term(counts, y, chosen):
     side, cost = 2 * member - 1, np.where(member, len(y) / member.sum(axis=0) / member.shape[1], 1)
     residual = cost * side * np.maximum(1 - side * score, 0)
     a = u / np.sqrt(np.square(u[:, chosen]).sum(axis=1, keepdims=True) + u**2 + np.mean(u[u > 0] ** 2))
-    merit = (a.T @ residual * liblinear(u, y).coef_.T).sum(axis=1)
+    merit = (a.T @ residual * liblinear(u, y).coef_.T * trust).sum(axis=1)
     merit[chosen] = -np.inf
     return merit.argmax()
 
@@ -46,9 +55,9 @@ def test_with_a_full_fit_before_each_step_the_picks_are_those_of_the_plain_formu
     random = np.random.default_rng(seed)
     y = random.choice(4, 200, p=[0.5, 0.3, 0.1, 0.1])
     counts = random.poisson(random.gamma(1, 0.3, (4, 40))[y])
-    expected = [0]
+    expected, trust = [0], credibility(counts, y)
     while len(expected) < 15:
-        expected.append(plain_next_term(counts, y, expected))
+        expected.append(plain_next_term(counts, y, trust, expected))
     assert order(csr_array(counts), y, 15, keep=[0]) == expected
 
 
@@ -58,6 +67,15 @@ def test_a_weaker_term_for_the_uncovered_documents_beats_a_copy_of_the_first():
     x = csr_array(np.column_stack([first, first, other]).astype(int))
     assert set(order(x, row < 200, 2)) == {0, 2}
     assert make_selector("ig").fit(x, row < 200).order_.tolist() == [0, 1, 2]
+
+
+def test_with_noisy_labels_rare_telling_terms_beat_common_words_that_say_nothing():
+    random = np.random.default_rng(0)
+    topic = random.integers(15, size=1000)
+    telling = (topic[:, None] == np.arange(150) % 15) & (random.random((1000, 150)) < 0.1)
+    y = np.where(random.random(1000) < 0.4, random.permutation(topic), topic)
+    x = csr_array(np.hstack([telling, random.random((1000, 300)) < 0.03]).astype(int))
+    assert sum(term >= 150 for term in order(x, y, 100)) <= 10
 
 
 def test_on_a_table_a_second_cause_beats_a_copy_of_the_first():

@@ -2,18 +2,21 @@
 
 The loss's gradient alone soon fits the noise in the few rows that are still wrong. The guide alone, as a
 filter, picks the same evidence again and again. A feature's merit is their product. On text the guide is an
-SVM on all the terms; on a table it is the class means. docs/sieve.md has the formulas and the measurements.
+SVM on all the terms, trusted as far as the counts bear it out; on a table it is the class means.
+docs/sieve.md has the formulas and the measurements.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
+from scipy.special import expit
 
 from featsieve.learning.linear_svm import problems
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.filters.presence import ig
+from featsieve.selectors.counting.term_counts import TermClassTable
+from featsieve.selectors.filters.presence import class_information_gain, ig
 from featsieve.selectors.model_based.sieve_steps import Search, take_steps
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
@@ -88,8 +91,23 @@ def _rank_table(problem: Problem, k: int, max_columns: int | None) -> np.ndarray
 
 def _term_pool(problem: Problem, searched: np.ndarray, weights: np.ndarray) -> _Pool:
     x = problem.x[:, searched]
-    x = TermWeighting.fit(x).scale(x, np.float32)
-    return _Pool(csc_array(x), np.arange(len(searched)), weights)
+    x = csc_array(TermWeighting.fit(x).scale(x, np.float32))
+    return _Pool(x, np.arange(len(searched)), weights * _credibility(problem, x))
+
+
+def _credibility(problem: Problem, x: csc_array) -> np.ndarray:
+    """Terms x problems: the probability that the term and the class are related, and not just by luck.
+
+    On few or noisy rows, the guide and the small SVM fit the same accidents, so their product does too.
+    The Bayes factor is Schwarz's (1978), exp(G²/2)/√N. Beforehand, the odds are 1 to the number of classes.
+    """
+    codes, signed_cost = _costs(problem, 1)
+    members = csr_array(signed_cost.T > 0, dtype=np.int32)[codes]
+    holders = csr_array((np.ones(x.nnz, dtype=np.int32), x.indices, x.indptr), shape=x.shape[::-1])
+    inside, n = (holders @ members).toarray().T, problem.n_rows
+    table = TermClassTable(inside, np.diff(x.indptr), members.sum(axis=0)[:, None], n)
+    half_g2 = n * np.log(2) * class_information_gain(table).T
+    return np.asarray(expit(half_g2 - np.log(np.sqrt(n) * max(2, len(signed_cost)))))
 
 
 def _table_pool(problem: Problem) -> _Pool:
