@@ -2,8 +2,9 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from importlib import import_module
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
@@ -33,14 +34,16 @@ def anchored(reference: str, folder: Path) -> str:
     return f"{(folder / Path(home).expanduser()).absolute()}:{name}" if home.endswith(".py") else reference
 
 
-def code_fingerprint(reference: str) -> str:
+def code_fingerprint(reference: str, depends_on: Iterable[Path] = ()) -> str:
     """A digest of the object's source, found without running it. Raises InputError if it is not there.
 
     A file counts with the modules beside it that it imports; an installed module, with its package's version.
+    `depends_on` are the files and folders that the code reads.
     """
     home = reference.rpartition(":")[0]
+    data = "".join(map(_data_fingerprint, depends_on))
     if not home.endswith(".py"):
-        return _installed_fingerprint(home)
+        return _installed_fingerprint(home) + data
     if not Path(home).is_file():
         raise InputError(f"{home} does not exist. Paths are relative to the study file.")
     sources, waiting = {}, [Path(home)]
@@ -51,7 +54,24 @@ def code_fingerprint(reference: str) -> str:
                 if top:  # a relative import stays inside a package, all of which counts
                     beside = Path(home).parent / top
                     waiting += [beside.with_suffix(".py"), *sorted(beside.glob("**/*.py"))]
-    return sha256(b"\0".join(sources.values())).hexdigest()
+    return sha256(b"\0".join(sources.values()) + data.encode()).hexdigest()
+
+
+def _data_fingerprint(path: Path) -> str:
+    if path.is_dir():
+        return "".join(file.name + _data_fingerprint(file) for file in sorted(path.iterdir()))
+    try:
+        status = path.stat()
+        return _content_digest(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    except OSError as error:
+        raise InputError(f"depends_on: {path} cannot be read: {error.strerror}. Check the path.") from None
+
+
+@cache
+def _content_digest(path: Path, stamp: tuple[int, ...]) -> str:
+    """Word vectors can take gigabytes, so a file is read again only when its `stamp` has changed."""
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 @cache
@@ -66,10 +86,11 @@ def _installed_fingerprint(module: str) -> str:
     return sha256(b"\0".join([*sources, *map(str.encode, versions)])).hexdigest()
 
 
-def load_object(reference: str) -> Any:
+def load_object(reference: str, depends_on: Iterable[Path] = ()) -> Any:
     home, _, name = reference.rpartition(":")
     try:
-        module = _run_file(home, code_fingerprint(reference)) if home.endswith(".py") else import_module(home)
+        is_file = home.endswith(".py")
+        module = _run_file(home, code_fingerprint(reference, depends_on)) if is_file else import_module(home)
     except (OSError, ImportError, SyntaxError) as error:
         raise InputError(f"{reference} cannot be loaded: {error}. Check its path and its code.") from error
     if not hasattr(module, name):
@@ -80,7 +101,7 @@ def load_object(reference: str) -> Any:
 
 @lru_cache(maxsize=32)
 def _run_file(path: str, fingerprint: str) -> ModuleType:
-    """Run again only after an edit to the file, or to a module beside it, which a warm worker may hold."""
+    """Run again only after an edit to the file, to its data, or to a module beside it."""
     source, folder = Path(path).read_bytes(), Path(path).parent
     module = ModuleType(f"featsieve_user_{fingerprint[:16]}")
     module.__file__ = path

@@ -12,9 +12,10 @@ from featsieve import InputError
 
 pytestmark = pytest.mark.xdist_group("caching")
 
+MINE = {"method": "mine.py:score", "depends_on": ["words.txt"]}
 STUDY = {
     "datasets": {"复旦_v2": "news", "wine": {"catalog": "wine", "selectors": ["fisher"]}},
-    "selectors": ["ig", {"name": "chi_max", "method": "chi"}, "mrmr", "mine.py:score"],
+    "selectors": ["ig", {"name": "chi_max", "method": "chi"}, "mrmr", MINE],
 }
 SELECTORS = ("ig", "chi_max", "mrmr", "score")
 CELLS = {f"classify/复旦_v2/{selector}/nb" for selector in SELECTORS}
@@ -30,6 +31,7 @@ class Study:
         write_corpus(folder / "news")
         (folder / "mine.py").write_text("from beside import total\n\ndef score(x, y):\n    return total(x)\n")
         (folder / "beside.py").write_text("def total(x):\n    return x.sum(axis=0)\n")
+        (folder / "words.txt").write_text("return ticket")
 
     def run(self, *arguments, **changes):
         """Snakemake's account of the run."""
@@ -93,7 +95,7 @@ def test_an_edit_to_a_selectors_code_reruns_that_selector(study):
     assert planned == {"score/复旦_v2/mrmr/0", "classify/复旦_v2/mrmr/nb"} | SUMMING_UP
 
 
-@pytest.mark.parametrize("file", ["mine.py", "beside.py"])
+@pytest.mark.parametrize("file", ["mine.py", "beside.py", "words.txt"])
 def test_an_edit_to_a_users_function_reruns_only_its_cells(study, file):
     planned = study.planned_with(study.folder / file, lambda code: code.replace(b"return ", b"return -"))
     assert planned == {"score/复旦_v2/score/0", "classify/复旦_v2/score/nb"} | SUMMING_UP

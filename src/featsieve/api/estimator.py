@@ -1,6 +1,7 @@
 """Every selector as a scikit-learn transformer."""
 
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -141,7 +142,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         self._options = self._options | options
         return super().set_params(**parameters)
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, terms: Any = None, texts: Any = None) -> Self:
         """Choose the features.
 
         Parameters
@@ -150,6 +151,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             Term counts, or a table. A table's cells are typed as those of a file are.
         y : array-like of shape (n_rows,) or (n_rows, n_labels)
             A class, a number or some labels for each row, paired with X by position.
+        terms, texts : sequences of str, optional
+            Each column's term and each row's text, for a method of your own that asks for them.
 
         Returns
         -------
@@ -168,6 +171,10 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             problem = self._problem(X, y, kind, target)
         except Refusal as refusal:
             raise Refusal(f"{next(iter(specs.values())).method}: {refusal}") from None
+        if terms is not None:
+            problem = replace(problem, names=_strings("terms", terms, problem.n_features, "column"))
+        if texts is not None:
+            problem = replace(problem, texts=_strings("texts", texts, problem.n_rows, "row"))
         spec = self._spec(kind, problem.target.kind)
         k = auto_size(spec, problem) if self.k == "auto" else self.k and int(self.k)
         selection = select(spec, problem, k)
@@ -298,3 +305,10 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         return Problem(
             x, y, categorical, names, missing=missing, seed=int(seed), threads=threads, target=target
         )
+
+
+def _strings(name: str, given: Any, count: int, unit: str) -> np.ndarray:
+    strings = np.asarray(given, dtype=object)
+    if strings.shape != (count,) or not all(isinstance(each, str) for each in strings):
+        raise InputError(f"{name} must be a list of {count:,} strings, one for each {unit} of X.")
+    return strings

@@ -31,9 +31,9 @@ def auto_size(spec: Spec, problem: Problem) -> int | None:
     if sizing_of(spec) == "own":
         return None
     target, form, is_text = problem.target, FORMS[problem.target.kind], problem.kind == "counts"
-    names = np.arange(problem.n_features).astype(str) if problem.names is None else problem.names
+    texts_of = None if problem.texts is None else problem.texts.__getitem__
     categories: dict[int, list[str]] = {int(at): [] for at in np.flatnonzero(problem.categorical)}
-    matrix = Matrix(problem.cells, names, problem.y, target, categories)
+    matrix = Matrix(problem.cells, problem.names, problem.y, target, categories, texts_of=texts_of)
     splits = [
         Split(number, "validation", np.flatnonzero(trains), np.flatnonzero(~trains))
         for number, trains in enumerate(inner_folds(problem, FOLDS))

@@ -1,6 +1,6 @@
 """A data set as arrays, and what one split's training rows make of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -14,7 +14,7 @@ from featsieve.config.sizes import Sizes
 from featsieve.errors import InputError
 from featsieve.learning.table_encoding import fill_values, filled
 from featsieve.learning.weighting import document_counts
-from featsieve.selectors.problem import Problem, find_columns
+from featsieve.selectors.problem import Problem, Unread, find_columns
 from featsieve.selectors.spec import Spec
 from featsieve.target.base import Target
 
@@ -42,12 +42,14 @@ class Matrix:
     A table may be a `StoredTable`, which has only a shape and indexing, and reads its file for each cut.
     """
     names: Any
-    """An array of strings, or TermNames."""
+    """An array of strings, or TermNames. None for a bare array that `make_selector` was given."""
     y: np.ndarray
     target: Target
     categories: dict[int, list[str]] = field(default_factory=dict)
     """What the codes of each categorical column stand for."""
     time: np.ndarray | None = None
+    texts_of: Callable[[np.ndarray], Any] | None = None
+    """Reads the texts of some rows."""
 
     @property
     def is_text(self) -> bool:
@@ -65,8 +67,11 @@ class Matrix:
 
     def kept_by(self, spec: Spec) -> list[int]:
         """The columns that a selector, or any of its parts, names in `keep`."""
-        keep, width = [name for each in spec.walk() for name in each.keep], len(self.names)
-        return find_columns(keep, self.names[np.arange(width)], width) if keep else []
+        keep, width = [name for each in spec.walk() for name in each.keep], self.x.shape[1]
+        return find_columns(keep, self.names_of(np.arange(width)), width)
+
+    def names_of(self, columns: np.ndarray) -> Unread | None:
+        return None if self.names is None else Unread(self.names.__getitem__, columns)
 
     def sizes(self, wanted: Sizes, train: np.ndarray, min_df: int) -> list[int]:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
@@ -143,10 +148,10 @@ class Fold:
             if np.isnan(x.min()):
                 x, missing = filled(x, self.fill), np.isnan(x)
         y, categorical = matrix.y[self.train], matrix.categorical[columns]
-        names = matrix.names[columns] if len(kept) else None  # only `keep` needs them
+        names, texts = matrix.names_of(columns), matrix.texts_of and Unread(matrix.texts_of, self.train)
         time = None if matrix.time is None else matrix.time[self.train]
         problem = Problem(x, y, categorical, names, seed=seed, threads=threads, missing=missing, time=time)
-        return replace(problem, target=matrix.target), columns
+        return replace(problem, target=matrix.target, texts=texts), columns
 
 
 def vocabulary(counts: Any, min_df: int, rows: np.ndarray | None = None) -> np.ndarray:

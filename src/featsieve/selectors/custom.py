@@ -1,5 +1,6 @@
 """A user's own selector: a term filter, a score function of (X, y), or a scikit-learn selector."""
 
+from inspect import Parameter, signature
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from featsieve.errors import InputError, Refusal
 from featsieve.selectors.filters import term_filter
-from featsieve.selectors.problem import Problem
+from featsieve.selectors.problem import Problem, strings
 from featsieve.selectors.ranking import finite_scores, rank
 from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Selection
@@ -29,8 +30,9 @@ def sizing_of(spec: Spec) -> Sizing:
 
 def select(spec: Spec, problem: Problem, k: int | None) -> Selection:
     target = _load(spec)
+    options = spec.options if hasattr(target, "fit") else _with_named_inputs(target, spec, problem)
     if term_filter.is_term_filter(target):
-        return term_filter.select(target, problem, k, spec.options)
+        return term_filter.select(target, problem, k, options)
     # Copies, since other selectors share the matrix. The sparse type is the one CountVectorizer gives.
     x, y = problem.x.copy(), problem.y.copy()
     if problem.kind == "counts":
@@ -38,13 +40,26 @@ def select(spec: Spec, problem: Problem, k: int | None) -> Selection:
     with limit_threads(problem.threads):
         if hasattr(target, "fit"):
             return _fit(_instance(spec, target), x, y, problem, k)
-        result = target(x, y, **spec.options)
+        result = target(x, y, **options)
     has_p_values = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) > 0
     return _ranking(result[0] if has_p_values else result, problem)
 
 
+def _with_named_inputs(function: Any, spec: Spec, problem: Problem) -> dict[str, Any]:
+    """The options, and whichever of `terms`, `texts`, `titles` and `depends_on` the function names."""
+    options = dict(spec.options)
+    for name, parameter in signature(function).parameters.items():
+        if name == "depends_on":
+            options[name] = list(spec.depends_on)
+        elif name in ("terms", "texts", "titles") and name not in options:
+            is_given = (problem.names if name == "terms" else problem.texts) is not None
+            if is_given or parameter.default is Parameter.empty:
+                options[name] = strings(problem, name)
+    return options
+
+
 def _load(spec: Spec) -> Any:
-    target = load_object(spec.method) if spec.given is None else spec.given
+    target = load_object(spec.method, spec.depends_on) if spec.given is None else spec.given
     if not (callable(target) or hasattr(target, "fit")):
         raise InputError(
             f"{spec.method} is no selector. Name a function of (X, y) or a scikit-learn selector."

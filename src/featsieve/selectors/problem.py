@@ -1,6 +1,6 @@
 """The training data that a selector receives, with views of it that are computed once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -18,6 +18,20 @@ from featsieve.target.classes import CLASSES
 View = TypeVar("View")
 
 
+@dataclass(frozen=True)
+class Unread:
+    """Stands in for an array of names or texts, which are large and which few selectors read."""
+
+    read: Callable[[np.ndarray], Iterable[str]]
+    places: np.ndarray
+
+    def __getitem__(self, chosen: np.ndarray) -> "Unread":
+        return Unread(self.read, self.places[chosen])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.read(self.places))
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Training rows only. Selectors must not write to its arrays."""
@@ -28,7 +42,7 @@ class Problem:
     """As `target` codes it. Classes are numbered from 0 in sorted order, and each occurs."""
     categorical: np.ndarray
     """Which columns of a table hold category codes."""
-    names: np.ndarray | None = None
+    names: np.ndarray | Unread | None = None
     keep: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     """Columns that will be in the result. A search should count them in from its start."""
     seed: int = 0
@@ -38,6 +52,8 @@ class Problem:
     target: Target = CLASSES
     time: np.ndarray | None = None
     """Each row's, where the data has a time column."""
+    texts: np.ndarray | Unread | None = None
+    """Each row's, as it was read."""
     _views: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -98,9 +114,10 @@ class Problem:
 
     def on_rows(self, rows: np.ndarray) -> Self:
         """The problem on some rows, which must include every class."""
-        missing = None if self.missing is None else self.missing[rows]
-        time = None if self.time is None else self.time[rows]
-        return replace(self, x=self.x[rows], y=self.y[rows], missing=missing, time=time, _views={})
+        by_row = {name: getattr(self, name) for name in ("x", "y", "missing", "time", "texts")}
+        return replace(
+            self, **{name: each[rows] for name, each in by_row.items() if each is not None}, _views={}
+        )
 
 
 def _constant(problem: Problem) -> np.ndarray:
@@ -117,7 +134,7 @@ def _constant(problem: Problem) -> np.ndarray:
     return constant
 
 
-def find_columns(keep: Sequence[str | int], names: np.ndarray | None, n_features: int) -> list[int]:
+def find_columns(keep: Sequence[str | int], names: Iterable[str] | None, n_features: int) -> list[int]:
     """The columns that `keep` names, in any letter case. A number is a column index.
 
     A column beside a text stands for all of its terms, such as `channel = web`.
@@ -152,6 +169,14 @@ def _with_classes(problem: Problem) -> Problem:
 def standardised(problem: Problem) -> Problem:
     """The problem with its number at mean 0 and variance 1, for models that work in single precision."""
     return replace(problem, y=(problem.y - problem.y.mean()) / (problem.y.std() or 1), _views={})
+
+
+def strings(problem: Problem, name: str) -> np.ndarray:
+    """The "terms", "texts" or "titles", as a new array for a user. A title is a text's first line."""
+    given, key = (problem.names, "terms") if name == "terms" else (problem.texts, "texts")
+    if given is None:
+        raise Refusal(f"it asks for {name}, but the data has none. A selector's fit takes them as {key}=.")
+    return np.array([each.partition("\n")[0] if name == "titles" else each for each in given], dtype=object)
 
 
 def whole_counts(problem: Problem) -> csr_array:

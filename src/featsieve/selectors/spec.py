@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
@@ -17,6 +18,7 @@ COMMON_OPTIONS = {
     "keep": Option(list[str | int], [], "Features that are always chosen. They count towards k."),
     "max_features": Option(PositiveInt | None, None, "A cap on the size of the subset."),
 }
+USERS_OPTIONS = COMMON_OPTIONS | {"depends_on": Option(list[Path], [], "The files that its code reads.")}
 POOL_SIZE = Option(PositiveInt | None, None, "Terms in the starting pool on text; null for every term.")
 MAX_CATEGORIES = Option(
     PositiveInt | None,
@@ -55,6 +57,8 @@ class Spec(BaseModel, frozen=True):
     """In `stability` and `ppt`, the selector that they run."""
     keep: tuple[str | int, ...] = ()
     max_features: int | None = None
+    depends_on: tuple[Path, ...] = ()
+    """The files that a user's code reads."""
     given: Any = Field(default=None, exclude=True, repr=False)
     """A user's function or selector, where the library was handed the object itself."""
 
@@ -107,7 +111,7 @@ def resolve(
         if own is not None:
             described = own if hasattr(own, "__qualname__") else type(own)
             name = f"{described.__module__}:{described.__qualname__}"
-        common = _check(name, COMMON_OPTIONS, {k: chosen.pop(k) for k in COMMON_OPTIONS if k in chosen}, kind)
+        common = _check(name, USERS_OPTIONS, {k: chosen.pop(k) for k in USERS_OPTIONS if k in chosen}, kind)
         # What a user's object does with k is known only once it is loaded.
         return Spec(method=name, options=chosen, sizing="per_k", given=own, **common)
     method = METHODS[name]

@@ -1,5 +1,6 @@
 """The saved splits, and a data set in the form that is split."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from featsieve.evaluation.folds import Matrix, TermNames
 from featsieve.evaluation.splits import Split
 from featsieve.files import read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
-from featsieve.storage.content import read_reading, read_rows
+from featsieve.storage.content import read_reading, read_rows, read_texts_at
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
 from featsieve.target.base import Target
@@ -65,7 +66,8 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     """
     y, target = read_labels(files)
     if files.counts:
-        return Matrix(read_counts(files.counts), read_names(files), y, target)
+        texts_of = partial(read_texts_at, files.content)
+        return Matrix(read_counts(files.counts), read_names(files), y, target, texts_of=texts_of)
     table = stored_features(files)
     x = table.load().values if load_table else table
     time = read_rows(files.rows).time if read_reading(files.reading).time_column else None

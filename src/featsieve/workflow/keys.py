@@ -81,7 +81,7 @@ def selector_code(specs: Iterable[Spec]) -> list[Any]:
     code: list[Any] = []
     for spec in specs:
         if spec.is_users:
-            code.append(code_fingerprint(spec.method))
+            code.append(code_fingerprint(spec.method, spec.depends_on))
         else:
             method = METHODS[spec.method]
             modules = (f"featsieve.selectors.{each.partition(':')[0]}" for each in method.functions)

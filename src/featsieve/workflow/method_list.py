@@ -187,6 +187,11 @@ def _anchor(given: Any, folder: Path) -> Any:
         anchoring = {key: _anchor(given[key], folder) for key in inner if key in given}
         # In a study a number is a column's name in a table without a header, not an index.
         keep = {"keep": [str(each) for each in given["keep"]]} if isinstance(given.get("keep"), list) else {}
+        files = given.get("depends_on")
+        if isinstance(files := [files] if isinstance(files, str) else files, list):
+            anchoring["depends_on"] = [
+                str((folder / Path(str(each)).expanduser()).absolute()) for each in files
+            ]
         return {**given, **anchoring, **keep}
     if isinstance(given, list):
         return [_anchor(each, folder) for each in given]

@@ -30,9 +30,9 @@ class Shortcut:
         for dataset in plan.datasets.values():
             code += dataset.text.files.values()
             selectors = [each for spec in dataset.selectors.values() for each in spec.walk()]
-            users += [each.method for each in selectors if each.is_users]
-            users += [spec.method for spec in dataset.classifiers.values() if spec.is_users]
-        self._causes = to_json([plan, library_versions(), [*map(code_fingerprint, users)], [*_stamps(code)]])
+            users += [code_fingerprint(each.method, each.depends_on) for each in selectors if each.is_users]
+            users += [code_fingerprint(spec.method) for spec in dataset.classifiers.values() if spec.is_users]
+        self._causes = to_json([plan, library_versions(), users, [*_stamps(code)]])
 
     def applies(self) -> bool:
         return self._file.is_file() and self._file.read_bytes() == self._digest()

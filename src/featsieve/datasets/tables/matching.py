@@ -38,7 +38,9 @@ def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) ->
 
 
 def join_texts(cells: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, map(str.strip, cells)))  # one break would be a wrapped line
+    """One break would be a wrapped line. The first line stays the first cell's, even if that is empty."""
+    first, *others = [*map(str.strip, cells)] or [""]
+    return "\n\n".join([first, *filter(None, others)])
 
 
 def row_id(part: str, number: int) -> str:

@@ -9,11 +9,16 @@ from typing import Any, get_args
 import numpy as np
 
 from featsieve.errors import InputError, Refusal, suggest
-from featsieve.selectors.counting.term_counts import TermClassTable, constant_presence, term_frequencies
+from featsieve.selectors.counting.term_counts import (
+    TermClassTable,
+    class_totals,
+    constant_presence,
+    term_frequencies,
+)
 from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.notes import Note
-from featsieve.selectors.problem import Problem
+from featsieve.selectors.problem import Problem, strings
 from featsieve.selectors.ranking import finite_scores
 from featsieve.selectors.registry.filters import Combine
 from featsieve.selectors.selection import Selection
@@ -30,7 +35,10 @@ def term_filter(formula: Callable[..., Any] | None = None, *, combine: str = "ma
         - `t.a`, `t.b`: the documents that hold the term, in the class and outside it
         - `t.c`, `t.d`: the documents that lack the term, in the class and outside it
         - `t.tf`: the occurrences of the term in the class
+        - `t.tf_var`: the variance of the term's count over the class's documents, zeros included
         - `t.df` = a + b, `t.class_sizes` = a + c, `t.tpr` = a / (a + c) and `t.fpr` = b / (b + d)
+
+        `t.terms` holds the terms themselves.
     combine : how the classes' scores become one ranking, unless the selector's own `combine` is set:
         "max", "avg", "sum" or "round_robin".
 
@@ -77,13 +85,23 @@ class TermCounts:
 
     def __getattr__(self, name: str) -> np.ndarray:
         if name not in self.ARRAYS:
-            raise AttributeError(f"the counts have no {name!r}. {suggest(name, [*self.ARRAYS, 'tf', 'n'])}")
+            known = [*self.ARRAYS, "tf", "tf_var", "terms", "n"]
+            raise AttributeError(f"the counts have no {name!r}. {suggest(name, known)}")
         setattr(self, name, array := self._by_term(getattr(self._table, name)))
         return array
 
     @cached_property
     def tf(self) -> np.ndarray:
         return self._by_term(self._problem.view(term_frequencies))
+
+    @cached_property
+    def tf_var(self) -> np.ndarray:
+        squares = class_totals(self._problem, np.square(self._problem.x.data, dtype=np.float64)).T
+        return self._by_term(((squares * self.class_sizes - self.tf**2) / self.class_sizes**2).T)
+
+    @cached_property
+    def terms(self) -> np.ndarray:
+        return strings(self._problem, "terms")
 
     def _by_term(self, by_class: np.ndarray) -> np.ndarray:
         return np.broadcast_to(by_class.astype(np.float64, copy=False), self._table.counts.shape).T
