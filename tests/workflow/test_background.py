@@ -10,7 +10,7 @@ import pytest
 from studies import is_gone, small_study, wait_until
 
 from featsieve import InputError
-from featsieve.workflow.background import launch_in_background, stop_background
+from featsieve.workflow.background import BACKGROUND, launch_in_background
 
 SELECTOR = """
 import os, time
@@ -66,4 +66,4 @@ def test_calls_share_a_worker_leave_the_host_alone_and_can_be_interrupted(tmp_pa
         (tmp_path / "wait").unlink()
         assert launch()[0] != worker
     finally:
-        stop_background()
+        BACKGROUND.stop()

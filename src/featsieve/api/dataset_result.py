@@ -1,9 +1,8 @@
 """One data set's results, read into memory so that a later run in their folder cannot change them."""
 
 import csv
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -16,45 +15,35 @@ from featsieve.files import read_parquet
 from featsieve.model.folder import ERRORS
 from featsieve.model.loading import load_model
 from featsieve.model.predictor import Model
-from featsieve.reporting.column_sheet import ColumnSheet, read_column_sheet
-from featsieve.reporting.summary import Summary, read_summary
+from featsieve.reporting.column_sheet import ColumnSheet
+from featsieve.reporting.summary import Summary
 from featsieve.storage.measures import Measures, read_measures
 from featsieve.target.labels import Labels
+from featsieve.workflow.answer import read_answer
 
 
-@dataclass(frozen=True)
-class ModelFiles:
+class ModelFiles(NamedTuple):
     model: Model
     features: pd.DataFrame
     errors: pd.DataFrame
 
 
-@dataclass(frozen=True)
-class DatasetResult:
+class DatasetResult(NamedTuple):
     summary: Summary
+    exported: Exported | None
     audit: Audit
+    column_sheet: ColumnSheet | None
     measures: Measures
     selections: pa.Table
-    column_sheet: ColumnSheet | None
-    """None for texts."""
-    exported: Exported | None
-    """None if the study exports nothing."""
     model_files: ModelFiles | None
 
     @classmethod
     def read(cls, paths: Paths, exports: bool, index: pd.Index | None = None) -> Self:
         """`index` has the caller's id for each row, if the data was in memory."""
-        audit = Audit.model_validate_json(paths.audit.read_bytes())
-        exported = Exported.model_validate_json(paths.export.read_bytes()) if exports else None
-        return cls(
-            read_summary(paths.summary),
-            audit,
-            read_measures(paths.measures),
-            read_parquet(paths.features),
-            read_column_sheet(paths.column_sheet) if audit.kind == "table" else None,
-            exported,
-            _read_model_files(paths.model, index) if exported and not exported.obstacle else None,
-        )
+        summary, exported, audit, sheet = read_answer(paths, exports)
+        measures, selections = read_measures(paths.measures), read_parquet(paths.features)
+        model_files = _read_model_files(paths.model, index) if exported and not exported.obstacle else None
+        return cls(summary, exported, audit, sheet, measures, selections, model_files)
 
 
 def _read_model_files(folder: Path, index: pd.Index | None) -> ModelFiles:

@@ -1,7 +1,7 @@
 """What `compare` and `load_results` return."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from io import BytesIO
@@ -128,8 +128,23 @@ class Result:
         figure : matplotlib.figure.Figure
             A notebook shows it, and `figure.savefig` writes it.
         """
+        from featsieve.reporting.figures.canvas import house_style
+        from featsieve.reporting.figures.drawing import draw
+
         report = ReportSettings.parse(self._report.model_dump() | settings)
-        return _figure(kind, self._one, self._words, report)
+        summary, sheet, name = self._one.summary, self._one.column_sheet, self._one.summary.dataset
+        kinds = ("curves", *FORMS[summary.target].figures, "time", "convergence")
+        kinds += CURVES * bool(summary.curves) + ("effects",) * bool(sheet)
+        exhibits = {each: Exhibit(each, name) for each in kinds}
+        exhibits |= {each.sweep.name: Exhibit("sweep", name, each.sweep.name) for each in summary.sweeps}
+        if kind not in exhibits:
+            raise InputError(f"there is no figure {kind!r}. {suggest(kind, exhibits)}")
+        drawn: Any = draw(exhibits[kind], {name: summary}, self._words, report, sheet).figure
+        with house_style():
+            drawn.savefig(png := BytesIO(), format="png")
+        # A notebook shows a figure by itself only once pyplot has been used.
+        drawn._repr_png_ = lambda: (png.getvalue(), {"width": round(_PIXELS_PER_INCH * drawn.get_figwidth())})
+        return drawn
 
     def save(self, folder: str | Path) -> Path:
         """Write the report, the tables, the figures and the model, as `featsieve run` does.
@@ -154,10 +169,30 @@ class Result:
         return replace(self, _results={dataset: self._results[dataset]})
 
     def __repr__(self) -> str:
-        return "\n\n".join(_as_text(each, self._words) for each in self._results.values())
+        return "\n\n".join(
+            "\n".join(lines if best.empty else [*lines, "", caption, best.to_string(index=False)])
+            for lines, caption, best in self._answers()
+        )
 
     def _repr_html_(self) -> str:
-        return "\n".join(_as_html(each, self._words) for each in self._results.values())
+        parts = []
+        for (headline, *lines), caption, best in self._answers():
+            parts += [f"<p><strong>{escape(headline)}</strong></p>"]
+            parts += [f'<div style="white-space: pre-wrap">{escape(line)}</div>' for line in lines]
+            parts += [] if best.empty else [f"<p>{escape(caption)}</p>", best.to_html(index=False, border=0)]
+        # These classes keep a notebook from reading the text between two dollar signs as a formula.
+        return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
+
+    def _answers(self) -> Iterator[tuple[list[str], str, pd.DataFrame]]:
+        """For each data set, the answer's lines, and the caption and table of each selector's best result."""
+        for summary, exported, audit, sheet, *_ in self._results.values():
+            words = self._words.about(summary)
+            lines = answer_lines(summary, exported, audit, sheet, words)
+            for name, message in summary.refusals.items():
+                cause = without_stored_files(message)
+                lines.append(visible(words("page.refused", selector=words.selector(name), message=cause)))
+            header, *rows = best_rows(summary, words)
+            yield lines, words("terminal.best", dataset=summary.dataset), pd.DataFrame(rows, columns=header)
 
     @property
     def _words(self) -> Words:
@@ -237,50 +272,3 @@ def load_results(folder: str | Path = "results", language: str = "en") -> Result
 def _as_frame(rows: Iterable[Sequence[object]]) -> pd.DataFrame:
     names, *values = rows
     return pd.DataFrame(values, columns=names).astype({"k": "Int64"})
-
-
-def _as_text(results: DatasetResult, words: Words) -> str:
-    lines, caption, best = _parts(results, words)
-    return "\n".join(lines if best.empty else [*lines, "", caption, best.to_string(index=False)])
-
-
-def _as_html(results: DatasetResult, words: Words) -> str:
-    (headline, *lines), caption, best = _parts(results, words)
-    parts = [f"<p><strong>{escape(headline)}</strong></p>"]
-    parts += [f'<div style="white-space: pre-wrap">{escape(line)}</div>' for line in lines]
-    parts += [] if best.empty else [f"<p>{escape(caption)}</p>", best.to_html(index=False, border=0)]
-    # These classes keep a notebook from reading the text between two dollar signs as a formula.
-    return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
-
-
-def _parts(results: DatasetResult, words: Words) -> tuple[list[str], str, pd.DataFrame]:
-    """The answer's lines, and the caption and table of each selector's best result."""
-    summary, words = results.summary, words.about(results.summary)
-    lines = answer_lines(summary, results.exported, results.audit, results.column_sheet, words)
-    lines += [
-        visible(words("page.refused", selector=words.selector(name), message=without_stored_files(message)))
-        for name, message in summary.refusals.items()
-    ]
-    header, *rows = best_rows(summary, words)
-    caption = words("terminal.best", dataset=summary.dataset)
-    return lines, caption, pd.DataFrame(rows, columns=header)
-
-
-def _figure(kind: str, results: DatasetResult, words: Words, settings: ReportSettings) -> "Figure":
-    from featsieve.reporting.figures.canvas import house_style
-    from featsieve.reporting.figures.drawing import draw
-
-    summary, name = results.summary, results.summary.dataset
-    kinds = ("curves", *FORMS[summary.target].figures, "time", "convergence")
-    kinds += CURVES * bool(summary.curves) + ("effects",) * bool(results.column_sheet)
-    exhibits = {each: Exhibit(each, name) for each in kinds}
-    exhibits |= {each.sweep.name: Exhibit("sweep", name, each.sweep.name) for each in summary.sweeps}
-    if kind not in exhibits:
-        raise InputError(f"there is no figure {kind!r}. {suggest(kind, exhibits)}")
-    png = BytesIO()
-    drawn: Any = draw(exhibits[kind], {name: summary}, words, settings, results.column_sheet).figure
-    with house_style():
-        drawn.savefig(png, format="png")
-    # A notebook shows a figure by itself only once pyplot has been used.
-    drawn._repr_png_ = lambda: (png.getvalue(), {"width": round(_PIXELS_PER_INCH * drawn.get_figwidth())})
-    return drawn

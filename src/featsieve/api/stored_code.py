@@ -81,15 +81,9 @@ def _own_modules_by_value() -> Iterator[None]:
     skipped = {"__main__", "featsieve", *cloudpickle.list_registry_pickle_by_value()}
     with ExitStack() as stack:
         for name, module in list(sys.modules.items()):
-            if "." not in name and name not in skipped and _folder_of(module) in homes:
+            file = Path(getattr(module, "__file__", None) or "") if "." not in name else Path()
+            home = file.parent.parent if file.name == "__init__.py" else file.parent
+            if name not in skipped and file.suffix == ".py" and home in homes:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
         yield
-
-
-def _folder_of(module: Any) -> Path | None:
-    """The folder from which a module of Python source, or a package, was imported."""
-    file = Path(getattr(module, "__file__", None) or "")
-    if file.suffix != ".py":
-        return None
-    return file.parent.parent if file.name == "__init__.py" else file.parent

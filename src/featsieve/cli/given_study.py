@@ -46,7 +46,7 @@ class GivenStudy:
 
 def find_study(given: str | None, **flags: Any) -> GivenStudy:
     """`flags` are those of `with_data_flags`. One that was not given is None."""
-    from featsieve.workflow.home import EXAMPLE
+    from featsieve.workflow.home import EXAMPLE, PAPERS
     from featsieve.workflow.study_file import read_anchored
 
     keys = {
@@ -56,7 +56,10 @@ def find_study(given: str | None, **flags: Any) -> GivenStudy:
     if given is None:
         file = EXAMPLE
     elif given.startswith("paper:"):
-        file = _paper(given.removeprefix("paper:"))
+        name, papers = given.removeprefix("paper:"), [path.stem for path in sorted(PAPERS.glob("*.yaml"))]
+        if name not in papers:
+            raise InputError(f"there is no paper {name!r}. {suggest(name, papers)}")
+        file = PAPERS / f"{name}.yaml"
         overrides["output"] = str(Path.cwd() / "results" / "papers" / file.stem)
     elif Path(given).suffix.lower() in (".yaml", ".yml"):
         file = Path(given)
@@ -70,15 +73,6 @@ def find_study(given: str | None, **flags: Any) -> GivenStudy:
         key = next(iter(keys))
         raise InputError(f"{flag(key)} is for a data set. In a study, set `{key}` in {file}.")
     return GivenStudy(read_anchored(file) | overrides, file)
-
-
-def _paper(name: str) -> Path:
-    from featsieve.workflow.home import PAPERS
-
-    papers = {path.stem: path for path in sorted(PAPERS.glob("*.yaml"))}
-    if name not in papers:
-        raise InputError(f"there is no paper {name!r}. {suggest(name, papers)}")
-    return papers[name]
 
 
 def _columns(given: str | list[str]) -> Any:

@@ -1,6 +1,5 @@
 """`featsieve run`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,5 +27,5 @@ def run(
         extra, study = [study, *extra], None
     given = find_study(study, **flags)
     if output:
-        given = replace(given, config={**given.config, "output": str(output.absolute())})
+        given.config["output"] = str(output.absolute())
     launch(given.config, cores, extra, given.plan())

@@ -11,11 +11,19 @@ from featsieve.config.plan import Plan
 from featsieve.errors import DISK_FULL
 from featsieve.evaluation.choice import Exported
 from featsieve.reporting.brief import answer_lines, best_rows
-from featsieve.reporting.column_sheet import read_column_sheet
-from featsieve.reporting.summary import read_summary
+from featsieve.reporting.column_sheet import ColumnSheet, read_column_sheet
+from featsieve.reporting.summary import Summary, read_summary
 from featsieve.reporting.words import Words, file_size
 
 _MOST_FAILURES = 5
+
+
+def read_answer(paths: Paths, exports: bool) -> tuple[Summary, Exported | None, Audit, ColumnSheet | None]:
+    """The files that a data set's answer is made from. Texts have no column sheet."""
+    audit = Audit.model_validate_json(paths.audit.read_bytes())
+    exported = Exported.model_validate_json(paths.export.read_bytes()) if exports else None
+    sheet = read_column_sheet(paths.column_sheet) if audit.kind == "table" else None
+    return read_summary(paths.summary), exported, audit, sheet
 
 
 def print_answer(plan: Plan) -> None:
@@ -28,8 +36,7 @@ def print_answer(plan: Plan) -> None:
     words = Words(plan.study.language, plan.study.report.decimals)
     for name, dataset in plan.datasets.items():
         paths = plan.paths.of(name)
-        summary, audit = read_summary(paths.summary), Audit.model_validate_json(paths.audit.read_bytes())
-        exported = Exported.model_validate_json(paths.export.read_bytes()) if dataset.export else None
+        summary, exported, audit, sheet = read_answer(paths, dataset.export is not None)
         console.out("\n" + words("terminal.best", dataset=name) if summary.selectors else f"\n{name}")
         if summary.selectors:
             headings, *rows = best_rows(summary, words)
@@ -39,7 +46,6 @@ def print_answer(plan: Plan) -> None:
             for row in rows:
                 table.add_row(*row)
             console.print(table)
-        sheet = None if dataset.is_text else read_column_sheet(paths.column_sheet)
         headline, *lines = answer_lines(summary, exported, audit, sheet, words)
         console.out(f"\n{headline}", style="bold")
         console.out("\n".join(lines))

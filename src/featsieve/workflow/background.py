@@ -4,23 +4,22 @@ Snakemake runs in a process of its own, which stays with its warm workers for th
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import wait
-from contextlib import redirect_stdout
-from functools import cache
+from concurrent.futures import Future, wait
+from contextlib import chdir, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
-
 from featsieve.config.advice import KEYWORDS_VARIABLE
 from featsieve.errors import InputError
-from featsieve.workflow import progress, worker
+from featsieve.workflow import progress
 from featsieve.workflow.launch import run_snakemake
-from featsieve.workflow.workers import WORKERS, worker_process
+from featsieve.workflow.workers import WORKERS, Workers
 
+BACKGROUND = Workers({KEYWORDS_VARIABLE: "1"})
+"""The process that runs Snakemake. Stopping it also ends its workers, which frees their memory."""
 _ONE_AT_A_TIME = Lock()
 
 
@@ -36,41 +35,25 @@ def launch_in_background(
     It may be called from any thread. `on_progress` gets each line of progress, in the calling thread.
     An interrupt stops the run, and a later call resumes it.
     """
+
+    def show_progress(run: Future) -> None:
+        with lines.open(encoding="utf-8") as stream:
+            running = True
+            while running:
+                running = bool(wait([run], timeout=0.2).not_done)
+                for line in stream.readlines():
+                    on_progress(line.rstrip("\n"))
+
     with _ONE_AT_A_TIME, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         (lines := Path(scratch, "progress")).touch()
         call = _launch_here, dict(config), folder.absolute(), cores, targets, lines
         try:
-            try:
-                future = _process().submit(*call)
-            except BrokenProcessPool:  # it died while idle, as when another cell is interrupted
-                stop_background()
-                future = _process().submit(*call)
-            with lines.open(encoding="utf-8") as stream:
-                running = True
-                while running:
-                    running = bool(wait([future], timeout=0.2).not_done)
-                    for line in stream.readlines():
-                        on_progress(line.rstrip("\n"))
-            failure = future.result()
-        except BaseException as error:
-            stop_background()
-            if isinstance(error, BrokenProcessPool):
-                raise InputError("the run was killed, perhaps for lack of memory. Run it again.") from None
+            failure = BACKGROUND.call(call, 1, show_progress)
+        except BaseException:
+            BACKGROUND.stop()
             raise
     if failure:
         raise InputError(failure)
-
-
-def stop_background() -> None:
-    """End the background process and its workers, which frees their memory."""
-    if _process.cache_info().currsize:
-        _process().shutdown(kill_workers=True)
-        _process.cache_clear()
-
-
-@cache
-def _process() -> ProcessPoolExecutor:
-    return worker_process({KEYWORDS_VARIABLE: "1"})
 
 
 def _launch_here(
@@ -81,7 +64,7 @@ def _launch_here(
     with (
         lines.open("a", encoding="utf-8") as progress.CONSOLE,
         redirect_stdout(StringIO()),
-        worker.inside(folder),
+        chdir(folder),
     ):
         try:
             run_snakemake(config, cores, targets=targets)

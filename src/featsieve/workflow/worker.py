@@ -12,7 +12,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ _tidy_after: dict[Path, Callable[[], None]] = {}
 def start(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once, even inside compiled code
     threading.Thread(target=_die_with, args=[parent], daemon=True).start()
+    os.chdir(Path(sys.executable).anchor)  # between jobs, so that the user can delete their folder
     gc.set_threshold(50_000)  # jobs make many objects and few cycles
     logging.getLogger("featsieve").setLevel(logging.INFO)
 
@@ -37,7 +38,7 @@ def preload(modules: Sequence[str]) -> None:
 def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, folder: Path) -> str | None:
     """Call the script's `main` in the working directory `folder`. Returns why it failed, if it did."""
     try:
-        with inside(folder), _output_to(log):
+        with chdir(folder), _output_to(log):
             main = _load(script)
             takes_threads = "threads" in inspect.signature(main).parameters
             started = time.perf_counter()
@@ -45,19 +46,10 @@ def run_script(script: Path, arguments: Sequence[Any], threads: int, log: Path, 
             print(f"Finished in {time.perf_counter() - started:.3f} s.")
     except BaseException as error:  # a user's code may call sys.exit
         return describe(error)
-    finally:
-        _give_memory_back()
+    finally:  # return freed memory to the system, or a worker stays as large as its largest job
+        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim(0)
     return None
-
-
-@contextmanager
-def inside(folder: Path) -> Iterator[None]:
-    """Work in `folder`, then leave it: the user may delete it while this process is idle."""
-    os.chdir(folder)
-    try:
-        yield
-    finally:
-        os.chdir(folder.anchor)
 
 
 def _load(script: Path) -> Callable[..., None]:
@@ -68,12 +60,6 @@ def _load(script: Path) -> Callable[..., None]:
     if "before_other_work" in names:
         _tidy_after[script] = names["before_other_work"]
     return names["main"]
-
-
-def _give_memory_back() -> None:
-    """Return freed memory to the system. Otherwise a worker stays as large as its largest job."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _die_with(parent: int) -> None:
