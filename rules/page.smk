@@ -44,7 +44,7 @@ rule figures:
 
 
 rule report:
-    """Write the page, and remove the tables and figures that the study no longer has."""
+    """Write the page and the Word file, and remove the tables and figures that the study no longer has."""
     input:
         key=flow.key("report"),
         summaries=for_each_dataset(paths.summary),
@@ -56,6 +56,7 @@ rule report:
         tables=rules.tables.output,
     output:
         page=report(paths.report.as_posix(), category="Report"),
+        word=[table_file("tables.docx")] if "docx" in table_formats else [],
         provenance=paths.provenance,
     log:
         paths.log("report"),
@@ -69,9 +70,12 @@ rule report:
         bilingual=study.report.bilingual,
         tables=tables,
         figures=figures,
+        for_a_paper=contents.for_a_paper(datasets, study.report),
         title=lambda w: study.report.title,  # a function, or braces in it would be read as wildcards
         language=study.language,
         decimals=study.report.decimals,
     run:
         flow.run(input, output, params, threads)
-        flow.receipts.withdraw([paths.tables, paths.figures], keep=[*input.tables, *input.figures])
+        flow.receipts.withdraw(
+            [paths.tables, paths.figures], keep=[*input.tables, *input.figures, *output.word]
+        )

@@ -3,7 +3,7 @@ from featsieve.target.forms import FORMS
 
 tables, figures = contents.exhibits_of(datasets, study.report)
 table_formats = list(dict.fromkeys(study.report.tables))
-# Each table has a file of its own in these formats. All but CSV also have one document of every table.
+# Each table has a file of its own in these formats. LaTeX, Markdown and Excel have one of every table.
 single_files = [
     (table, suffix)
     for table in tables
@@ -90,7 +90,9 @@ rule tables:
         scores=table_file("scores.csv"),
         class_scores=[table_file("class_scores.csv")] if has_class_scores else [],
         features=table_file("features.csv"),
-        documents=[table_file(f"tables.{suffix}") for suffix in table_formats if suffix != "csv"],
+        documents=[
+            table_file(f"tables.{suffix}") for suffix in table_formats if suffix not in ("csv", "docx")
+        ],
         single=[table_file(f"{table.name}.{suffix}") for table, suffix in single_files],
     log:
         paths.log("tables"),

@@ -3,10 +3,10 @@
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic, read_parquet
 from featsieve.reporting.column_sheet import read_column_sheets
+from featsieve.reporting.exhibits import Exhibits
 from featsieve.reporting.long_files import class_score_rows, score_rows, write_features
 from featsieve.reporting.summary import read_summaries
 from featsieve.reporting.table_files import write_document, write_table
-from featsieve.reporting.tabulating import tabulate
 from featsieve.reporting.words import Words
 from featsieve.storage import Named
 from featsieve.storage.measures import read_measures
@@ -25,8 +25,10 @@ def main(input: Named, output: Named, params: Named) -> None:
     with atomic(output.features) as partial:
         write_features(partial, dict(zip(summaries, map(read_parquet, input.features), strict=True)))
 
-    sheets = read_column_sheets(params.tabular, input.column_sheets)
-    tables = {each: tabulate(each, summaries, sheets, words) for each in params.tables}
+    exhibits = Exhibits(
+        words, summaries, read_column_sheets(params.tabular, input.column_sheets), params.tables
+    )
+    tables = {each: exhibits.table(each) for each in params.tables}
     for exhibit, file in zip(params.single, output.single, strict=True):
         write_table(file, exhibit, tables[exhibit], words)
     for file in output.documents:

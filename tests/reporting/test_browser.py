@@ -1,5 +1,6 @@
 """The page in Chromium: at a desk, on a phone and on paper."""
 
+import re
 import shutil
 import subprocess
 from contextlib import ExitStack
@@ -44,9 +45,14 @@ def selectors_in(table):
 
 def test_the_first_screen_holds_the_answer_its_features_and_the_curve(opened, table_study):
     page = opened(table_study(export={"selector": "fisher"}, k=[1, 2, 5]).run())
-    for part in (".headline", ".expectation", ".features", ".curve"):
+    for part in (".headline", ".expectation", ".features", ".curve img"):
         box = page.locator(f"#answer {part}").bounding_box()
         assert box["y"] + box["height"] <= 800, part
+
+
+def test_the_first_screen_holds_every_data_sets_answer(opened, study):
+    boxes = [each.bounding_box() for each in opened(study).locator("#overview dd").all()]
+    assert len(boxes) == 3 and boxes[-1]["y"] + boxes[-1]["height"] <= 800
 
 
 def test_tables_sort_filter_and_fold(opened, study):
@@ -62,6 +68,9 @@ def test_tables_sort_filter_and_fold(opened, study):
     page.fill("#filter", "CHI, rand")
     assert sorted(selectors_in(table)) == ["chi", "random"]
     assert not page.is_visible("#no-match")
+    page.fill("#filter", "CHI")
+    assert page.locator("#scores-held .no-rows").first.is_visible()
+    assert page.locator("#scores-held thead:visible").count() == 0
     page.fill("#filter", "svm")
     assert page.is_visible("#no-match")
     assert len(selectors_in(table)) == 4
@@ -87,8 +96,16 @@ def test_a_table_is_copied_for_word_and_as_latex(opened, study):
 
     html, plain = pasted("word")
     assert "<table" in html and "&lt;b&gt;体育&lt;/b&gt;" in html and "<button" not in html
+    assert html.count("text-align:") == html.count("</td>") + html.count("</th>") and "border-top" in html
     assert "\n'=1+1\t" in plain
     assert pasted("latex")[1] == (study.results / "tables/表_1/classes.tex").read_text(encoding="utf-8")
+
+    page.fill("#filter", "chi, df")
+    page.locator("#scores-news thead th").first.dblclick()  # from Z to A
+    page.locator("#scores-news [data-copy=latex]").first.click()
+    page.press("#filter", "Control+V")
+    source = page.evaluate("window.pasted")[1]
+    assert re.findall(r"^(\w+) &", source, re.MULTILINE) == ["Selector", "df", "chi"] and "booktabs" in source
 
 
 def test_on_a_phone_nothing_overflows_and_small_type_stays_legible(opened, chinese):
@@ -96,7 +113,9 @@ def test_on_a_phone_nothing_overflows_and_small_type_stays_legible(opened, chine
     page.set_viewport_size({"width": 390, "height": 800})
     page.click("#unfold")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.locator(".curve text").first.bounding_box()["height"] >= 11
+    table = page.locator('[id="columns-表_1"] .table').first
+    table.locator(".hint").wait_for()
+    assert table.locator("tbody th").first.bounding_box()["width"] < 390 * 0.4
     # Pictures have 300 dots an inch, so at 0.3 pixels a dot their 8-point type is 10 pixels high.
     assert page.evaluate("[...document.images].every(image => image.width >= 0.3 * image.naturalWidth)")
     page.locator("footer").scroll_into_view_if_needed()

@@ -1,5 +1,7 @@
 """Sweeps, ablations and the focus: from the study file to their tables."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -136,6 +138,16 @@ def test_gains_allow_for_the_picked_value_and_are_corrected_over_their_own_table
     assert shown == pytest.approx(100 * gaps.mean(axis=1), abs=0.006)
     assert table.loc["All rivals", ["Wins", "Ties", "Losses"]].sum() == 4
     assert table.loc["reversed", "Wins"] == sum(each.significant for each in gains.rivals["reversed"]) > 0
+
+
+def test_the_scores_star_what_the_gains_star_and_one_value_is_the_best(paper):
+    scores, gains = (paper.csv(f"news/{each}-nb_weighting_tfidf").iloc[:, :9] for each in ("scores", "focus"))
+    starred = [
+        {(row.iloc[0], name) for _, row in table.iterrows() for name in table if "*" in str(row[name])}
+        for table in (scores, gains)
+    ]
+    assert starred[0] == starred[1] != set()
+    assert len(set(re.findall(r"α=(\d)\) has the best", paper.page().text()))) == 1
 
 
 def test_an_ablation_has_its_own_table_and_is_in_no_other(paper):

@@ -12,7 +12,7 @@ from PIL import Image
 from featsieve.config.paths import Paths
 from featsieve.config.report import ReportSettings
 from featsieve.config.variants import Sweep, Titles
-from featsieve.evaluation.choice import Cell
+from featsieve.evaluation.choice import Cell, Choice
 from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.figures.canvas import house_style, notice, pixels
 from featsieve.reporting.figures.drawing import draw
@@ -45,11 +45,12 @@ def made_up(scores=SCORES, **fields):
         for name, pair in scores.items()
     }
     selectors = {
-        name: Selector.model_construct(method=name, components=False, best=highest(own), seconds=1)
+        name: Selector.model_construct(method=name, components=False, best=highest(own))
         for name, own in results.items()
     }
     every = [each for own in results.values() for each in own]
     known = {"dataset": "d", "metric": "macro_f1", "n_splits": 5, "featured": highest(every)}
+    known["choice"] = Choice(cell=None, rule="best", metric="macro_f1")
     return Summary.model_construct(results=every, selectors=selectors, **known | fields)
 
 
@@ -79,7 +80,7 @@ def drawn(summary, kind="curves", subject="", language="en", **settings):
 
 
 def legend(figure):
-    return [text.get_text() for text in figure.legends[0].get_texts()]
+    return [text.get_text() for text in figure.legends[0].get_texts() if "±" not in text.get_text()]
 
 
 def test_the_curves_and_their_csv_file_hold_the_mean_scores(study):
@@ -90,6 +91,29 @@ def test_the_curves_and_their_csv_file_hold_the_mean_scores(study):
     assert axes.lines[0].get_transform() == axes.transData
     data = pd.read_csv(study.results / "figures/news/curves.csv").query("selector == 'chi'")
     assert data[["k", "macro_f1"]].to_numpy() == pytest.approx(means)
+
+
+def test_a_second_metric_has_its_curves_with_lettered_panels_and_the_band_in_the_legend(paper):
+    summary = read_summary(Paths(paper.results, "news").summary)
+    summary.sweeps = []  # so that both classifiers have a panel
+    figure = drawn(summary, subject="mcc", selectors=["chi"], focus="chi")
+    scores = paper.csv("scores").query("selector == 'chi' and classifier == 'nb_weighting_tfidf'")
+    assert figure.axes[0].lines[0].get_ydata() == pytest.approx(100 * scores.groupby("k")["mcc"].mean())
+    assert [axes.get_title("left") for axes in figure.axes] == ["A", "B"]
+    assert figure.legends[0].get_texts()[-1].get_text() == "± 1 SD"
+    assert "MCC against" in paper.page().css_first("#scores-news").text()
+
+
+def test_the_ring_marks_the_recommended_model(table_study):
+    study = table_study(
+        k=[1, 2, 4], classifiers=["svm", "nb"], export={"selector": "fisher", "classifier": "nb", "k": 2}
+    ).run()
+    [axes] = drawn(read_summary(Paths(study.results, "d0").summary), "choice").axes
+    mean = (
+        study.csv("scores").query("selector == 'fisher' and classifier == 'nb' and k == 2")["macro_f1"].mean()
+    )
+    assert axes.lines[-1].get_xydata().tolist() == [[2, pytest.approx(100 * mean)]]
+    assert study.page().css_first("#answer .curve img")
 
 
 def test_stragglers_do_not_stretch_the_axis_and_are_marked():

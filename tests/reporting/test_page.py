@@ -1,5 +1,6 @@
 import json
 import re
+from base64 import b64decode
 from string import Formatter
 
 import numpy as np
@@ -9,7 +10,9 @@ import yaml
 
 from featsieve.audit.findings import Audit
 from featsieve.datasets.dataset import SKIP_REASONS, Occurrences, Reading
+from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting import data_quality
+from featsieve.reporting.answer import Answer
 from featsieve.reporting.words import Words, wording
 from featsieve.workflow.answer import print_answer
 from featsieve.workflow.planning import make_plan
@@ -31,24 +34,28 @@ def test_both_languages_have_every_text_with_the_same_fields():
             assert fields(en or english.get(key, "")) == fields(zh), key
 
 
-def test_the_answer_is_the_stored_choice_and_the_ring_marks_it(table_study):
+def test_the_answer_is_the_stored_choice(table_study):
     study = table_study(k=[1, 2, 4], export={"selector": "fisher", "k": 2}).run()
     choice = json.loads((study.results / "data/d0/choice.json").read_text())
     answer = text(study, "#answer")
     assert "Keep 2 features, chosen by fisher, and classify with nb." in answer
     assert f"about {100 * choice['score']:.1f}%" in answer
     assert "significant" not in answer
-    assert "at a size of 2, with nb" in text(study, "#significance-d0")
-
-    curve = study.page().css_first(".curve")
-    [label] = [each for each in curve.css("text[text-anchor=middle]") if each.text() == "2"]
-    ring = curve.css_first(".ring").attributes
-    assert ring["cx"] == label.attributes["x"]
-    # Read the ring's height off the axis, as a reader would.
-    heights = [float(line.attributes["y1"]) for line in curve.css(".grid")]
-    ticks = [float(each.text()) for each in curve.css("text[text-anchor=end]")]
     mean = study.csv("scores").query("selector == 'fisher' and k == 2")["macro_f1"].mean()
-    assert np.interp(float(ring["cy"]), heights[::-1], ticks[::-1]) == pytest.approx(100 * mean, abs=0.05)
+    assert f"{100 * mean:.1f}%" in answer
+
+
+def test_the_size_of_a_whole_vocabulary_is_not_left_to_contradict_the_tables():
+    choice = Choice(
+        cell=Cell(selector="all", classifier="svm", k=None), rule="best", metric="macro_f1", n_features=75
+    )
+    answer = Answer(choice, Exported(features=[("w", None)] * 87), Words("en"), "all")
+    assert "Keep all 87" in answer.headline and "The tables give its size as 75" in answer.sentences()[1]
+
+
+def test_a_figure_can_be_saved_as_the_vector_file_beside_the_page(study):
+    link = study.page().css_first('a[download="news-confusion.pdf"]').attributes["href"]
+    assert b64decode(link.partition(",")[2]) == (study.results / "figures/news/confusion.pdf").read_bytes()
 
 
 def test_page_terminal_and_card_give_one_answer_with_the_models_own_features_and_errors(table_study, capsys):

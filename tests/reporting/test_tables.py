@@ -10,7 +10,12 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from scipy import stats
 
+from featsieve.evaluation.choice import Cell
+from featsieve.evaluation.comparisons import PairedTest
+from featsieve.evaluation.statistics import Difference
 from featsieve.reporting.formats import latex, markdown, spreadsheet, word, workbook
+from featsieve.reporting.scoring import Comparer
+from featsieve.reporting.summary import CellResult
 from featsieve.reporting.table import PAGE_LINES, PAGE_WIDTH, Table, TableCell
 from featsieve.reporting.words import Words
 
@@ -87,14 +92,14 @@ def test_pieces_fit_a_page_and_hold_every_entry_once(widths, n_rows):
         for n in range(n_rows)
     ]
     spanning = [TableCell("all"), TableCell("y", span=len(widths))]
-    pieces = Table("c", ["s"] * (len(widths) + 1), [*rows, spanning], "note").pieces("more", by_rows=True)
+    pieces = Table("c", ["s"] * (len(widths) + 1), [*rows, spanning], ["note"]).pieces("more", by_rows=True)
     assert all(sum(piece.widths()) <= PAGE_WIDTH and len(piece.rows) <= PAGE_LINES for piece in pieces)
     assert all(len(row) == len(piece.header) for piece in pieces for row in piece.grid())
     values = [
         entry.value for piece in pieces for row in piece.rows for entry in row if entry.value is not None
     ]
     assert sorted(values) == sorted(entry.value for row in rows for entry in row[1:])
-    assert [piece.note for piece in pieces if piece.note] == [pieces[-1].note]
+    assert [piece.notes for piece in pieces if piece.notes] == [pieces[-1].notes]
 
 
 @pytest.mark.slow
@@ -118,7 +123,7 @@ def test_a_studys_latex_compiles(which, caption, request, tmp_path, program):
 
 
 def test_word_gets_three_lines_and_the_text_as_it_is(tmp_path):
-    word.write_document(tmp_path / "t.docx", [AWKWARD], ENGLISH)
+    word.write_document(tmp_path / "t.docx", [AWKWARD], [], ENGLISH)
     document = Document(tmp_path / "t.docx")
     (table,) = document.tables
     assert [cell.text for cell in table.columns[0].cells] == ["=h", *TEXTS, "nul  ."]
@@ -135,6 +140,39 @@ def test_libreoffice_opens_the_word_file(which, text, request, tmp_path, program
     document = request.getfixturevalue(which).results / "tables/tables.docx"
     subprocess.run([*command, document], cwd=tmp_path, check=True, timeout=200)
     assert text in (tmp_path / "tables.txt").read_text(encoding="utf-8")
+
+
+def test_the_word_file_has_a_papers_few_tables_and_figures_with_the_data_sets_together(table_study):
+    study = table_study(datasets=3, classifiers=["nb", "svm"], report={"tables": "docx", "figures": []}).run()
+    document = Document(study.results / "tables/tables.docx")
+    captions = [each.text for each in document.paragraphs if each.text.startswith("Table ")]
+    assert len(captions) == 7 and all("each data set" in each for each in captions)
+    across, scores = (
+        [[cell.text for cell in row.cells] for row in each.rows] for each in document.tables[:2]
+    )
+    assert across[0] == ["Selector", "d0", "d1", "d2"]
+    assert [row[0] for row in scores if row[1] == "k = 1"] == ["d0", "d1", "d2"]
+    mean = study.csv("scores").query(
+        "dataset == 'd2' and selector == 'fisher' and classifier == 'nb' and k == 1"
+    )
+    assert scores[-4][1].startswith(f"{100 * mean['macro_f1'].mean():.2f} ±")
+    assert len(document.inline_shapes) == 6  # each data set's curves and its ROC curve
+
+
+def test_a_pair_that_two_tables_test_has_one_verdict():
+    a, b, c = (
+        CellResult(cell=Cell(selector=name, classifier="x", k=1), n_features=1, score=s)
+        for name, s in zip("abc", (0.9, 0.8, 0.89), strict=True)
+    )
+    test = PairedTest("mcnemar", lambda _, other, __: Difference(0.1, 0.1, 0.03 if other == b.cell else 0.5))
+    alone, comparer = Comparer(test), Comparer(test)
+    alone.mark([a, b], None)
+    assert b.below_best
+    [early] = comparer.compare([(a, b)])
+    late, _ = comparer.compare([(a, b), (a, c)])
+    comparer.mark([a, b], None)
+    assert (early.adjusted_p, late.adjusted_p) == (0.06, 0.06)
+    assert not (early.significant or late.significant or b.below_best)
 
 
 def test_a_workbook_has_numbers_as_numbers_and_no_formula(tmp_path):

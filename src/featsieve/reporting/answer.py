@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple, Self
 from featsieve.config.yaml_lines import as_setting
 from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting.column_sheet import ColumnSheet
-from featsieve.reporting.summary import Summary
-from featsieve.reporting.words import Words, file_size, p_equals, size
+from featsieve.reporting.summary import CellResult, Summary
+from featsieve.reporting.words import Words, file_size, p_equals
 
 Keeps = Literal["some", "all", "components"]
 _FIRST_FEATURES = 10
-_NAMED_RIVALS = _NAMED_LABELS = 6
+_NAMED_LABELS = 6
 
 
 class TradeOff(NamedTuple):
@@ -63,6 +63,7 @@ class Answer:
             self.headline,
             self.expectation,
             self.by_metric,
+            self.size_in_tables,
             self.against_all,
             self.cut,
             self.first_features,
@@ -90,6 +91,21 @@ class Answer:
             return self.words(f"answer.{self._why_none}")
         key = "answer.use" if self.keeps == "some" else f"answer.use_{self.keeps}"
         return self.words(key, **self._titles(cell), n=self.n_features)
+
+    @property
+    def size_in_tables(self) -> str:
+        """A vocabulary, or a size that a selector chooses, depends on the rows."""
+        differs = self.recommends and self.n_features != self.choice.n_features
+        return self.words("answer.size_in_tables", n=self.choice.n_features) * differs
+
+    def score_in_tables(self, result: CellResult) -> str:
+        shown = self._number(result.score)
+        differs = self.recommends and shown != self._number(self.choice.score or 0)
+        return self.words("answer.score_in_tables", score=shown) * differs
+
+    @property
+    def unscored(self) -> str:
+        return self.words("answer.unscored") * any(score is None for _, score in self.exported.features[:1])
 
     @property
     def expectation(self) -> str:
@@ -244,23 +260,3 @@ class Answer:
         gap = self._number(abs(difference), like=score)
         side = "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower"
         return self.words(f"answer.{prefix}{side}", gap=gap, metric=self.words.metric(self.choice.metric))
-
-
-def against_rivals(summary: Summary, words: Words) -> str:
-    """Which selectors the featured result beats or loses to, and at which size that was tested."""
-    if not (featured := summary.featured) or not summary.contrasts:
-        return ""
-    words = words.about(summary)
-    groups: dict[str, list[str]] = {"beats": [], "beaten": [], "like": []}
-    for each in summary.contrasts:
-        verdict = "like" if not each.significant else "beats" if each.difference > 0 else "beaten"
-        groups[verdict].append(words.selector(each.other.cell.selector))
-    own, classifier = words.selector(featured.cell.selector), words.classifier(featured.cell.classifier)
-    return words.sentences(
-        words("versus.at", n=size(featured.n_features), classifier=classifier),
-        *(
-            words(f"versus.{verdict}", own=own, names=words.some(names, _NAMED_RIVALS))
-            for verdict, names in groups.items()
-            if names
-        ),
-    )

@@ -1,7 +1,6 @@
 """The tables of results by class, or by label where a row has several."""
 
 from featsieve.reporting import table_cells as cells
-from featsieve.reporting.score_tables import compared_setting
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
@@ -23,11 +22,9 @@ def classes(summary: Summary, words: Words) -> Table:
         for at in _order(summary)
     ]
     caption = words("table.classes", cell=words.cell(summary.featured))
-    header = [
-        words(f"column.{name}") for name in ("class", *MEASURES, "support", *["leading"] * bool(leading))
-    ]
-    note = words.sentences(cells.spread_note(summary, words, "pooled"), words.translated("note.classes", ""))
-    return Table(caption, header, rows, note)
+    header = words.columns("class", *MEASURES, "support", *["leading"] * bool(leading))
+    notes = [cells.spread_note(summary, words, "pooled"), words.translated("note.classes", "")]
+    return Table(caption, header, rows, notes)
 
 
 def side_by_side(summary: Summary, words: Words, measure: str) -> Table:
@@ -38,13 +35,10 @@ def side_by_side(summary: Summary, words: Words, measure: str) -> Table:
         [TableCell(summary.classes[at]), *cells.best_in_bold((each[at] for each in columns), words)]
         for at in _order(summary)
     ]
-    caption = words(
-        "table.by_class", measure=words(f"column.{measure}"), setting=compared_setting(summary, words)
-    )
-    note = words.sentences(
-        cells.spread_note(summary, words, "pooled"), words("note.bold_in_row") if len(selectors) > 1 else ""
-    )
-    return Table(caption, [words("column.class"), *map(words.selector, selectors)], rows, note)
+    caption = words("table.by_class", measure=words(f"column.{measure}"))
+    notes = [cells.setting_note(summary, words), cells.spread_note(summary, words, "pooled")]
+    notes.append(words("note.bold_in_row") * (len(selectors) > 1))
+    return Table(caption, [words("column.class"), *map(words.selector, selectors)], rows, notes)
 
 
 def confusion(summary: Summary, words: Words) -> Table:
@@ -58,8 +52,8 @@ def confusion(summary: Summary, words: Words) -> Table:
     caption = words("table.confusion", cell=words.cell(summary.featured))
     is_cut = len(labels) < len(summary.classes)
     note = words("note.most_confused", n=len(labels), of=len(summary.classes)) if is_cut else ""
-    note = words.sentences(cells.spread_note(summary, words, "pooled"), note)
-    return Table(caption, [words("column.true_predicted"), *labels], rows, note)
+    notes = [cells.spread_note(summary, words, "pooled"), note]
+    return Table(caption, [words("column.true_predicted"), *labels], rows, notes)
 
 
 def _order(summary: Summary) -> list[int]:

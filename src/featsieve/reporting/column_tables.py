@@ -44,16 +44,16 @@ def columns(sheet: ColumnSheet, words: Words) -> Table:
         for column in sheet.columns
     ]
     header = ["column", "kept", "why", "evidence", "rank", *known, *["failed_limit"] * has_limits]
-    note = words.sentences(
+    notes = [
         words("columns.exported" if sheet.is_exported else "columns.not_exported"),
         words("columns.evidence_note"),
         words("columns.rows", n=sheet.n_rows),
         *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman") if key in known),
         words("columns.test_psi_note" if sheet.has_test_part else "columns.psi_note") * ("psi" in known),
         words("columns.limit_note") * has_limits,
-    )
+    ]
     caption = words("columns.caption")
-    return Table(caption, [words(f"columns.{key}") for key in header], rows, note)
+    return Table(caption, [words(f"columns.{key}") for key in header], rows, notes)
 
 
 def _why(column: Column, words: Words) -> str:
@@ -79,11 +79,11 @@ def woe(sheet: ColumnSheet, words: Words) -> Table:
     header = [words(f"columns.{key}") for key in ("column", "bin", "n", "positives", "rate", "woe", "iv")]
     n_binned = sum(bool(column.bins) for column in sheet.columns)
     is_cut = any(column.iv is not None and not column.bins for column in sheet.columns)
-    note = words.sentences(
+    notes = [
         words("columns.woe_note", label=sheet.positive),
         words("columns.some_binned", n=n_binned) if is_cut else "",
-    )
-    return Table(words("columns.woe_caption"), header, rows, note)
+    ]
+    return Table(words("columns.woe_caption"), header, rows, notes)
 
 
 def _bin_label(woe_bin: WoeBin, is_date: bool, words: Words) -> str:
@@ -121,8 +121,8 @@ def effects(sheet: ColumnSheet, words: Words) -> Table | None:
     model = words(
         "effects.each_class" if several else "effects.model", n=found.n_rows, label=found.outcomes[0]
     )
-    note = words.sentences(model, words("effects.units"), *_warnings(sheet, words))
-    return Table(words("effects.caption"), [*map(words, header), "VIF"], rows, note)
+    notes = [model, words("effects.units"), *_warnings(sheet, words)]
+    return Table(words("effects.caption"), [*map(words, header), "VIF"], rows, notes)
 
 
 def _warnings(sheet: ColumnSheet, words: Words) -> Iterator[str]:

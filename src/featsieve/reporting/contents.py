@@ -20,6 +20,8 @@ COLUMN_FIGURES = ("spectrum", "effects")
 """The figures that are drawn from the column sheet."""
 CURVES = ("roc", "calibration", "decision")
 """The panels of the figure `validation`, each of which can also be drawn alone."""
+_TABLES_OF_A_PAPER = "datasets scores focus ablation weights metrics class_f1 label_f1 effects times"
+_FIGURES_OF_A_PAPER = "curves sweep validation predicted spectrum ranks"
 
 
 class Exhibit(NamedTuple):
@@ -29,7 +31,7 @@ class Exhibit(NamedTuple):
     dataset: str = ""
     """Empty for one that spans the data sets."""
     subject: str = ""
-    """The classifier, sweep or ablation that it is about, where a data set has several of this kind."""
+    """The classifier, sweep, ablation or metric that it is about, where there are several of its kind."""
     metric: str = ""
     """Empty for the study's own metric."""
 
@@ -42,8 +44,7 @@ class Exhibit(NamedTuple):
 
 def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     """In the order of a paper's experiments section."""
-    name, classifiers = plan.name, plan.main("classifier")
-    metrics = [each for each in dict.fromkeys(report.metrics) if each != plan.evaluation.metric]
+    name, classifiers, metrics = plan.name, plan.main("classifier"), _other_metrics(plan, report)
     focus_subjects = {"selector": classifiers, "classifier": [""], None: []}[plan.role_of(report.focus)]
     kinds = ["weights"] if plan.compared_weightings else []
     kinds += ["metrics", "best", "comparison", *FORMS[plan.target].tables]
@@ -59,13 +60,16 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     ]
 
 
-def figures_of(plan: DatasetPlan) -> list[Exhibit]:
+def figures_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
     own = [kind for kind in FORMS[plan.target].figures if kind != "spectrum" or plan.survey.may_be_spectrum]
     kinds = ["curves", *own, *["effects"] * (not plan.is_text), "time", *(["convergence"] if evolves else [])]
-    return [Exhibit(kind, plan.name) for kind in kinds] + [
-        Exhibit("sweep", plan.name, s.name) for s in plan.sweeps
+    kinds += ["choice"] * (len(plan.shown("classifier")) > 1)  # or else it is `curves`
+    return [
+        *(Exhibit(kind, plan.name) for kind in kinds),
+        *(Exhibit("curves", plan.name, metric) for metric in _other_metrics(plan, report)),
+        *(Exhibit("sweep", plan.name, sweep.name) for sweep in plan.sweeps),
     ]
 
 
@@ -75,10 +79,38 @@ def exhibits_of(
     """A study's tables, and its figures."""
     plans = datasets.values()
     tables = [table for plan in plans for table in tables_of(plan, report)]
-    figures = [figure for plan in plans for figure in figures_of(plan)]
+    figures = [figure for plan in plans for figure in figures_of(plan, report)]
     shared = set.intersection(*(set(plan.shown("selector")) for plan in plans))
     if len(plans) > 1 and len(shared) > 1 and shared - set(BASELINES):
-        tables.append(Exhibit("ranks"))
+        tables += [Exhibit("datasets"), Exhibit("ranks")]
         if len(plans) >= DATASETS_FOR_A_TEST:
             figures.append(Exhibit("ranks"))
     return tables, figures
+
+
+def for_a_paper(
+    datasets: Mapping[str, DatasetPlan], report: ReportSettings
+) -> tuple[list[Exhibit], list[Exhibit]]:
+    """The tables and figures of the Word file."""
+
+    def is_main(table: Exhibit) -> bool:
+        """Scores are for the study's metric and the main classifiers, and gains for the first of those."""
+        if table.kind not in ("scores", "focus"):
+            return True
+        main = datasets[table.dataset].main("classifier")
+        return not table.metric and table.subject in (main if table.kind == "scores" else ("", main[0]))
+
+    tables, figures = exhibits_of(datasets, report)
+    return (
+        [
+            each
+            for kind in _TABLES_OF_A_PAPER.split()
+            for each in tables
+            if each.kind == kind and is_main(each)
+        ],
+        [each for kind in _FIGURES_OF_A_PAPER.split() for each in figures if each.kind == kind],
+    )
+
+
+def _other_metrics(plan: DatasetPlan, report: ReportSettings) -> list[str]:
+    return [each for each in dict.fromkeys(report.metrics) if each != plan.evaluation.metric]

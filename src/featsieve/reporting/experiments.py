@@ -8,10 +8,9 @@ import numpy as np
 from featsieve.config.plan import DatasetPlan
 from featsieve.config.study import BASELINES
 from featsieve.config.variants import OTHER_ROLE, Ablation, Role, Sweep
-from featsieve.evaluation.comparisons import PairedTest
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
-from featsieve.reporting.scoring import compare
+from featsieve.reporting.scoring import Comparer
 from featsieve.reporting.summary import (
     AblationScores,
     BestValue,
@@ -34,7 +33,7 @@ class Experiments:
     plan: DatasetPlan
     focus_name: str | None
     results: Sequence[CellResult]
-    test: PairedTest
+    comparer: Comparer
     evidence: StoredOutcomes
     reported: Sequence[Split]
     _best: dict[tuple[str, ...], BestValue] = field(default_factory=dict)
@@ -80,14 +79,17 @@ class Experiments:
         )
 
     def _gains(self, role: Role, runs: list[str], partner: str) -> Gains | None:
-        if not (own := self._curves(role, runs, partner)):
+        """One value stands for a sweep with every partner: the one that its own table calls the best."""
+        swept = self._curves(role, runs, self.partner(role))
+        if not swept or (best := self._best_value(swept)).run not in (
+            own := self._curves(role, runs, partner)
+        ):
             return None
         rivals = self._curves(role, [name for name in self.plan.shown(role) if name not in runs], partner)
         if role == "selector":  # the baselines are rivals only where there is no other
             specs = self.plan.selectors
             others = {name: each for name, each in rivals.items() if specs[name].method not in BASELINES}
             rivals = others or rivals
-        best = self._best_value(own)
         contrasts = self._against(own[best.run], rivals, best.optimism)
         return Gains(partner=partner, best=best, results=own[best.run], rivals=contrasts)
 
@@ -106,7 +108,7 @@ class Experiments:
             name: [(a, b) for a in own for b in curve if a.cell.k == b.cell.k or None in (a.cell.k, b.cell.k)]
             for name, curve in rivals.items()
         }
-        found = iter(compare([pair for each in pairs.values() for pair in each], self.test, optimism))
+        found = iter(self.comparer.compare([pair for each in pairs.values() for pair in each], optimism))
         return {name: [next(found) for _ in each] for name, each in pairs.items()}
 
     def _best_value(self, curves: Curves) -> BestValue:

@@ -1,7 +1,5 @@
 """The tables of what a data set's selectors chose."""
 
-from collections.abc import Mapping
-
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.subsets import LISTED
 from featsieve.reporting.summary import LeadingFeatures, Summary
@@ -21,11 +19,9 @@ def features(summary: Summary, words: Words) -> Table:
         for name, selector in summary.selectors.items()
         if (leading := selector.leading)
     ]
-    header = [words(f"column.{name}") for name in ("selector", "n_features", "features")]
-    note = words.sentences(
-        words("note.features", n=LISTED), words("note.shares") if summary.n_splits > 1 else ""
-    )
-    return Table(words("table.features"), header, rows, note, by_selector=True)
+    header = words.columns("selector", "n_features", "features")
+    notes = [words("note.features", n=LISTED), words("note.shares") * (summary.n_splits > 1)]
+    return Table(words("table.features"), header, rows, notes, by_selector=True)
 
 
 def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
@@ -34,12 +30,12 @@ def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
     return {
         name: Table(
             words("table.terms", selector=words.selector(name), n=size(leading.n_features)),
-            [words("column.class"), words("column.terms")],
+            words.columns("class", "terms"),
             [
                 [TableCell(words.translated(f"side.{label}", label)), TableCell(words.features(terms))]
                 for label, terms in leading.by_class.items()
             ],
-            words("note.terms"),
+            [words("note.terms")],
         )
         for name, selector in summary.selectors.items()
         if (leading := selector.leading) and leading.by_class
@@ -53,7 +49,7 @@ def overlap(summary: Summary, words: Words) -> Table:
         if len(shares) > 1
     ]
     header = [words("column.selector"), *map(words.selector, summary.overlap)]
-    return Table(words("table.overlap"), header, rows, words("note.overlap"), True)
+    return Table(words("table.overlap"), header, rows, [words("note.overlap")], True)
 
 
 def stability(summary: Summary, words: Words) -> Table:
@@ -65,10 +61,8 @@ def stability(summary: Summary, words: Words) -> Table:
         name: {k: cell(value, margin) for k, value, margin in selector.stability}
         for name, selector in summary.shown_selectors.items()
     }
-    note = words.sentences(
-        words("note.stability"), words("note.inner_folds") if summary.n_splits == 1 else ""
-    )
-    return _by_size(summary, words, words("table.stability"), found, note)
+    notes = [words("note.stability"), words("note.inner_folds") * (summary.n_splits == 1)]
+    return _by_size(summary, words, "stability", found, notes)
 
 
 def empty(summary: Summary, words: Words) -> Table:
@@ -79,15 +73,11 @@ def empty(summary: Summary, words: Words) -> Table:
             found[result.cell.selector][result.cell.k] = cells.number(
                 100 * result.empty_share, 1, result.empty_share
             )
-    return _by_size(summary, words, words("table.empty"), found, words("note.empty"))
+    return _by_size(summary, words, "empty", found, [words("note.empty")])
 
 
 def _by_size(
-    summary: Summary,
-    words: Words,
-    caption: str,
-    found: Mapping[str, Mapping[int | None, TableCell]],
-    note: str,
+    summary: Summary, words: Words, kind: str, found: dict[str, dict[int | None, TableCell]], notes: list[str]
 ) -> Table:
     """Selector x size, from each selector's cells by size."""
     sizes = cells.sizes_among(k for by_size in found.values() for k in by_size)
@@ -95,4 +85,4 @@ def _by_size(
         [TableCell(words.selector(name)), *cells.in_columns(own, sizes)] for name, own in found.items() if own
     ]
     header = [words("column.selector"), *(cells.size_heading(k, summary, words) for k in sizes)]
-    return Table(caption, header, rows, note, by_selector=True)
+    return Table(words(f"table.{kind}"), header, rows, notes, by_selector=True)

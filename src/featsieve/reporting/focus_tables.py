@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import chain
 from statistics import fmean
 
-from featsieve.config.variants import Role, displayed, is_number
+from featsieve.config.variants import OTHER_ROLE, Role, displayed, is_number
 from featsieve.reporting import table_cells as cells
-from featsieve.reporting.summary import BestValue, CellResult, Contrast, Gains, Summary, mean_score
+from featsieve.reporting.summary import BestValue, CellResult, Contrast, Focus, Gains, Summary, mean_score
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import Words
 
 
-def gains(summary: Summary, words: Words, classifier: str) -> Table | None:
+def gains(summary: Summary, words: Words, classifier: str = "") -> Table | None:
     """Rival x size. `classifier` is empty if the focus is itself a classifier."""
     focus = summary.focus
     found = next((each for each in focus.gains if classifier in ("", each.partner)), None) if focus else None
@@ -22,7 +22,7 @@ def gains(summary: Summary, words: Words, classifier: str) -> Table | None:
     sizes = cells.sizes_among(each.k for each in every)
     rows = [
         [
-            TableCell(cells.title(focus.role, rival, words)),
+            TableCell(words.title(focus.role, rival)),
             *cells.in_columns({c.k: cells.signed(c.difference, words, _star(c)) for c in contrasts}, sizes),
             cells.signed(_mean_gain(contrasts), words),
             *map(cells.count, wins_ties_losses(contrasts)),
@@ -35,14 +35,15 @@ def gains(summary: Summary, words: Words, classifier: str) -> Table | None:
         signed = (cells.signed(mean, words) for mean in means)
         rows.append([TableCell(words("row.all_rivals")), *signed, *totals])
     header = [words("column.rival"), *(cells.size_heading(k, summary, words) for k in sizes)]
-    header += [words(f"column.{name}") for name in ("mean", "wins", "ties", "losses")]
-    note = words.sentences(
+    header += words.columns("mean", "wins", "ties", "losses")
+    notes = [
         words("note.gains"),
         cells.significance_note(summary.test, "table", words),
-        _picking_note(found.best, summary, words) if len(focus.runs) > 1 else "",
-    )
-    method = cells.title(focus.role, found.best.run, words)
-    return Table(_caption("gains", method, focus.role, found.partner, summary, words), header, rows, note)
+        _picking_note(focus, summary, words),
+    ]
+    swept = (each.sweep.title for each in summary.sweeps if list(each.sweep.members) == focus.runs)
+    method = next(swept, words.title(focus.role, found.best.run))
+    return Table(_caption("gains", method, focus.role, found.partner, summary, words), header, rows, notes)
 
 
 def sweep(summary: Summary, words: Words, name: str) -> Table | None:
@@ -63,14 +64,15 @@ def sweep(summary: Summary, words: Words, name: str) -> Table | None:
     ]
     header = [*swept.symbols, *(cells.size_heading(k, summary, words) for k in sizes), words("column.mean")]
     key = "note.best_by_inner_folds" if summary.n_inner_folds else "note.best_value"
-    note = words.sentences(
+    notes = [
         cells.spread_note(summary, words),
-        words(key, run=cells.title(swept.role, best.run, words), score=words.number(best.score)),
-    )
+        words(key, run=words.title(swept.role, best.run), score=words.number(best.score)),
+        _other_value_note(swept.role, list(found.results), best, summary, words),
+    ]
     caption = _caption(
         "sweep", swept.title, swept.role, found.partner, summary, words, options=words.series(swept.symbols)
     )
-    return Table(caption, header, rows, note)
+    return Table(caption, header, rows, notes)
 
 
 def ablation(summary: Summary, words: Words, name: str) -> Table | None:
@@ -78,7 +80,7 @@ def ablation(summary: Summary, words: Words, name: str) -> Table | None:
     if not (found := next((each for each in summary.ablations if each.ablation.name == name), None)):
         return None
     role = found.ablation.role
-    method = cells.title(role, found.ablation.whole, words)
+    method = words.title(role, found.ablation.whole)
     variants = {label: {each.other.cell.k: each for each in tests} for label, tests in found.variants.items()}
     sizes = cells.sizes_among(chain((result.cell.k for result in found.whole), *variants.values()))
     rows = [[TableCell(method), *_score_cells(found.whole, sizes, words), cells.EMPTY]]
@@ -90,12 +92,12 @@ def ablation(summary: Summary, words: Words, name: str) -> Table | None:
         rows.append([TableCell(label), *marked, mean, change])
     header = [words("column.variant"), *(cells.size_heading(k, summary, words) for k in sizes)]
     header += [words("column.mean"), words("column.change")]
-    note = words.sentences(
+    notes = [
         cells.spread_note(summary, words),
         words("note.ablation"),
         cells.significance_note(summary.test, "table", words),
-    )
-    return Table(_caption("ablation", method, role, found.partner, summary, words), header, rows, note)
+    ]
+    return Table(_caption("ablation", method, role, found.partner, summary, words), header, rows, notes)
 
 
 def verdicts(summary: Summary, words: Words) -> list[str]:
@@ -106,17 +108,16 @@ def verdicts(summary: Summary, words: Words) -> list[str]:
     wins, ties, losses = wins_ties_losses([each for tests in found.rivals.values() for each in tests])
     overall = words(
         "focus.overall",
-        method=cells.title(focus.role, found.best.run, words),
-        partner=cells.partner_title(focus.role, found.partner, words),
+        method=words.title(focus.role, found.best.run),
+        partner=words.title(OTHER_ROLE[focus.role], found.partner),
+        metric=words.metric(summary.metric),
         wins=wins,
         ties=ties,
         losses=losses,
     )
-    picking = _picking_note(found.best, summary, words) if len(focus.runs) > 1 else ""
-    return [
-        words.sentences(overall, picking),
-        *(_verdict(found, rival, focus.role, words) for rival in found.rivals),
-    ]
+    other_value = _other_value_note(focus.role, focus.runs, found.best, summary, words)
+    overall = words.sentences(overall, _picking_note(focus, summary, words), other_value)
+    return [overall, *(_verdict(found, rival, focus.role, words) for rival in found.rivals)]
 
 
 def wins_ties_losses(contrasts: Sequence[Contrast]) -> tuple[int, int, int]:
@@ -127,7 +128,7 @@ def wins_ties_losses(contrasts: Sequence[Contrast]) -> tuple[int, int, int]:
 
 def _verdict(found: Gains, rival: str, role: Role, words: Words) -> str:
     contrasts, gain = found.rivals[rival], cells.signed(_mean_gain(found.rivals[rival]), words).text
-    sentences = [words("focus.gain", rival=cells.title(role, rival, words), gain=gain)]
+    sentences = [words("focus.gain", rival=words.title(role, rival), gain=gain)]
     for side, is_ahead in (("better", True), ("worse", False)):
         if ks := [each.k for each in contrasts if each.significant and (each.difference > 0) == is_ahead]:
             sentences.append(
@@ -140,7 +141,7 @@ def _caption(
     kind: str, method: str, role: Role, partner: str, summary: Summary, words: Words, **more: str
 ) -> str:
     metric = words.metric(summary.metric) if kind == "gains" else words.metric_heading(summary.metric)
-    partner = cells.partner_title(role, partner, words)
+    partner = words.title(OTHER_ROLE[role], partner)
     return words(f"table.{kind}", method=method, partner=partner, metric=metric, **more)
 
 
@@ -150,10 +151,16 @@ def _score_cells(results: Sequence[CellResult], sizes: Sequence[int | None], wor
     return [*cells.in_columns(by_size, sizes), cells.value(mean_score(results), words)]
 
 
-def _picking_note(best: BestValue, summary: Summary, words: Words) -> str:
-    if summary.n_inner_folds:
-        return words("note.picked_by_inner_folds")
-    return words("note.picked", optimism=words.number(best.optimism))
+def _picking_note(focus: Focus, summary: Summary, words: Words) -> str:
+    best, key = focus.gains[0].best, "note.picked_by_inner_folds" if summary.n_inner_folds else "note.picked"
+    note = words(key, run=words.title(focus.role, best.run), optimism=words.number(best.optimism))
+    return note if len(focus.runs) > 1 else ""
+
+
+def _other_value_note(role: Role, runs: list[str], best: BestValue, summary: Summary, words: Words) -> str:
+    """Why the recommended model has another value than the sweep's best, if it has."""
+    chosen = getattr(summary.choice.cell, role, "")
+    return words("note.other_value", run=words.title(role, chosen)) * (chosen in runs and chosen != best.run)
 
 
 def _mean_gain(contrasts: Sequence[Contrast]) -> float:

@@ -12,7 +12,6 @@ from featsieve.config.plan import DatasetPlan
 from featsieve.config.study import BASELINES
 from featsieve.config.variants import Role, displayed, shown
 from featsieve.reporting.summary import Summary
-from featsieve.reporting.table_cells import title
 from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
@@ -84,7 +83,7 @@ def _listed(
         if sweep := sweeps.get(name):
             listed.setdefault(sweep.name, (name, sweep.title, sweep.options))
         else:
-            listed[name] = name, title(role, name, words), ()
+            listed[name] = name, words.title(role, name), ()
     return list(listed.values())
 
 
@@ -97,7 +96,7 @@ def _variants(summary: Summary, words: Words) -> Iterator[str]:
         yield words("methods.picked_by_inner_folds" if summary.n_inner_folds else "methods.picked")
     for ablation in (each.ablation for each in summary.ablations):
         labels = words.series([f"“{label}”" for label in ablation.variants])
-        yield words("methods.ablated", method=title(ablation.role, ablation.whole, words), labels=labels)
+        yield words("methods.ablated", method=words.title(ablation.role, ablation.whole), labels=labels)
 
 
 def _weighting(plan: DatasetPlan, words: Words) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The tables that compare every selector's scores and times."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from math import isnan
 
 from featsieve.reporting import table_cells as cells
@@ -19,9 +19,14 @@ _OF_TWO_CLASSES = ["accuracy", "macro_f1", "roc_auc", "ks", "nmr", "far", "crr",
 def scores(summary: Summary, words: Words, classifier: str, metric: str = "") -> Table | None:
     """Selector x size, for one classifier, by the study's metric or another."""
     every = summary.other_metrics.get(metric, []) if metric else summary.results
-    results = [r for r in every if r.cell.classifier == classifier and r.cell.selector not in summary.hidden]
+    results = [each for each in summary.shown(every) if each.cell.classifier == classifier]
     if not results:
         return None
+    # With a focus, stars give the verdicts of its table of gains: other tests would seem to contradict it.
+    gains = None if metric else summary.gains_with("selector", classifier)
+    starred = {each.cell for each in results if each.below_best}
+    if gains:
+        starred = {each.other.cell for each in chain(*gains.rivals.values()) if each.significant}
     test, metric = summary.other_tests.get(metric, summary.test), metric or summary.metric
     words = words.by(metric)
     at = {(result.cell.selector, result.cell.k): result for result in results}
@@ -32,7 +37,7 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
     def cell(result: CellResult | None, k: int | None) -> TableCell:
         if not result:
             return cells.EMPTY
-        marks = ("*" if result.below_best else "") + {1: "↑", 0: "", -1: "↓"}[result.against_all]
+        marks = "*" * (result.cell in starred) + {1: "↑", 0: "", -1: "↓"}[result.against_all]
         return cells.score(
             result, words, several and result.merit >= tops[k] - cells.TIE, marks, 1 if k else span
         )
@@ -45,22 +50,30 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
             rows.append([TableCell(words.selector(name)), *(cell(at.get((name, k)), k) for k in sizes)])
     guess = summary.guessing[metric]
     rows.append([TableCell(words("row.guessing")), replace(cells.value(guess, words), span=span)])
-    notes = {
+    applies = {
         "bold": several,
         "own_size": any(k is None for _, k in at),
-        "below_best": any(result.below_best for result in results),
+        "below_best": starred and not gains,
+        "unlike_focus": starred and gains,
         "against_all": any(result.against_all for result in results),
-        "unmarked": several and not any(result.below_best or result.against_all for result in results),
+        "unmarked": several
+        and not gains
+        and not starred
+        and not any(result.against_all for result in results),
     }
-    note = words.sentences(
+    notes = [
         cells.spread_note(summary, words),
-        *(words(f"note.{key}") for key, applies in notes.items() if applies),
+        *(
+            words(f"note.{key}", focus=gains and words.selector(gains.best.run))
+            for key in applies
+            if applies[key]
+        ),
         cells.significance_note(test, "column", words) if several else "",
-    )
+    ]
     heading = words.metric_heading(metric)
     caption = words("table.scores", metric=heading, classifier=words.classifier(classifier))
     headings = [cells.size_heading(k, summary, words) for k in sizes] or [heading]
-    return Table(caption, [words("column.selector"), *headings], rows, note, by_selector=True)
+    return Table(caption, [words("column.selector"), *headings], rows, notes, by_selector=True)
 
 
 def metrics(summary: Summary, words: Words) -> Table:
@@ -79,11 +92,10 @@ def metrics(summary: Summary, words: Words) -> Table:
     if quoted:
         guesses = [cells.value(summary.guessing[name], words.by(name)) for name in names]
         rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
-    header = [words("column.selector"), words("column.n_features"), *words.metric_headings(names)]
-    caption = words("table.metrics", setting=compared_setting(summary, words))
+    header = words.columns("selector", "n_features") + words.metric_headings(names)
     means = cells.spread_note(summary, words, "means")
-    note = words.sentences(means, words.translated("note.metrics", ""))
-    return Table(caption, header, rows, note, by_selector=True)
+    notes = [cells.setting_note(summary, words), means, words.translated("note.metrics", "")]
+    return Table(words("table.metrics"), header, rows, notes, by_selector=True)
 
 
 def best(summary: Summary, words: Words) -> Table:
@@ -92,26 +104,25 @@ def best(summary: Summary, words: Words) -> Table:
     results = [selector.best for selector in summary.shown_selectors.values()]
     usual = FORMS[summary.target].also_quoted or (_OF_TWO_CLASSES if two_classes else _BESIDE_THE_BEST)
     others = [name for name in usual if name in results[0].metrics and name != summary.metric]
-    top = highest(results).merit
     rows = [
         [
             TableCell(words.selector(result.cell.selector)),
             TableCell(words.classifier(result.cell.classifier)),
             cells.count(result.n_features),
-            cells.score(result, words, bold=len(results) > 1 and result.merit >= top - cells.TIE),
+            score,
             *(cells.value(result.metrics[name], words.by(name)) for name in others),
         ]
-        for result in results
+        for result, score in zip(results, cells.highest_in_bold(results, words), strict=True)
     ]
-    header = [words(f"column.{name}") for name in ("selector", "classifier", "n_features")]
+    header = words.columns("selector", "classifier", "n_features")
     header += words.metric_headings([summary.metric, *others])
-    note = words.sentences(
+    notes = [
         cells.spread_note(summary, words),
         words("note.best"),
         words("note.guessing", score=words.number(summary.guessing[summary.metric])),
         words("note.positive", label=summary.positive) if two_classes else "",
-    )
-    return Table(words("table.best"), header, rows, note, by_selector=True)
+    ]
+    return Table(words("table.best"), header, rows, notes, by_selector=True)
 
 
 def comparison(summary: Summary, words: Words) -> Table:
@@ -131,15 +142,17 @@ def comparison(summary: Summary, words: Words) -> Table:
             TableCell(words("column.yes" if each.significant else "column.no")),
         ]
 
-    header = [words("column.selector"), words("column.n_features"), words.metric_heading(summary.metric)]
-    header += [words(f"column.{name}") for name in ("difference", "interval", "p", "holm", "significant")]
-    note = words.sentences(
+    header = [*words.columns("selector", "n_features"), words.metric_heading(summary.metric)]
+    header += words.columns("difference", "interval", "p", "holm", "significant")
+    notes = [
         words("note.comparison", score=words.score(summary.featured)),
         cells.significance_note(summary.test, "table", words),
+        words("note.unadjusted"),
+        words("note.other_stars") * any(c.other.below_best and not c.significant for c in summary.contrasts),
         words("note.undefined") if any(isnan(each.p) for each in summary.contrasts) else "",
-    )
+    ]
     caption = words("table.comparison", cell=words.cell(summary.featured))
-    return Table(caption, header, [row(each) for each in summary.contrasts], note, by_selector=True)
+    return Table(caption, header, [row(each) for each in summary.contrasts], notes, by_selector=True)
 
 
 def weights(summary: Summary, words: Words) -> Table:
@@ -148,18 +161,19 @@ def weights(summary: Summary, words: Words) -> Table:
     rows = []
     for name, selector in summary.shown_selectors.items():
         results = [at[selector.compared.cell.model_copy(update={"classifier": each})] for each in schemes]
-        top = highest(results).merit
-        scored = [cells.score(result, words, bold=result.merit >= top - cells.TIE) for result in results]
+        scored = cells.highest_in_bold(results, words)
         rows.append([TableCell(words.selector(name)), cells.count(results[0].n_features), *scored])
-    header = [words("column.selector"), words("column.n_features")]
-    note = [cells.spread_note(summary, words), words("note.bold_in_row")]
+    header = words.columns("selector", "n_features")
+    notes = [cells.spread_note(summary, words), words("note.bold_in_row")]
     if len(set(schemes.values())) == len(schemes):  # one classifier, so the weights alone name the columns
         header += [words(f"weights.{scheme}") for scheme in schemes.values()]
-        note.append(words("note.weights", classifier=_shared_title(list(schemes), summary, words)))
+        first = next(iter(schemes))
+        swept = (s.sweep.title for s in summary.sweeps if s.sweep.role == "classifier" and first in s.results)
+        notes.append(words("note.weights", classifier=next(swept, words.classifier(first))))
     else:
         header += map(words.classifier, schemes)
     caption = words("table.weights", metric=words.metric_heading(summary.metric))
-    return Table(caption, header, rows, words.sentences(*note), by_selector=True)
+    return Table(caption, header, rows, notes, by_selector=True)
 
 
 def times(summary: Summary, words: Words) -> Table:
@@ -173,20 +187,9 @@ def times(summary: Summary, words: Words) -> Table:
         ]
         for name, each in summary.shown_selectors.items()
     ]
-    header = [words(f"column.{name}") for name in ("selector", "n_features", "select", "fit", "predict")]
-    caption = words("table.times", setting=compared_setting(summary, words))
-    note = words("note.times", train=summary.n_train, test=summary.n_test)
-    return Table(caption, header, rows, note, by_selector=True)
-
-
-def compared_setting(summary: Summary, words: Words) -> str:
-    """The classifier and the size at which the selectors are set side by side."""
-    compared = [selector.compared.cell for selector in summary.selectors.values()]
-    classifier, k = words.classifier(compared[0].classifier), next((c.k for c in compared if c.k), None)
-    heading = cells.size_heading(k, summary, words)
-    return words("cell.setting", classifier=classifier, size=heading) if k else classifier
-
-
-def _shared_title(classifiers: Sequence[str], summary: Summary, words: Words) -> str:
-    sweeps = [each.sweep for each in summary.sweeps if each.sweep.role == "classifier"]
-    return next((s.title for s in sweeps if classifiers[0] in s.members), words.classifier(classifiers[0]))
+    header = words.columns("selector", "n_features", "select", "fit", "predict")
+    notes = [
+        cells.setting_note(summary, words),
+        words("note.times", train=summary.n_train, test=summary.n_test),
+    ]
+    return Table(words("table.times"), header, rows, notes, by_selector=True)

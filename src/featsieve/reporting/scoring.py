@@ -1,6 +1,8 @@
 """From a data set's scores on each split to its results, and the tests between them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from math import nan
 
 import numpy as np
@@ -60,56 +62,55 @@ class Scores:
         )
 
 
-def compare(
-    pairs: Sequence[tuple[CellResult, CellResult]], test: PairedTest, optimism: float = 0
-) -> list[Contrast]:
-    """Test the first of each pair against the second, with Holm's correction over just these pairs."""
-    found = [test.run(result.cell, other.cell, optimism) for result, other in pairs]
-    adjusted = holm(np.array([each.p for each in found])).tolist()
-    return [
-        Contrast(
-            other=other,
-            k=result.cell.k or other.cell.k,
-            difference=difference,
-            margin=margin,
-            p=p,
-            adjusted_p=adjusted_p,
-            significant=adjusted_p < ALPHA,
-        )
-        for (result, other), (difference, margin, p), adjusted_p in zip(pairs, found, adjusted, strict=True)
-    ]
+@dataclass
+class Comparer:
+    """Makes a data set's tests by one metric.
 
-
-def mark(results: Iterable[CellResult], test: PairedTest, baseline: str | None) -> None:
-    """Set the marks of a score table. `baseline` is the name of the selector `all`.
-
-    In each column, the comparisons with the best are one family, and those with `all` are another.
+    Each table is a family of tests, with Holm's correction. A pair that is in several families gets the
+    largest of its adjusted p-values in all of them, so that no two tables disagree.
     """
-    columns: dict[tuple[str, int | None], list[CellResult]] = {}
-    for result in results:
-        columns.setdefault((result.cell.classifier, result.cell.k), []).append(result)
-    for (classifier, k), column in columns.items():
-        best = highest(column)
-        for found in compare([(best, each) for each in column if k and each is not best], test):
-            found.other.below_best = found.significant
-        for everything in columns.get((classifier, None), ()):
-            if everything.cell.selector == baseline:
-                for found in compare([(everything, each) for each in column if each is not everything], test):
-                    found.other.against_all = -int(np.sign(found.difference)) if found.significant else 0
 
+    test: PairedTest
+    _by_pair: dict[frozenset[Cell], list[Contrast]] = field(default_factory=lambda: defaultdict(list))
 
-def against_other_selectors(
-    featured: CellResult, results: Iterable[CellResult], test: PairedTest
-) -> list[Contrast]:
-    """With the same classifier and k. If `featured` has no k, each other selector is taken at its best."""
-    own = featured.cell
-    rivals: dict[str, list[CellResult]] = {}
-    for result in results:
-        cell = result.cell
-        comparable = cell.classifier == own.classifier and (own.k is None or cell.k in (own.k, None))
-        if comparable and cell.selector != own.selector:
-            rivals.setdefault(cell.selector, []).append(result)
-    return compare([(featured, highest(each)) for each in rivals.values()], test)
+    def compare(self, pairs: Sequence[tuple[CellResult, CellResult]], optimism: float = 0) -> list[Contrast]:
+        """Test the first of each pair against the second, as one family."""
+        found = [self.test.run(result.cell, other.cell, optimism) for result, other in pairs]
+        adjusted, contrasts = holm(np.array([each.p for each in found])).tolist(), []
+        for (result, other), (gap, margin, p), own in zip(pairs, found, adjusted, strict=True):
+            k, same = result.cell.k or other.cell.k, self._by_pair[frozenset((result.cell, other.cell))]
+            contrasts.append(Contrast(other=other, k=k, difference=gap, margin=margin, p=p, adjusted_p=own))
+            same.append(contrasts[-1])
+            largest = float(np.max([each.adjusted_p for each in same]))
+            for each in same:
+                each.adjusted_p, each.significant = largest, largest < ALPHA
+        return contrasts
+
+    def mark(self, results: Iterable[CellResult], baseline: str | None) -> None:
+        """Set the marks of a score table, after every other test. `baseline` names the selector `all`.
+
+        In each column, the comparisons with the best are one family, and those with `all` are another.
+        """
+        columns: dict[tuple[str, int | None], list[CellResult]] = {}
+        for result in results:
+            columns.setdefault((result.cell.classifier, result.cell.k), []).append(result)
+        for (classifier, k), column in columns.items():
+            best = highest(column)
+            for found in self.compare([(best, each) for each in column if k and each is not best]):
+                found.other.below_best = found.significant
+            everything = [e for e in columns.get((classifier, None), ()) if e.cell.selector == baseline]
+            for found in self.compare([(a, b) for a in everything for b in column if a is not b]):
+                found.other.against_all = -int(np.sign(found.difference)) if found.significant else 0
+
+    def against_others(self, featured: CellResult, results: Iterable[CellResult]) -> list[Contrast]:
+        """With the same classifier and k. If `featured` has no k, each other selector is at its best."""
+        own, rivals = featured.cell, dict[str, list[CellResult]]()
+        for result in results:
+            cell = result.cell
+            comparable = cell.classifier == own.classifier and (own.k is None or cell.k in (own.k, None))
+            if comparable and cell.selector != own.selector:
+                rivals.setdefault(cell.selector, []).append(result)
+        return self.compare([(featured, highest(each)) for each in rivals.values()])
 
 
 def most_confused(confusion: np.ndarray) -> list[int]:

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from featsieve.evaluation.ranks import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
+from featsieve.reporting import table_cells as cells
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import Table, TableCell
-from featsieve.reporting.table_cells import value
 from featsieve.reporting.words import Words, fixed, p_equals
 from featsieve.target.metrics import METRICS
 
@@ -61,20 +61,31 @@ class Standings:
         return words.sentences(found, words("ranks.differ" if test.rejects else "ranks.alike"))
 
     def table(self, words: Words) -> Table:
-        ranks, metrics = self.ranks.tolist(), [summary.metric for summary in self.ran]
-        words = words.about(min(self.ran, key=lambda summary: METRICS[summary.metric].is_percentage))
+        ranks, words = self.ranks.tolist(), self._shared(words)
         rows = [
             [
-                TableCell(words.about(self.ran[0]).selector(self.selectors[at])),
+                TableCell(words.selector(self.selectors[at])),
                 TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
-                *map(value, self.scores[:, at], map(words.by, metrics)),
+                *map(cells.value, self.scores[:, at], map(words.about, self.ran)),
             ]
             for at in np.argsort(self.ranks, kind="stable")
         ]
-        header = [
-            words("column.selector"),
-            words("column.mean_rank"),
-            *(each.titles.dataset for each in self.ran),
-        ]
-        note = words.sentences(words("note.ranks"), self.verdict(words))
-        return Table(words("table.ranks"), header, rows, note, by_selector=True)
+        header = words.columns("selector", "mean_rank") + [each.titles.dataset for each in self.ran]
+        return Table(words("table.ranks"), header, rows, [words("note.ranks"), self.verdict(words)], True)
+
+    def side_by_side(self, words: Words) -> Table:
+        """Selector x data set, with one classifier at one size."""
+        words, columns, notes = self._shared(words), [], [words("note.datasets")]
+        for summary in self.ran:
+            own, results = words.about(summary), [summary.selectors[name].compared for name in self.selectors]
+            columns.append(cells.highest_in_bold(results, own))
+            notes.append(
+                f"[{own.titles.dataset}, {own.metric(summary.metric)}] {cells.setting_note(summary, own)}"
+            )
+        names = [TableCell(words.selector(name)) for name in self.selectors]
+        header = [words("column.selector"), *(each.titles.dataset for each in self.ran)]
+        return Table(words("table.datasets"), header, list(zip(names, *columns, strict=True)), notes, True)
+
+    def _shared(self, words: Words) -> Words:
+        """Captions say % only if every data set's metric is a percentage."""
+        return words.about(min(self.ran, key=lambda summary: METRICS[summary.metric].is_percentage))

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from featsieve.config.plan import DatasetPlan
 from featsieve.evaluation.choice import Cell, Choice, Exported
-from featsieve.evaluation.comparisons import PairedTest, bootstrap_test, mcnemar_test, t_test
+from featsieve.evaluation.comparisons import bootstrap_test, mcnemar_test, t_test
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.split_selection import SplitSelection, subsets_at
 from featsieve.evaluation.splits import Split
@@ -22,7 +22,7 @@ from featsieve.model.curves import curves_of
 from featsieve.reporting.experiments import Experiments
 from featsieve.reporting.label_features import label_features
 from featsieve.reporting.long_files import FEATURES
-from featsieve.reporting.scoring import Scores, against_other_selectors, mark, most_confused
+from featsieve.reporting.scoring import Comparer, Scores, most_confused
 from featsieve.reporting.subsets import (
     FeatureNames,
     Frequencies,
@@ -110,55 +110,49 @@ class Summariser:
         if measures.scores.empty:
             return summary, FEATURES.empty_table()
         scores = Scores(measures, sum(len(split.test) for split in splits))
-        summary.results, test = self._tested_results(scores, summary, summary.metric)
-        summary.test = test.name
+        summary.results, comparer = scores.results(summary.metric), self._comparer(scores, summary.metric)
+        summary.test = comparer.test.name
+        everything = next((name for name, spec in plan.selectors.items() if spec.method == "all"), None)
         for metric in self.other_metrics:
             if metric != summary.metric and metric in scores.metrics:  # some are for two classes only
-                summary.other_metrics[metric], other_test = self._tested_results(scores, summary, metric)
-                summary.other_tests[metric] = other_test.name
+                other, results = self._comparer(scores, metric), scores.results(metric)
+                other.mark(summary.shown(results), everything)
+                summary.other_metrics[metric], summary.other_tests[metric] = results, other.test.name
         for metric in (
             scores.metrics if FORMS[summary.target].also_quoted else (summary.metric, *summary.other_metrics)
         ):
             summary.guessing[metric] = replace(self._stored, metric=METRICS[metric]).guessing_score(splits)
-        featured = self._add_featured(summary, scores, test)
+        featured = self._add_featured(summary, scores)
+        summary.contrasts = comparer.against_others(featured, summary.shown(summary.results))
 
-        experiments = Experiments(plan, self.focus, summary.results, test, self._stored, splits)
+        experiments = Experiments(plan, self.focus, summary.results, comparer, self._stored, splits)
         summary.focus, summary.sweeps = experiments.focus(), experiments.sweeps()
         summary.ablations = experiments.ablations()
+        comparer.mark(summary.shown(summary.results), everything)
         classifier = experiments.partner("selector") if summary.focus else featured.cell.classifier
         return summary, self._add_selectors(summary, scores, featured, classifier)
 
-    def _tested_results(
-        self, scores: Scores, summary: Summary, metric: str
-    ) -> tuple[list[CellResult], PairedTest]:
-        """The results by one metric with their marks of significance, and the test behind the marks."""
-        results, evidence = scores.results(metric), replace(self._stored, metric=METRICS[metric])
-        if len(self._reported) > 1:
-            test = t_test(scores.by_split(metric), self._reported)
-        elif metric == "accuracy" and evidence.groups is None:  # McNemar's test needs independent rows
-            test = mcnemar_test(self._test_outcomes(summary), summary.n_test)
-        else:
-            bootstrap = evidence.bootstrap(self._reported)
-            test = bootstrap_test(self._test_outcomes(summary), scores.by_split(metric), bootstrap)
-        everything = next((name for name, spec in self.plan.selectors.items() if spec.method == "all"), None)
-        mark((each for each in results if each.cell.selector not in summary.hidden), test, everything)
-        return results, test
+    def _comparer(self, scores: Scores, metric: str) -> Comparer:
+        """With the test that suits the splits and the metric."""
+        evidence, splits = replace(self._stored, metric=METRICS[metric]), self._reported
+        if len(splits) > 1:
+            return Comparer(t_test(scores.by_split(metric), splits))
+        outcomes = self._test_outcomes(scores)
+        if metric == "accuracy" and evidence.groups is None:  # McNemar's test needs independent rows
+            return Comparer(mcnemar_test(outcomes, len(splits[0].test)))
+        return Comparer(bootstrap_test(outcomes, scores.by_split(metric), evidence.bootstrap(splits)))
 
-    def _test_outcomes(self, summary: Summary) -> Iterator[tuple[Cell, Outcome]]:
+    def _test_outcomes(self, scores: Scores) -> Iterator[tuple[Cell, Outcome]]:
         """Every result's predictions for the single reported split."""
         for (selector, classifier), file in self.predictions.items():
-            for outcome in () if selector in summary.refusals else read_outcomes(file):
+            for outcome in () if selector in scores.measures.refusals else read_outcomes(file):
                 if outcome.split != self._reported[0].number:
                     break  # the inner folds follow
                 yield Cell(selector=selector, classifier=classifier, k=outcome.k), outcome
 
-    def _add_featured(self, summary: Summary, scores: Scores, test: PairedTest) -> CellResult:
-        results = summary.results
-        featured = summary.featured = highest(
-            [r for r in results if r.cell == summary.choice.cell] or results
-        )
-        shown = (each for each in results if each.cell.selector not in summary.hidden)
-        summary.contrasts = against_other_selectors(featured, shown, test)
+    def _add_featured(self, summary: Summary, scores: Scores) -> CellResult:
+        chosen = [result for result in summary.results if result.cell == summary.choice.cell]
+        featured = summary.featured = highest(chosen or summary.results)
         form = FORMS[summary.target]
         if "confusion" in form.figures:
             self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
@@ -227,18 +221,18 @@ class Summariser:
                 continue
             own = [result for result in summary.results if result.cell.selector == name]
             every = read_selections(self.selections[name], without=["scores", "components"])
-            selections, best = _on(self._reported, every), highest(own)
+            selections = _on(self._reported, every)
             compared = _nearest([r for r in own if r.cell.classifier == classifier], self.compared_k or size)
-            behind_best = _behind(best, selections)
+            # One run for each split may serve every size.
+            behind = [each for each in selections if each.k == compared.cell.k] or selections
             selector = summary.selectors[name] = Selector(
                 method=spec.method,
                 components=spec.components,
-                best=best,
-                seconds=_median_seconds(behind_best),
+                best=highest(own),
                 compared=compared,
-                compared_seconds=_median_seconds(_behind(compared, selections)),
+                compared_seconds=float(np.median([selection.seconds for selection in behind])),
                 notes=distinct_notes(selections),
-                histories=[list(selection.history) for selection in behind_best if selection.history],
+                histories=[list(selection.history) for selection in behind if selection.history],
             )
             if summary.classes:
                 selector.class_scores = _as_lists(scores.measures.class_scores(scores.of(compared.cell)))
@@ -266,15 +260,6 @@ def _as_lists(scores: ClassScores) -> dict[str, list[float]]:
 
 def _nearest(results: Sequence[CellResult], size: float) -> CellResult:
     return min(results, key=lambda result: abs((result.cell.k or 0) - size))
-
-
-def _behind(result: CellResult, selections: list[SplitSelection]) -> list[SplitSelection]:
-    """The selector's runs that gave this result. One run for each split may serve every size."""
-    return [selection for selection in selections if selection.k == result.cell.k] or selections
-
-
-def _median_seconds(selections: list[SplitSelection]) -> float:
-    return float(np.median([selection.seconds for selection in selections]))
 
 
 def _on(splits: Sequence[Split], selections: Sequence[SplitSelection]) -> list[SplitSelection]:

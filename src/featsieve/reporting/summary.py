@@ -66,8 +66,8 @@ class Contrast(Numbers):
     """Half the width of the 95% interval, which is not adjusted."""
     p: float
     adjusted_p: float
-    """By Holm's method, over the comparisons that are shown with this one."""
-    significant: bool
+    """By Holm's method, over the comparisons that are shown with this one. See Comparer."""
+    significant: bool = False
 
 
 class LeadingFeatures(Numbers):
@@ -85,8 +85,6 @@ class Selector(Numbers):
     method: str
     components: bool
     best: CellResult
-    seconds: float
-    """The median time on a split of the selection behind `best`."""
     compared: CellResult
     """Its result with the classifier and size at which tables set the selectors side by side."""
     compared_seconds: float
@@ -219,12 +217,16 @@ class Summary(Numbers):
         return sorted({result.cell.k for result in self.results if result.cell.k})
 
     @property
-    def classifiers(self) -> list[str]:
-        return list(dict.fromkeys(result.cell.classifier for result in self.results))
-
-    @property
     def shown_selectors(self) -> dict[str, Selector]:
         return {name: each for name, each in self.selectors.items() if name not in self.hidden}
+
+    def shown(self, results: Iterable[CellResult]) -> list[CellResult]:
+        return [each for each in results if each.cell.selector not in self.hidden]
+
+    def gains_with(self, role: Role, partner: str) -> Gains | None:
+        """Those of the focus, if it has that role."""
+        every = self.focus.gains if self.focus and self.focus.role == role else []
+        return next((each for each in every if each.partner == partner), None)
 
     def keeps_all(self, result: CellResult) -> bool:
         return self.selectors[result.cell.selector].method == "all"

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import ceil
 from unicodedata import east_asian_width
 
+from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.words import Words
 from featsieve.text import CONTROL_CHARACTERS
 
@@ -14,6 +16,7 @@ PAGE_WIDTH, PAGE_LINES = 112, 40
 """What a printed page holds, in the characters of a table's small type."""
 _GAP = 2
 _WRAPPED_WIDTH = 48
+_PRINTED_EFFECTS = 80
 
 
 def printable(text: str) -> str:
@@ -38,6 +41,8 @@ class TableCell:
     span: int = 1
     shade: float = 0
     """How strongly the page colours it, from 0 to 1."""
+    heads: bool = False
+    """It is a heading, of the table or of the rows below it."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Table:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[TableCell]] = field(default_factory=list)
-    note: str = ""
+    notes: Sequence[str] = ()
+    """Sentences, of which some may be empty."""
     by_selector: bool = False
     """Each row starts with a selector's name, so the page's filter applies."""
     second_caption: str = ""
@@ -61,7 +67,7 @@ class Table:
 
     def numeric_columns(self) -> list[bool]:
         numeric = [False] * len(self.header)
-        for start, cell in (placed for row in self.rows for placed in _placed(row)):
+        for start, cell in chain(*map(placed, self.rows)):
             if cell.value is not None:
                 numeric[start : start + cell.span] = [True] * cell.span
         return numeric
@@ -69,7 +75,7 @@ class Table:
     def widths(self) -> list[int]:
         """The width of each column in print, with the gap after it. Longer text is wrapped."""
         widths = [width_of(name) for name in self.header]
-        for start, cell in (placed for row in self.rows for placed in _placed(row)):
+        for start, cell in chain(*map(placed, self.rows)):
             widths[start] = max(widths[start], (width_of(cell.text) + len(cell.marks)) // cell.span)
         return [min(width, _WRAPPED_WIDTH) + _GAP for width in widths]
 
@@ -80,10 +86,17 @@ class Table:
         if len(self.rows) <= n:
             return self
         notice = words("page.first_rows", n=n, rows=len(self.rows), dataset=dataset)
-        return replace(self, rows=self.rows[:n], note=words.sentences(notice, self.note))
+        return replace(self, rows=self.rows[:n], notes=[notice, *self.notes])
+
+    def for_print(self, name: Exhibit, words: Words) -> "Table":
+        return self.first_rows(_PRINTED_EFFECTS, name.dataset, words) if name.kind == "effects" else self
+
+    def note(self, words: Words) -> str:
+        """As print has it below the table."""
+        return printable(words("label.note") + words.sentences(*self.notes)) if any(self.notes) else ""
 
     def pieces(self, continued: str, by_rows: bool) -> list["Table"]:
-        """The table cut to fit a printed page. Each piece has the first column, and the last has the note."""
+        """The table cut to fit a printed page. Each piece has the first column, and the last the notes."""
         first, *others = self.widths()
         heights = [
             max(ceil(width_of(cell.text) / (1.5 * _WRAPPED_WIDTH)) for cell in row) for row in self.rows
@@ -95,13 +108,13 @@ class Table:
                 second_caption="",
                 header=[self.header[0], *self.header[columns.start + 1 : columns.stop + 1]],
                 rows=[_cut(row, columns) for row in self.rows[rows.start : rows.stop]],
-                note="",
+                notes=(),
             )
             for columns in _runs(others, PAGE_WIDTH - first)
             for rows in (_runs(heights, PAGE_LINES) if by_rows else [range(len(self.rows))])
         ]
         pieces[0] = replace(pieces[0], caption=self.caption, second_caption=self.second_caption)
-        return [*pieces[:-1], replace(pieces[-1], note=self.note)]
+        return [*pieces[:-1], replace(pieces[-1], notes=self.notes)]
 
 
 def captions(table: Table, number: object, words: Words) -> list[tuple[str, str]]:
@@ -110,7 +123,7 @@ def captions(table: Table, number: object, words: Words) -> list[tuple[str, str]
     return [(language("label.table", n=number), caption) for language, caption in both if caption]
 
 
-def _placed(row: Sequence[TableCell]) -> Iterator[tuple[int, TableCell]]:
+def placed(row: Sequence[TableCell]) -> Iterator[tuple[int, TableCell]]:
     """Each cell, with the column that it starts in."""
     start = 0
     for cell in row:
@@ -121,7 +134,7 @@ def _placed(row: Sequence[TableCell]) -> Iterator[tuple[int, TableCell]]:
 def _cut(row: Sequence[TableCell], columns: range) -> list[TableCell]:
     """The row's name, and the part of the row in those columns, which are counted after the name."""
     kept = [row[0]]
-    for at, cell in _placed(row[1:]):
+    for at, cell in placed(row[1:]):
         if (span := min(at + cell.span, columns.stop) - max(at, columns.start)) > 0:
             kept.append(cell if span == cell.span else replace(cell, span=span))
     return kept

@@ -1,11 +1,10 @@
 """The cells, headings and notes that several tables share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isnan
 
-from featsieve.config.variants import OTHER_ROLE, Role
-from featsieve.reporting.summary import CellResult, Summary
+from featsieve.reporting.summary import CellResult, Summary, highest
 from featsieve.reporting.table import TableCell
 from featsieve.reporting.words import MISSING, Words, fixed, p_text, size
 
@@ -58,13 +57,9 @@ def score(result: CellResult, words: Words, bold: bool = False, marks: str = "",
     return TableCell(words.score(result), None if isnan(result.score) else result.shown, bold, marks, span)
 
 
-def title(role: Role, name: str, words: Words) -> str:
-    return words.selector(name) if role == "selector" else words.classifier(name)
-
-
-def partner_title(role: Role, partner: str, words: Words) -> str:
-    """The title of the classifier that a selector is scored with, or of a classifier's selector."""
-    return title(OTHER_ROLE[role], partner, words)
+def highest_in_bold(results: Sequence[CellResult], words: Words) -> list[TableCell]:
+    top = highest(results).merit
+    return [score(each, words, bold=len(results) > 1 and each.merit >= top - TIE) for each in results]
 
 
 def sizes_among(ks: Iterable[int | None]) -> list[int | None]:
@@ -92,3 +87,12 @@ def spread_note(summary: Summary, words: Words, several: str = "splits") -> str:
 def significance_note(test: str, family: str, words: Words) -> str:
     """`family` is `column` or `table`: the comparisons that Holm's correction is made over."""
     return words(f"note.tests_in_{family}", test=words(f"short_test.{test}"))
+
+
+def setting_note(summary: Summary, words: Words) -> str:
+    """The classifier and the size at which the selectors are set side by side."""
+    compared = [selector.compared.cell for selector in summary.selectors.values()]
+    classifier, k = words.classifier(compared[0].classifier), next((c.k for c in compared if c.k), None)
+    return words(
+        "note.at_k" if k else "note.with", classifier=classifier, size=size_heading(k, summary, words)
+    )

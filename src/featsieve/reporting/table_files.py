@@ -10,8 +10,6 @@ from featsieve.reporting.formats import latex, markdown, spreadsheet
 from featsieve.reporting.table import Table
 from featsieve.reporting.words import Words
 
-_PRINTED_EFFECTS = 80
-
 
 def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> None:
     """One table, as LaTeX or as CSV with its numbers rounded as in print, by the file's suffix."""
@@ -19,18 +17,14 @@ def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> Non
         if file.suffix == ".csv":
             write_csv(partial, ([field.rounded for field in row] for row in spreadsheet.fields(table)))
         else:
-            partial.write_text(latex.source(table, exhibit.name, words), encoding="utf-8")
+            partial.write_text(latex.PACKAGES + latex.source(table, exhibit.name, words), encoding="utf-8")
 
 
 def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:
     """Every table that has rows, in the format of the file's suffix."""
     filled = {exhibit: table for exhibit, table in tables.items() if table.rows}
     for_print = {
-        each.name: table.first_rows(_PRINTED_EFFECTS, each.dataset, words)
-        if each.kind == "effects"
-        else table
-        for each, table in filled.items()
-        if each.kind not in COLUMN_TABLES
+        e.name: table.for_print(e, words) for e, table in filled.items() if e.kind not in COLUMN_TABLES
     }
     with atomic(file) as partial:
         match file.suffix:
@@ -38,10 +32,6 @@ def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) ->
                 latex.write_document(partial, for_print, words)
             case ".md":
                 markdown.write_document(partial, for_print.values(), words)
-            case ".docx":
-                from featsieve.reporting.formats import word
-
-                word.write_document(partial, for_print.values(), words)
             case ".xlsx":
                 _write_workbook(partial, filled, words)
 

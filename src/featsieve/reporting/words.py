@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from featsieve.config.study import BASELINES
-from featsieve.config.variants import Titles
+from featsieve.config.variants import Role, Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill
 from featsieve.reporting.summary import CellResult, Summary
@@ -83,6 +83,13 @@ class Words:
     def classifier(self, name: str) -> str:
         return self.titles.classifier(name)
 
+    def title(self, role: Role, name: str) -> str:
+        return self.selector(name) if role == "selector" else self.classifier(name)
+
+    def columns(self, *names: str) -> list[str]:
+        """The headings of a table."""
+        return [self(f"column.{name}") for name in names]
+
     def features(self, names: Iterable[str]) -> str:
         """A list in which terms such as a comma can be told from the list's own punctuation."""
         return self.listed(map(feature, names))
@@ -140,9 +147,8 @@ class Words:
     def cell(self, of: CellResult | Cell) -> str:
         cell = of.cell if isinstance(of, CellResult) else of
         selector, classifier = self.selector(cell.selector), self.classifier(cell.classifier)
-        return self(
-            "cell.at_k" if cell.k else "cell.own_size", selector=selector, classifier=classifier, k=cell.k
-        )
+        kind = "at_k" if cell.k else "all" if selector == self("baseline.all") else "own_size"
+        return self(f"cell.{kind}", selector=selector, classifier=classifier, k=cell.k)
 
 
 def _fill_chinese(template: str, fields: Mapping[str, Any]) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from math import ceil
 from pathlib import Path
+from string import ascii_uppercase
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, findfont, fontManager, get_font
@@ -76,11 +78,17 @@ def blank(width: float, height: float) -> Figure:
     return Figure((width, height), layout="constrained")
 
 
-def panels(n: int, width: str, height: float) -> tuple[Figure, int, int]:
-    """A figure for n panels of this height, with its numbers of rows and columns. `width` is the setting."""
+def panels(n: int, width: str, height: float, sharey: bool = False) -> tuple[Figure, list[Axes]]:
+    """A figure with n panels of this height, lettered if there are several. `width` is the setting."""
     n_rows = n if width == "column" else ceil(n / _PANELS_IN_A_ROW)
     n_columns = ceil(n / n_rows)
-    return blank(PAGE if n_columns > 1 else COLUMN, height * n_rows), n_rows, n_columns
+    figure = blank(PAGE if n_columns > 1 else COLUMN, height * n_rows)
+    grid = list(figure.subplots(n_rows, n_columns, sharey=sharey, squeeze=False).flat)
+    for letter, axes in zip(ascii_uppercase, grid if n > 1 else (), strict=False):
+        axes.set_title(letter, loc="left")
+    for axes in grid[n:]:
+        axes.remove()
+    return figure, grid[:n]
 
 
 def pixels(figure: Figure) -> Image.Image:

@@ -18,6 +18,8 @@ from featsieve.reporting.words import Words
 
 _OF_A_DATASET: dict[str, Callable[..., Drawing | None]] = {
     "curves": selectors.curves,
+    "choice": selectors.choice,
+    "sweep": sweep,
     "time": selectors.time,
     "convergence": selectors.convergence,
     "confusion": confusion,
@@ -30,11 +32,16 @@ _OF_COLUMNS = {"spectrum": number.spectrum, "effects": model.effects}
 
 
 def write_figure(image: Path, files: Sequence[Path], drawing: Drawing) -> None:
-    """`image` is the copy for the page. Each of `files` gets the format of its suffix: CSV is the data."""
+    """Each of `files` gets the format of its suffix: CSV is the data.
+
+    `image` is the copy for the page and for Word. It is left empty if there was nothing to draw.
+    """
     with house_style():
         picture = pixels(drawing.figure)
         with atomic(image) as path:
-            save_png(picture, path, small=True)
+            path.touch()
+            if drawing.data:
+                save_png(picture, path, small=True)
         for file in files:
             with atomic(file) as path:
                 if file.suffix == ".csv":
@@ -60,10 +67,8 @@ def draw(
         from featsieve.reporting.figures.ranks import critical_difference
 
         drawing = critical_difference(summaries.values(), words, settings.width)
-    elif exhibit.kind == "sweep":
-        drawing = sweep(summary, exhibit.subject, words, settings)
     elif exhibit.kind in _OF_COLUMNS:
         drawing = _OF_COLUMNS[exhibit.kind](summary, sheet, words, settings)
     elif summary.results:
-        drawing = _OF_A_DATASET[exhibit.kind](summary, words, settings)
+        drawing = _OF_A_DATASET[exhibit.kind](summary, words, settings, *filter(None, [exhibit.subject]))
     return drawing or Drawing(notice(words.nothing(exhibit.kind)), [])

@@ -22,16 +22,13 @@ def validation(
     summary: Summary, words: Words, settings: ReportSettings, kinds: Sequence[str] = CURVES
 ) -> Drawing | None:
     """A panel for each of `kinds`, with a line for cross-validation and one for the test part."""
-    if not (
-        kinds := [kind for kind in kinds if any(getattr(each, kind) for each in summary.curves.values())]
-    ):
+    kinds = [kind for kind in kinds if any(getattr(each, kind) for each in summary.curves.values())]
+    if not kinds:
         return None
-    figure, n_rows, n_columns = panels(len(kinds), settings.width, height=2.4)
+    figure, grid = panels(len(kinds), settings.width, height=2.4)
     styles, rows = {part: style_of(at, settings.color) for at, part in enumerate(summary.curves)}, []
-    for place, kind in enumerate(kinds):
-        axes = figure.add_subplot(n_rows, n_columns, place + 1)
+    for axes, kind in zip(grid, kinds, strict=True):
         axes.set(xlabel=words(f"figure.{kind}_x"), ylabel=words(f"figure.{kind}_y"))
-        axes.set_title("ABC"[place] * (len(kinds) > 1), loc="left")
         for part, curves in summary.curves.items():
             _draw(axes, kind, curves, styles[part])
             rows += [(kind, part, *point[:2]) for point in getattr(curves, kind)]
@@ -63,17 +60,15 @@ def effects(
     """A panel for each leading column, on one scale, so that their effects can be compared."""
     if not sheet or not sheet.dependence:
         return None
-    figure, n_rows, n_columns = panels(len(sheet.dependence), settings.width, height=1.9)
-    grid, rows = figure.subplots(n_rows, n_columns, sharey=True, squeeze=False), []
+    (figure, grid), rows = panels(len(sheet.dependence), settings.width, height=2, sharey=True), []
     styles = {name: style_of(at, settings.color) for at, name in enumerate(sheet.dependence[0].means)}
     dates = {column.name for column in sheet.columns if column.kind == "date"}
-    for axes, each in zip(grid.flat, sheet.dependence, strict=False):
+    for axes, each in zip(grid, sheet.dependence, strict=True):
         is_category = isinstance(each.values[0], str)
         x = np.arange(len(each.values)) if is_category else np.array(each.values)
+        unused: Style = {"linestyle" if is_category else "marker": "none"}
         for name, means in each.means.items():
-            axes.plot(
-                x, means, **styles[name] | ({"linestyle": "none"} if is_category else {"marker": "none"})
-            )
+            axes.plot(x, means, **styles[name] | unused)
             rows += [(each.feature, name, *point) for point in zip(each.values, means, strict=True)]
         axes.set_xlabel(label(each.feature, 32))
         axes.locator_params(nbins=4)
@@ -83,8 +78,6 @@ def effects(
             axes.set_xlim(-0.5, len(x) - 0.5)
         elif each.feature in dates:
             axes.set_xticks(x[[0, -1]], map(str, as_dates(x[[0, -1]].round())))
-    for axes in grid.flat[len(sheet.dependence) :]:
-        axes.remove()
     key = "figure.probability" if len(styles) == 1 else "figure.probabilities"
     figure.supylabel(words(key, label=label(next(iter(styles)))), size="medium")
     if len(styles) > 1:

@@ -59,18 +59,14 @@ def below(results: Sequence[CellResult], limits: tuple[float, float]) -> list[st
     ]
 
 
-def set_score_axis(
-    axes: Axes, limits: tuple[float, float] | None, metric: str, words: Words, labelled: bool = True
-) -> None:
+def set_score_axis(axes: Axes, limits: tuple[float, float] | None, metric: str, words: Words) -> None:
     if limits:
         axes.set_ylim(limits)
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
     axes.set_axisbelow(True)
-    if labelled:
+    if axes.yaxis.get_tick_params()["labelleft"]:  # not where a panel shares its neighbour's axis
         axes.set_ylabel(words.metric_heading(metric) + " (%)" * METRICS[metric].is_percentage)
-    else:
-        axes.tick_params(labelleft=False)
 
 
 def _unit(summary: Summary) -> float:

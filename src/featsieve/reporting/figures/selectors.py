@@ -17,35 +17,54 @@ from featsieve.target.metrics import METRICS
 
 _SHORTEST_TIME = 1e-4
 _DIGIT_WIDTH = 0.065  # inches
+_BAND: Style = {"alpha": 0.12, "linewidth": 6}
+_RING: Style = {"color": "black", "marker": "o", "markersize": 10, "fillstyle": "none", "linestyle": "none"}
 
 
-def curves(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | None:
-    """Score against size, with a panel for each classifier."""
-    series = Series.of(summary, settings)
+def curves(
+    summary: Summary, words: Words, settings: ReportSettings, metric: str = "", ring: bool = False
+) -> Drawing | None:
+    """Score against size, with a panel for each classifier. `metric` is one of `report.metrics`.
+
+    The recommended model has a ring. With a focus the figure is for a paper, and has none unless asked.
+    """
+    if metric:
+        summary = summary.model_copy(
+            update={"metric": metric, "results": summary.other_metrics.get(metric, [])}
+        )
+    series, words = Series.of(summary, settings), words.about(summary)
     spare = spare_runs(summary, "classifier", settings.focus)
-    classifiers = [name for name in summary.classifiers if name not in spare]
     results = [
-        each
-        for each in summary.results
-        if each.cell.selector in series.styles and each.cell.classifier in classifiers
+        r for r in summary.results if r.cell.selector in series.styles and r.cell.classifier not in spare
     ]
     if not results:
         return None
+    classifiers = list(dict.fromkeys(each.cell.classifier for each in results))
     limits = score_range(summary, results, series, settings)
-    figure, n_rows, n_columns = panels(len(classifiers), settings.width, height=2.4)
+    figure, grid = panels(len(classifiers), settings.width, height=2.4, sharey=True)
     sized = [each for each in results if not summary.keeps_all(each)] or results
-    for place, classifier in enumerate(classifiers):
-        axes = figure.add_subplot(n_rows, n_columns, place + 1, title=label(words.classifier(classifier), 32))
-        _size_axis(axes, sized, figure.get_figwidth() / n_columns - 0.6, words)
-        set_score_axis(axes, limits, summary.metric, words, labelled=place % n_columns == 0)
-        in_panel = [each for each in results if each.cell.classifier == classifier]
+    inches = figure.get_figwidth() / grid[0].get_gridspec().ncols - 0.6  # type: ignore[union-attr]
+    entries, has_band = series.legend(words, below(results, limits)), series.lead and summary.n_splits > 1
+    for axes, classifier in zip(grid, classifiers, strict=True):
+        axes.set_title(label(words.classifier(classifier), 28))
+        _size_axis(axes, sized, inches, words)
+        set_score_axis(axes, limits, summary.metric, words)
         for name, style in series.styles.items():
-            own = [each for each in in_panel if each.cell.selector == name]
+            own = [
+                each for each in results if (each.cell.selector, each.cell.classifier) == (name, classifier)
+            ]
             if own and summary.keeps_all(own[0]):
                 axes.axhline(own[0].shown, **style)
             elif own:
-                _curve(axes, own, style, with_band=name == series.lead and summary.n_splits > 1)
-    add_legend(figure, series.legend(words, below(results, limits)))
+                _curve(axes, own, style, with_band=bool(has_band) and name == series.lead)
+    if series.lead and has_band:
+        band = {"color": series.styles[series.lead]["color"], "solid_capstyle": "butt"} | _BAND
+        entries.append((words("figure.band"), band))
+    is_recommended = summary.choice.beats_guessing and (ring or not settings.focus)
+    for each in (r for r in sized if is_recommended and r.cell == summary.choice.cell):
+        grid[classifiers.index(each.cell.classifier)].plot([each.n_features], [each.shown], **_RING)
+        entries.append((words("figure.recommended"), _RING))
+    add_legend(figure, entries)
     header = ("selector", "title", "classifier", "k", "n_features", summary.metric, "sd")
     rows = []
     for each in results:
@@ -54,16 +73,26 @@ def curves(summary: Summary, words: Words, settings: ReportSettings) -> Drawing 
     return Drawing(figure, [header, *rows])
 
 
+def choice(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | None:
+    """The panel of `curves` that has the recommended model."""
+    assert summary.featured
+    results = [each for each in summary.results if each.cell.classifier == summary.featured.cell.classifier]
+    shown = settings.model_copy(update={"selectors": ()})
+    return curves(summary.model_copy(update={"results": results}), words, shown, ring=True)
+
+
 def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | None:
-    """Each selector's best score against the time that it took to choose."""
+    """Each selector's score, as in the table of times, against the time that it took to choose."""
     series = Series.of(summary, settings)
     shown = {name: summary.selectors[name] for name in series.styles}
     if not shown:
         return None
-    figure, results = blank(COLUMN, 2.4), [each.best for each in shown.values()]
+    figure, results = blank(COLUMN, 2.4), [each.compared for each in shown.values()]
     axes, limits = figure.add_subplot(), score_range(summary, results, series, settings)
     seconds = {
-        name: max(each.seconds, _SHORTEST_TIME) for name, each in shown.items() if each.method != "all"
+        name: max(each.compared_seconds, _SHORTEST_TIME)
+        for name, each in shown.items()
+        if each.method != "all"
     }
     low, high = min(seconds.values(), default=1) / 2, max(seconds.values(), default=1) * 2
     axes.set(xscale="log", xlim=(low, high), xlabel=words("figure.seconds"))
@@ -76,11 +105,14 @@ def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | 
         if name in seconds:
             if style is not GREY:  # a point, in the legend too
                 style = series.styles[name] = style | {"linestyle": "none", "markersize": 5}
-            axes.plot([seconds[name]], [shown[name].best.shown], **style)
+            axes.plot([seconds[name]], [shown[name].compared.shown], **style)
         else:
-            axes.axhline(shown[name].best.shown, **style)
+            axes.axhline(shown[name].compared.shown, **style)
     add_legend(figure, series.legend(words, below(results, limits)))
-    rows = [(name, words.selector(name), each.seconds, each.best.shown) for name, each in shown.items()]
+    rows = [
+        (name, words.selector(name), each.compared_seconds, each.compared.shown)
+        for name, each in shown.items()
+    ]
     return Drawing(figure, [("selector", "title", "seconds", summary.metric), *rows])
 
 
@@ -92,13 +124,12 @@ def convergence(summary: Summary, words: Words, settings: ReportSettings) -> Dra
     }
     if not searches:
         return None
-    figure, n_rows, n_columns = panels(len(searches), settings.width, height=2.2)
-    rows = []
-    for place, (name, histories) in enumerate(searches.items(), 1):
+    (figure, grid), rows = panels(len(searches), settings.width, height=2.2), []
+    for axes, (name, histories) in zip(grid, searches.items(), strict=True):
         longest = max(map(len, histories))
         fitness = np.array([np.pad(history, (0, longest - len(history)), "edge") for history in histories])
         mean, low, high = fitness.mean(axis=0), fitness.min(axis=0), fitness.max(axis=0)
-        axes = figure.add_subplot(n_rows, n_columns, place, title=label(words.selector(name), 32))
+        axes.set_title(label(words.selector(name), 28))
         axes.set(xlabel=words("figure.generation"), ylabel=words("figure.fitness"))
         axes.fill_between(range(longest), low, high, color="0.88", linewidth=0)
         axes.plot(mean, color="black", marker="o" if longest == 1 else "none")
@@ -113,9 +144,9 @@ def _curve(axes: Axes, results: Sequence[CellResult], style: Style, with_band: b
     top = np.minimum(y + sd, metric.shown(metric.highest))
     axes.plot(x, y, **style)
     if with_band and len(x) > 1:
-        axes.fill_between(x, y - sd, top, color=style["color"], alpha=0.12, linewidth=0)
+        axes.fill_between(x, y - sd, top, color=style["color"], alpha=_BAND["alpha"], linewidth=0)
     elif with_band:
-        axes.vlines(x, y - sd, top, color=style["color"], alpha=0.12, linewidth=6)
+        axes.vlines(x, y - sd, top, color=style["color"], **_BAND)
 
 
 def _size_axis(axes: Axes, results: Sequence[CellResult], inches: float, words: Words) -> None:

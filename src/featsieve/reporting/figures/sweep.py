@@ -8,20 +8,19 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from featsieve.config.report import ReportSettings
-from featsieve.config.variants import displayed, is_number, shown
+from featsieve.config.variants import OTHER_ROLE, displayed, is_number, shown
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label
 from featsieve.reporting.figures.score_axis import set_score_axis
 from featsieve.reporting.figures.series import add_legend, style_of
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import width_of
-from featsieve.reporting.table_cells import partner_title
 from featsieve.reporting.words import Words
 
 _CHARACTERS_ACROSS = 44
 """How many fit below the axis of a column-wide figure."""
 
 
-def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -> Drawing | None:
+def sweep(summary: Summary, words: Words, settings: ReportSettings, name: str) -> Drawing | None:
     scores = next((each for each in summary.sweeps if each.sweep.name == name), None)
     if not scores or not scores.results:
         return None
@@ -33,7 +32,7 @@ def sweep(summary: Summary, name: str, words: Words, settings: ReportSettings) -
             by_size.setdefault(each.cell.k, {})[run] = each.shown
 
     figure = blank(COLUMN, 2.5)
-    partner = partner_title(swept.role, scores.partner, words)
+    partner = words.title(OTHER_ROLE[swept.role], scores.partner)
     axes = figure.add_subplot(title=label(f"{swept.title} + {partner}", 48), xlabel=", ".join(swept.symbols))
     entries, order = [], np.argsort(positions, kind="stable")
     for place, (k, by_run) in enumerate(by_size.items()):

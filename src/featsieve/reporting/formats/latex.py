@@ -1,4 +1,4 @@
-"""Tables for LaTeX. They need the packages booktabs, threeparttable, tabularx and adjustbox."""
+"""Tables for LaTeX."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,36 +7,20 @@ from pathlib import Path
 from featsieve.reporting.table import Table, TableCell, captions, printable
 from featsieve.reporting.words import Words
 
-_GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
-    "varphi chi psi omega"
-)
-_GREEK_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+PACKAGES = r"% Needs \usepackage{booktabs,threeparttable,tabularx,adjustbox}, and ctex for Chinese." + "\n"
+"""The first line of a table that goes into the user's own document."""
 # TeX's text font lacks these, so they are set as mathematics.
+_COMMANDS = {
+    "αβγδεζηθικλμ": "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu",
+    "νξπρστυφχψω": "nu xi pi rho sigma tau upsilon varphi chi psi omega",
+    "ΓΔΘΛΞΠΣΦΨΩ": "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega",
+    "↑↓→×≤≥≠≈∞∑√∩∪": "uparrow downarrow rightarrow times leq geq neq approx infty sum surd cap cup",
+}
 _SYMBOLS = {
-    "±": r"\pm",
-    "−": "-",
-    "↑": r"\uparrow",
-    "↓": r"\downarrow",
-    "→": r"\rightarrow",
-    "×": r"\times",
-    "≤": r"\leq",
-    "≥": r"\geq",
-    "≠": r"\neq",
-    "≈": r"\approx",
-    "∞": r"\infty",
-    "∑": r"\sum",
-    "√": r"\surd",
-    "∩": r"\cap",
-    "∪": r"\cup",
-    "′": "'",
-    **{letter: f"\\{name}" for letter, name in zip("αβγδεζηθικλμνξπρστυφχψω", _GREEK.split(), strict=True)},
-    **{letter: f"\\{name}" for letter, name in zip("ΓΔΘΛΞΠΣΦΨΩ", _GREEK_CAPITALS.split(), strict=True)},
+    **dict(zip("−′<>|", "-'<>|", strict=True)),
+    **{a: f"\\{b}" for signs, names in _COMMANDS.items() for a, b in zip(signs, names.split(), strict=True)},
     **{letter: f"{{}}^{digit}" for digit, letter in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{letter: f"{{}}_{digit}" for digit, letter in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    "<": "<",
-    ">": ">",
-    "|": "|",
 }
 _ESCAPES = str.maketrans(
     {
@@ -109,8 +93,7 @@ def _float(table: Table, name: str, words: Words) -> Iterator[str]:
         yield re.sub(r"^\(", "{(}", " & ".join(map(_cell, row))) + r" \\"
     yield r"\bottomrule"
     yield r"\end{tabularx}" if any(wrapped) else r"\end{tabular}"
-    if table.note:
-        note = escape(words("label.note") + table.note)
+    if note := escape(table.note(words)):
         yield rf"\begin{{tablenotes}}[para,flushleft]\footnotesize\raggedright {note}\end{{tablenotes}}"
     yield r"\end{threeparttable}\end{adjustbox}"
     yield r"\end{table}"

@@ -21,8 +21,8 @@ def _blocks(table: Table, number: int, words: Words) -> Iterator[str]:
         yield f"**{label}** {escape(caption)}"
     rule = [":-:" if numeric else ":--" for numeric in table.numeric_columns()]
     yield pipe_table([map(escape, table.header), rule, *(map(_cell, row) for row in table.grid())])
-    if table.note:
-        yield words("label.note") + escape(table.note)
+    if note := table.note(words):
+        yield escape(note)
 
 
 def _cell(cell: TableCell) -> str:

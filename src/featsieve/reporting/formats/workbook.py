@@ -30,7 +30,7 @@ def write_document(path: Path, sheets: Sequence[Worksheet], words: Words) -> Non
         for place, (name, tables, is_list) in enumerate(sheets, 1):
             sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", f"{place} {name}"[:_LONGEST_NAME]))
             if is_list:
-                _write_list(sheet, tables[0], style)
+                _write_list(sheet, tables[0], style, words)
                 continue
             sheet.hide_gridlines(2)
             sheet.set_column(0, 0, 22)
@@ -41,11 +41,11 @@ def write_document(path: Path, sheets: Sequence[Worksheet], words: Words) -> Non
                     sheet.write_string(line, 0, printable(f"{label} {caption}"), style(bold=True))
                     line += 1
                 _write_rows(sheet, line, rows := fields(table), style)
-                sheet.write_string(line + len(rows), 0, printable(table.note), style(font_size=9))
+                sheet.write_string(line + len(rows), 0, table.note(words), style(font_size=9))
                 line += len(rows) + 2
 
 
-def _write_list(sheet: Any, table: Table, style: Callable[..., Any]) -> None:
+def _write_list(sheet: Any, table: Table, style: Callable[..., Any], words: Words) -> None:
     rows = fields(table)
     _write_rows(sheet, 0, rows, style)
     sheet.freeze_panes(1, 1)
@@ -54,7 +54,7 @@ def _write_list(sheet: Any, table: Table, style: Callable[..., Any]) -> None:
         longest = max(width_of(field.content) for field in column if isinstance(field.content, str))
         sheet.set_column(at, at, min(max(longest, 6) + 4, _WIDEST_COLUMN))
     sheet.write_string(0, len(rows[0]) + 1, printable(table.caption), style(bold=True))
-    sheet.write_string(len(rows) + 1, 0, printable(table.note), style(font_size=9))
+    sheet.write_string(len(rows) + 1, 0, table.note(words), style(font_size=9))
 
 
 def _write_rows(sheet: Any, top: int, rows: Sequence[Sequence[SheetCell]], style: Callable[..., Any]) -> None:

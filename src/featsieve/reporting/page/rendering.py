@@ -12,13 +12,14 @@ from featsieve.audit.findings import Audit
 from featsieve.config.plan import DatasetPlan
 from featsieve.evaluation.choice import Exported
 from featsieve.reporting import class_tables, data_quality, feature_tables, focus_tables, methods
-from featsieve.reporting.answer import Answer, against_rivals
+from featsieve.reporting.answer import Answer
+from featsieve.reporting.exhibits import Exhibits
 from featsieve.reporting.formats import latex
-from featsieve.reporting.page import curve
-from featsieve.reporting.page.curve import Curve
-from featsieve.reporting.page.exhibits import MOST_ROWS, Exhibits
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, visible
+
+MOST_ROWS = 200
+"""Of a table, or a list of features. There may be 20,000, and the page must stay small enough to mail."""
 
 
 @dataclass(frozen=True)
@@ -57,24 +58,6 @@ class Section:
         return [(visible(name), score) for name, score in self.answer.ranked_features[:MOST_ROWS]]
 
     @cached_property
-    def curve(self) -> Curve | None:
-        return Curve.of(self.summary)
-
-    @property
-    def curve_caption(self) -> str:
-        assert self.curve
-        words, classifier = self.words, self.words.classifier(self.curve.lead[0].cell.classifier)
-        is_ringed = self.answer.recommends and any(
-            each.cell == self.summary.choice.cell for each in self.curve.lead
-        )
-        return words.sentences(
-            words("page.curve", metric=words.metric_heading(self.summary.metric), classifier=classifier),
-            words("page.curve_chosen") if is_ringed else "",
-            words("page.curve_of_test") if self.summary.n_inner_folds else "",
-            words("page.curve_others") if self.curve.others else "",
-        )
-
-    @cached_property
     def errors(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
         """For each true and predicted class, a few rows as their id and excerpt."""
         confusions: dict[tuple[str, str], list[tuple[str, str]]] = {}
@@ -94,15 +77,8 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for module in (class_tables, data_quality, feature_tables, focus_tables, methods):
+    for module in (class_tables, data_quality, feature_tables, focus_tables, latex, methods):
         environment.globals[module.__name__.rpartition(".")[2]] = module
     return environment.get_template("report.html").render(
-        title=title,
-        datasets=sections,
-        exhibits=exhibits,
-        versions=versions,
-        words=exhibits.words,
-        against_rivals=against_rivals,
-        latex=latex.source,
-        plot=curve,
+        title=title, datasets=sections, exhibits=exhibits, versions=versions, most_rows=MOST_ROWS
     )

@@ -35,20 +35,27 @@ function filterBy(query) {
   const matches = (row) => words.some((word) => row.dataset.selector.toLowerCase().includes(word));
   const anyMatches = rows.some(matches);
   for (const row of rows) row.classList.toggle("filtered", anyMatches && !matches(row));
+  for (const figure of all(".table:has(tr[data-selector])")) {
+    figure.classList.toggle("unmatched", !figure.querySelector("tbody tr:not(.filtered)"));
+  }
   document.getElementById("no-match").hidden = anyMatches || words.length === 0;
 }
 
-// A three-line table. Word reads only inline styles, and Excel must not take a name for a formula.
+// A three-line table. Word reads only the styles of each cell, and Excel must not take a name for a formula.
 function forWord(figure) {
   const table = figure.querySelector("table").cloneNode(true);
   for (const row of table.querySelectorAll(".filtered")) row.remove();
   for (const button of table.querySelectorAll("button")) button.replaceWith(button.textContent);
+  const rules = (row) =>
+    row.rowIndex === 0 ? "border-top:1.5pt solid black;border-bottom:.75pt solid black;"
+    : row.rowIndex === table.rows.length - 1 ? "border-bottom:1.5pt solid black;" : "";
   for (const cell of table.querySelectorAll("th, td")) {
-    const rule = cell.closest("thead") ? "border-bottom:.75pt solid black;" : "";
+    const align = cell.matches(".text, tr > :first-child") ? "left" : "center";
     const asText = cell.dataset.value ? "" : "mso-number-format:'\\@';";
-    cell.setAttribute("style", `padding:2pt 6pt;font-weight:normal;${rule}${asText}`);
+    cell.setAttribute("style", `padding:2pt 6pt;font-weight:normal;text-align:${align};${rules(cell.parentElement)}${asText}`);
+    cell.setAttribute("align", align);
   }
-  table.setAttribute("style", "border-collapse:collapse;border-top:1.5pt solid black;border-bottom:1.5pt solid black");
+  table.setAttribute("style", "border-collapse:collapse");
   const paragraph = (selector) => `<p>${figure.querySelector(selector)?.innerHTML ?? ""}</p>`;
   const plain = (cell) =>
     (cell.dataset.value ? cell.textContent : cell.textContent.replace(/^(?=\s*[=+\-@])/, "'")).replace(/\s/g, " ") +
@@ -59,9 +66,24 @@ function forWord(figure) {
   };
 }
 
+// The table's source with the rows on view, in their order. A wide table has each row once in each of its pieces.
+function forLatex(figure, source) {
+  const rows = [...figure.querySelector("tbody").rows];
+  const body = /(?<=^\\midrule\n).*?(?=^\\bottomrule$)/gms;
+  const lines = source.match(body).join("").split(/(?<=\n)/);
+  let at = -1;
+  return source.replace(body, (piece) =>
+    piece.replace(/.*\n/g, () => {
+      const place = ++at % rows.length;
+      return rows[place].matches(".filtered") ? "" : lines[at - place + Number(rows[place].dataset.row)];
+    }),
+  );
+}
+
 // Through the copy event, which needs no permission and so also works in a page opened from a mail.
 function copy(button) {
-  const contents = button.dataset.copy === "word" ? forWord(button.closest("figure")) : { "text/plain": button.value };
+  const figure = button.closest("figure");
+  const contents = button.dataset.copy === "word" ? forWord(figure) : { "text/plain": forLatex(figure, button.value) };
   const fill = (event) => {
     for (const [type, text] of Object.entries(contents)) event.clipboardData.setData(type, text);
     event.preventDefault();
@@ -88,6 +110,13 @@ document.addEventListener("click", ({ target }) => {
 document.getElementById("filter").addEventListener("input", ({ target }) => filterBy(target.value));
 document.getElementById("unfold").addEventListener("click", () => setOpen(all("details"), true));
 document.getElementById("fold").addEventListener("click", () => setOpen(all("details"), false));
+
+// A table or a picture that is wider than the screen says so.
+for (const box of all(".scroll")) {
+  const hint = Object.assign(document.createElement("p"), { className: "hint", textContent: document.body.dataset.scroll, hidden: true });
+  box.before(hint);
+  new ResizeObserver(() => requestAnimationFrame(() => (hint.hidden = box.scrollWidth <= box.clientWidth + 1))).observe(box);
+}
 
 // Paper gets every part, and the screen is then put back as it was.
 window.addEventListener("beforeprint", () => {
