@@ -57,7 +57,7 @@ def test_the_size_and_the_features_are_the_exported_models_own():
 def test_a_model_of_all_features_lists_none_and_is_not_compared_with_itself():
     exported = Exported(features=[(f"t{n}", None) for n in range(20_000)])
     first, *others = answer(keeps="all", exported=exported, cell=cell(None, "all")).sentences()
-    assert (first, len(others)) == ("Keep all 20,000 features, and classify with svm.", 1)
+    assert (first, len(others)) == ("Keep all 20,000 features, and classify with svm.", 2)
 
 
 @pytest.mark.parametrize(("language", "start"), [("en", "No model is recommended"), ("zh", "不推荐任何模型")])

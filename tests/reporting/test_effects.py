@@ -100,7 +100,7 @@ def test_a_term_that_separates_has_no_estimate_and_the_others_keep_theirs():
     age, flagged = found(frame, (risk > 0) * 1).rows
     assert age.estimate == pytest.approx(peer(frame["age"][~flag], risk[~flag] > 0)[0, 0], rel=1e-4)
     assert np.isnan([flagged.estimate, flagged.alone_estimate]).all()
-    assert "no finite adjusted estimate for flag." in table(frame, (risk > 0) * 1).note
+    assert "no finite adjusted estimate for flag." in table(frame, (risk > 0) * 1).note(Words("en"))
 
 
 def test_under_complete_separation_only_the_effects_alone_are_given():
@@ -114,12 +114,12 @@ def test_a_copy_or_a_constant_is_left_out_and_named():
     frame = frame[["age"]].assign(months=12 * frame["age"], one=1, empty=np.nan, ward=1)
     age = found(frame, risk, Number()).rows[0]
     assert age.estimate == pytest.approx(age.alone_estimate)
-    assert "unstable or absent: months, one, empty." in table(frame, risk, Number()).note
+    assert "unstable or absent: months, one, empty." in table(frame, risk, Number()).note(Words("en"))
 
 
 @pytest.mark.parametrize(("events", "warns"), [(19, True), (20, False)])
 def test_fewer_than_ten_events_a_term_are_warned_of(events, warns):
-    note = table(patients()[0][["age", "income"]], (np.arange(600) < events) * 1).note
+    note = table(patients()[0][["age", "income"]], (np.arange(600) < events) * 1).note(Words("en"))
     assert ("Too few events" in note) == warns and "do not allow for that" in note
 
 
@@ -128,7 +128,7 @@ def test_of_hundreds_of_columns_each_has_its_own_effect_and_the_leading_ones_are
     shown = table(frame, np.arange(80) % 2)
     assert [row[2].value is not None for row in shown.rows] == [True] * 300
     assert [row[-1].value is not None for row in shown.rows] == [True] * 20 + [False] * 280
-    assert "holds the first 20." in shown.note
+    assert "holds the first 20." in shown.note(Words("en"))
 
 
 @pytest.mark.parametrize(("n_missing", "n_listed"), [(9, 1), (10, 2)])
