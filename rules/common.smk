@@ -31,9 +31,9 @@ def predictions(w):
     return [files.predictions(one, other) for one in plan.selectors for other in plan.classifiers]
 
 
-def estimate(base, per_byte, rate):
+def estimate(base, per_byte, rate, of):
     def resource(wildcards, attempt=1):
-        size = datasets[wildcards.dataset].survey.size
+        size = setting(of)(wildcards)
         return int(base + size * per_byte * (rate(wildcards) if callable(rate) else rate)) * 2 ** (
             attempt - 1
         )
@@ -41,14 +41,14 @@ def estimate(base, per_byte, rate):
     return resource
 
 
-def memory(per_byte):
+def memory(per_byte, of="studied_size"):
     """Megabytes to ask of a cluster, from the memory per byte of raw data. Each retry doubles it."""
-    return estimate(1000, 1e-6, per_byte)
+    return estimate(1000, 1e-6, per_byte, of)
 
 
-def minutes(per_gb):
+def minutes(per_gb, of="studied_size"):
     """Minutes to ask of a cluster, from the minutes per gigabyte of raw data. Each retry doubles it."""
-    return estimate(10, 1e-9, per_gb)
+    return estimate(10, 1e-9, per_gb, of)
 
 
 def doubling(first):

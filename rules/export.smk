@@ -26,6 +26,16 @@ def recipe(w):
     )
 
 
+def export_threads(w):
+    """The export of a large corpus selects nothing, and each of its threads holds a piece of the counts."""
+    plan = datasets[w.dataset]
+    return (
+        2
+        if plan.survey.size > plan.studied_size
+        else threads_for(recipe(w).selectors.values(), plan.survey.size)
+    )
+
+
 rule choose:
     """Choose a selector, a size and a classifier, and estimate the score of that choice."""
     input:
@@ -65,18 +75,24 @@ rule export:
         audit=paths.audit,
         choice=paths.choice,
         predictions=predictions,
+        usable=paths.usable,
+        all_rows=paths.all_rows,
+        recounts=recounts,
+        selections=selection_files,
     output:
         exported=paths.export,
     log:
         paths.log("export", "{dataset}"),
-    threads: lambda w: threads_for(recipe(w).selectors.values(), datasets[w.dataset].survey.size)
+    threads: lambda w: export_threads(w)
     resources:
-        mem_mb=memory(per_byte=5),
-        runtime=minutes(per_gb=700),
+        mem_mb=memory(per_byte=lambda w: 15 if n_recounts(w) else 5),
+        runtime=minutes(per_gb=700, of="survey.size"),
     params:
         selectors=lambda w: list(datasets[w.dataset].selectors),
         classifiers=lambda w: list(datasets[w.dataset].classifiers),
+        selection_shares=selection_shares,
         recipe=recipe,
+        source=setting("source"),
         code=recipe_selector_code,
         classifier_code=recipe_classifier_code,
     run:

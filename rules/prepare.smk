@@ -13,7 +13,7 @@ def slowdown(w):
 
 
 def n_shards(w):
-    work = datasets[w.dataset].survey.size * slowdown(w)
+    work = datasets[w.dataset].studied_size * slowdown(w)
     return 1 if work < SHARD_BYTES / 5 else min(2 * ceil(work / SHARD_BYTES / 2), MAX_SHARDS)
 
 
@@ -42,7 +42,7 @@ def needs_inner_folds(w):
 
 
 rule read:
-    """Decode the user's files into Parquet."""
+    """Decode the user's files into Parquet. Of a large corpus, later rules see only a sample."""
     input:
         key=flow.key("read", check=lambda w: check_classes(datasets[w.dataset], paths.of(w.dataset).reading)),
         download=lambda w: [paths.of(w.dataset).download] if datasets[w.dataset].survey.download else [],
@@ -50,15 +50,18 @@ rule read:
         rows=paths.rows,
         content=paths.content,
         reading=paths.reading,
+        all_rows=paths.all_rows,
+        all_content=paths.all_content,
     log:
         paths.log("read", "{dataset}"),
     resources:
-        mem_mb=memory(per_byte=lambda w: 1 if datasets[w.dataset].is_text else 8),
-        runtime=minutes(per_gb=10),
+        mem_mb=memory(per_byte=lambda w: 1 if datasets[w.dataset].is_text else 8, of="survey.size"),
+        runtime=minutes(per_gb=10, of="survey.size"),
     params:
         source=setting("source"),
         downloads=DOWNLOADS,
         data=setting("survey.fingerprint"),
+        may_be_sampled=setting("may_be_sampled"),
     run:
         # Little can run beside this job, so the other workers do their imports now.
         flow.warm_up(wildcards.dataset)
@@ -128,7 +131,6 @@ rule vectorize:
     params:
         min_df=lambda w: min(datasets[w.dataset].min_df, 2),  # so that raising it does not count again
         keep=kept_terms,
-        tokens=setting("text.tokens"),
     run:
         flow.run(input, output, params, threads)
 

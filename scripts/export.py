@@ -6,13 +6,16 @@ from functools import partial
 from featsieve.audit.findings import Audit
 from featsieve.errors import InputError
 from featsieve.evaluation.choice import Choice, Exported
+from featsieve.export.all_rows import AllRows
 from featsieve.export.exporting import Data, write_model
-from featsieve.files import write_text
+from featsieve.files import read_parquet, write_text
 from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading, read_rows, read_texts_at
 from featsieve.storage.predictions import by_combination, read_outcomes
-from featsieve.storage.safeguards import read_safeguards
+from featsieve.storage.recounts import Recounts
+from featsieve.storage.safeguards import read_safeguards, read_screening
+from featsieve.storage.selections import selection_of
 from featsieve.storage.splits import read_matrix, read_splits
 
 
@@ -41,6 +44,12 @@ def main(input: Named, output: Named, params: Named, threads: int) -> None:
             texts_of,
             safeguards.indicators,
         )
+        if input.recounts and reading.rows > len(rows.id):
+            corpus = read_parquet(input.all_rows, ["label", "in_sample"]).to_pandas()
+            cells, last = [*(each.cell for each in choice.alternatives), cell], data.splits[-1].number
+            selections = {each.selector: selection_of(each, last, input, params) for each in cells}
+            known = selections, data.matrix, data.splits, read_screening(input.usable), params.source
+            data = replace(data, all_rows=AllRows(Recounts(input.recounts), corpus, *known))
         predictions = by_combination(input.predictions, params.selectors, params.classifiers)
         outcomes = read_outcomes(predictions[cell.selector, cell.classifier], with_outputs=True)
         text = safeguards.text_settings(params.recipe.text)

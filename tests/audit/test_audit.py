@@ -77,16 +77,6 @@ def test_a_reply_loses_its_mark_and_keeps_its_subject(saved, audit_of):
     assert marked.lengths == audit_of(saved(corpus(lambda i, label: subject(i)))).lengths
 
 
-def test_a_run_says_when_terms_were_left_out_for_memory(saved, monkeypatch, tmp_path):
-    monkeypatch.setattr("featsieve.audit.beside_text.MOST_MIXED_COUNTS", 500)
-    paths = run_here(tmp_path, small_study(datasets={"d": str(saved(corpus()))}))
-    audit = Audit.model_validate_json(next(paths.root.glob("data/*/audit.json")).read_bytes())
-    [finding] = audit.findings
-    assert finding.figures["kept"] == audit.terms and finding.figures["dropped"] > 100
-    told = explain([finding])
-    assert "To fit in memory" in told.lines()[1] and not told.in_doubt
-
-
 def test_a_title_loses_only_the_name_that_one_class_gives_it(saved, audit_of):
     marked = audit_of(saved(corpus(lambda i, label: "Title: " * (label == "a") + prose(500 + i, 12) + "\n")))
     assert kinds(marked) == [("leaking_line", "Title:")]

@@ -175,13 +175,6 @@ def test_merging_drops_the_terms_that_no_split_could_use_unless_they_are_kept():
     assert counted.counts.toarray().tolist() == [[1, 0], [0, 0], [1, 2]]
 
 
-def test_a_corpus_with_too_many_counts_keeps_the_terms_that_recur_within_texts():
-    counted = count_terms(Segmenter(), ["the goal goal rare", "the goal goal cup cup cup", "the"])
-    assert merge([counted], most_counts=7).terms.to_pylist() == ["cup", "goal", "rare", "the"]
-    assert merge([counted], most_counts=6).terms.to_pylist() == ["cup", "goal", "the"]
-    assert merge([counted], most_counts=3, keep=["rare"]).terms.to_pylist() == ["cup", "goal", "rare"]
-
-
 @pytest.mark.parametrize(
     ("text", "now", "before"),
     [

@@ -1,6 +1,5 @@
-"""A corpus's matrix: its shards' counts, and the terms of those other columns that the safeguards left."""
+"""Adding to a corpus's counts the terms of those other columns that the safeguards left."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,20 +10,12 @@ from scipy.sparse import hstack
 from featsieve.audit.grouping import row_digests
 from featsieve.audit.safeguards import Safeguards
 from featsieve.datasets.arrays import NumberTable
-from featsieve.text.counting import MOST_MIXED_COUNTS, Counted, merge
+from featsieve.text.counting import Counted
 from featsieve.text.indicators import count_indicators
 
 
-def vectorized(
-    shards: Iterable[Counted],
-    tokens: str,
-    min_df: int,
-    keep: Iterable[str],
-    cells: NumberTable | None,
-    safeguards: Safeguards,
-) -> Counted:
+def with_columns(counted: Counted, cells: NumberTable | None, safeguards: Safeguards) -> Counted:
     """With `cells`, a row counts although its text is empty, and repeats another only if its cells do too."""
-    counted = merge(shards, min_df, keep, MOST_MIXED_COUNTS if tokens == "mixed" else None)
     if cells is None or not safeguards.indicators:
         return counted
     cells = cells.without(safeguards.left_out)

@@ -90,7 +90,8 @@ def _unread_subjects(
     used = {reading.label_column, reading.time_column, *reading.text_columns, *reading.columns, *trusted}
     for name in (each for each in reading.file_columns if each not in used and names_a_subject(each)):
         roles = {"group": name, "label": reading.label_column, "text": tuple(reading.text_columns)}
-        cells = Rows.of(read_batches(source.model_copy(update=roles), downloads, Reading())).group
+        again = Rows.of(read_batches(source.model_copy(update=roles), downloads, Reading()))
+        cells = again.group[np.fromiter(map(set(rows.id).__contains__, again.id), bool)]  # of any sample
         for each in identifiers(name, *_as_codes(cells), truth.classes, rows.part == "test"):
             if each.kind in ("subject_column", "blank_groups"):
                 yield replace(each, leave_out=())

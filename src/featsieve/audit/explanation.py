@@ -17,7 +17,7 @@ _FOLDER = Path(__file__).parent
 _OF_SUBJECTS = ("possible_subject", "alike_names", "alike_rows", "blank_groups")
 _SCORES = {"spells": "later", **dict.fromkeys(_OF_SUBJECTS, "subjects")}
 _NAMED = 4
-_HARMLESS = ("undecodable", "pruned_terms")
+_HARMLESS = ("undecodable",)
 """These are worth a note, but cannot raise a score."""
 
 _ABOUT_ROWS = ("group_near_duplicates",)

@@ -30,7 +30,6 @@ FindingKind = Literal[
     "safeguards_off",
     "undecodable",
     "mixed_encodings",
-    "pruned_terms",
     "unseen_class",
 ]
 

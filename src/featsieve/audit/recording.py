@@ -26,12 +26,12 @@ def record(
     safeguards: Safeguards,
     screening: Screening,
 ) -> Audit:
-    """`features` are those that the safeguards left, for every row that was read."""
+    """`features` are those that the safeguards left, for each of `rows`."""
     classes, unused = dict(sorted(reading.classes.items())), Counter(screening.reasons.tolist())
     audit = Audit(
-        kind=reading.kind, rows=len(rows.id), classes=classes, kept=unused.pop("", 0), reading=reading
+        kind=reading.kind, rows=reading.rows, classes=classes, kept=unused.pop("", 0), reading=reading
     )
-    audit.unused = dict(unused)
+    audit.unused = dict(Counter(outside_sample=reading.rows - len(rows.id)) + unused)
     audit.group, audit.grouped = safeguards.group, screening.groups is not None
     audit.columns = {name: kind for name, kind in reading.columns.items() if name not in safeguards.left_out}
     audit.findings = [*safeguards.findings, *screening.findings, *_decoding(source, reading)]
@@ -51,9 +51,6 @@ def record(
         audit.near_duplicates = sum(
             each.figures["rows"] for each in audit.findings if each.kind == "near_duplicates"
         )
-        if features.n_pruned:
-            figures = {"dropped": features.n_pruned, "kept": len(features.terms)}
-            audit.findings.append(Finding(kind="pruned_terms", subject="", figures=figures))
 
     reasons = drop_reasons(digests, rows.label, rows.part == "test")
     for reason, name in _COUNTS.items():

@@ -28,7 +28,7 @@ _LEAST_COSINE, _MOST_COPIES = 0.25, 20
 
 SIMILARITIES = (0.5, 0.9, 1.0)
 """The least Jaccard similarity of near-duplicates, and the stricter ones that hold within a template."""
-_FEWEST_SHINGLES = 4  # a text with fewer is alike to others by chance
+FEWEST_SHINGLES = 4  # a text with fewer is alike to others by chance
 _SHORT_SHINGLES, _SHORT_SIMILARITY = 8, 0.9  # a short text must be all but equal
 _MOST_OF_A_CLASS, _SMALL_GROUP = 0.2, 10
 
@@ -46,7 +46,7 @@ def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, scree
     if not len(usable):
         return screening
 
-    act = source.safeguards if source.group_near_duplicates is None else source.group_near_duplicates
+    act = source.groups_near_duplicates
     near, templated = _near_duplicate_groups(texts.signatures[usable], compact(classes[usable]))
     copies_training = is_test[usable] & np.isin(near, near[~is_test[usable]])
     nearly, tested = usable[copies_training], int(is_test.sum())
@@ -147,9 +147,8 @@ def _similar_pairs(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
     The texts are sorted by four of their hashes, and each is compared with the next. Similar texts share
     hashes, so they are neighbours in at least one of many such orders.
     """
-    rows = np.flatnonzero(signatures[:, -1] >= _FEWEST_SHINGLES)
-    hashes, short = signatures[rows, :N_HASHES], signatures[rows, -1] < _SHORT_SHINGLES
-    found = []
+    rows = np.flatnonzero(signatures[:, -1] >= FEWEST_SHINGLES)
+    hashes, found = signatures[rows], []
     for start in range(0, N_HASHES, 2):
         keys = np.zeros(len(rows), dtype=np.uint64)
         for column in range(start, start + 4):
@@ -157,11 +156,17 @@ def _similar_pairs(signatures: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
         order = np.argsort(keys, kind="stable")
         adjacent = np.flatnonzero(np.diff(keys[order] >> np.uint64(32)) == 0)
         a, b = order[adjacent], order[adjacent + 1]
-        equal = (hashes[a] == hashes[b]).sum(axis=1)
-        near = equal >= N_HASHES * np.where(short[a] | short[b], _SHORT_SIMILARITY, SIMILARITIES[0])
+        near, equal = are_near_duplicates(hashes[a], hashes[b])
         found.append(np.array([rows[a[near]], rows[b[near]], equal[near]], dtype=np.int32))
     first, second, equal = np.concatenate(found, axis=1)
     return first, second, equal / N_HASHES
+
+
+def are_near_duplicates(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair of signatures, whether they are, and on how many hashes they agree."""
+    equal = (one[:, :N_HASHES] == other[:, :N_HASHES]).sum(axis=1)
+    short = np.minimum(one[:, -1], other[:, -1]) < _SHORT_SHINGLES
+    return equal >= N_HASHES * np.where(short, _SHORT_SIMILARITY, SIMILARITIES[0]), equal
 
 
 def _too_large(groups: np.ndarray, classes: np.ndarray) -> np.ndarray:

@@ -42,6 +42,9 @@ class Paths:
     download = _Place("data/{dataset}/download.json")
     rows = _Place("data/{dataset}/rows.parquet")
     content = _Place("data/{dataset}/content.parquet")
+    # Where those two hold a sample, these hold every row that was read. Otherwise they are empty.
+    all_rows = _Place("data/{dataset}/all/rows.parquet")
+    all_content = _Place("data/{dataset}/all/content.parquet")
     reading = _Place("data/{dataset}/reading.json")
     safeguards = _Place("data/{dataset}/safeguards.json")
     subjects = _Place("data/{dataset}/subjects.parquet")  # each row's group, named by the user or found
@@ -71,6 +74,9 @@ class Paths:
 
     def shard(self, shard: object = "{shard}") -> CountFiles:
         return CountFiles.inside(self.data / "shards" / str(shard))
+
+    def recount(self, shard: object = "{shard}") -> Path:
+        return self.data / "all" / f"counts-{shard}.parquet"
 
     @property
     def counted(self) -> CountFiles:

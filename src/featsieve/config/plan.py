@@ -9,7 +9,7 @@ from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.paths import Paths
 from featsieve.config.sizes import Sizes
-from featsieve.config.source import Source
+from featsieve.config.source import SAMPLE_BYTES, SAMPLE_ROWS, Source
 from featsieve.config.study import Study
 from featsieve.config.text import TextSettings
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
@@ -17,6 +17,7 @@ from featsieve.selectors.spec import Spec
 from featsieve.target.forms import TargetKind
 
 DOWNLOADS = Path("data")
+_SHORTEST_ROW_BYTES = 20
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,18 @@ class DatasetPlan:
     @property
     def is_text(self) -> bool:
         return self.survey.kind == "text"
+
+    @property
+    def may_be_sampled(self) -> bool:
+        """Whether it is a corpus that may prove too large to study whole. Its rows are not counted yet."""
+        is_large = self.survey.size > SAMPLE_ROWS * _SHORTEST_ROW_BYTES
+        return self.is_text and (is_large or bool(self.source.sample))
+
+    @property
+    def studied_size(self) -> int:
+        """At most how many bytes of raw data the study works on."""
+        size = self.survey.size
+        return min(size, SAMPLE_BYTES) if self.is_text and not self.source.sample else size
 
     def names(self, role: Role) -> list[str]:
         return list(self.selectors if role == "selector" else self.classifiers)

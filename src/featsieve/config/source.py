@@ -30,6 +30,9 @@ TableFormat = Literal[
 ]
 Format = Literal[CorpusFormat, TableFormat, "libsvm", "fasttext", "label_first", "label_last"]
 
+SAMPLE_ROWS, SAMPLE_BYTES = 100_000, 150_000_000
+"""By default a study takes at most this many texts, and this much UTF-8."""
+
 
 def spelled(value: object) -> str:
     """A class as a setting gives it. A quoted code such as "250.0" stays as it is."""
@@ -121,8 +124,10 @@ class Source(Settings):
     """A regular expression whose first group, found in a file's name, is its class."""
     max_per_class: PositiveInt | None = None
     """Read a random sample of at most this many rows of each class, in each part."""
+    sample: PositiveInt | None = None
+    """Study this many texts, and fit only the exported model to all. By default 100,000, or 150 MB."""
     sample_seed: NonNegativeInt = 0
-    """The seed of that sample."""
+    """The seed of those samples."""
     title_weight: PositiveInt = 1
     """How many times a web page's title and meta keywords count."""
     safeguards: bool = True
@@ -142,6 +147,10 @@ class Source(Settings):
         given = {key: getattr(self, key) for key in ("path", "train", "test", "labels")}
         absolute = {key: (folder / path.expanduser()).absolute() for key, path in given.items() if path}
         return self.model_copy(update=absolute)
+
+    @property
+    def groups_near_duplicates(self) -> bool:
+        return self.safeguards if self.group_near_duplicates is None else self.group_near_duplicates
 
     def refuse(self, keys: Iterable[str], where: object, reason: str) -> None:
         """Stop if one of `keys` is set. `reason` says why it would have no effect."""

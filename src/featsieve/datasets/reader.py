@@ -63,7 +63,8 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
     for key, is_idle, reason in (
         ("title_weight", "html" not in reading.formats, "there are no web pages"),
         ("positive", len(reading.classes) > 2, "there are more than two classes"),
-        ("sample_seed", not source.max_per_class, "no sample is drawn without `max_per_class`"),
+        ("sample", reading.kind == "table", "a table of features is studied whole"),
+        ("sample_seed", not (source.max_per_class or source.sample), "no `max_per_class` or `sample` is set"),
         ("date_order", not reading.date_orders, "no column has dates such as 01/02/2024"),
     ):
         source.refuse([key] if is_idle else [], location, reason)

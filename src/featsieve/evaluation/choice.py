@@ -121,6 +121,11 @@ class Exported(BaseModel, frozen=True):
     """The same for each of the choice's alternatives; 0 if it could not be refitted."""
     other_keys: dict[str, Any] = {}
     """The study's `export` keys that name no cell, such as a threshold. An alternative needs them too."""
+    rows_choosing: int = 0
+    rows_fitted: int = 0
+    """Where the study ran on a sample: the texts that chose the terms, and those that fitted the model."""
+    rescored: Choice | None = None
+    """The choice with that model's own scores, if there is a test part to give them."""
     n_errors: int = 0
     """The rows of errors.csv."""
     errors: list[Mistake] = []

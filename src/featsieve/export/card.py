@@ -33,6 +33,7 @@ def model_card(
     expectation = [
         answer.expectation,
         answer.by_metric,
+        answer.sampling,
         answer.against_all,
         answer.cut,
         answer.not_predicted,

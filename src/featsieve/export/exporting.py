@@ -19,6 +19,7 @@ from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.evaluation.threshold import fit_threshold, measured, pooled
+from featsieve.export.all_rows import AllRows
 from featsieve.export.card import model_card
 from featsieve.export.dependence import dependence
 from featsieve.export.errors import TextReader, cells_as_texts, write_errors
@@ -51,6 +52,8 @@ class Data:
     """None for a table."""
     indicators: Sequence[Indicator] = ()
     """The terms that stand for columns beside the text."""
+    all_rows: AllRows | None = None
+    """The whole corpus, where the others are of a sample."""
 
     @property
     def parts(self) -> Mapping[str, np.ndarray]:
@@ -74,17 +77,26 @@ def write_model(
     assert choice.cell
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
     fold = Fold(matrix, parts["train"])
-    refitter = Refitter(fold, selecting_split(data.splits, bool(data.reading.time_column)), recipe, threads)
+    selecting, all_rows = selecting_split(data.splits, bool(data.reading.time_column)), data.all_rows
+    refitter = (
+        all_rows.refitter(fold, recipe, threads) if all_rows else Refitter(fold, selecting, recipe, threads)
+    )
     model, selection, columns = _refit(refitter, cell, data)
     about = _about(fold, recipe, choice, selection, data.reading)
     model = replace(model, about=about | {"missing_shares": _missing_shares(model, data, columns)})
-    outcomes = [each for each in outcomes if each.k == cell.k]
+    outcomes, y = [each for each in outcomes if each.k == cell.k], matrix.y[fold.train]
+    if all_rows:
+        spec = recipe.classifiers[cell.classifier]
+        pipeline, outcomes, y = all_rows.refit(model.pipeline, columns, spec, recipe.seed, threads)
+        model = replace(model, pipeline=pipeline)
     if settings.threshold_goal:
         model = _with_threshold(model, settings, outcomes, data.splits)
     held_out = Outcome.once_each(outcomes)
     in_test_part = np.isin(held_out.rows, parts.get("test", []))
     unseen = held_out.at(~in_test_part)  # the test part must have no say in the model
-    head, facts = model.head.fitted(unseen.decisions, unseen.truth, matrix.y[fold.train], choice.metric)
+    head, facts = model.head.fitted(unseen.decisions, unseen.truth, y, choice.metric)
+    if rescored := all_rows and all_rows.rescored(choice, outcomes[-1], head, recipe.seed):
+        facts |= rescored.model_dump(mode="json", include={"score", "interval"})
     model = replace(model, head=head, about=model.about | facts)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
     model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))
@@ -110,6 +122,9 @@ def write_model(
         n_bytes=n_bytes[cell],
         alternative_bytes=[n_bytes[other.cell] for other in choice.alternatives],
         other_keys=settings.model_dump(mode="json", exclude=set(Cell.model_fields), exclude_defaults=True),
+        rows_choosing=len(refitter.selecting.train) if all_rows else 0,
+        rows_fitted=len(y) if all_rows else 0,
+        rescored=rescored,
         n_errors=n_errors,
         errors=errors,
     )

@@ -64,6 +64,7 @@ class Answer:
             self.expectation,
             self.by_metric,
             self.size_in_tables,
+            self.sampling,
             self.against_all,
             self.cut,
             self.first_features,
@@ -110,7 +111,7 @@ class Answer:
     @property
     def expectation(self) -> str:
         """The score on new data with its interval, beside the score of guessing."""
-        choice, words = self.choice, self.words
+        choice, words = self.exported.rescored or self.choice, self.words
         if not choice.cell or choice.score is None or not choice.interval:
             return ""
         score, low, high = (
@@ -139,13 +140,27 @@ class Answer:
     def by_metric(self) -> str:
         """The model's scores by the other usual metrics, each beside that of guessing."""
         words, scores = self.words, []
-        for name, pair in self.choice.by_metric.items():
+        for name, pair in (self.exported.rescored or self.choice).by_metric.items():
             if name != self.choice.metric:
                 score, guess = (self._number(each, name) for each in pair)
                 scores.append(
                     words.by(name)("answer.beside", metric=words.metric(name), score=score, guess=guess)
                 )
         return words("answer.by_metric", scores=words.listed(scores)) if scores and self.recommends else ""
+
+    @property
+    def sampling(self) -> str:
+        """Of a large corpus: how many texts chose the terms and fitted the model, and which was scored."""
+        exported, words = self.exported, self.words
+        if not exported.rows_fitted or self.choice.score is None:
+            return ""
+        return words.sentences(
+            words("answer.sampled", choosing=exported.rows_choosing, fitted=exported.rows_fitted),
+            words(
+                f"answer.{'rescored' if exported.rescored else 'of_sample'}",
+                score=self._number(self.choice.score),
+            ),
+        )
 
     @property
     def against_all(self) -> str:

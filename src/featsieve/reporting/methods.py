@@ -19,12 +19,14 @@ from featsieve.selectors.spec import Spec, options_of
 
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
-    words, dropped = words.about(summary), audit.rows - audit.kept
+    outside = audit.unused.get("outside_sample", 0)
+    words, dropped = words.about(summary), audit.rows - audit.kept - outside
     sizes = {"rows": audit.kept, "classes": len(summary.classes), "d": summary.n_features}
     done = [each for each in audit.findings if each.handled or each.kind == "safeguards_off"]
     return words.sentences(
         words(f"methods.{audit.kind}", **sizes),
         words("methods.dropped", n=dropped) if dropped else "",
+        words("methods.sampled", n=audit.rows) if outside else "",
         words("methods.set_aside", n=len(summary.set_aside)) if summary.set_aside else "",
         *(note.brief for section in explain(done, words.language).sections for note in section.notes),
         *(_preparation(plan, words) if plan.is_text else []),

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Dataset, Reading
-from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, write_parquet
+from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
+from featsieve.storage import Named
 from featsieve.storage.stored_table import StoredTable, batch_rows, packed
 
 _TEXTS = pa.schema({"text": pa.large_string()})
@@ -31,11 +33,25 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
     rows = []
     with parquet_writer(content, _TEXTS, compression="none") as writer:
         for batch in chain([first], stream):
-            texts = pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS)
-            writer.write_table(texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES)))
+            _write_texts(writer, pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS))
             rows.append(_row_table(batch))
     beside = None if first.beside is None else packed(NumberTable.of(first.beside))[1]
     write_parquet(rows_file, pa.concat_tables(rows), beside)
+
+
+def _write_texts(writer: pq.ParquetWriter, texts: pa.Table) -> None:
+    writer.write_table(texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES)))
+
+
+def keep_sample(files: Named, sample: np.ndarray) -> None:
+    """Leave just those rows in `rows` and `content`. The corpus moves to `all_rows` and `all_content`."""
+    rows, notes = read_parquet(files.rows), read_notes(files.rows)
+    in_sample = pa.array(np.isin(np.arange(len(rows)), sample))
+    write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes)
+    write_parquet(files.rows, rows.take(sample), notes)
+    files.content.replace(files.all_content)
+    with parquet_writer(files.content, _TEXTS, compression="none") as writer:
+        _write_texts(writer, _texts_at(files.all_content, sample))
 
 
 def _row_table(batch: Dataset) -> pa.Table:
@@ -46,10 +62,10 @@ def _row_table(batch: Dataset) -> pa.Table:
     return pa.table(columns)
 
 
-def read_rows(path: Path) -> Rows:
+def read_rows(path: Path, some: slice = slice(None)) -> Rows:
     with parquet_reader(path) as file:
         names = [name for name in Rows._fields if name in file.schema_arrow.names]
-        table = file.read(names, use_threads=False)
+        table = file.read(names, use_threads=False)[some]
     return Rows(**{name: table[name].to_numpy() for name in names})
 
 
@@ -64,20 +80,31 @@ def read_texts(path: Path, shard: int = 0, n_shards: int = 1) -> Iterator[list[s
             yield file.read_row_group(int(group), use_threads=False)["text"].to_pylist()
 
 
+def shard_rows(path: Path, shard: int, n_shards: int) -> slice:
+    """The rows whose texts `read_texts` gives."""
+    with parquet_reader(path) as file:
+        sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+    ends = np.cumsum([0, *map(sum, np.array_split(sizes, n_shards))])
+    return slice(int(ends[shard]), int(ends[shard + 1]))
+
+
 def read_texts_at(path: Path, rows: np.ndarray) -> list[str]:
     """The texts of those rows, in the order given."""
-    found: dict[int, str] = {}
+    distinct, places = np.unique(rows, return_inverse=True)
+    return _texts_at(path, distinct)["text"].take(places).to_pylist()
+
+
+def _texts_at(path: Path, rows: np.ndarray) -> pa.Table:
+    """`rows` are in order."""
+    found, stop = [_TEXTS.empty_table()], 0
     with parquet_reader(path) as file:
-        start = 0
         for group in range(file.num_row_groups):
-            stop = start + file.metadata.row_group(group).num_rows
-            if len(wanted := rows[(start <= rows) & (rows < stop)]):
-                texts = file.read_row_group(group, ["text"], use_threads=False)["text"].take(wanted - start)
-                found.update(zip(wanted.tolist(), texts.to_pylist(), strict=True))
-            start = stop
-    return [found[row] for row in rows.tolist()]
+            start, stop = stop, stop + file.metadata.row_group(group).num_rows
+            if len(wanted := rows[slice(*rows.searchsorted([start, stop]))]):
+                found.append(file.read_row_group(group, use_threads=False).take(wanted - start))
+    return pa.concat_tables(found)
 
 
-def read_beside(rows_file: Path) -> NumberTable | None:
+def read_beside(rows_file: Path, some: slice = slice(None)) -> NumberTable | None:
     """The columns of features beside the texts, if there are any."""
-    return StoredTable(rows_file).load() if read_notes(rows_file) else None
+    return StoredTable(rows_file).load(some) if read_notes(rows_file) else None

@@ -22,7 +22,7 @@ def write_counted(files: Sequence[Path], counted: Counted) -> None:
     write_parquet(
         files.counts,
         pa.table([rows, counts.indices, counts.data], schema=_COUNTS),
-        {"largest": int(counts.data.max(initial=0)), "n_pruned": counted.n_pruned},
+        {"largest": int(counts.data.max(initial=0))},
         compression={"row": "lz4", "term": "none", "count": "none"},  # every later job reads these two
     )
     write_parquet(files.terms, pa.table({"term": counted.terms}))
@@ -51,12 +51,15 @@ def read_terms(files: Sequence[Path]) -> pa.Array:
     return read_parquet(CountFiles(*files).terms)["term"].combine_chunks()
 
 
-def read_counted(files: Sequence[Path]) -> Counted:
+def read_documents(files: Sequence[Path]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The texts' digests, lengths and signatures."""
     documents = read_parquet(CountFiles(*files).documents)
-    digests, lengths = documents["digest"].to_numpy(), documents["characters"].to_numpy()
     signatures = documents["signature"].combine_chunks().flatten().to_numpy().reshape(-1, SIGNATURE_WIDTH)
-    n_pruned = read_notes(CountFiles(*files).counts)["n_pruned"]
-    return Counted(read_counts(files), read_terms(files), digests, lengths, signatures, n_pruned)
+    return documents["digest"].to_numpy(), documents["characters"].to_numpy(), signatures
+
+
+def read_counted(files: Sequence[Path]) -> Counted:
+    return Counted(read_counts(files), read_terms(files), *read_documents(files))
 
 
 class Shards:

@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from featsieve.errors import Refusal
+from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet
 from featsieve.selectors.notes import Note
+from featsieve.storage import Named
 
 _SCHEMA = pa.schema(
     {
@@ -51,6 +53,13 @@ def by_selector(files: Sequence[Path], shares: Sequence[int]) -> list[list[Path]
     """Divide a rule's flat list of selection files, given how many each selector has."""
     rest = iter(files)
     return [list(islice(rest, count)) for count in shares]
+
+
+def selection_of(cell: Cell, split: int, input: Named, params: Named) -> SplitSelection:
+    """What a cell was given on one split. The rule has `selections`, `selectors` and `selection_shares`."""
+    files = by_selector(input.selections, params.selection_shares)[params.selectors.index(cell.selector)]
+    on_split = (each for each in stream_selections(files) if each.split == split)
+    return next(each for each in on_split if cell.k in each.served([cell.k] if cell.k else []))
 
 
 def read_selections(files: Sequence[Path], without: Sequence[str] = ()) -> list[SplitSelection]:

@@ -45,8 +45,8 @@ class StoredTable:
         with parquet_reader(path) as file:
             self.shape = file.metadata.num_rows, len(kept)
 
-    def load(self) -> NumberTable:
-        return NumberTable(self._cut(self._read(), slice(None), slice(None)), self.names, self.categories)
+    def load(self, rows: slice = slice(None)) -> NumberTable:
+        return NumberTable(self._cut(self._read(), rows, slice(None)), self.names, self.categories)
 
     def __getitem__(self, key: Any) -> np.ndarray:
         rows, columns = key if isinstance(key, tuple) else (key, slice(None))

@@ -1,24 +1,22 @@
 """Texts to a matrix of term counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha1
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from featsieve.learning.plain_rows import count_cells, for_scipy, sparse_rows
 from featsieve.text.code_points import as_text, chunks, split
 from featsieve.text.segmenter import Segmenter
+from featsieve.text.vocabulary import Vocabulary
 from featsieve.text.word_terms import WordTerms
 
 _SEPARATOR = "\0"  # which cleaning removes
 _CHUNK_CHARACTERS = 1 << 19  # each chunk pays for naming its own terms, and takes some 100 bytes a character
-
-MOST_MIXED_COUNTS = 110_000_000
-"""The non-zero counts that a study with `tokens: mixed` stores at most, so that a run fits in memory."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,6 @@ class Counted:
     """Characters after cleaning."""
     signatures: np.ndarray
     """By which near-duplicates are found."""
-    n_pruned: int = 0
-    """The terms that were left out only to save memory."""
 
 
 def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
@@ -50,21 +46,33 @@ def count_terms(segmenter: Segmenter, texts: Iterable[str]) -> Counted:
     return Counted(counts, terms, distinct.digests[rows], distinct.lengths[rows], distinct.signatures[rows])
 
 
-def _count_chunk(segmenter: Segmenter, texts: list[str]) -> Counted:
-    """The counts of some texts, with the terms in no order. `merge` sorts them."""
+def count_only(terms: Sequence[str], segmenter: Segmenter, texts: Iterable[str]) -> Counted:
+    """The same for given terms alone, which stay in their order. It is several times faster."""
+    vocabulary = Vocabulary(terms, segmenter)
+    parts = [_count_chunk(segmenter, chunk, vocabulary) for chunk in chunks(texts, _CHUNK_CHARACTERS)]
+    per_text = zip(*((each.digests, each.lengths, each.signatures) for each in parts), strict=True)
+    counts = vstack([each.counts for each in parts], format="csr")
+    return Counted(counts, pa.array(terms, pa.string()), *map(np.concatenate, per_text))
+
+
+def _count_chunk(segmenter: Segmenter, texts: list[str], vocabulary: Vocabulary | None = None) -> Counted:
+    """The counts of some texts. Without a vocabulary the terms are in no order, and `merge` sorts them."""
     from featsieve.text.signatures import signatures  # here, since it loads numba
 
     points = segmenter.clean.points(texts)
     cleaned = split(as_text(points))
-    if segmenter.settings.tokens == "mixed":
+    if vocabulary:
+        counts, terms = vocabulary.count(texts, points), None
+    elif segmenter.settings.tokens == "mixed":
         units = segmenter.units(points)
         places, columns, terms = segmenter.mixed_terms.find(units)
-        rows = units.rows().take(places)
+        counts = count_cells(units.rows().take(places), columns, (len(texts), len(terms)))
     else:
         rows, columns, terms = _find_pieces(segmenter.word_terms, cleaned)
-    counts = for_scipy(count_cells(rows, columns, (len(texts), len(terms))))
+        counts = count_cells(rows, columns, (len(texts), len(terms)))
     digests = np.fromiter(map(_digest, cleaned), np.uint64)
-    return Counted(counts, terms, digests, np.fromiter(map(len, cleaned), np.int64), signatures(points))
+    lengths = np.fromiter(map(len, cleaned), np.int64)
+    return Counted(for_scipy(counts), terms, digests, lengths, signatures(points))
 
 
 def _find_pieces(word_terms: WordTerms, cleaned: list[str]) -> tuple[np.ndarray, np.ndarray, pa.Array]:
@@ -81,32 +89,31 @@ def _digest(cleaned: str) -> int:
     return int.from_bytes(sha1(cleaned.encode("utf-16-le")).digest()[:8]) if cleaned else 0
 
 
-def merge(
-    shards: Iterable[Counted], min_df: int = 1, keep: Iterable[str] = (), most_counts: int | None = None
-) -> Counted:
-    """Stack shards on their joint vocabulary, pruned as `_wanted_terms` describes.
+def merge(shards: Iterable[Counted], min_df: int = 1, keep: Iterable[str] = ()) -> Counted:
+    """Stack shards on their joint vocabulary.
 
-    It goes through `shards` twice and holds one shard's counts at a time, so they may be read on demand.
+    A term in fewer than `min_df` texts goes, since no split's training rows could have more of it, unless
+    `keep` names it in any letter case. It goes through `shards` twice and holds one shard's counts at a
+    time, so they may be read on demand.
     """
-    terms, holders, totals, per_text = [], [], [], []
+    terms, holders, per_text = [], [], []
     for shard in shards:
         terms.append(shard.terms)
         holders.append(np.bincount(shard.counts.indices, minlength=len(shard.terms)).astype(np.int32))
-        totals.append(shard.counts.sum(axis=0, dtype=np.int32))
         per_text.append((shard.digests, shard.lengths, shard.signatures))
     coded = pa.concat_arrays(terms).dictionary_encode()
     known, numbers = coded.dictionary, coded.indices.to_numpy()
-    df, tf = (np.bincount(numbers, np.concatenate(each), len(known)) for each in (holders, totals))
+    df = np.bincount(numbers, np.concatenate(holders), len(known))
 
-    order = _wanted_terms(known, df, tf, min_df, keep, most_counts)
-    order = order[pc.array_sort_indices(known.take(order))]
+    wanted = df >= min_df
+    if names := [str(name).lower() for name in keep]:
+        wanted |= pc.is_in(pc.utf8_lower(known), pa.array(names)).to_numpy(zero_copy_only=False)
+    order = np.flatnonzero(wanted)[pc.array_sort_indices(known.filter(wanted))]
     columns = np.full(len(known), -1, dtype=np.int32)
     columns[order] = np.arange(len(order))
     moves = np.split(columns[numbers], np.cumsum([len(each) for each in terms[:-1]]))
     counts = _stack((shard.counts for shard in shards), moves, int(df[order].sum()), len(order))
-    digests, lengths, signatures = map(np.concatenate, zip(*per_text, strict=True))
-    n_pruned = int((df[columns < 0] >= min_df).sum())
-    return Counted(counts, known.take(order), digests, lengths, signatures, n_pruned)
+    return Counted(counts, known.take(order), *map(np.concatenate, zip(*per_text, strict=True)))
 
 
 def _stack(blocks: Iterable[csr_array], moves: list[np.ndarray], n_values: int, width: int) -> csr_array:
@@ -123,23 +130,3 @@ def _stack(blocks: Iterable[csr_array], moves: list[np.ndarray], n_values: int, 
     counts = sparse_rows(values, columns, np.concatenate(ends), width)
     counts.sort_indices()
     return counts
-
-
-def _wanted_terms(
-    terms: pa.Array, df: np.ndarray, tf: np.ndarray, min_df: int, keep: Iterable[str], most_counts: int | None
-) -> np.ndarray:
-    """The indices of the terms to store, given how many texts hold each (`df`) and its total count (`tf`).
-
-    A term in fewer than `min_df` texts goes, since no split's training rows could have more of it.
-    If the rest have over `most_counts` non-zero counts, those stay that recur most within the texts that
-    hold them, as a text's subject does. In long texts that loses far less than dropping the rarest terms.
-    The terms named in `keep`, in any letter case, always stay.
-    """
-    wanted = df >= min_df
-    if most_counts is not None and df[wanted].sum() > most_counts:
-        ranked = np.flatnonzero(wanted)
-        ranked = ranked[np.lexsort((-df[ranked], -tf[ranked] / df[ranked]))]
-        wanted[ranked[df[ranked].cumsum() > most_counts]] = False
-    if names := [str(name).lower() for name in keep]:
-        wanted |= pc.is_in(pc.utf8_lower(terms), pa.array(names)).to_numpy(zero_copy_only=False)
-    return np.flatnonzero(wanted)

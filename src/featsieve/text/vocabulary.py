@@ -20,10 +20,10 @@ class Vocabulary:
             # From 1, so that `filter` drops other words and no term.
             self._numbers = {term: number for number, term in enumerate(terms, 1)}
 
-    def count(self, texts: Sequence[str]) -> PlainRows:
-        """A row for each raw text, and a column for each term."""
+    def count(self, texts: Sequence[str], points: np.ndarray | None = None) -> PlainRows:
+        """A row for each raw text, and a column for each term. `points` saves cleaning them again."""
         if self._segmenter.settings.tokens == "mixed":
-            units = self._segmenter.units(self._segmenter.clean.points(texts))
+            units = self._segmenter.units(self._segmenter.clean.points(texts) if points is None else points)
             places, columns = self._trie.find(units)
             return count_cells(units.rows().take(places), columns, (len(texts), self._width))
 

@@ -53,7 +53,7 @@ class SelectionPlan:
             shares = range(min(n_splits, MAX_SHARES) if slow else 1)
             files = [self._paths.selection("fuse" if parts else "score", name, share) for share in shares]
             minutes = n_splits / len(shares) * (600 if slow else 20)
-            threads = threads_for([spec], self._plan.survey.size, len(shares))
+            threads = threads_for([spec], self._plan.studied_size, len(shares))
             self.runs[name] = SelectorRun(spec, sizes, parts, files, threads, minutes)
         return self.runs[name]
 
