@@ -31,7 +31,9 @@ class Rows(NamedTuple):
         return cls(*np.concatenate(columns, axis=1))
 
     def take(self, rows: np.ndarray) -> Self:
-        return self._make(None if column is None else column[rows] for column in self)
+        return self._replace(
+            **{name: each[rows] for name, each in self._asdict().items() if each is not None}
+        )
 
     def ids_of(self, rows: np.ndarray) -> dict[str, list[str]]:
         """The column `id` of an exported file. The data's own ids may repeat, so `row` then has ours."""

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -137,8 +138,9 @@ class AllRows:
         facts, target = self.counts.facts, self.sample.target
         used = self.corpus.in_sample.to_numpy()[facts.row]
         order = np.lexsort((facts.row, ~used))
-        known = facts.digest, facts.shingles, self._labels.factorize()[0], target.as_classes(self._y).clip(0)
-        used[order] |= fit_to_learn(*(np.asarray(each)[order] for each in known), self.source.safeguards)
+        digests, shingles = facts.digest.to_numpy()[order], facts.shingles.to_numpy()[order]
+        cells, classes = self._labels.factorize()[0][order], target.as_classes(self._y).clip(0)[order]
+        used[order] |= fit_to_learn(digests, shingles, cells, classes, self.source.safeguards)
         return used & (self._y >= 0) if target.kind == "classes" else used
 
     @cached_property
@@ -170,7 +172,7 @@ def _mean(fits: Fits) -> Classifier:
     if len(parts) == 1:
         return parts[0]
 
-    def mean(field: str) -> np.ndarray:
+    def mean(field: str) -> Any:
         return sum(getattr(part, field) * (size / sum(sizes)) for part, size in fits)
 
     if isinstance(parts[0], LinearRegressor):

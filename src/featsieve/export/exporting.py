@@ -95,7 +95,7 @@ def write_model(
     in_test_part = np.isin(held_out.rows, parts.get("test", []))
     unseen = held_out.at(~in_test_part)  # the test part must have no say in the model
     head, facts = model.head.fitted(unseen.decisions, unseen.truth, y, choice.metric)
-    if rescored := all_rows and all_rows.rescored(choice, outcomes[-1], head, recipe.seed):
+    if rescored := all_rows.rescored(choice, outcomes[-1], head, recipe.seed) if all_rows else None:
         facts |= rescored.model_dump(mode="json", include={"score", "interval"})
     model = replace(model, head=head, about=model.about | facts)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
