@@ -51,6 +51,6 @@ def test_a_new_name_for_a_class_that_no_row_has_is_refused(write):
 def test_every_key_is_tried_above_or_applies_to_any_data():
     places = {"path", "train", "test", "url", "checksum", "catalog", "inside", "format", "encoding"}
     rows = {"classes", "class_names", "max_per_class", "trust", "safeguards", "group_near_duplicates"}
-    rows |= {"remove", "target", "keep"}
+    rows |= {"remove", "target", "keep", "sample"}
     limits = {"max_unpacked_gb", "max_files", "max_document_mb"}
     assert set(Source.model_fields) == {*VALUES, *places, *rows, *limits}
