@@ -10,7 +10,7 @@ import typer
 from featsieve.cli.init import init
 from featsieve.cli.inspect import inspect
 from featsieve.cli.methods import methods
-from featsieve.cli.predict import evaluate, predict
+from featsieve.cli.predict import evaluate, export, predict
 from featsieve.cli.run import run
 from featsieve.errors import InputError, describe
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings={"allow_extra_args": True})(run)
-for command in (init, inspect, methods, predict, evaluate):
+for command in (init, inspect, methods, predict, evaluate, export):
     app.command()(command)
 
 

@@ -19,7 +19,7 @@ from featsieve.datasets.workers import map_batches
 from featsieve.errors import InputError
 from featsieve.files import atomic
 from featsieve.model.evidence import Evidence
-from featsieve.model.folder import own_files
+from featsieve.model.folder import refuse_own_file
 from featsieve.model.heads import Extras
 from featsieve.model.labelled import layout_with_text
 from featsieve.model.loading import load_model
@@ -141,6 +141,4 @@ def _check_apart(out: Path, input: str, model_path: Path) -> None:
     given = sys.stdin.fileno() if input == "-" else input
     if (input == "-" or Path(input).exists()) and os.path.samestat(out.stat(), os.stat(given)):  # noqa: PTH116
         raise InputError(f"--out: {out} is the input, which would be lost. Choose another name.")
-    folder = model_path if model_path.is_dir() else model_path.parent
-    if any(file.exists() and out.samefile(file) for file in own_files(folder)):
-        raise InputError(f"--out: {out} is a part of the model. Choose another name.")
+    refuse_own_file(out, model_path)

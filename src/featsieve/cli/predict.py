@@ -1,9 +1,9 @@
-"""`featsieve predict` and `featsieve evaluate`: the commands that use an exported model."""
+"""`featsieve predict`, `evaluate` and `export`: the commands that use an exported model."""
 
 import gc
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -70,6 +70,33 @@ def evaluate(
 
     evaluation = load_model(model).score(data, label, **_given(text=text, **flags))
     print(evaluation.to_json() if as_json else evaluation)
+
+
+def export(
+    model: Folder,
+    to: Annotated[Literal["python", "javascript", "java", "sql"], typer.Option(help="SQL is for tables.")],
+    out: Annotated[Path, typer.Option(help="The file. It names Java's class, and .mjs gives an ES module.")],
+    dialect: Annotated[
+        Literal["sqlite", "postgresql", "mysql", "hive"],
+        typer.Option(help="For SQL. The first two are alike."),
+    ] = "postgresql",
+    table: Annotated[str, typer.Option(help="For SQL, the table to read.")] = "input",
+    ids: Annotated[
+        list[str] | None, typer.Option("--id", help="For SQL, a column to give beside the label.")
+    ] = None,
+) -> None:
+    """Write a model as one source file that needs nothing installed, with cases to check it by."""
+    from featsieve.model.folder import refuse_own_file
+    from featsieve.model.loading import load_model
+    from featsieve.portable.writing import exported_files, notice
+
+    loaded = load_model(model)
+    refuse_own_file(out, model)
+    for path, text in exported_files(loaded, to, out, dialect, table, ids or []).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        print(f"Wrote {path} ({len(text.encode()) / 1000:,.0f} kB).")
+    print(f"{notice(loaded)} Run {path.name} to check it.")
 
 
 def _given(**keys: Any) -> dict[str, Any]:

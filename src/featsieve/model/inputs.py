@@ -48,6 +48,12 @@ class Terms:
         """The columns that it reads beside the text."""
         return list(dict.fromkeys(column for column, _, _ in self.indicators.values()))
 
+    def columns(self, layout: Reading) -> "Columns":
+        codes = {name: dict[str, int]() for name, kind in layout.columns.items() if kind == "categorical"}
+        for column, _, category in (each for each in self.indicators.values() if each[1] == "="):
+            codes[column][str(category)] = len(codes[column])
+        return Columns(self.column_names, codes, list(self.missing))
+
     def batches(self, given: Any, layout: Reading, evidence: Evidence) -> Iterator[Any]:
         """Term counts, some texts at a time. Texts without any of the terms are counted in `evidence`."""
         count = partial(self._with_indicators, evidence=evidence) if self.indicators else self._counted
@@ -70,12 +76,12 @@ class Terms:
                 "or for a model of the text alone, list the others under `ignore` and run the study again."
             )
         indicators = [Indicator(*each) for each in self.indicators.values()]
-        codes = {name: dict[str, int]() for name, kind in layout.columns.items() if kind == "categorical"}
-        for column, _, category in (each for each in indicators if each.relation == "="):
-            codes[column][str(category)] = len(codes[column])
-        table = Columns(self.column_names, codes, list(self.missing)).typed(frame, layout)
+        columns = self.columns(layout)
+        table = columns.typed(frame, layout)
         evidence.add_cells(self.column_names, ~np.isnan(table))
-        of_columns = count_indicators(indicators, dict(zip(self.column_names, table.T, strict=True)), codes)
+        of_columns = count_indicators(
+            indicators, dict(zip(columns.names, table.T, strict=True)), columns.categories
+        )
         place_of = {name: at for at, name in enumerate([*self._words, *self.indicators])}
         order, done = [place_of[name] for name in self.names], 0
         for texts, of_texts in self._counted(_joined_texts(frame, layout), layout):

@@ -34,6 +34,10 @@ class LabelHead(Head):
     def target(self) -> Target:
         return Labels(self.labels, None, self.set_aside)
 
+    @property
+    def fits(self) -> list[Calibration]:
+        return [Calibration(a, b, c, bias) for a, b, c, *bias in self.calibrations.tolist()]
+
     def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
         fits = map(Calibration.fit, _as_two_classes(decisions), 1 * truth.T)
         table = np.array([(each.scale, each.linear, each.logarithmic, *each.bias) for each in fits])
@@ -56,8 +60,7 @@ class LabelHead(Head):
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         """Rows x labels. A row's need not sum to 1."""
-        fits = (Calibration(a, b, c, bias) for a, b, c, *bias in self.calibrations.tolist())
-        pairs = map(Calibration.probabilities, fits, _as_two_classes(decisions))
+        pairs = map(Calibration.probabilities, self.fits, _as_two_classes(decisions))
         return np.column_stack([each[:, 1] for each in pairs])
 
     def confidence(self, decisions: Decisions) -> np.ndarray:
