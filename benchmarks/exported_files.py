@@ -63,6 +63,17 @@ SETS: dict[str, dict[str, Any]] = {
         "ignore": ["casual", "registered"],
         "trust": ["datetime"],
     },
+    "waimai": {"path": "short_zh/waimai_10k.csv"},
+    "hotels": {"path": "short_zh/ChnSentiCorp_htl_all.csv"},
+    "sogou": {"path": "sogou/sogouc_mini_9x10_utf8.tar.xz"},
+    "csl": {"path": "csl/dev.tsv", "text": 2, "label": 3, "ignore": [1]},
+    "goemotions": {"path": "several_labels/goemotions_test.tsv"},
+    "iris": {"path": "uci/iris.data"},
+    "sonar": {"path": "uci/sonar.all-data"},
+    "vote": {"path": "arff/vote.arff"},
+    "bank": {"path": "tables/bank-additional.csv"},
+    "gasoline": {"path": "numbers/gasoline.csv", "label": "octane"},
+    "yield": {"path": "numbers/chem_proc_yield.csv", "label": "yield"},
     "emotions": {"path": "several_labels/emotions.arff"},
 }
 REAL_ROWS, AWKWARD_ROWS, ROUNDS = 2000, 500, 9
