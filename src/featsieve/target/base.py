@@ -67,6 +67,10 @@ class Target(ABC):
         """The inverse of `parse`, for a file: names as text, and numbers as floats."""
         return (np.array(self.names, dtype=object)[y] if self.names else y).tolist()
 
+    @abstractmethod
+    def from_file(self, cells: list[Any]) -> np.ndarray:
+        """The inverse of `cells`, for text that a user wrote. Raises InputError for one that is no target."""
+
     def stored(self) -> dict[str, Any]:
         """As JSON values, which `load_target` reads."""
         return {"kind": self.kind, **asdict(self)}
@@ -82,6 +86,10 @@ class Target(ABC):
     @abstractmethod
     def outputs(self, y: np.ndarray) -> np.ndarray:
         """Rows x outputs, as floats: what a perfect model would give."""
+
+    @abstractmethod
+    def nearest(self, outputs: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """The `y` that estimates of `outputs` stand for. `known` is the `y` of some rows like them."""
 
     def n_outputs(self, y: np.ndarray) -> int:
         """The width of `outputs`, which the cost of a fit grows with."""

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featsieve.errors import InputError, suggest
 from featsieve.target.base import Target, Tested
 
 ClassWeight = Literal["balanced", "sqrt"] | Mapping[int, float] | None
@@ -39,6 +40,9 @@ class Classes(Target):
         listed, code_of = np.asarray(cells).tolist(), {name: code for code, name in enumerate(self.names)}
         return np.fromiter(map(code_of.get, listed, repeat(-1)), np.intp, len(listed))
 
+    def from_file(self, cells: list[Any]) -> np.ndarray:
+        return self.parse([known_name(self.names, cell) for cell in cells])
+
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         return y
 
@@ -46,6 +50,9 @@ class Classes(Target):
         """A 0/1 column for each class. Two classes have just the second's."""
         n_classes = int(y.max()) + 1
         return (y[:, None] == np.arange(1 if n_classes == 2 else 0, n_classes)).astype(float)
+
+    def nearest(self, outputs: np.ndarray, known: np.ndarray) -> np.ndarray:
+        return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(np.intp)
 
     def n_outputs(self, y: np.ndarray) -> int:
         return 1 if (n_classes := int(y.max()) + 1) <= 2 else n_classes
@@ -84,6 +91,13 @@ def named_class(classes: Collection[str], given: str) -> str | None:
     return (
         given if given in classes else next((each for each in classes if each.casefold() in spellings), None)
     )
+
+
+def known_name(names: Collection[str], cell: str) -> str:
+    """The name in a cell, which may have the apostrophe that keeps a spreadsheet from running it."""
+    if (name := named_class(names, cell) or named_class(names, cell.removeprefix("'"))) is None:
+        raise InputError(f"the data has no label {cell!r}. {suggest(cell, names)}")
+    return name
 
 
 def in_order(classes: Collection[str]) -> list[str]:

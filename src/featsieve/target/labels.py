@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from featsieve.target.base import Target, Tested
-from featsieve.target.classes import coded, in_order
+from featsieve.target.classes import coded, in_order, known_name
 
 FEWEST_ROWS = 5
 """A label with fewer training rows cannot be tested in each of the usual five folds."""
@@ -59,6 +59,10 @@ class Labels(Target):
             return json.loads(cell)
         return cell.split(MARK) if cell else []
 
+    def from_file(self, cells: list[Any]) -> np.ndarray:
+        known = [*self.names, *self.set_aside]
+        return self.parse([json.dumps([known_name(known, e) for e in self.names_in(cell)]) for cell in cells])
+
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         """Each row's rarest label. The rows without a label are one more class."""
         rarest_first = np.column_stack(
@@ -68,6 +72,10 @@ class Labels(Target):
 
     def outputs(self, y: np.ndarray) -> np.ndarray:
         return y.astype(float)
+
+    def nearest(self, outputs: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """Each label goes to the same share of rows as have it in `known`: those with its highest outputs."""
+        return (-outputs).argsort(axis=0).argsort(axis=0) < (len(outputs) * known.mean(axis=0)).round()
 
     def n_outputs(self, y: np.ndarray) -> int:
         return int(y.shape[1])

@@ -1,11 +1,13 @@
 """A target with one number a row."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featsieve.errors import InputError
 from featsieve.target.base import Target, Tested
 from featsieve.target.stratification import mid_ranks
 
@@ -27,6 +29,12 @@ class Number(Target):
         """The reader has spelled each cell as Python does."""
         return np.asarray(cells).astype(np.float64)
 
+    def from_file(self, cells: list[Any]) -> np.ndarray:
+        with suppress(ValueError):
+            if np.isfinite(y := self.parse(cells)).all():
+                return y
+        raise InputError("a cell that should hold a number is empty, or holds something else.")
+
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         return quantile_bins(y, min(len(y) // ROWS_PER_CLASS, MOST_CLASSES))
 
@@ -35,6 +43,9 @@ class Number(Target):
 
     def outputs(self, y: np.ndarray) -> np.ndarray:
         return y[:, None]
+
+    def nearest(self, outputs: np.ndarray, known: np.ndarray) -> np.ndarray:
+        return outputs[:, 0].clip(known.min(), known.max())
 
     def loss(self, y: np.ndarray) -> dict[str, Any]:
         return {"objective": "l2"}
