@@ -28,6 +28,10 @@ def sizes_to_try(w):
     return None if plan.selectors[w.selector].sizing == "own" else plan.sizes
 
 
+def rival(w):
+    return datasets[w.dataset].teaching.rivals.get(w.selector)
+
+
 rule classify:
     """Predict each split's test rows with one selector and one classifier, at every k."""
     input:
@@ -35,6 +39,7 @@ rule classify:
         key=flow.key("classify"),
         splits=paths.splits,
         selection=lambda w: selections[w.dataset].of_selector[w.selector].files,
+        vectors=lambda w: vectors(w, rival(w) and not rival(w).file and rival(w).embeddings),
     output:
         predictions=paths.predictions(),
     log:
@@ -48,6 +53,9 @@ rule classify:
         code=lambda w: classifier_code([classifier(w)]),
         sizes=sizes_to_try,
         tuned_for=tuned_for,
+        is_taught=lambda w: datasets[w.dataset].selectors[w.selector].is_taught,
+        rival=rival,
+        digest=lambda w: rival(w) and digest(w, rival(w).file),
         min_df=setting("min_df"),
         seed=setting("evaluation.seed"),
     run:

@@ -36,6 +36,13 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
+def write_array(path: Path, array: Any) -> None:
+    import numpy as np
+
+    with atomic(path) as partial, partial.open("wb") as file:
+        np.save(file, array)
+
+
 @contextmanager
 def parquet_writer(path: Path, schema: "pa.Schema", **options: Any) -> Iterator["pq.ParquetWriter"]:
     import pyarrow.parquet as pq

@@ -182,6 +182,7 @@ def run_study(study: Mapping[str, Any], folder: Path, cores: int | None, progres
     for name, dataset in plan.datasets.items():
         paths = plan.paths.of(name)
         targets += [paths.summary, paths.audit]
+        targets += [paths.folds] * whole
         targets += [paths.export] if dataset.export else []
         targets += [] if dataset.is_text else [paths.column_sheet]
     with _progress_lines(progress) as show:

@@ -273,7 +273,10 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         is_count = isinstance(self.k, Integral) and not isinstance(self.k, bool) and self.k >= 1
         if not is_count and self.k not in (None, "auto"):
             raise InputError(f"k must be a whole number from 1, 'auto' or None, not {self.k!r}.")
-        return resolve({**self._options, "method": self.method}, kind, target=target)
+        spec = resolve({**self._options, "method": self.method}, kind, target=target)
+        if any(each.is_taught for each in spec.walk()):
+            raise InputError("taught needs unlabelled texts. Use compare(texts, labels, unlabelled=...).")
+        return spec
 
     def _problem(self, X: Any, y: Any, kind: Kind, target_kind: str) -> Problem:
         if kind == "counts" and self.categorical is not None:

@@ -43,7 +43,7 @@ language: en  # or zh
 _TEXT = """
 text:
   # tokens: words  # or han_words, chars, segmented; the default is mixed
-  min_df: 2  # a term must be in this many training documents
+  min_df: {min_df}  # a term must be in this many training documents
   # stop_words: true  # or a file; the usual list holds 不 and 好, which reviews need
   # user_dict: words.txt
   # drop_lines: ['^Source:']  # lines that give the class away are left out without this
@@ -82,12 +82,12 @@ def init(
         target=reading.predicted,
         name=inline(name),
         keys=inline(keys),
-        selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind]),
+        selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind] + ["taught"] * plan.has_pool),
         built_in=", ".join(LEARNERS[plan.target]),
         learner=FORMS[plan.target].learner,
-        learners=_listed(default_learners(reading.kind, plan.target, plan.evaluation.metric)),
+        learners=_listed(default_learners(reading.kind, plan.target, plan.evaluation.metric, plan.survey.has_few_labels)),
         folds=max(2, min([plan.evaluation.folds, *reading.classes.values()])),
-        text=_TEXT if plan.is_text else "",
+        text=_TEXT.format(min_df=plan.min_df) if plan.is_text else "",
     )
     sys.stdout.buffer.write(study.encode())  # UTF-8 whatever the console's encoding, since it goes to a file
 

@@ -27,6 +27,8 @@ FLAGS = {
     "group": ("COLUMN", "A column, such as a patient, whose rows stay in one fold."),
     "time": ("COLUMN", "A column of dates: train on the past, and test on the future."),
     "test": ("FILE", "Other rows, such as a validation cohort, on which the model is only scored."),
+    "unlabelled": ("PATH", "A file or a folder of texts without labels, to learn from."),
+    "teacher": ("MODEL", "A pretrained encoder that helps to label them: a hub name or a folder."),
     "categorical": ("COLUMN...", "A column whose numbers are codes. May be repeated."),
     "format": ("FORMAT", "Such as csv, lines or mail. By default it is told from each file."),
     "encoding": ("NAME", "Such as gbk or utf-8. By default it is detected."),

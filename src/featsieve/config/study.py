@@ -10,6 +10,7 @@ from featsieve.config.base import Settings, one_or_more
 from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.report import ReportSettings
+from featsieve.config.rivals import Rival
 from featsieve.config.text import TextSettings
 from featsieve.target.forms import FORMS, TargetKind
 
@@ -36,14 +37,14 @@ DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
 BASELINES = ("all", "random")
 
 
-def default_learners(kind: str, target: TargetKind, metric: str) -> list[dict[str, Any]]:
+def default_learners(kind: str, target: TargetKind, metric: str, has_few_labels: bool = False) -> list[dict[str, Any]]:
     """Those of a study that names none. Small classes are weighted as far as the metric rewards it."""
     if FORMS[target].learner == "regressor":
         return DEFAULT_REGRESSORS[kind]
     if target == "labels":  # their thresholds do the work of weights, which overfit a rare label
         return [{"name": "svm", "C": "auto", "compact": True} if kind == "text" else {"name": "blend"}]
     by_metric = {"accuracy": None, "balanced_accuracy": "balanced", "macro_recall": "balanced"}
-    class_weight = by_metric.get(metric, "sqrt")
+    class_weight = by_metric.get(metric, "balanced" if has_few_labels else "sqrt")
     if kind == "text":
         return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
     return [
@@ -90,6 +91,12 @@ class Comparison(Settings):
     """How rows are split and scored."""
     text: TextSettings = TextSettings()
     """How text becomes terms."""
+    unlabelled: Path | None = None
+    """A file or a folder of texts without labels, to learn from. Rows with an empty label serve too."""
+    teacher: str | None = None
+    """A pretrained encoder that helps to label those texts: a name on huggingface.co, or a folder."""
+    rivals: Annotated[tuple[Rival, ...], one_or_more] = ()
+    """Models to compare with on the same folds. Each has a `name`, and `embeddings` or `predictions`."""
     baselines: bool = True
     """Add the selectors `all` and `random`."""
     export: Annotated[ExportSettings | None, BeforeValidator(_switch)] = ExportSettings()

@@ -19,6 +19,8 @@ from featsieve.target.forms import TargetKind
 _FIRST_ROWS = 500
 _ROWS_FOR_A_LIST = 16_000
 """Few rows may have several labels, so this many are read before names are taken for classes."""
+_MOST_CHARACTERS = 5_000_000
+"""Labels are counted in this much text, where a row's own cost is that of 200 characters."""
 _MOST_CELLS = 20_000_000
 """The look ends after about this much of the table. If the rest says otherwise, the run asks for `target`."""
 
@@ -37,6 +39,21 @@ def target_of_sheet(sheet: Sheet) -> TargetKind:
         sheet.label_at = label
         found = _target_of_cells(sheet.column_cells(label), _MOST_CELLS // len(sheet.names))
     return found if found == "labels" else declared or found
+
+
+def count_labels(sheet: Sheet, target: TargetKind) -> tuple[int | None, int]:
+    """Among a table's first texts, those with a label and those without. None if there may be more."""
+    label, texts = roles.label_before_reading(sheet), roles.text_columns(sheet)
+    if label is None:
+        return None, 0
+    counts, characters = Counter[bool](), 0
+    with suppress(InputError):
+        for row in sheet.rows(Reading()):
+            length = sum(len(row[at]) for at in texts)
+            counts[target == "labels" or bool(row_label(row[label]))] += length > 0
+            if (characters := characters + length + 200) > _MOST_CHARACTERS:
+                return counts[True] if counts[False] > 5 * counts[True] else None, counts[False]
+    return counts[True], counts[False]
 
 
 def _target_of_cells(cells: Iterable[str], most_rows: int) -> TargetKind:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -15,9 +16,9 @@ from featsieve.config.source import Source
 from featsieve.datasets.contents import Tables, find_contents
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import Corpus
-from featsieve.datasets.dataset import DataKind, Reading
+from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import is_archive, is_stray, mostly_images, part_named, suffix, table_format
-from featsieve.datasets.label_survey import target_of_sheet
+from featsieve.datasets.label_survey import count_labels, target_of_sheet
 from featsieve.datasets.location import Location, locate
 from featsieve.datasets.spectra import band_columns
 from featsieve.datasets.streams import readable
@@ -27,7 +28,7 @@ from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.roles import text_columns
 from featsieve.errors import InputError
 from featsieve.files import write_text
-from featsieve.target.forms import FORMS, TargetKind
+from featsieve.target.forms import FORMS
 
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
@@ -41,27 +42,24 @@ def survey(source: Source, downloads: Path) -> Survey:
     """A data set's kind, target, size and fingerprint. Nothing is downloaded."""
     location = locate(source, downloads)
     source, entry, kind = location.source, location.entry, location.kind
-    target, may_be_spectrum = source.target or "classes", False
+    found: dict[str, Any] = {"kind": kind, "target": source.target or "classes"}
     if location.downloaded:
         size = entry.size if entry else _UNKNOWN_SIZE
         fingerprint = entry.digest if entry else source.checksum or str(source.url)
     else:
         files, contents = _look(location)
         if not (kind and entry):
-            kind, target, may_be_spectrum = _kinds_of(location, contents, target)
+            found |= _kinds_of(location, contents)
         size, fingerprint = measure(files)
         size *= _COMPRESSION if suffix(files[0].path) in _COMPRESSED else 1
-    assert kind
     return Survey(
-        kind=kind,
         paths=list(location.parts.values()),
         download=location.first if location.downloaded else None,
         size=size,
         fingerprint=fingerprint,
         text_defaults=dict(entry.text) if entry else {},
         positive=source.class_names.get(source.positive, source.positive) if source.positive else None,
-        target=target,
-        may_be_spectrum=may_be_spectrum,
+        **found,
     )
 
 
@@ -94,24 +92,25 @@ def _look(location: Location) -> tuple[list[File], Tables | Corpus | None]:
     return files + [on_disk("labels", path) for path in labels if path and path.is_file()], contents
 
 
-def _kinds_of(
-    location: Location, contents: Tables | Corpus | None, target: TargetKind
-) -> tuple[DataKind, TargetKind, bool]:
-    """The kind, the target and whether it may be a spectrum. The `target` given is for a corpus."""
+def _kinds_of(location: Location, contents: Tables | Corpus | None) -> dict[str, Any]:
+    """The fields of the Survey that take a look inside the files."""
     with ExitStack() as stack:
         if contents is None:  # listing a whole archive is slow, so its first names must suggest tables
             names = _first_members(next(path for path in location.parts.values() if path.is_file()))
             if not (table_format(location.source.inside or "") or _may_be_tables(names)):
-                return location.kind or ("table" if mostly_images(names) else "text"), target, False
+                return {"kind": location.kind or ("table" if mostly_images(names) else "text")}
             contents = find_contents(location, Reading(), stack)
         if isinstance(contents, Corpus):
-            return location.kind or ("table" if contents.form == "images" else "text"), target, False
+            kind = location.kind or ("table" if contents.form == "images" else "text")
+            return {"kind": kind, "n_labelled": None if contents.form == "lines" else len(contents.documents)}
         sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
         sheet = with_label_columns(sheet)
-        kind: DataKind = "text" if text_columns(sheet) else "table"
-        target = target_of_sheet(sheet)
-        draws_spectrum = kind == "table" and "spectrum" in FORMS[target].figures
-        return kind, target, draws_spectrum and bool(band_columns(sheet.names))
+        is_text, target = text_columns(sheet), target_of_sheet(sheet)
+        if is_text:
+            labelled, unlabelled = count_labels(sheet, target)
+            return {"kind": "text", "target": target, "n_labelled": labelled, "n_unlabelled": unlabelled}
+        is_spectrum = "spectrum" in FORMS[target].figures and bool(band_columns(sheet.names))
+        return {"kind": "table", "target": target, "may_be_spectrum": is_spectrum}
 
 
 def _may_be_tables(names: list[str]) -> bool:

@@ -31,11 +31,11 @@ class Candidates:
     ) -> Self:
         """The last three pin the choice.
 
-        `random` is never a candidate. `all` is, so that a much worse model is never chosen for being small.
+        `random` and rivals are never candidates. `all` is, so that no much worse model wins for being small.
         A selector is none if another one's `keep` names more than its own, since its model could lack those.
         A user's classifier cannot be exported, so it is a candidate only if there is no built-in one.
         """
-        real = [name for name, spec in selectors.items() if not _is_random(spec)]
+        real = [name for name, spec in selectors.items() if not (_is_random(spec) or spec.rival)]
         unselective = [name for name in real if selectors[name].method == "all"]
         built_in = [name for name, spec in classifiers.items() if not spec.is_users]
         for key, name, valid in (("selector", selector, real), ("classifier", classifier, built_in)):

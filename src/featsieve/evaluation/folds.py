@@ -17,6 +17,7 @@ from featsieve.learning.weighting import document_counts
 from featsieve.selectors.problem import Problem, Unread, find_columns
 from featsieve.selectors.spec import Spec
 from featsieve.target.base import Target
+from featsieve.teaching.teacher import Pool
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Matrix:
     time: np.ndarray | None = None
     texts_of: Callable[[np.ndarray], Any] | None = None
     """Reads the texts of some rows."""
+    pool: Callable[[], Pool] | None = None
+    """Reads the unlabelled texts, if the data set has any."""
 
     @property
     def is_text(self) -> bool:
@@ -75,9 +78,18 @@ class Matrix:
 
     def sizes(self, wanted: Sizes, train: np.ndarray, min_df: int) -> list[int]:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
+        if self.pool and wanted.defaults_for:  # a taught model may keep terms that no labelled text has
+            return wanted.within(self.x.shape[1], len(self.pool().topics))
         if self.is_text and wanted.follows_data:
             return wanted.within(len(vocabulary(self.x, min_df, train)), len(train))
         return wanted.within(self.x.shape[1], len(train), self.target.n_outputs(self.y))
+
+    def taught(self, train: np.ndarray) -> tuple[Self, np.ndarray]:
+        """The data with the pool's rows, labelled by a teacher that saw only `train`; and the rows to fit."""
+        assert self.pool
+        pool = self.pool()
+        y = np.concatenate([self.y, pool.labels(train, self.y[train], self.target)])
+        return replace(self, x=pool.counts, y=y, texts_of=None), np.append(train, pool.rows)
 
     def by_term(self) -> Self:
         """The same data with term counts stored by column."""

@@ -36,7 +36,8 @@ class Procedure:
             with suppress(Refusal):
                 selections = select_on_splits(spec, matrix, splits, self.ks, None, self.min_df, self.seed, 1)
                 for selection, name in product(list(selections), self.classifiers):
-                    trial = Trial(by_term, by_number[selection.split], self.classifiers[name], self.seed)
+                    split, classifier = by_number[selection.split], self.classifiers[name]
+                    trial = Trial(by_term, split, classifier, self.seed, spec.is_taught)
                     for outcome in trial.outcomes(selection, self.ks):
                         score = self.metric.sign * self.metric.score(matrix.target, outcome.tested)
                         scores[selector, name, outcome.k].append(score)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -12,6 +13,7 @@ from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.learning.weighting import document_counts
 from featsieve.selectors.engine import select, sizing_of
+from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.spec import Spec
@@ -37,7 +39,7 @@ def select_on_splits(
     lacking = [np.setdiff1d(kept, matrix.kept_by(part.spec)) for part in spec.parts]
     for split in splits:
         logging.getLogger(__name__).info("split %d", split.number)
-        fold = Fold(matrix, split.train)
+        fold = Fold(*matrix.taught(split.train)) if spec.is_taught else Fold(matrix, split.train)
         problem, columns = fold.problem(min_df, seed + split.number, threads, kept)
         read = [next(stored for stored in part if stored.split == split.number) for part in parts or ()]
         selections = [
@@ -48,6 +50,10 @@ def select_on_splits(
             selection = select(spec, problem, k, None if parts is None else selections)
             seconds = perf_counter() - start + sum(stored.seconds for stored in read)
             order, components = selection.order, None
+            if spec.is_taught and matrix.pool:
+                key = "topics" if matrix.pool().encoded is None else "encoder"
+                note = Note.of(f"taught.{key}", n=len(matrix.pool().rows))
+                selection = replace(selection, notes=(note, *selection.notes))
             if selection.projection:
                 rows = fold.rows(np.concatenate([split.train, split.test]))[:, columns]
                 components = selection.projection.apply(rows, len(order))

@@ -33,6 +33,8 @@ class Trial:
     split: Split
     classifier: ClassifierSpec
     seed: int
+    is_taught: bool = False
+    """Whether the classifier is fitted to the pool too."""
 
     def outcomes(self, selection: SplitSelection, ks: Sequence[int]) -> Iterator[Outcome]:
         """One for each k. Values of k that come to the same features share one fit."""
@@ -66,7 +68,8 @@ class Trial:
         if selection.components is not None:
             train, test = np.split(selection.components, [len(split.train)])
             return self.matrix.training(train, split.train, self.seed), test
-        return self.matrix.ranked(order, split.train, split.test, self.seed)
+        matrix, train = self.matrix.taught(split.train) if self.is_taught else (self.matrix, split.train)
+        return matrix.ranked(order, train, split.test, self.seed)
 
     def _decide(
         self, train: Training, test: Any, columns: np.ndarray, sizes: Sequence[int]
@@ -106,10 +109,12 @@ def outcomes_on_splits(
     ks: Sequence[int],
     seed: int,
     tuned_for: str | None = None,
+    is_taught: bool = False,
 ) -> Iterable[Outcome]:
     """Each selection's trial on its own split. `tuned_for` is the metric of several labels' thresholds."""
-    trials = (Trial(matrix, splits[each.split], classifier, seed).outcomes(each, ks) for each in selections)
-    outcomes = chain.from_iterable(trials)
+    outcomes = chain.from_iterable(
+        Trial(matrix, splits[each.split], classifier, seed, is_taught).outcomes(each, ks) for each in selections
+    )
     return with_label_cuts(outcomes, splits, tuned_for) if tuned_for else outcomes
 
 

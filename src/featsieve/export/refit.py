@@ -42,6 +42,11 @@ class Refitter:
     threads: int
     _runs: dict[str, SplitSelection] = field(default_factory=dict)
 
+    def fold_of(self, cell: Cell) -> Fold:
+        """The rows that the cell is fitted to. Those of a taught one include the pool."""
+        is_taught = self.recipe.selectors[cell.selector].is_taught
+        return Fold(*self.fold.matrix.taught(self.fold.train)) if is_taught else self.fold
+
     def select(self, cell: Cell) -> FinalSelection:
         """Raises the selector's Refusal."""
         k, cap = cell.k, self.recipe.settings.max_features
@@ -67,7 +72,8 @@ class Refitter:
 
     def fit(self, cell: Cell, selection: FinalSelection) -> tuple[Pipeline, np.ndarray]:
         """The pipeline, and the matrix's column behind each of its input columns."""
-        matrix, train, projection = self.fold.matrix, self.fold.train, selection.projection
+        fold, projection = self.fold_of(cell), selection.projection
+        matrix, train = fold.matrix, fold.train
         columns = np.sort(selection.ranked) if projection else selection.ranked
         if projection:
             components = projection.apply(self.fold.rows(train)[:, columns])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
@@ -54,17 +54,23 @@ class Spec(BaseModel, frozen=True):
     then: "Spec | None" = None
     """In a chain, the selector that works on the pool, which is the only part."""
     of: "Spec | None" = None
-    """In `stability` and `ppt`, the selector that they run."""
+    """In `stability`, `ppt` and `taught`, the selector that they run."""
     keep: tuple[str | int, ...] = ()
     max_features: int | None = None
     depends_on: tuple[Path, ...] = ()
     """The files that a user's code reads."""
+    rival: Literal["embeddings", "predictions"] | None = None
+    """What stands in for the terms and the classifier, in one of a study's `rivals`. Its method is `all`."""
     given: Any = Field(default=None, exclude=True, repr=False)
     """A user's function or selector, where the library was handed the object itself."""
 
     @property
     def is_users(self) -> bool:
         return ":" in self.method
+
+    @property
+    def is_taught(self) -> bool:
+        return self.method == "taught"
 
     @property
     def components(self) -> bool:
@@ -137,8 +143,8 @@ def resolve(
     if name == "chain":
         return _chain(options, common, inner)
 
-    if name == "ppt":
-        of = _inside(name, inner(options.pop("of"), target="classes"))
+    if name in ("ppt", "taught"):
+        of = _inside(name, inner(options.pop("of"), target="classes" if name == "ppt" else target))
         return Spec(method=name, options=options, sizing=of.sizing, of=of, **common)
     repeated = _inside(name, inner(options.pop("of"))) if name == "stability" else None
     parts: tuple[Part, ...] = ()

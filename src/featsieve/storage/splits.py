@@ -1,7 +1,8 @@
 """The saved splits, and a data set in the form that is split."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
 from featsieve.target.base import Target
 from featsieve.target.forms import load_target
+from featsieve.teaching.teacher import Pool
 
 _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
@@ -58,6 +60,10 @@ def read_names(files: Named) -> np.ndarray | TermNames:
     return np.array(stored_features(files).names, dtype=object)
 
 
+def _read_pool(counts: Any, n_labelled: int, vectors: list[Path]) -> Pool:
+    return Pool(counts, n_labelled, *map(np.load, vectors))
+
+
 def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     """From a rule's inputs `rows`, `content`, `reading`, `safeguards`, `counts` (of texts) and `splits`.
 
@@ -67,7 +73,10 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     y, target = read_labels(files)
     if files.counts:
         texts_of = partial(read_texts_at, files.content)
-        return Matrix(read_counts(files.counts), read_names(files), y, target, texts_of=texts_of)
+        x, pool = read_counts(files.counts), None
+        if getattr(files, "pool", None):  # the pool's rows follow the labelled ones
+            x, pool = x[: len(y)], cache(partial(_read_pool, x, len(y), files.pool))
+        return Matrix(x, read_names(files), y, target, texts_of=texts_of, pool=pool)
     table = stored_features(files)
     x = table.load().values if load_table else table
     time = read_rows(files.rows).time if read_reading(files.reading).time_column else None

@@ -104,7 +104,7 @@ class Cleaner:
             if old[0] in text:  # far quicker than a replace that finds nothing
                 text = text.replace(old, new)
         if self._settings.drop_lines or self._settings.drop_headers or self._text_patterns:
-            text = joined(self._without_matches(split(text)))  # before folding: patterns see what users see
+            text = joined(self.without_matches(split(text)))  # before folding: patterns see what users see
         points = self.table.take(as_points(self._unescape(text) if self._settings.normalise else text))
         if self._drop_unseen and (unseen := points == UNSEEN).any():
             points = points[~unseen]
@@ -115,7 +115,8 @@ class Cleaner:
             converted = list(map(self._simplifier.convert, converted))
         return converted, points if converted == folded else as_points(joined(converted)).copy()
 
-    def _without_matches(self, texts: list[str]) -> list[str]:
+    def without_matches(self, texts: list[str]) -> list[str]:
+        """The texts without what the settings' patterns drop."""
         several_lines = [row for row, text in enumerate(texts) if "\n" in text and "\n" in text.strip()]
         texts = [text.removesuffix("\n") for text in texts]
         if self._settings.drop_lines:

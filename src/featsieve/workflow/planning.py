@@ -27,6 +27,7 @@ from featsieve.target.forms import FORMS, TargetKind
 from featsieve.target.metrics import METRICS
 from featsieve.workflow.checks import candidates_of
 from featsieve.workflow.method_list import MethodList, checked_names, checked_title
+from featsieve.workflow.teaching_plan import plan_teaching, rival_specs
 
 
 def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
@@ -64,7 +65,12 @@ def _plan_dataset(
             "`text` has no effect, since this is a table of features. "
             "Remove it, or name the column of text with `text: {column: ...}`."
         )
-    comparison = _overlay(shared, own, surveyed.text_defaults)
+    for key in own.keys() & {"unlabelled", "teacher"} if surveyed.kind == "table" else ():
+        raise InputError(f"`{key}` is for texts, and this is a table of features. Remove it.")
+    # With few labels, even a term in one text helps. A study that names its selectors keeps its protocol.
+    has_few_labels = surveyed.has_few_labels and not (own.get("selectors") or shared.get("selectors"))
+    comparison = _overlay(shared, own, ({"min_df": 1} if has_few_labels else {}) | surveyed.text_defaults)
+    teaching = plan_teaching(comparison, surveyed, folder)
     text = comparison.text.model_copy(
         update={key: (folder / path.expanduser()).absolute() for key, path in comparison.text.files.items()}
     )
@@ -81,15 +87,19 @@ def _plan_dataset(
     )
     if not comparison.selectors and pinned.selector in METHODS:
         selecting.add_default(pinned.selector)
+    is_asked = teaching.unlabelled or teaching.teacher
+    if is_asked or (surveyed.has_unlabelled and not comparison.selectors):
+        selecting.add_default("taught")
     for baseline in BASELINES if comparison.baselines else ():
         selecting.add_default(baseline)
     selectors, not_applicable = _resolve_selectors(selecting.options, data_kind, target)
     for label, spec in selectors.items():
         if not spec.components:
             selectors[label] = spec.model_copy(update={"keep": (*dict.fromkeys(source.keep + spec.keep),)})
+    selectors |= rival_specs(teaching, selectors, bool(is_asked or surveyed.has_unlabelled))
 
     learners, classifiers = getattr(comparison, key), {}
-    defaults = default_learners(surveyed.kind, target, evaluation.metric)
+    defaults = default_learners(surveyed.kind, target, evaluation.metric, surveyed.has_few_labels)
     classifying = MethodList.read(learners or defaults, "classifier", folder, key)
     if not learners and pinned.classifier in LEARNERS[target]:
         classifying.add_default(pinned.classifier)
@@ -120,6 +130,7 @@ def _plan_dataset(
             selectors=selecting.titles,
             classifiers=classifying.titles,
         ),
+        teaching=teaching,
         sweeps=tuple(sweeps),
         ablations=tuple(ablations),
     )

@@ -87,6 +87,13 @@ METHODS: list[Method] = [
         },
     ),
     combinator(
+        "taught",
+        "Another selector, and then the classifier, learn from unlabelled texts too, as a teacher labels them.",
+        "baselines:as_it_is",
+        kinds=("counts",),
+        options={"of": Option(Any, "sieve", "The selector.")},
+    ),
+    combinator(
         "ppt",
         "Pruned problem transformation: a selector for classes, with each common set of labels as a class.",
         "each_label",
