@@ -3,7 +3,7 @@
 #   data/{dataset}/                        what was read, counted, split, audited and measured
 #   selections/{dataset}/{selector}/       the features chosen on each split
 #   runs/{dataset}/{selector}/{classifier}/predictions.parquet
-#   tables/, figures/, report.html, models/{dataset}/
+#   tables/, figures/, report.html, models/{dataset}/, folds/{dataset}.csv
 #
 # Every rule has the same two lines of featsieve's own:
 #
@@ -21,6 +21,7 @@ wildcard_constraints:
     dataset=NAME,
     selector=NAME,
     classifier=NAME,
+    rival=NAME,
     shard=r"\d+",
     share=r"\d+",
 
@@ -28,6 +29,7 @@ wildcard_constraints:
 include: "rules/common.smk"
 include: "rules/download.smk"
 include: "rules/prepare.smk"
+include: "rules/teach.smk"
 include: "rules/select.smk"
 include: "rules/classify.smk"
 include: "rules/large.smk"
@@ -43,6 +45,7 @@ rule all:
         key=flow.key("all", script="verdict"),
         report=paths.report,
         measures=for_each_dataset(paths.measures),
+        folds=for_each_dataset(paths.folds),
         models=[paths.of(name).export for name, plan in datasets.items() if plan.export],
     output:
         complete=paths.complete,

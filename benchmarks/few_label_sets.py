@@ -47,7 +47,7 @@ def corpus(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def draw(name: str, n_labels: int, seed: int, whole: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Labelled rows, with five of each class at least, and other rows as the pool: 5,000, or with `whole` all there are."""
+    """Labelled rows, five or more of each class, and a pool of 5,000 others, or with `whole` of all."""
     rows = corpus(name)[0][: None if whole else N_POOL + n_labels]
     rows = rows.sample(frac=1, random_state=seed)
     rows = rows.iloc[np.argsort(rows.groupby("label").cumcount().to_numpy() >= 5, kind="stable")]

@@ -36,8 +36,11 @@ def linear_layer(name: str, labelled: pd.DataFrame, test: pd.DataFrame) -> float
 
     from featsieve.teaching.encoder import embed
 
-    train, tested = (embed([*e.text], TEACHERS[name], Path("vectors")) for e in (labelled, test))
-    layer = make_pipeline(StandardScaler(with_std=False), Normalizer(), LinearSVC(C=0.5, class_weight="balanced"))
+    store = Path("vectors") / Path(TEACHERS[name]).name
+    train, tested = (embed([*e.text], TEACHERS[name], store) for e in (labelled, test))
+    layer = make_pipeline(
+        StandardScaler(with_std=False), Normalizer(), LinearSVC(C=0.5, class_weight="balanced")
+    )
     return score(test, layer.fit(train, labelled.label).predict(tested))
 
 
@@ -60,7 +63,7 @@ def one_run(name: str, given: str, n_labels: int, seed: int, whole: bool) -> dic
         "teacher": linear_layer(name, labelled, test) if given == "teacher" else None,
         "taught": model.about["selector"] == "taught",
         "terms": len(model.features),
-        "kB": result.exported.n_bytes / 1000,
+        "kB": result._one.exported.n_bytes / 1000,
     }
 
 

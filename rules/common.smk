@@ -17,12 +17,35 @@ def for_each_dataset(path):
     return expand(path.as_posix(), dataset=datasets)
 
 
-def matrix(w):
+def as_counted(w):
     """The inputs that hold a data set's features and labels. Only text has counts."""
     files = paths.of(w.dataset)
     counts = files.counted if datasets[w.dataset].is_text else []
     read = {"rows": files.rows, "content": files.content, "reading": files.reading}
     return read | {"safeguards": files.safeguards, "counts": list(counts)}
+
+
+def matrix(w):
+    """The same, and with unlabelled texts their counts too, and the vectors that the teacher reads."""
+    plan, files = datasets[w.dataset], paths.of(w.dataset)
+    if not plan.has_pool:
+        return as_counted(w)
+    return as_counted(w) | {
+        "counts": list(files.pooled),
+        "pool": [files.topics, *vectors(w, plan.teaching.teacher)],
+    }
+
+
+def vectors(w, encoder):
+    """An encoder's file is named after the first rival that has it."""
+    rivals = datasets[w.dataset].teaching.rivals.values()
+    names = [each.name for each in rivals if encoder and each.embeddings == encoder]
+    return [paths.of(w.dataset).vectors(name) for name in names[:1]]
+
+
+def digest(w, path):
+    """A param that changes with the contents of a file or folder that the teaching keys name."""
+    return datasets[w.dataset].teaching.digests.get(str(path))
 
 
 def predictions(w):

@@ -138,7 +138,7 @@ rule vectorize:
 rule split:
     """Drop empty texts and copies, group near-duplicates, and draw the splits that every method shares."""
     input:
-        unpack(matrix),
+        unpack(as_counted),
         key=flow.key("split"),
         subjects=paths.subjects,
     output:
@@ -165,7 +165,7 @@ rule split:
 rule audit:
     """Record what was read, what the safeguards did, and what remains in doubt."""
     input:
-        unpack(matrix),
+        unpack(as_counted),
         key=flow.key("audit"),
         usable=paths.usable,
     output:

@@ -10,4 +10,6 @@ from featsieve.storage.splits import read_splits, read_target
 
 def main(input: Named, output: Named, params: Named) -> None:
     with atomic(output.folds) as file:
-        write_csv(file, fold_table(read_rows(input.rows), read_splits(input.splits), read_target(input.splits)))
+        write_csv(
+            file, fold_table(read_rows(input.rows), read_splits(input.splits), read_target(input.splits))
+        )

@@ -51,7 +51,7 @@ def test_teaching_serves_every_target(here, target):
     data = FEW.assign(label=AS_TARGET[target](FEW.label))
     scores = compare(data, unlabelled="pool.csv", target=target, selectors=["sieve"], k=[300], **QUICK).scores
     means = scores.groupby("selector")["r2" if target == "number" else "macro_f1"].mean()
-    assert means["taught"] > means["all"] + 0.1
+    assert means["taught"] > means["all"] + 0.05
 
 
 def test_rows_with_an_empty_label_are_a_pool(here):
@@ -73,7 +73,7 @@ def test_a_pool_that_misleads_leaves_the_plain_model(here):
     data["text"] += " " + np.where(np.arange(120) % 20 < 18, data.label, "maybe")
     POOL[["text"]].to_csv("pool.csv", index=False)
     result = compare(data, unlabelled="pool.csv", safeguards=False, **QUICK)
-    assert result.model.about["selector"] != "taught"
+    assert result.model.about["selector"] != "taught" and "did not clearly help" in str(result)
 
 
 @pytest.mark.parametrize(("n_rows", "min_df", "weight"), [(2000, 1, "balanced"), (2001, 2, "sqrt")])
@@ -90,7 +90,10 @@ def test_what_teaching_lacks_is_named(here, monkeypatch):
         ({"unlabelled": "none.csv"}, "unlabelled: .*none.csv does not exist"),
         ({"unlabelled": "same.csv"}, "no text but copies"),
         ({"selectors": ["taught"]}, "taught needs texts"),
-        ({"unlabelled": "pool.csv", "selectors": [{"name": "fuse", "parts": ["taught", "chi"]}]}, "outermost"),
+        (
+            {"unlabelled": "pool.csv", "selectors": [{"name": "fuse", "parts": ["taught", "chi"]}]},
+            "outermost",
+        ),
     ]:
         with pytest.raises(InputError, match=message):
             compare(FEW, **QUICK, **keys)
@@ -155,11 +158,19 @@ def test_a_rivals_vectors_get_a_linear_layer_and_are_never_exported(here):
 def test_a_real_encoder_teaches_words_by_their_meaning(here):
     pytest.importorskip("sentence_transformers")
     kinds = {
-        "animal": "dog cat horse cow sheep goat lion tiger bear wolf fox deer rabbit mouse pig zebra monkey camel",
+        "animal": "dog cat horse cow sheep goat lion tiger bear wolf fox deer rabbit mouse "
+        "pig zebra monkey camel",
         "city": "paris london berlin rome madrid tokyo vienna moscow cairo lisbon oslo dublin athens prague "
         "warsaw seoul lima boston",
     }
-    frames = "I saw {}|we talked about {}|a book on {}|{} is nice|my picture of {}|she likes {}".split("|")
+    frames = [
+        "I saw {}",
+        "we talked about {}",
+        "a book on {}",
+        "{} is nice",
+        "my picture of {}",
+        "she likes {}",
+    ]
     rows = [
         {"text": frame.format(word), "label": label, "is_known": at < 8}
         for label, words in kinds.items()

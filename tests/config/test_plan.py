@@ -48,11 +48,11 @@ def test_a_mistake_is_named_before_any_job_runs(plan, study, message):
 
 
 def test_a_data_sets_keys_override_the_studys_and_blocks_merge_by_key(plan):
-    own = {"path": "reviews.csv", "label": "label", "text": {"column": "review", "min_df": 1}, "k": 7}
+    own = {"path": "reviews.csv", "label": "label", "text": {"column": "review", "min_df": 3}, "k": 7}
     datasets = plan(datasets={"news": "news", 2024: own}, text={"tokens": "chars"}, k=[9, 3]).datasets
-    assert (datasets["news"].sizes.k, datasets["news"].text.min_df) == ((3, 9), 2)
+    assert (datasets["news"].sizes.k, datasets["news"].text.min_df) == ((3, 9), 1)
     reviews = datasets["2024"]
-    assert (reviews.sizes.k, reviews.text.min_df, reviews.text.tokens) == ((7,), 1, "chars")
+    assert (reviews.sizes.k, reviews.text.min_df, reviews.text.tokens) == ((7,), 3, "chars")
     assert reviews.source.text == ("review",)
 
 
@@ -79,7 +79,7 @@ def test_default_sizes_have_room_for_what_is_kept_and_for_what_export_asks(plan)
 
 def test_an_empty_block_means_the_defaults(plan):
     news = plan(export=None, text=None, evaluation=None, report=None).datasets["news"]
-    assert news.export and (news.text.min_df, news.evaluation.folds) == (2, 5)
+    assert news.export and (news.text.min_df, news.evaluation.folds) == (1, 5)
 
 
 def test_values_are_typed_as_people_mean_them(tmp_path):

@@ -25,7 +25,8 @@ QUICK_BY_METHOD = {
     "stability": {"of": "ig", "pairs": 2, "threshold": 0.75, "own_size": False},
     "tree_rfe": {"effort": 0.01},
 }
-CASES = [(name, kind) for name, method in METHODS.items() for kind in method.kinds]
+STANDALONE = {name: each for name, each in METHODS.items() if name != "taught"}  # that one needs a study
+CASES = [(name, kind) for name, method in STANDALONE.items() for kind in method.kinds]
 COLUMN_CASES = [(name, kind) for name, kind in CASES if not METHODS[name].components]
 SIZING = {(name, kind): resolve(name, kind, target=METHODS[name].targets[0]).sizing for name, kind in CASES}
 NESTED_CASES = [case for case in CASES if SIZING[case] in ("all", "prefix")]
@@ -54,7 +55,7 @@ def assert_same(first, second):
     ("name", "kind"),
     [
         ("ig", "counts"),
-        *((name, "auto" if len(each.kinds) > 1 else each.kinds[0]) for name, each in METHODS.items()),
+        *((name, "auto" if len(each.kinds) > 1 else each.kinds[0]) for name, each in STANDALONE.items()),
     ],
 )
 @pytest.mark.filterwarnings("ignore")

@@ -19,7 +19,10 @@ COUNTS = RNG.poisson(0.4, (160, 12))
 COUNTS[:, [2, 5, 9]] = RNG.poisson(0.05 + 3 * Y)  # one telling term for each label
 BITS = (COUNTS > 0).astype(int)
 CASES = [
-    (name, kind) for name, each in METHODS.items() if "labels" in each.all_targets for kind in each.kinds
+    (name, kind)
+    for name, each in METHODS.items()
+    if "labels" in each.all_targets and name != "taught"
+    for kind in each.kinds
 ]
 FILTERS = [case for case in CASES if METHODS[case[0]].adapted.get("labels") == EACH_LABEL]
 IGNORE_THE_LABELS = ("df", "wf", "total_mi", "all", "random", "pca")

@@ -53,7 +53,9 @@ def test_the_teacher_is_ridge_regression_on_its_three_views():
     dense = [each / np.linalg.norm(each, axis=1, keepdims=True) for each in dense]
     x = np.hstack([pool.weighted(counts, 20).toarray(), dense[0], 2 * dense[1]])
     expected = Ridge(2, fit_intercept=False).fit(x[train], y - y.mean()).predict(x[20:]) + y.mean()
-    np.testing.assert_allclose(Pool(counts, 20, topics, encoded).labels(train, y, Number()), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        Pool(counts, 20, topics, encoded).labels(train, y, Number()), expected, atol=1e-5
+    )
 
 
 def test_a_rare_class_is_not_lost_in_the_pool():
@@ -90,5 +92,5 @@ def test_encoding_resumes_and_sees_each_text_once(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_a_folder_that_holds_no_encoder_gets_advice(tmp_path):
     pytest.importorskip("sentence_transformers")
-    with pytest.raises(InputError, match="could not be loaded.*hf download"):
+    with pytest.raises(InputError, match=r"could not be loaded.*hf download"):
         encoder.embed(["a"], str(tmp_path), tmp_path / "store")

@@ -34,11 +34,11 @@ class ScoredRows:
         ):  # a given split need not follow the time
             found |= rows.time >= self.rows.time.min(initial=np.inf)
         if self.signatures is not None:
-            found |= _nearly_copy(texts.signatures, self.signatures)
+            found |= nearly_copy(texts.signatures, self.signatures)
         return found
 
 
-def _nearly_copy(signatures: np.ndarray, originals: np.ndarray) -> np.ndarray:
+def nearly_copy(signatures: np.ndarray, originals: np.ndarray) -> np.ndarray:
     """Each text is compared with an original that shares a pair of its hashes, for each pair in turn."""
     originals = originals[originals[:, -1] >= FEWEST_SHINGLES]
     found = np.zeros(len(signatures), dtype=bool)

@@ -85,7 +85,9 @@ def init(
         selectors=_listed(DEFAULT_SELECTORS[plan.target][reading.kind] + ["taught"] * plan.has_pool),
         built_in=", ".join(LEARNERS[plan.target]),
         learner=FORMS[plan.target].learner,
-        learners=_listed(default_learners(reading.kind, plan.target, plan.evaluation.metric, plan.survey.has_few_labels)),
+        learners=_listed(
+            default_learners(reading.kind, plan.target, plan.evaluation.metric, plan.survey.has_few_labels)
+        ),
         folds=max(2, min([plan.evaluation.folds, *reading.classes.values()])),
         text=_TEXT.format(min_df=plan.min_df) if plan.is_text else "",
     )

@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 NAME = r"\w[\w.-]*"
 """What a data set, a selector or a classifier may be called. Chinese is allowed."""
 
+RESULT_FOLDERS = ("data", "selections", "runs", "tables", "figures", "models", "folds")
+
 
 class CountFiles(NamedTuple):
     """A sparse count matrix."""
@@ -59,6 +61,10 @@ class Paths:
     column_sheet = _Place("data/{dataset}/columns.json")  # of a table only
     export = _Place("data/{dataset}/export.json")  # what was exported, or why nothing was
 
+    pool_texts = _Place("data/{dataset}/pool/texts.parquet")  # the unlabelled texts
+    topics = _Place("data/{dataset}/pool/topics.npy")
+
+    folds = _Place("folds/{dataset}.csv")
     model = _Place("models/{dataset}")
     tables = _Place("tables")
     scores = _Place("tables/scores.csv")
@@ -81,6 +87,14 @@ class Paths:
     @property
     def counted(self) -> CountFiles:
         return CountFiles.inside(self.data)
+
+    @property
+    def pooled(self) -> CountFiles:
+        """The counts of the labelled texts and then of the unlabelled ones."""
+        return CountFiles.inside(self.data / "pool")
+
+    def vectors(self, rival: str = "{rival}") -> Path:
+        return self.data / "vectors" / f"{rival}.npy"
 
     def selection(self, rule: str, selector: str = "{selector}", share: object = "{share}") -> Path:
         return self.root / "selections" / self.dataset / selector / f"{rule}-{share}.parquet"

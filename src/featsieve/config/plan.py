@@ -8,6 +8,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
 from featsieve.config.paths import Paths
+from featsieve.config.rivals import Rival
 from featsieve.config.sizes import Sizes
 from featsieve.config.source import SAMPLE_BYTES, SAMPLE_ROWS, Source
 from featsieve.config.study import Study
@@ -17,6 +18,7 @@ from featsieve.selectors.spec import Spec
 from featsieve.target.forms import TargetKind
 
 DOWNLOADS = Path("data")
+FEW_LABELS, SMALLEST_POOL = 2000, 200
 _SHORTEST_ROW_BYTES = 20
 
 
@@ -38,6 +40,29 @@ class Survey:
     target: TargetKind = "classes"
     may_be_spectrum: bool = False
     """Whether a number is predicted from columns that are named like a spectrum."""
+    n_labelled: int | None = None
+    """Of texts. None if there are too many to count."""
+    n_unlabelled: int = 0
+    """The texts with an empty label, among those that were looked at."""
+
+    @property
+    def has_few_labels(self) -> bool:
+        return self.n_labelled is not None and self.n_labelled <= FEW_LABELS
+
+    @property
+    def has_unlabelled(self) -> bool:
+        return self.n_unlabelled >= SMALLEST_POOL
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """The keys `unlabelled`, `teacher` and `rivals`, with absolute paths."""
+
+    unlabelled: Path | None
+    teacher: str | None
+    rivals: dict[str, Rival]
+    digests: dict[str, str]
+    """Of the contents of each of those paths."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +79,7 @@ class DatasetPlan:
     not_applicable: dict[str, str]
     """Selectors that are left out for this data set, with the reason."""
     titles: Titles
+    teaching: Teaching
     sweeps: tuple[Sweep, ...]
     ablations: tuple[Ablation, ...]
 
@@ -76,6 +102,10 @@ class DatasetPlan:
         """At most how many bytes of raw data the study works on."""
         size = self.survey.size
         return min(size, SAMPLE_BYTES) if self.is_text and not self.source.sample else size
+
+    @property
+    def has_pool(self) -> bool:
+        return any(spec.is_taught for spec in self.selectors.values())
 
     def names(self, role: Role) -> list[str]:
         return list(self.selectors if role == "selector" else self.classifiers)

@@ -37,7 +37,9 @@ DEFAULT_REGRESSORS: dict[str, list[dict[str, Any]]] = {
 BASELINES = ("all", "random")
 
 
-def default_learners(kind: str, target: TargetKind, metric: str, has_few_labels: bool = False) -> list[dict[str, Any]]:
+def default_learners(
+    kind: str, target: TargetKind, metric: str, has_few_labels: bool = False
+) -> list[dict[str, Any]]:
     """Those of a study that names none. Small classes are weighted as far as the metric rewards it."""
     if FORMS[target].learner == "regressor":
         return DEFAULT_REGRESSORS[kind]

@@ -22,11 +22,11 @@ from featsieve.target.number import Number
 from featsieve.teaching.teacher import directions
 
 _SVM = {"method": "svm", "C": 0.5, "class_weight": "balanced"}
-LINEAR_LAYERS = {"classes": _SVM, "labels": _SVM, "number": {"method": "ridge"}}
+LINEAR_LAYERS: dict[str, dict] = {"classes": _SVM, "labels": _SVM, "number": {"method": "ridge"}}
 
 
 def fold_table(rows: Rows, splits: Sequence[Split], target: Target) -> Iterable[Sequence[object]]:
-    """A header, and for each row its ids, its label, and `train`, `test` or nothing for each reported split."""
+    """A header, then each row's ids and label, and `train`, `test` or nothing for each reported split."""
     columns = rows.ids_of(np.arange(len(rows.id))) | {"label": target.cells(target.parse(rows.label))}
     for split in _reported(splits):
         parts = np.full(len(rows.id), "", dtype=object)
@@ -76,12 +76,16 @@ def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Spli
     lines = [dict(zip(sheet.names, map(str.strip, row), strict=False)) for row in sheet.rows(Reading())]
     by_place = {(line.get("split", "").removeprefix("split_"), line[key]): line for line in lines}
     places = {
-        split.number: [(str(split.number) * ("split" in sheet.names), inert_field(ids[row])) for row in split.test]
+        split.number: [
+            (str(split.number) * ("split" in sheet.names), str(inert_field(ids[row]))) for row in split.test
+        ]
         for split in _reported(splits)
     }
     wanted = [place for each in places.values() for place in each]
     if len(set(wanted)) < len(wanted):
-        raise InputError("several splits test the same row, so it needs a column `split`, with their numbers.")
+        raise InputError(
+            "several splits test the same row, so it needs a column `split`, with their numbers."
+        )
     if (odd := by_place.keys() ^ set(wanted)) or len(lines) > len(wanted):
         example = f", such as {key} {min(odd)[1]!r}" if odd else ""
         raise InputError(

@@ -113,7 +113,8 @@ def outcomes_on_splits(
 ) -> Iterable[Outcome]:
     """Each selection's trial on its own split. `tuned_for` is the metric of several labels' thresholds."""
     outcomes = chain.from_iterable(
-        Trial(matrix, splits[each.split], classifier, seed, is_taught).outcomes(each, ks) for each in selections
+        Trial(matrix, splits[each.split], classifier, seed, is_taught).outcomes(each, ks)
+        for each in selections
     )
     return with_label_cuts(outcomes, splits, tuned_for) if tuned_for else outcomes
 

@@ -98,8 +98,9 @@ def write_model(
     if rescored := all_rows.rescored(choice, outcomes[-1], head, recipe.seed) if all_rows else None:
         facts |= rescored.model_dump(mode="json", include={"score", "interval"})
     model = replace(model, head=head, about=model.about | facts)
+    fitted = refitter.fold_of(cell)
     validated = [each for each in outcomes if data.splits[each.split].purpose == "validation"]
-    model = replace(model, profile=_profile(fold, selection, columns, validated, recipe.text.min_df))
+    model = replace(model, profile=_profile(fitted, selection, columns, validated, recipe.text.min_df))
     texts_of = data.texts_of or partial(cells_as_texts, matrix, data.dates, selection.ranked)
     n_errors, errors = write_errors(folder / ERRORS, model, held_out, in_test_part, data.rows, texts_of)
 
@@ -129,7 +130,7 @@ def write_model(
         errors=errors,
     )
     write_features(
-        folder / "features.csv", fold, selection, data.dates, fills=model.pipeline.transform is not None
+        folder / "features.csv", fitted, selection, data.dates, fills=model.pipeline.transform is not None
     )
     card = model_card(model, choice, exported, data.findings, recipe.titles)
     (folder / "model_card.md").write_text(card, encoding="utf-8")

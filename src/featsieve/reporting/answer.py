@@ -42,6 +42,7 @@ class Answer:
     set_aside: Collection[str] = ()
     """The labels that are not predicted."""
     sheet: ColumnSheet | None = None
+    summary: Summary | None = None
 
     def __post_init__(self) -> None:
         self.words = self.words.by(self.choice.metric)
@@ -55,7 +56,7 @@ class Answer:
             selector = summary.selectors[cell.selector]
             keeps = "all" if selector.method == "all" else "components" if selector.components else "some"
         words = words.about(summary)
-        return cls(summary.choice, exported or Exported(), words, keeps, summary.set_aside, sheet)
+        return cls(summary.choice, exported or Exported(), words, keeps, summary.set_aside, sheet, summary)
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
@@ -66,6 +67,7 @@ class Answer:
             self.size_in_tables,
             self.sampling,
             self.against_all,
+            self.teaching,
             self.cut,
             self.first_features,
             self.evidence,
@@ -174,6 +176,21 @@ class Answer:
         on_test = self._difference("all_", self.choice.all_features_test_score, self.choice.score)
         folds, test = (each[0].lower() + each[1:-1] for each in (on_folds, on_test))  # as clauses
         return self.words("answer.folds_and_test", folds=folds, test=test)
+
+    @property
+    def teaching(self) -> str:
+        """Whether the model learned from unlabelled texts, and how the rivals did on the same rows."""
+        if not (self.summary and self.summary.featured and self.recommends):
+            return ""
+        words, own, selectors = self.words, self.summary.featured, self.summary.selectors
+        taught = {name: each for name, each in selectors.items() if each.method == "taught"}
+        said = [words("answer.not_taught")] if taught else []
+        if own.cell.selector in taught:
+            said = [taught[own.cell.selector].notes[0][words.language]]
+        for name in (name for name in selectors if selectors[name].is_rival):
+            change = self._difference("", selectors[name].best.score, own.score)
+            said.append(words("answer.rival", name=name, change=change))
+        return words.sentences(*said)
 
     @property
     def evidence(self) -> str:

@@ -53,7 +53,7 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
     lists: dict[str, Sequence[object]] = {
         "selectors": selectors,
         "sizes": sizes,
-        "baselines": [words(f"methods.{spec.method}") for spec in ran.values() if spec.method in BASELINES],
+        "baselines": [_describe_baseline(name, plan, words) for name in ran if ran[name].method in BASELINES],
         "reconstructed": [words.selector(name) for name, spec in ran.items() if _is_reconstructed(spec)],
         "classifiers": classifiers,
     }
@@ -129,6 +129,7 @@ def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple
     for name, spec in plan.selectors.items():
         if name in summary.selectors:
             applies = {"reconstructed": _is_reconstructed(spec), "components": spec.components}
+            applies["rival"] = bool(spec.rival)
             notes = [words(f"remark.{key}") for key in applies if applies[key]]
             notes += [note[words.language] for note in summary.selectors[name].notes]
             if text := words.sentences(*notes):
@@ -136,6 +137,12 @@ def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple
     for name, classifier in plan.classifiers.items():
         if _is_sampled(classifier, summary):
             yield words.classifier(name), words("remark.sampled", n=classifier.max_rows, rows=summary.n_train)
+
+
+def _describe_baseline(name: str, plan: DatasetPlan, words: Words) -> str:
+    spec, rival = plan.selectors[name], plan.teaching.rivals.get(name)
+    given = rival and Path(rival.given).name
+    return words(f"methods.{spec.rival or spec.method}", name=name, given=given)
 
 
 def _is_reconstructed(spec: Spec) -> bool:
@@ -199,6 +206,8 @@ def _describe_selector(
     options |= {key: value for key in ("keep", "max_features") if (value := getattr(spec, key))}
     if spec.parts:
         options["parts"] = " + ".join(inner(each.spec) for each in spec.parts)
+    if spec.is_taught and plan.teaching.teacher:
+        options["teacher"] = Path(plan.teaching.teacher).name
     if spec.of:
         options["of"] = inner(spec.of)
     method = words.translated(f"selector.{spec.method}", Path(spec.method).name)

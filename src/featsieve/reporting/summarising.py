@@ -63,12 +63,11 @@ class Summariser:
         self._reported = [split for split in splits if split.purpose == "test"] or splits
         self._trained = np.unique(np.concatenate([split.train for split in self._reported]))
         if matrix.is_text:
-            classes, y = matrix.target.names, matrix.y
+            known, rows = matrix.taught(self._trained) if matrix.pool else (matrix, self._trained)
+            classes, y = matrix.target.names, known.y
             if not classes:  # a number's terms are listed by the side of its mean
                 classes, y = ["high", "low"], (y <= y[self._trained].mean()).astype(np.intp)
-            self._features = FeatureNames(
-                matrix.names.terms, classes, classes_of_terms(matrix.x, y, self._trained)
-            )
+            self._features = FeatureNames(matrix.names.terms, classes, classes_of_terms(known.x, y, rows))
             self._n_first, self._n_features = vocabulary_sizes(matrix.x, self._reported, self.plan.min_df)
         else:
             self._features = FeatureNames(pa.array(matrix.names), matrix.target.names, None)
@@ -112,7 +111,7 @@ class Summariser:
         scores = Scores(measures, sum(len(split.test) for split in splits))
         summary.results, comparer = scores.results(summary.metric), self._comparer(scores, summary.metric)
         summary.test = comparer.test.name
-        everything = next((name for name, spec in plan.selectors.items() if spec.method == "all"), None)
+        everything = next((name for name, spec in plan.selectors.items() if spec.keeps_all), None)
         for metric in self.other_metrics:
             if metric != summary.metric and metric in scores.metrics:  # some are for two classes only
                 other, results = self._comparer(scores, metric), scores.results(metric)
@@ -228,6 +227,7 @@ class Summariser:
             selector = summary.selectors[name] = Selector(
                 method=spec.method,
                 components=spec.components,
+                is_rival=bool(spec.rival),
                 best=highest(own),
                 compared=compared,
                 compared_seconds=float(np.median([selection.seconds for selection in behind])),
@@ -239,8 +239,9 @@ class Summariser:
             if selector.components or selector.method == "all":
                 continue
             sizes = list(dict.fromkeys(result.cell.k for result in own))
+            width = len(self._features.names) if spec.is_taught else summary.n_features
             by_size = ((k, subsets_at(_on(self._validation, every), k)) for k in sizes)
-            found = ((k, nogueira(subsets, summary.n_features)) for k, subsets in by_size if subsets)
+            found = ((k, nogueira(subsets, width)) for k, subsets in by_size if subsets)
             selector.stability = [(k, *each) for k, each in found if each]
             listed_k = _nearest(own, size).cell.k
             for k in () if selector.is_baseline else sizes:

@@ -99,6 +99,8 @@ class Selector(Numbers):
     """At the size nearest to the featured result's. None for the baselines and for components."""
     stability: list[tuple[int | None, float, float]] = []
     """k, Nogueira's measure, and half the width of its interval."""
+    is_rival: bool = False
+    """One of the study's `rivals`, whose `method` is `all`."""
 
     @property
     def is_baseline(self) -> bool:

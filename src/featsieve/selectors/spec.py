@@ -69,6 +69,10 @@ class Spec(BaseModel, frozen=True):
         return ":" in self.method
 
     @property
+    def keeps_all(self) -> bool:
+        return self.method == "all" and not self.rival
+
+    @property
     def is_taught(self) -> bool:
         return self.method == "taught"
 

@@ -20,7 +20,8 @@ TEXTS_PER_FILE = 256
 
 def embed(texts: Sequence[str], encoder: str, store: Path) -> np.ndarray:
     """Texts x dimensions. `encoder` is a hub name or a folder, and `store` holds its earlier vectors."""
-    keys, known = [sha256(text.encode()).digest() for text in texts], {}
+    keys = [sha256(text.encode()).digest() for text in texts]
+    known: dict[bytes, np.ndarray] = {}
     for file in store.glob("*.parquet"):
         known |= dict(zip(*read_parquet(file).to_pandas().to_numpy().T, strict=True))
     new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
@@ -44,9 +45,9 @@ def _load(encoder: str) -> Any:
         model = SentenceTransformer(encoder)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"the encoder {encoder} could not be loaded. Check its name on huggingface.co. Without a network, "
-            f"fetch it elsewhere with `hf download {encoder} --local-dir FOLDER`, and give that folder. "
-            f"({str(error).splitlines()[0]})"
+            f"the encoder {encoder} could not be loaded. Check its name on huggingface.co. Without a "
+            f"network, fetch it elsewhere with `hf download {encoder} --local-dir FOLDER`, and give that "
+            f"folder. ({str(error).splitlines()[0]})"
         ) from None
     model.max_seq_length = min(model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
     has_half_precision = model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")

@@ -8,8 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from featsieve.audit.repeated_texts import similar_pairs
-from featsieve.audit.grouping import connected
+from featsieve.audit.outside_sample import nearly_copy
 from featsieve.learning.weighting import TermWeighting, document_counts
 from featsieve.text.counting import Counted, merge
 
@@ -20,17 +19,16 @@ TOPICS = 200
 
 def sampled(texts: Iterable[str]) -> list[str]:
     """Distinct texts, drawn by their hash, so that their order does not matter."""
-    drawn = [*dict.fromkeys(nsmallest(MOST_TEXTS, filter(str.strip, texts), lambda text: crc32(text.encode())))]
+    drawn = [
+        *dict.fromkeys(nsmallest(MOST_TEXTS, filter(str.strip, texts), lambda text: crc32(text.encode())))
+    ]
     return drawn[: np.searchsorted(np.cumsum([*map(len, drawn)]), MOST_CHARACTERS) + 1]
 
 
 def unseen(labelled: Counted, pool: Counted) -> np.ndarray:
     """The pool's rows that neither copy nor nearly copy a labelled text, which some split will test."""
-    n = len(labelled.digests)
-    first, second, _ = similar_pairs(np.concatenate([labelled.signatures, pool.signatures]))
-    groups = connected(first, second, n + len(pool.digests))
-    is_copy = np.isin(pool.digests, np.append(labelled.digests, np.uint64(0))) | np.isin(groups[n:], groups[:n])
-    return np.flatnonzero(~is_copy)
+    is_copy = np.isin(pool.digests, labelled.digests) | nearly_copy(pool.signatures, labelled.signatures)
+    return np.flatnonzero(~is_copy & (pool.digests != 0))
 
 
 def joined(labelled: Counted, pool: Counted) -> Counted:
@@ -44,7 +42,9 @@ def joined(labelled: Counted, pool: Counted) -> Counted:
 def weighted(counts: Any, n_labelled: int) -> Any:
     """TF-IDF by the pool's statistics. A term that is rare in the pool cannot link its texts, and gets 0."""
     pool = counts[n_labelled:]
-    return TermWeighting("tfidf", TermWeighting.fit(pool).idf * (document_counts(pool) > 1)).apply(counts, np.float32)
+    return TermWeighting("tfidf", TermWeighting.fit(pool).idf * (document_counts(pool) > 1)).apply(
+        counts, np.float32
+    )
 
 
 def topics(counts: Any, n_labelled: int) -> np.ndarray:

@@ -54,6 +54,6 @@ class Pool:
 
 
 def directions(vectors: np.ndarray, centre_on: np.ndarray) -> np.ndarray:
-    """The vectors less the mean of some rows, scaled to length 1. An encoder's all point much the same way."""
+    """The vectors less some rows' mean, scaled to length 1. An encoder's all point much the same way."""
     centred = vectors - vectors[centre_on].sum(axis=0) / max(len(centre_on), 1)
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)

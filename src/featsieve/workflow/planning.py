@@ -11,7 +11,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.advice import setting
 from featsieve.config.evaluation import EvaluationSettings
 from featsieve.config.export import ExportSettings
-from featsieve.config.paths import Paths
+from featsieve.config.paths import RESULT_FOLDERS, Paths
 from featsieve.config.plan import DOWNLOADS, DatasetPlan, Plan
 from featsieve.config.report import ReportSettings
 from featsieve.config.sizes import Sizes
@@ -264,7 +264,7 @@ def _check_apart(root: Path, inputs: Iterable[Path]) -> None:
                 f"the results would be written inside the data, in {root}. "
                 "Run from another folder, or set output."
             )
-        for folder in ("data", "selections", "runs", "tables", "figures", "models", "logs"):
+        for folder in (*RESULT_FOLDERS, "logs"):
             if path.resolve().is_relative_to(root.resolve() / folder):
                 raise InputError(
                     f"{path} lies among the results, where it could be overwritten. Move it out."

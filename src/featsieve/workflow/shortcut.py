@@ -13,11 +13,12 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from featsieve.config.libraries import library_versions
+from featsieve.config.paths import RESULT_FOLDERS
 from featsieve.config.plan import Plan
 from featsieve.user_code import code_fingerprint
 from featsieve.workflow.home import HOME, PACKAGE
 
-_RESULTS = ("data", "selections", "runs", "tables", "figures", "models", "report.html", "provenance.json")
+_RESULTS = (*RESULT_FOLDERS, "report.html", "provenance.json")
 
 
 class Shortcut:

@@ -70,6 +70,8 @@ class Series:
         if lead:
             styles[lead] |= _EMPHASIS
         styles |= {name: BASELINE_STYLES[each.method] for name, each in shown.items() if each.is_baseline}
+        for place, name in enumerate((name for name in shown if shown[name].is_rival), len(ordered)):
+            styles[name] = style_of(place, settings.color) | {"marker": "none", "linewidth": 0.8}
         return cls(styles | {name: GREY for name in real if name not in styles}, lead, asked_for)
 
     def legend(self, words: Words, off_axis: Sequence[str] = ()) -> list[tuple[str, Style]]:

@@ -88,7 +88,7 @@ METHODS: list[Method] = [
     ),
     combinator(
         "taught",
-        "Another selector, and then the classifier, learn from unlabelled texts too, as a teacher labels them.",
+        "A selector and the classifier also learn from unlabelled texts, as a teacher labels them.",
         "baselines:as_it_is",
         kinds=("counts",),
         options={"of": Option(Any, "sieve", "The selector.")},
