@@ -32,6 +32,7 @@ BLOCKS: dict[str, type[BaseModel]] = {
     "`report`": ReportSettings,
 }
 SIZES = {"all": "ranks", "prefix": "ranks", "per_k": "depends on k", "own": "picks its own"}
+INPUTS = {"For tables and texts": {"table", "counts"}, "For tables": {"table"}, "For texts": {"counts"}}
 SHARED = ("combine", "bins", "max_categories", "pool_size", "max_columns", "max_rows", "folds")
 """Options of many selectors. The commonest meaning of each is given once."""
 
@@ -51,23 +52,19 @@ def keys_page() -> str:
             (
                 f"`{key}`",
                 _value(None if field.is_required() else field.default),
-                _help(field.description, field.annotation),
+                _help(field.description, None if key == "metrics" else field.annotation),
             )
             for key, field in model.model_fields.items()
         ]
         parts += [f"## {title}", _table(("key", "default", "meaning"), rows)]
-    for kind, title, page in [
-        ("classes", "Classifiers", "[Evaluation](evaluation.md#classifiers)"),
-        ("number", "Regressors", "[Predicting a number](tutorials/numbers.md#regressors)"),
-    ]:
-        options = [
-            (f"`{name}`", entry.title["en"], _names(entry.options.split()), _names(entry.stored_types))
-            for name, entry in (LEARNERS[kind] | LEARNERS["labels" if kind == "classes" else kind]).items()
-        ]
+    for title, kinds in {"Classifiers": ("classes", "labels"), "Regressors": ("number",)}.items():
+        entries = {name: entry for kind in kinds for name, entry in LEARNERS[kind].items()}
         parts += [
             f"## {title}",
-            f"Each also takes `max_rows` and `weighting`. {page} explains them.",
-            _table(("name", "is", "options", "its own types in a model file"), options),
+            f"[Each](classifiers.md#{title.lower()}) takes `max_rows`, `weighting` and these options.",
+            "\n".join(
+                f"- `{name}`: {_names(entry.options.split()) or 'none'}" for name, entry in entries.items()
+            ),
         ]
     return "\n\n".join(parts) + "\n"
 
@@ -77,45 +74,59 @@ def selectors_page() -> str:
         name: _option_rows({k: v for k, v in options_of(method).items() if k not in COMMON_OPTIONS})
         for name, method in METHODS.items()
     }
-    uses = Counter((key, meaning) for rows in options.values() for key, _, meaning in rows)
-    shared = {key: next(text for (each, text), _ in uses.most_common() if each == key) for key in SHARED}
+    uses = Counter(row for rows in options.values() for row in rows).most_common()
+    shared = {key: next(row[1:] for row, _ in uses if row[0] == key) for key in SHARED}
     parts = [
         NOTICE,
         "# Every selector and option",
-        "Formulas, sources and costs are in the pages under [methods](methods/). A method marked † is "
-        "reconstructed: its paper's formula is lost, and ours is a reading of the prose.",
-        "## Shared options",
+        "[Other pages](methods/README.md) give the formulas. A method marked † is reconstructed: its "
+        "paper's formula is lost, and ours is a reading of the prose.",
         f"Every selector takes {' and '.join(f'`{key}`' for key in COMMON_OPTIONS)}. "
-        "Its row below names the other shared options that it takes, with their defaults.",
+        "Its row names the other shared options that it takes, with its default where that differs.",
         "\n".join(
-            f"- `{key}`: {meaning}"
-            for key, meaning in ({k: v.help for k, v in COMMON_OPTIONS.items()} | shared).items()
+            [f"- `{key}`: {option.help}" for key, option in COMMON_OPTIONS.items()]
+            + [f"- `{key}` ({default}): {meaning}" for key, (default, meaning) in shared.items()]
         ),
     ]
-    explained: dict[tuple[str, str], str] = {}
-    for family in dict.fromkeys(method.family for method in METHODS.values()):
-        methods = []
-        users: dict[tuple[str, ...], list[str]] = {}
-        for method in (each for each in METHODS.values() if each.family == family):
-            defaults = []
-            for key, default, meaning in options[method.name]:
-                if shared.get(key) == meaning:
-                    defaults.append(f"`{key}=" + default.replace("none", "`null`").removeprefix("`"))
-                else:
-                    users.setdefault((f"`{key}`", default, meaning), []).append(f"`{method.name}`")
-            methods.append((*_method_row(method), ", ".join(defaults)))
-        parts += [
-            f"## {family.capitalize()}",
-            _table(("selector", "takes", "target", "size", "what it is", "shared options"), methods),
-        ]
-        if users:
-            own = []
-            for (key, default, meaning), names in users.items():
-                first = explained.setdefault((key, meaning), names[0])
-                is_long_repeat = first not in names and len(meaning) > 50
-                own.append((" ".join(names), key, default, f"As for {first}." if is_long_repeat else meaning))
-            parts.append(_table(("of", "option", "default", "meaning"), own))
-    return "\n\n".join(parts) + "\n"
+    for title, kinds in INPUTS.items():
+        methods = [method for method in METHODS.values() if set(method.kinds) == kinds]
+        parts += [f"## {title}", *_method_tables(methods, options, shared)]
+    return "\n\n".join([*parts, _views()]) + "\n"
+
+
+def _method_tables(
+    methods: list[Method], options: Mapping[str, list[tuple[str, ...]]], shared: Mapping[str, tuple[str, ...]]
+) -> list[str]:
+    """The methods, and then their own options. Methods with the same option share its row."""
+    rows = []
+    users: dict[tuple[str, str], dict[str, list[str]]] = {}
+    for method in methods:
+        taken = []
+        for key, default, meaning in options[method.name]:
+            if key in shared and shared[key][1] == meaning:
+                taken.append(f"`{key}`" + f" ({default})" * (default != shared[key][0]))
+            else:
+                users.setdefault((key, meaning), {}).setdefault(default, []).append(method.name)
+        rows.append((*_method_row(method), ", ".join(taken)))
+    own = [
+        ("; ".join(_names(names) for names in defaults.values()), f"`{key}`", "; ".join(defaults), meaning)
+        for (key, meaning), defaults in users.items()
+    ]
+    return [
+        _table(("selector", "target", "size", "what it is", "shared options"), rows),
+        _table(("of", "option", "default", "meaning"), own),
+    ]
+
+
+def _views() -> str:
+    seen: dict[str, list[str]] = {}
+    for method in METHODS.values():
+        if "counts" in method.kinds and method.function and not method.parts and method.family != "baselines":
+            seen.setdefault(method.view, []).append(method.name)
+    return (
+        f"On texts, {_names(seen['tfidf'])} see TF-IDF, and {_names(seen['counts'])} see counts. "
+        "The others see whether a term is present, or what their parts see."
+    )
 
 
 def schema() -> dict[str, Any]:
@@ -146,16 +157,14 @@ def _method_row(method: Method) -> tuple[str, ...]:
     }
     size = "; ".join(f"{each} on {'text' if kind == 'counts' else 'tables'}" for each, kind in sizes.items())
     size = "as `then`" if method.name == "chain" else size if len(sizes) > 1 else next(iter(sizes))
-    direct = method.function and not method.parts and method.family != "baselines"
-    takes = method.takes.replace("text", f"text ({method.view})") if direct else method.takes
     target = "any" if len(method.predicts.split(", ")) == len(FORMS) else method.predicts
-    return f"`{method.name}`{' †' * method.reconstructed}", takes, target, size, method.summary
+    return f"`{method.name}`{' †' * method.reconstructed}", target, size, method.summary
 
 
 def _option_rows(options: Mapping[str, Option]) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for key, option in options.items():
-        on_text = "" if option.on_text is ... else f"; on text {_value(option.on_text) or 'none'}"
+        on_text = "" if option.on_text is ... else f", on text {_value(option.on_text) or 'none'}"
         rows.append((key, (_value(option.default) or "none") + on_text, _help(option.help, option.type)))
     return rows
 

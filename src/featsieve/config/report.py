@@ -25,7 +25,7 @@ class ReportSettings(Settings):
     tables: Annotated[tuple[TableFormat, ...], one_or_more] = ("tex", "docx", "md", "csv", "xlsx")
     """The formats of the tables. `scores.csv` and the other long files are always written."""
     metrics: Annotated[tuple[MetricName, ...], one_or_more] = ()
-    """More metrics, each with score tables of its own. `evaluation.metric` still chooses the model."""
+    """More values of `evaluation.metric`, each with its own score tables. They do not choose the model."""
     k: PositiveInt | None = None
     """The size at which tables set the methods side by side. By default the recommended model's."""
     decimals: Annotated[int, Field(ge=0, le=6)] = 2
