@@ -64,13 +64,14 @@ class Location:
 
 def locate(source: Source, downloads: Path) -> Location:
     store = downloads / DOWNLOADS_FOLDER
+    own = [path.expanduser() for path in (source.path, source.train, source.test) if path]
     if source.catalog:
-        return _locate_entry(source, find_entry(source.catalog), store)
+        return _locate_entry(source, find_entry(source.catalog), own, store)
     if source.url:
         name = re.sub(r"[^\w.-]", "_", unquote(urlsplit(source.url).path).rpartition("/")[2]).lstrip(".")
         folder = sha256((source.checksum or source.url).encode()).hexdigest()[:16]
         return Location(source, {"": store / folder / (name[-80:] or "download")}, downloaded=True)
-    parts = _existing(_own_paths(source))
+    parts = _existing(own)
     if source.inside and not all(map(_holds_files, parts.values())):
         raise InputError(f"{source.path or source.train} is not an archive or a folder. Remove `inside`.")
     return Location(source, parts)
@@ -87,9 +88,10 @@ def with_entry_keys(source: Source, entry: CatalogEntry, **more: Any) -> Source:
     return source.model_copy(update={key: getattr(defaults, key) for key in unset})
 
 
-def _locate_entry(source: Source, entry: CatalogEntry, store: Path) -> Location:
+def _locate_entry(source: Source, entry: CatalogEntry, paths: list[Path], store: Path) -> Location:
+    """`paths` are the user's own copies, if any."""
     names = [Path(each).name for each in entry.inside]
-    if paths := _own_paths(source):
+    if paths:
         if source.path and source.path.is_dir() and all(map(table_format, names)):
             paths = [source.path / name for name in names]
         return Location(with_entry_keys(source, entry), _existing(paths), entry)
@@ -114,17 +116,12 @@ def _locate_entry(source: Source, entry: CatalogEntry, store: Path) -> Location:
     return Location(source, _by_part(paths), entry, downloaded=True)
 
 
-def _own_paths(source: Source) -> list[Path]:
-    return [path.expanduser() for path in (source.path, source.train, source.test) if path]
-
-
 def _existing(paths: list[Path]) -> dict[str, Path]:
     for path in paths:
         if not path.exists():
-            beside = sorted(each.name for each in path.parent.glob("*")) if path.parent.is_dir() else []
-            hint = suggest(path.name, beside)
+            near = suggest(path.name, sorted(each.name for each in path.parent.glob("*")))
             raise InputError(
-                f"{path} does not exist. {hint if hint.startswith('Did') else 'Check the path.'}"
+                f"{path} does not exist. {near if near.startswith('Did') else 'Check the path.'}"
             )
     if len(paths) == 2 and paths[0].samefile(paths[1]):
         raise InputError(f"`train` and `test` are both {paths[0]}. Use `path`, and it is split into folds.")

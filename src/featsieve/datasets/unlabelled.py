@@ -13,7 +13,7 @@ from featsieve.config.source import Source
 from featsieve.datasets import formats
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
-from featsieve.datasets.corpus.files import File, list_files, on_disk
+from featsieve.datasets.corpus.files import list_files, on_disk
 from featsieve.datasets.corpus.layout import readable_files
 from featsieve.datasets.dataset import Dataset, Reading, unlabelled_batches
 from featsieve.datasets.decoding import check_decoding
@@ -48,7 +48,10 @@ def read_unlabelled(
     now = Reading(kind=trained.kind, skips_hidden_html=trained.skips_hidden_html)
     with ExitStack() as stack:
         piped = not isinstance(input, str | Path) or str(input) == "-"
-        path = _spool(input, stack) if piped else Path(str(input))
+        path = Path(stack.enter_context(tempfile.TemporaryDirectory()), _PIPED) if piped else Path(str(input))
+        if piped:
+            with path.open("wb") as file:
+                shutil.copyfileobj(sys.stdin.buffer if isinstance(input, str | Path | None) else input, file)
         if not path.exists():
             raise InputError(f"{path} does not exist. Give a file, a folder, or - for standard input.")
         source = Source.parse({**keys, "path": path, "format": form})
@@ -58,9 +61,7 @@ def read_unlabelled(
                 yield batch
             check_decoding(path, now)  # a file of lines is counted when it ends
         except InputError as error:
-            if not piped:
-                raise
-            raise InputError(str(error).replace(str(path), _PIPED)) from None
+            raise InputError(str(error).replace(str(path), _PIPED) if piped else str(error)) from None
 
 
 def _batches(
@@ -84,8 +85,12 @@ def _batches(
         )
     files = list_files(path, source, now, stack) if many else [on_disk(path.name, path)]
     if trained.kind == "table":
-        now.image_size = trained.image_size
-        return [_images(readable_files(files, True, now, path), source, now)]
+        from featsieve.datasets.corpus.images import pixel_table
+
+        now.image_size, files = trained.image_size, readable_files(files, True, now, path)
+        ids, blank = [file.name for file in files], [""] * len(files)
+        table = pixel_table(((f.name, read_bytes(f.name, f, source)) for f in files), len(files), source, now)
+        return [Dataset(ids, blank, blank, blank, now, table=table)]
 
     by_lines = trained.header is not None or "lines" in trained.formats
     if many:
@@ -124,26 +129,11 @@ def _is_table(path: Path, piped: bool, source: Source, trained: Reading, id_colu
     return named and (bool(next(lines, "")) if piped else len(names) > 1)
 
 
-def _spool(stream: object, stack: ExitStack) -> Path:
-    path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / _PIPED
-    with path.open("wb") as file:
-        shutil.copyfileobj(stream if hasattr(stream, "read") else sys.stdin.buffer, file)
-    return path
-
-
 def _lines(path: Path, source: Source, now: Reading) -> Iterator[tuple[str, str]]:
     file = TextFile(path, source)
     for number, line in enumerate(file.lines(), 1):
         yield str(number), line.removesuffix("\n")
     file.note("lines", now)
-
-
-def _images(files: list[File], source: Source, now: Reading) -> Dataset:
-    from featsieve.datasets.corpus.images import pixel_table
-
-    images, blank = ((file.name, read_bytes(file.name, file, source)) for file in files), [""] * len(files)
-    table = pixel_table(images, len(files), source, now)
-    return Dataset([file.name for file in files], blank, blank, blank, now, table=table)
 
 
 def open_like(trained: Reading, path: Path, source: Source, id_column: str | None) -> Sheet:
@@ -170,7 +160,9 @@ def open_like(trained: Reading, path: Path, source: Source, id_column: str | Non
 
 def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Reading) -> Iterator[Dataset]:
     """What the model reads of the table, some rows at a time: its texts, or its columns."""
-    id_at = _find_ids(sheet, id_column, trained)
+    id_at = sheet.find(id_column, "--id") if id_column else sheet.id_column
+    if id_at is None and sheet.header and trained.id_column in sheet.names:
+        id_at = sheet.names.index(trained.id_column)
     if trained.kind == "table" or trained.columns:
         return _feature_rows(sheet, trained, id_at, now)
     columns = _text_columns(sheet, trained)
@@ -210,14 +202,6 @@ def _line_format(trained: Reading, file: TextFile) -> str | None:
     delimiter = find_delimiter(head)[0] or ""
     as_wide = len(delimiter) > 1 and head[0].count(delimiter) + 1 == len(trained.file_columns)
     return "csv" if as_wide else None
-
-
-def _find_ids(sheet: Sheet, id_column: str | None, trained: Reading) -> int | None:
-    if id_column:
-        return sheet.find(id_column, "--id")
-    if sheet.id_column is None and sheet.header and trained.id_column in sheet.names:
-        return sheet.names.index(trained.id_column)
-    return sheet.id_column
 
 
 def _text_columns(sheet: Sheet, trained: Reading) -> list[int]:

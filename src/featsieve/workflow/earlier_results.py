@@ -23,14 +23,14 @@ def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
     changed = [name for name, data in _identities(plan).items() if before["data"].get(name, data) != data]
     gone = [name for name in before["reported"] if name not in plan.datasets]
     folders = [paths.tables, paths.figures, *(paths.of(name).model for name in changed)]
-    files = (
-        [paths.report, paths.provenance, *chain(*map(receipts.files_in, folders))] if changed or gone else []
-    )
-    files = [file for file in files if file.is_file() and receipts.is_ours(file)]
+    files = [paths.report, paths.provenance, *chain(*map(receipts.files_in, folders))]
+    files = [file for file in files if (changed or gone) and file.is_file() and receipts.is_ours(file)]
     if receipts.from_0_1 and not before["data"]:  # which did not record its data
         files = [file for file in _published_by_0_1(plan) if file.is_file()]
     if files:
-        folder = _new_folder(paths.root / "earlier")
+        folder = paths.root / "earlier" / f"{datetime.now():%Y-%m-%d_%H%M%S}"
+        while folder.exists():
+            folder = folder.with_name(f"{folder.name}+")
         for file in files:
             receipts.move(file, folder)
         whose = f" of {', '.join([*changed, *gone])}" if changed or gone else ""
@@ -78,10 +78,3 @@ def _recorded(plan: Plan) -> dict:
         return json.loads((plan.paths.state / "datasets.json").read_bytes())
     except (OSError, ValueError):
         return {"data": {}, "reported": []}
-
-
-def _new_folder(parent: Path) -> Path:
-    folder = parent / f"{datetime.now():%Y-%m-%d_%H%M%S}"
-    while folder.exists():
-        folder = folder.with_name(f"{folder.name}+")
-    return folder

@@ -136,11 +136,8 @@ def _file_of(module: str) -> Path | None:
 @cache
 def _data_digest(package: Path) -> str:
     """A digest of a package's data files, such as templates. Those of its subpackages are left out."""
-    files = []
-    for path in sorted(package.iterdir()):
-        if path.is_file():
-            files.append(path)
-        elif path.name not in ("__pycache__", "bundled") and not (path / "__init__.py").exists():
-            files += sorted(path.rglob("*"))
+    inner = (each for each in package.iterdir() if each.is_dir() and not (each / "__init__.py").exists())
+    own = (each for each in inner if each.name not in ("__pycache__", "bundled"))
+    files = sorted([*package.iterdir(), *(file for folder in own for file in folder.rglob("*"))])
     data = (file for file in files if file.suffix in _DATA_SUFFIXES and not file.name.startswith("."))
     return "".join(map(file_digest, data))

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -22,6 +23,7 @@ from featsieve.workflow.planning import make_plan
 from featsieve.workflow.shortcut import Shortcut
 from featsieve.workflow.workers import WORKERS
 
+_PROFILES = HOME / "profiles"
 _NOTHING_TO_DO = "Nothing to be done: every result is up to date."
 
 
@@ -66,13 +68,16 @@ def run_snakemake(
     file = Path(".snakemake", "studies", f"{sha256(study.encode()).hexdigest()[:12]}.json")
     if not file.exists():
         write_text(file, study)
-    arguments = list(map(_profile_by_name, ["", *extra], extra))
+    arguments = list(extra)
+    for at, (option, name) in enumerate(pairwise(extra), 1):  # `--profile slurm` is ours, unless one is here
+        if option == "--profile" and (_PROFILES / name).is_dir() and not any(Path(name).glob("*.yaml")):
+            arguments[at] = str(_PROFILES / name)
     if "--" in arguments:  # what follows it are targets, so our own options must come before it
         at = arguments.index("--")
         arguments, targets = arguments[:at], [*arguments[at + 1 :], *targets]
     arguments += ["--snakefile", str(HOME / "Snakefile"), "--configfile", str(file)]
     if "--workflow-profile" not in extra:  # or a profiles/ folder of the user's would take its place
-        arguments += ["--workflow-profile", str(HOME / "profiles" / "default")]
+        arguments += ["--workflow-profile", str(_PROFILES / "default")]
     options = {each.partition("=")[0] for each in extra}
     if "--profile" not in options:  # $SNAKEMAKE_PROFILE is for the user's other workflows
         arguments += ["--profile", "none"]
@@ -102,11 +107,3 @@ def _is_writable(folder: Path) -> bool:
     except OSError:
         return False
     return True
-
-
-def _profile_by_name(previous: str, argument: str) -> str:
-    """`--profile slurm` means ours, unless there is such a profile here."""
-    ours = HOME / "profiles" / argument
-    if previous == "--profile" and ours.is_dir() and not any(Path(argument).glob("*.yaml")):
-        return str(ours)
-    return argument

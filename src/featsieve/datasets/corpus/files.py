@@ -18,7 +18,7 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, NamedTuple
-from unicodedata import is_normalized, normalize
+from unicodedata import normalize
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
@@ -101,15 +101,13 @@ def _walk(folder: Path, settings: Source, reading: Reading) -> Iterator[File]:
             name = prefix + entry.name
             if is_stray(entry.name):
                 reading.skip("stray", _printable(name))
-            elif entry.is_symlink() and not Path(entry).exists():  # it leads nowhere, or to itself
-                reading.skip("link", _printable(name))
+            elif (entry.is_symlink() and not Path(entry).exists()) or not (entry.is_file() or entry.is_dir()):
+                reading.skip("link", _printable(name))  # it leads nowhere or to itself, or is a special file
             elif entry.is_file():
                 check_file_count(folder, count := count + 1, settings)
                 yield on_disk(name, entry)
-            elif entry.is_dir():  # links come last, so that a folder is read under its own name
+            else:  # links come last, so that a folder is read under its own name
                 (pending.append if entry.is_symlink() else pending.appendleft)(name + "/")
-            else:
-                reading.skip("link", _printable(name))
 
 
 def _as_unpacked(members: list[File], reading: Reading) -> list[File]:
@@ -166,17 +164,12 @@ def _tar_members(path: Path, settings: Source, reading: Reading, stack: ExitStac
 
 def _with_readable_names(files: list[File]) -> list[File]:
     """Names from Chinese Windows are GBK bytes. They are decoded together: one alone is too short to tell."""
-    raw = [
-        i for i, file in enumerate(files) if not file.name.isascii() and file.name != _printable(file.name)
-    ]
-    if raw:
+    if raw := [i for i, file in enumerate(files) if file.name != _printable(file.name)]:
         data = "\n".join(" ".join(files[i].name.splitlines()) for i in raw).encode("utf-8", "surrogateescape")
         for i, name in zip(raw, decode(data, None).text.split("\n"), strict=True):
             files[i] = files[i].named(name)
     # macOS stores accents apart from their letters.
-    return [
-        file if is_normalized("NFC", file.name) else file.named(normalize("NFC", file.name)) for file in files
-    ]
+    return [file if file.name.isascii() else file.named(normalize("NFC", file.name)) for file in files]
 
 
 def _printable(name: str) -> str:

@@ -43,10 +43,8 @@ class Delimited(Grid):
             declared or (hint[1] if hint else find_delimiter(head)[0]) or ("\t" if form == "tsv" else ",")
         )
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
-        if self.delimiter == ";":  # as spreadsheets write where the comma marks decimals
-            self.doubtful_marks = ",."
-        elif self.delimiter == ",":  # a file with decimal commas would not have commas between its cells
-            self.doubtful_marks = ""
+        # Spreadsheets write semicolons where the comma marks decimals, and so never commas.
+        self.doubtful_marks = {";": ",.", ",": ""}.get(self.delimiter, ",")
         self._quotes, self._quotes_settled = self._quotes_enclose_cells(len(head) + 1), False
         self._is_label_and_text = False
         self.lay_out(known)
@@ -207,7 +205,9 @@ def find_delimiter(head: list[str]) -> tuple[str | None, float]:
     best = max(scores.values(), default=0)
     regular = [each for each, score in scores.items() if best and score >= 0.9 * best]
     usual = min(regular, key=lambda each: each not in head[0], default=None)  # a header lacks the | of a|b
-    if (run := _commonest_run(head)) and (score := _regularity(head, run)) >= 0.8:
+    runs = Counter(run for line in head for run in dict.fromkeys(_RUN_OF_MARKS.findall(line[:2000])))
+    run = max(runs, key=runs.__getitem__, default="")  # such as --- or _!_
+    if run and (score := _regularity(head, run)) >= 0.8:
         only_in_run = usual and usual not in sample.replace(run, "")  # as | is in |||
         # Texts may happen to hold one comma each, but in a CSV the run would not start every line's cells.
         before_commas = usual == "," and all("," not in line.partition(run)[0] for line in head)
@@ -235,9 +235,3 @@ def _are_measurements(rows: list[Row]) -> bool:
     numeric = sum(2 * sum(map(is_number, column)) > len(column) for column in columns)
     has_codes = numeric >= 2 and all(cell.isascii() for column in columns for cell in column)
     return has_codes or 2 * numeric >= len(columns)
-
-
-def _commonest_run(head: list[str]) -> str | None:
-    """The run of marks, such as --- or _!_, that is in the most lines."""
-    lines = Counter(run for line in head for run in dict.fromkeys(_RUN_OF_MARKS.findall(line[:2000])))
-    return lines.most_common(1)[0][0] if lines else None

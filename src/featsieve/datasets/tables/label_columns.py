@@ -77,19 +77,18 @@ class WithLabels(Extended):
             taken = self._wanted_columns(labels, key_there)
             by_key = {as_label(row[key_there]): [row[i] for i in taken] for row in rows}
             added = [labels.names[i] for i in taken]
-            added_rows = [by_key.get(name, [""] * len(taken)) for name in self._cells(key)]
+            added_rows = [
+                by_key.get(name, [""] * len(taken)) for name in map(as_label, table.column_cells(key))
+            ]
         own = {name_key(name) for name in table.names}
         if clash := next((name for name in added if name_key(name) in own), None):
             raise InputError(f"{table.path} and {labels.path} both have a column {clash!r}. Remove one.")
         super().__init__(table, added, lambda: added_rows)
         self.row_names |= set() if key is None else {key}
 
-    def _cells(self, column: int) -> list[str]:
-        return list(map(as_label, self._table.column_cells(column)))
-
     def _in_order(self, labels: Sheet) -> list[Row]:
         """The labels of a one-column file, without any header. They are paired with the rows by order."""
-        rows, count = list(labels.rows(Reading())), len(self._cells(0))
+        rows, count = list(labels.rows(Reading())), sum(1 for _ in self._table.column_cells(0))
         has_header = len(rows) == count + 1 and rows[0] not in rows[1:]
         if self.source.train or len(rows) - has_header != count:
             raise InputError(
@@ -104,9 +103,8 @@ class WithLabels(Extended):
         here = {name_key(name): i for i, name in enumerate(self._table.names)} if self._table.header else {}
         pairs = [(here[key], j) for j, key in enumerate(map(name_key, labels.names)) if key in here]
         for i, j in [*pairs, *((0, j) for j in range(len(labels.names)))]:
-            names, listed = self._cells(i), [as_label(row[j]) for row in rows]
-            known = set(listed)
-            is_key = len(known) == len(listed) and 2 * sum(name in known for name in names) > len(names)
+            names, known = [*map(as_label, self._table.column_cells(i))], {as_label(row[j]) for row in rows}
+            is_key = len(known) == len(rows) and 2 * sum(name in known for name in names) > len(names)
             # Under one name in both files, a key may repeat here, as a patient with several rows does.
             if is_key and ((i, j) in pairs or len(set(names)) == len(names)):
                 return i, j

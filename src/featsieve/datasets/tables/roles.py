@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import product
+from math import inf
 from statistics import fmean
-from typing import NamedTuple
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
@@ -41,14 +41,6 @@ _MOST_CLASSES = 1000
 _MOST_RIVAL_VALUES = 5  # a column with more whole numbers is taken for a count
 _MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
 _SENTENCE_WORDS = 7  # more than a name or an address has
-
-
-class ColumnProfile(NamedTuple):
-    """A column's values, in brief."""
-
-    distinct: int
-    numeric: bool
-    whole: bool = True
 
 
 def named_columns(sheet: Sheet) -> dict[str, list[int]]:
@@ -144,8 +136,7 @@ def label_beside_text(sheet: Sheet, free: list[int]) -> int:
             if len(seen) <= _MOST_CLASSES and (cell := group_name(row[i])):
                 seen.add(cell)
     counts = {i: len(seen) if len(seen) <= _MOST_CLASSES else rows for i, seen in values.items()}
-    profiles = {i: ColumnProfile(count, numeric=True) for i, count in counts.items()}
-    return _only_label(sheet, _may_be_classes(sheet, profiles, rows))
+    return _only_label(sheet, _may_be_classes(sheet, counts, rows))
 
 
 def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
@@ -162,13 +153,16 @@ def label_by_name(sheet: Sheet, free: list[int]) -> int | None:
     return sheet.usual_label if sheet.usual_label in free and not rivals else None
 
 
-def label_of_features(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> int:
-    """The label of a table of features, where no name has settled it. The user decides among rivals."""
-    likely, last = _may_be_classes(sheet, profiles, rows), max(profiles, default=0)
+def label_of_features(sheet: Sheet, counts: Mapping[int, float], of_words: list[int], rows: int) -> int:
+    """The label of a table of features, where no name has settled it. The user decides among rivals.
+
+    `counts` has each column's number of different values, or infinity if they are fractions or dates.
+    """
+    likely, last = _may_be_classes(sheet, counts, rows), max(counts, default=0)
     named = _called(sheet, likely, _OUTCOME_NAMES)
-    if [i for i, each in profiles.items() if not each.numeric] == [last] and last in likely:
+    if of_words == [last] and last in likely:
         # Measurements and then a name, as in iris. Under a header, the name may also be a city.
-        few = [i for i in likely if sheet.header and profiles[i].distinct <= _MOST_RIVAL_VALUES]
+        few = [i for i in likely if sheet.header and counts[i] <= _MOST_RIVAL_VALUES]
         if set(named or few) <= {last}:
             return last
     if sheet.header and len(likely) == 1 and likely != [last] and not named:
@@ -179,10 +173,10 @@ def label_of_features(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows:
     return _only_label(sheet, likely)
 
 
-def _may_be_classes(sheet: Sheet, profiles: Mapping[int, ColumnProfile], rows: int) -> list[int]:
-    most, called = most_classes(rows), _called(sheet, profiles, LIKELY_LABEL_NAMES)
-    likely = [i for i, each in profiles.items() if each.whole and (2 <= each.distinct <= most or i in called)]
-    return likely or called or [i for i in profiles if _lists_labels(sheet, i)]
+def _may_be_classes(sheet: Sheet, counts: Mapping[int, float], rows: int) -> list[int]:
+    most, called = most_classes(rows), _called(sheet, counts, LIKELY_LABEL_NAMES)
+    likely = [i for i, count in counts.items() if 2 <= count <= most or (i in called and count < inf)]
+    return likely or called or [i for i in counts if _lists_labels(sheet, i)]
 
 
 def label_before_reading(sheet: Sheet) -> int | None:

@@ -24,7 +24,7 @@ class Transposed(Sheet):
         """`grid` must be opened without a header. Whether its first row names the samples is decided here."""
         super().__init__(grid.path, source)
         self._grid, self.format, self.keys = grid, grid.format, grid.keys
-        self._notes: list[str] = []
+        self._skipped: list[tuple[str, str]] = []  # a reason and an example
         rows = self._regular_rows()
         sample_names = rows.pop(0) if self._has_header(rows[0]) else None
         columns = list(zip(*rows, strict=True))
@@ -42,15 +42,14 @@ class Transposed(Sheet):
 
         headings = sample_names or [str(i + 1) for i in range(len(columns))]
         self._rows = [[headings[i], *columns[i]] for i in samples]
-        self._unused = [headings[i] for i in others if i != naming]
+        self._skipped += [("unused_column", headings[i]) for i in others if i != naming]
         self.sample = self._rows[:_ROWS_TO_JUDGE]
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         self._grid.note_file(reading)
         reading.transposed = True
-        for reason, examples in (("note", self._notes), ("unused_column", self._unused)):
-            for example in examples:
-                reading.skip(reason, example)
+        for reason, example in self._skipped:
+            reading.skip(reason, example)
         return iter(self._rows)
 
     def decimal(self) -> str:
@@ -66,7 +65,7 @@ class Transposed(Sheet):
         rows: list[Row] = []
         for line, row in numbered:
             if is_note(row, width):
-                self._notes.append(f"line {line}: {' '.join(row).strip()}")
+                self._skipped.append(("note", f"line {line}: {' '.join(row).strip()}"))
             elif len(row) == width or (len(row) == width - 1 and not rows):
                 rows.append([""] * (width - len(row)) + row)  # R writes no name above its row names
             else:

@@ -241,12 +241,10 @@ class Typer:
             numbers = np.where(np.isin(numbers, self._missing_numbers), np.nan, numbers)
         if (too_large := np.abs(numbers) > LARGEST).any():
             row = int(too_large.argmax())
-            start, place = f"{self.where}: column {name!r} is", f"in row {self.ids[row]}"
-            if np.isinf(numbers[row]):
-                raise InputError(f"{start} infinite {place}. Correct or empty it.")
+            value = "infinite" if np.isinf(numbers[row]) else f"{numbers[row]:g}"
             raise InputError(
-                f"{start} {numbers[row]:g} {place}, and classifiers take numbers up to {LARGEST:.1e}. "
-                "Correct or empty it, or give the column in larger units."
+                f"{self.where}: column {name!r} is {value} in row {self.ids[row]}, and classifiers take "
+                f"numbers up to {LARGEST:.1e}. Correct or empty it, or give the column in larger units."
             )
         return numbers
 

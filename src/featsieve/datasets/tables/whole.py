@@ -30,8 +30,11 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
         raise InputError(f"{first.path} has no rows of data. Check `path`.")
 
     if label is None:
-        profiles = {i: _profile(each) for i, each in _typed(free, columns, nominal, first, ids).items()}
-        label = roles.label_of_features(first, profiles, len(ids))
+        typed = _typed(free, columns, nominal, first, ids)
+        of_words = [i for i, each in typed.items() if each.kind == "categorical"]
+        label = roles.label_of_features(
+            first, {i: _count(typed.pop(i)) for i in [*typed]}, of_words, len(ids)
+        )
         if label in first.lists:  # its lists were read as words
             columns |= _stacked_columns(sheets, [label], {label}, reading.model_copy(deep=True), label)[0]
     classes, reading.decimal = roles.class_filter(first, label, reading), first.decimal()
@@ -75,14 +78,10 @@ def _typed(
     return {i: each for i, each in features.items() if i not in nameless or not np.isnan(each.values).all()}
 
 
-def _profile(feature: Typed) -> roles.ColumnProfile:
-    values = feature.values
-    if feature.kind == "categorical":
-        return roles.ColumnProfile(len(feature.categories), numeric=False)
-    if feature.kind == "date" or (np.floor(values[:20]) < values[:20]).any():
-        return roles.ColumnProfile(len(values), numeric=True, whole=False)
-    distinct = np.unique(values[~np.isnan(values)])
-    return roles.ColumnProfile(len(distinct), numeric=True, whole=not (distinct % 1).any())
+def _count(feature: Typed) -> float:
+    """Its number of different values; infinity if they are fractions or dates, which are no classes."""
+    values = feature.values[~np.isnan(feature.values)]
+    return np.inf if feature.kind == "date" or (values % 1).any() else len(np.unique(values))
 
 
 def as_data_frame(features: dict[str, Typed], rows: int) -> pd.DataFrame:
