@@ -243,7 +243,7 @@ def test_several_text_columns_must_be_named_and_are_joined(write):
         load_dataset(path)
     assert load_dataset(path, text=["title", "body"]).texts[::2] == [
         "今天足球比赛\n\n比赛非常精彩好看",
-        "只有正文",
+        "\n\n只有正文",  # the first line is the title, so it stays empty
     ]
 
 
