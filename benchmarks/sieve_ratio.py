@@ -93,7 +93,7 @@ def macro_f1(choose: Chooser, sizes: Sequence[int], counts: csr_array, y: np.nda
             x = known[:, np.sort(chosen)]
             weighting = TermWeighting.fit(x[train])
             svm = fit_linear_svm(weighting.apply(x[train]), y[train], c=C, class_weight="balanced")
-            decision = svm.decision(weighting.apply(x[test]))
+            decision = weighting.apply(x[test]) @ svm.coef.T + svm.intercept
             predicted = decision.argmax(axis=1) if decision.shape[1] > 1 else decision[:, 0] > 0
             scores.append(100 * f1_score(y[test], predicted, average="macro", zero_division=0))
     return np.reshape(scores, (FOLDS, -1)).mean(axis=0)

@@ -97,7 +97,8 @@ def test_the_rbf_svm_on_many_rows_finds_scikit_learns_margins(n_classes, sparse,
     x, y = counts(n_classes + 1, rows=1300)
     x, y = TermWeighting.fit(x).apply(x), y % n_classes  # the first class is twice as large
     x = x if sparse else x.toarray()
-    ours = svm_rbf.fit(Training(x[:1100], y[:1100]), **options).decision_function(x[1100:])
+    ours = svm_rbf.fit(Training(x[:1100], y[:1100]), **options).preferences(x[1100:])
+    ours = ours[:, 1] if n_classes == 2 else ours
     theirs = SVC(shrinking=False, **options).fit(x[:1100], y[:1100]).decision_function(x[1100:])
     np.testing.assert_allclose(ours.reshape(theirs.shape), theirs, atol=2e-3)
 

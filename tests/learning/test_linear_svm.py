@@ -63,13 +63,14 @@ def test_one_enormous_count_does_not_spoil_the_fit():
     counts, y = documents(3, n_terms=30)
     counts.data[0] = 100_000
     exact = LinearSVC(dual=False, tol=1e-14, max_iter=10_000).fit(counts, y)
-    assert np.mean(fit_linear_svm(counts, y).decision(counts).argmax(axis=1) == exact.predict(counts)) > 0.99
+    svm = fit_linear_svm(counts, y)
+    assert np.mean((counts @ svm.coef.T + svm.intercept).argmax(axis=1) == exact.predict(counts)) > 0.99
 
 
 def test_two_mirrored_points_give_the_weight_found_by_hand():
     # w²/2 + 2(1 - w)² is least at w = 4/5.
     svm = fit_linear_svm(csr_array([[-1.0], [1.0]]), np.array([0, 1]))
-    np.testing.assert_allclose(svm.decision(np.array([[1.0], [0.0]])), [[0.8], [0.0]], atol=1e-4)
+    np.testing.assert_allclose([*svm.coef[0], *svm.intercept], [0.8, 0.0], atol=1e-4)
     np.testing.assert_allclose(svm.duals, [[-0.4, 0.4]], atol=1e-4)
 
 

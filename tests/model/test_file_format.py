@@ -52,7 +52,7 @@ def test_the_recorded_models_cover_every_kind_of_part():
         "sparse",
         "each_label",
         *file_format._PARTS,
-        *(name for entry in ENTRIES for name in entry.stored_types),
+        *(name for entry in ENTRIES for name in entry.stored_types.split()),
     ]
     assert [name for name in names if f'"type": "{name}"' not in manifests] == []
 

@@ -118,7 +118,8 @@ def test_groups_stay_whole_and_too_few_labels_are_refused():
 @pytest.mark.parametrize("class_weight", [None, "balanced"])
 def test_the_svm_of_all_labels_at_once_is_scikit_learns_of_each(class_weight):
     x, y = margins_and_truth(200, np.linspace(0.05, 0.5, 11))
-    ours = fit_linear_svm(csr_array(x / 4), y, class_weight=class_weight).decision(x / 4)
+    svm = fit_linear_svm(csr_array(x / 4), y, class_weight=class_weight)
+    ours = x / 4 @ svm.coef.T + svm.intercept
     for own, has in zip(ours.T, y.T, strict=True):
         theirs = LinearSVC(class_weight=class_weight, tol=1e-8).fit(x / 4, has).decision_function(x / 4)
         assert own == pytest.approx(theirs, abs=0.01)

@@ -23,7 +23,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.model import file_format
 from featsieve.model.fitting import fit_pipelines
 from featsieve.regressors import blend
-from featsieve.regressors.ridge import PENALTIES
+from featsieve.regressors.linear import PENALTIES
 from featsieve.regressors.tuning import held_out_rows
 from featsieve.target.number import Number
 

@@ -9,7 +9,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from scipy.sparse import issparse
 from sklearn import get_config
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
@@ -41,7 +41,8 @@ def make_selector(method: Any, k: Size = None, **parameters: Any) -> "FeatureSel
         A name from `featsieve methods`, "file.py:name", "module:name", a score function of (X, y), or a
         scikit-learn selector.
     k : int or "auto", optional
-        How many features to keep. "auto" chooses as a study would. By default all are ranked.
+        How many features to keep. By default all are ranked. For a method that picks its own size, a cap.
+        "auto" takes the fewest that are about as good as the best, in five folds of the default model.
     **parameters
         The other parameters of `FeatureSelector`, and the method's own options.
 
@@ -73,12 +74,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    method : str, callable or estimator, default="ig"
-        A name from `featsieve methods`, "file.py:name", "module:name", a score function of (X, y), or a
-        scikit-learn selector.
-    k : int or "auto", optional
-        How many features to keep. By default all are ranked. For a method that picks its own size, a cap.
-        "auto" takes the fewest that are about as good as the best, in five folds of the default model.
+    method, k : as for `make_selector`
     kind : {"auto", "counts", "table"}, default="auto"
         "auto" reads a sparse matrix as term counts, and anything else as a table.
     target : {"auto", "classes", "number", "labels"}, default="auto"
@@ -153,10 +149,6 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             A class, a number or some labels for each row, paired with X by position.
         terms, texts : sequences of str, optional
             Each column's term and each row's text, for a method of your own that asks for them.
-
-        Returns
-        -------
-        self : FeatureSelector
         """
         kind: Kind = "counts" if self.kind == "counts" or (self.kind == "auto" and issparse(X)) else "table"
         try:
@@ -207,7 +199,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             validate_data(self, X, reset=False, skip_check_array=True)
             kept = self.get_support(indices=True).tolist()
             chosen = X.iloc[:, kept] if hasattr(X, "iloc") else X.select([as_frame(X).names[i] for i in kept])
-            return chosen if self._gives_frames() else np.asarray(chosen)
+            output = getattr(self, "_sklearn_output_config", {}).get("transform")  # from `set_output`
+            return np.asarray(chosen) if (output or get_config()["transform_output"]) == "default" else chosen
         if is_frame(X) or getattr(X, "ndim", 0) == 2:  # so that a wrong width is reported before any cell
             validate_data(self, X, reset=False, skip_check_array=True)
         x = as_counts(X) if self.kind_ == "counts" else filled(self._table.apply(X), self._fill)
@@ -218,12 +211,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         check_is_fitted(self)
         if self.projection_ is None:
             return super().get_feature_names_out(input_features)
-        if input_features is not None:
-            known = getattr(self, "feature_names_in_", input_features)
-            if len(input_features) != self.n_features_in_:
-                raise InputError(f"input_features should have length equal to {self.n_features_in_}.")
-            if not np.array_equal(known, input_features):
-                raise InputError("input_features is not equal to feature_names_in_.")
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # which checks them
         return np.array([f"component{number}" for number in range(len(self.order_))], dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -244,14 +232,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
         check_is_fitted(self)
         if self.projection_ is not None:
             raise InputError(f"{self.method} outputs components, not input columns. Use transform.")
-        mask = np.zeros(self.n_features_in_, dtype=bool)
-        mask[self.order_] = True
-        return mask
-
-    def _gives_frames(self) -> bool:
-        """Whether `set_output`, or scikit-learn's own setting, asks for a DataFrame."""
-        own = getattr(self, "_sklearn_output_config", {})
-        return own.get("transform", get_config()["transform_output"]) != "default"
+        return np.isin(np.arange(self.n_features_in_), self.order_)
 
     def _specs(self, kind: Kind) -> dict[TargetKind, Spec]:
         """The selector for each target that it takes on this kind of data. There is at least one."""

@@ -31,9 +31,8 @@ def as_target(y: Any, kind: str) -> tuple[Target, np.ndarray]:
     if kind in ("auto", "labels") and (labels := _several_labels(y, kind == "labels")) is not None:
         return Labels([str(at) for at in range(labels.shape[1])]), labels
     cells = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-    if kind == "number":
-        return Number(), _numbers(cells)
-    if kind == "auto" and type_of_target(cells, input_name="y", raise_unknown=True) == "continuous":
+    is_real = kind == "auto" and type_of_target(cells, input_name="y", raise_unknown=True) == "continuous"
+    if is_real or kind == "number":
         return Number(), _numbers(cells)
     classes, codes, sizes = np.unique(cells, return_inverse=True, return_counts=True)
     if len(classes) < 2:

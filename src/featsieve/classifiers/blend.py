@@ -6,8 +6,7 @@ import numpy as np
 
 from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.forest import Forest, as_arrays
-from featsieve.learning.rbf_svm import Kernel
-from featsieve.learning.row_batches import row_batches
+from featsieve.learning.kernel import Kernel
 
 TREES, TREES_SHARE = 30, 1 / 3
 VECTORS, GAMMA, PENALTY = 1500, 0.4, 0.3
@@ -27,8 +26,7 @@ class LabelBlend(Classifier):
     intercept: np.ndarray
 
     def preferences(self, x: np.ndarray) -> np.ndarray:
-        kernel, batches = Kernel(self.vectors, self.gamma), row_batches(len(x), len(self.vectors))
-        smooth = np.concatenate([kernel(x[rows] * self.stretch) @ self.coef for rows in batches])
+        smooth = Kernel(self.vectors, self.gamma).times(x * self.stretch, self.coef)
         return smooth + self.forest.preferences(x) + self.intercept
 
     @property

@@ -19,7 +19,7 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
     options = {"reference": spec.method, "options": spec.options} if spec.is_users else spec.options
     try:
         if training.y.ndim == 1:
-            return module.fit(training, **options)
+            return getattr(module, f"fit_{spec.method}" if spec.entry.family else "fit")(training, **options)
         if hasattr(module, "fit_labels"):
             return module.fit_labels(training, **options)
         return each_label.fit(training, partial(module.fit, **options))
@@ -32,11 +32,5 @@ def fit_classifier(spec: "ClassifierSpec", training: Training) -> Classifier:
 
 def stored_type(name: str) -> type | None:
     """The class behind a name in a model file. Only its own module is imported."""
-    entry = {each: entry for entry in (*ENTRIES, EACH_LABEL) for each in entry.stored_types}.get(name)
-    return getattr(import_module(entry.module), entry.stored_types[name]) if entry else None
-
-
-def stored_name(classifier: Classifier) -> str:
-    """The name of a fitted classifier's class in a model file."""
-    names = {kind: name for entry in (*ENTRIES, EACH_LABEL) for name, kind in entry.stored_types.items()}
-    return names[type(classifier).__name__]
+    entry = next((each for each in (*ENTRIES, EACH_LABEL) if name in each.stored_types.split()), None)
+    return getattr(import_module(entry.module), name.title().replace("_", "")) if entry else None

@@ -1,7 +1,7 @@
 """Every built-in classifier and regressor, as plain data. Importing this loads no numeric library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -17,8 +17,8 @@ class ClassifierEntry:
     """What the report calls it, by language."""
     options: str
     """The names of its options, separated by spaces."""
-    stored_types: Mapping[str, str] = field(default_factory=dict)
-    """The dataclasses that `fit` returns: their names in a model file, and in the module."""
+    stored_types: str = ""
+    """Likewise the dataclasses that `fit` returns, as a model file names them: in snake case."""
     max_rows: int | None = None
     """By default it is fitted to a sample of this many rows, because its cost is quadratic."""
     takes_raw_cells: bool = False
@@ -35,11 +35,13 @@ class ClassifierEntry:
     """The kinds of data that it takes."""
     targets: tuple[TargetKind, ...] = ("classes",)
     """Entries may share a name if they take different targets."""
+    family: str = ""
+    """A module that it shares with others, in which its function is `fit_<name>`."""
 
     @property
     def module(self) -> str:
         """It is in the package `classifiers` or `regressors`, by its first target."""
-        return f"featsieve.{FORMS[self.targets[0]].learner}s.{self.name}"
+        return f"featsieve.{FORMS[self.targets[0]].learner}s.{self.family or self.name}"
 
 
 _CLASSES_OR_LABELS: tuple[TargetKind, ...] = ("classes", "labels")
@@ -51,7 +53,7 @@ ENTRIES = [
         {"en": "linear support vector machine", "zh": "线性支持向量机"},
         "C class_weight bayes compact dual fit_intercept intercept_scaling loss max_iter multi_class "
         "penalty tol",
-        {"linear": "Linear", "compact_linear": "CompactLinear"},
+        "linear compact_linear",
         rounding_option="compact",
         flags_missing=True,
         minutes_per_gb=6,
@@ -61,7 +63,7 @@ ENTRIES = [
         "svm_rbf",
         {"en": "support vector machine with an RBF kernel", "zh": "RBF 核支持向量机"},
         "C gamma class_weight tol max_iter",
-        {"kernel_svm": "KernelSvm"},
+        "kernel_svm",
         max_rows=20_000,
         targets=_CLASSES_OR_LABELS,
     ),
@@ -69,7 +71,7 @@ ENTRIES = [
         "nb",
         {"en": "naive Bayes", "zh": "朴素贝叶斯"},
         "alpha fit_prior var_smoothing",
-        {"multinomial_bayes": "MultinomialBayes", "gaussian_bayes": "GaussianBayes"},
+        "multinomial_bayes gaussian_bayes",
         minutes_per_gb=1,
         targets=_CLASSES_OR_LABELS,
     ),
@@ -77,7 +79,7 @@ ENTRIES = [
         "knn",
         {"en": "k nearest neighbours", "zh": "k 近邻"},
         "n_neighbors metric weights",
-        {"neighbours": "Neighbours"},
+        "neighbours",
         max_rows=100_000,
         minutes_per_gb=5,
     ),
@@ -93,7 +95,7 @@ ENTRIES = [
         {"en": "random forest", "zh": "随机森林"},
         "n_estimators criterion max_depth min_samples_split min_samples_leaf max_features max_leaf_nodes "
         "bootstrap max_samples class_weight",
-        {"forest": "Forest"},
+        "forest",
         draws_columns=True,
         targets=_CLASSES_OR_LABELS,
     ),
@@ -102,7 +104,7 @@ ENTRIES = [
         {"en": "gradient-boosted trees", "zh": "梯度提升树"},
         "n_estimators learning_rate num_leaves max_depth min_child_samples colsample_bytree "
         "feature_fraction_bynode subsample reg_lambda max_bin extra_trees class_weight blend",
-        {"boosted_trees": "BoostedTrees", "blended_trees": "BlendedTrees"},
+        "boosted_trees blended_trees",
         takes_raw_cells=True,
         draws_columns=True,
         targets=_CLASSES_OR_LABELS,
@@ -110,6 +112,7 @@ ENTRIES = [
 ]
 _CLASSIFIER = {each.name: each for each in ENTRIES}
 _regressor = partial(ClassifierEntry, targets=("number",))
+_linear = partial(_regressor, family="linear")
 
 
 def _for_a_number(name: str, not_taken: str, **changes: Any) -> ClassifierEntry:
@@ -126,42 +129,40 @@ ENTRIES += [
             "zh": "提升树、岭回归与核回归的融合模型",
         },
         "kernel",
-        {"blend": "Blend"},
+        "blend",
         takes_raw_cells=True,
         kinds=("table",),
     ),
-    _regressor(
+    _linear(
         "ridge",
         {"en": "ridge regression", "zh": "岭回归"},
         "alpha adaptive",
-        {"linear_regressor": "LinearRegressor"},
+        "linear_regressor",
         flags_missing=True,
         minutes_per_gb=6,
     ),
-    _regressor(
+    _linear(
         "lasso",
         {"en": "lasso regression", "zh": "Lasso 回归"},
         "alpha l1_ratio max_iter tol",
         flags_missing=True,
     ),
-    _regressor(
-        "pls", {"en": "partial least squares", "zh": "偏最小二乘回归"}, "n_components", minutes_per_gb=6
-    ),
+    _linear("pls", {"en": "partial least squares", "zh": "偏最小二乘回归"}, "n_components", minutes_per_gb=6),
     _regressor(
         "svr",
         {"en": "support vector regression", "zh": "支持向量回归"},
         "C gamma epsilon tol max_iter",
-        {"kernel_sum": "KernelSum"},
+        "kernel_sum",
         max_rows=10_000,
     ),
-    _for_a_number("knn", "", stored_types={"neighbour_mean": "NeighbourMean"}),
-    _for_a_number("forest", "class_weight", stored_types={"forest_mean": "ForestMean"}),
-    _for_a_number("boosting", "class_weight blend", stored_types={"tree_sum": "TreeSum"}),
+    _for_a_number("knn", "", stored_types="neighbour_mean"),
+    _for_a_number("forest", "class_weight", stored_types="forest_mean", family="trees"),
+    _for_a_number("boosting", "class_weight blend", stored_types="tree_sum", family="trees"),
     ClassifierEntry(
         "blend",
         {"en": "blend of kernel ridge and random trees", "zh": "核岭回归与随机树的融合模型"},
         "",
-        {"label_blend": "LabelBlend"},
+        "label_blend",
         max_rows=20_000,
         kinds=("table",),
         targets=("labels",),
@@ -170,7 +171,7 @@ ENTRIES += [
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""
 
-EACH_LABEL = ClassifierEntry("each_label", {}, "", {"each_label": "EachLabel"})
+EACH_LABEL = ClassifierEntry("each_label", {}, "", "each_label")
 """No study names it. It holds another classifier's fits to several labels."""
 
 USERS_OWN = ClassifierEntry("custom", {}, "", draws_columns=True, targets=ANY_TARGET)

@@ -34,7 +34,7 @@ from featsieve.learning.weighting import TermWeighting
 from featsieve.model.fitting import take_columns
 from featsieve.model.heads import Head
 from featsieve.model.pipeline import Pipeline
-from featsieve.regressors.ridge import LinearRegressor
+from featsieve.regressors.linear import LinearRegressor
 from featsieve.storage.recounts import N_LOTS, Recounts
 from featsieve.target.metrics import METRICS
 

@@ -27,10 +27,6 @@ class LinearSvm:
     duals: np.ndarray
     """Problems x training rows: 2·cost·side·hinge, which is minus the loss's slope in the row's score."""
 
-    def decision(self, x: Any) -> np.ndarray:
-        """Rows x problems."""
-        return np.asarray(x @ self.coef.T + self.intercept)
-
 
 def fit_linear_svm(
     x: Any,

@@ -8,9 +8,9 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from pydantic.alias_generators import to_snake
 
-from featsieve.classifiers.base import Classifier
-from featsieve.classifiers.engine import stored_name, stored_type
+from featsieve.classifiers.engine import stored_type
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.calibration import Calibration
@@ -18,8 +18,7 @@ from featsieve.model.drift import Profile
 from featsieve.model.folder import MANIFEST
 from featsieve.model.heads import ClassHead
 from featsieve.model.inputs import Columns, Terms
-from featsieve.model.intervals import Intervals
-from featsieve.model.label_head import LabelHead
+from featsieve.model.parts import HEADS
 from featsieve.model.pipeline import Pipeline
 from featsieve.model.predictor import Model
 from featsieve.model.stand_ins import StandIns
@@ -27,24 +26,10 @@ from featsieve.selectors.selection import Projection
 
 FORMAT = 4
 
-# With the classifiers' types, the only things that a file can make. Their fields are the format: a released
-# format's fields must keep their meaning, and a new field needs a default. A new type needs no new format.
-_PARTS: dict[str, type] = {
-    "model": Model,
-    "terms": Terms,
-    "columns": Columns,
-    "pipeline": Pipeline,
-    "term_weighting": TermWeighting,
-    "table_encoding": TableEncoding,
-    "stand_ins": StandIns,
-    "projection": Projection,
-    "class_head": ClassHead,
-    "label_head": LabelHead,
-    "intervals": Intervals,
-    "calibration": Calibration,
-    "profile": Profile,
-}
-_TYPES = {part: name for name, part in _PARTS.items()}
+# With the classifiers' types, the only things that a file can make. Their names and fields are the format: a
+# released format's fields must keep their meaning, and a new one needs a default. A new type needs no format.
+_STEPS = Terms, Columns, TermWeighting, TableEncoding, StandIns, Projection, Calibration
+_PARTS = {to_snake(each.__name__): each for each in (Model, Pipeline, Profile, *_STEPS, *HEADS.values())}
 _SPARSE = ("data", "indices", "indptr")
 _LONGEST_PLAIN_LIST = 100
 """A longer list, such as a model's terms, is compressed with the arrays."""
@@ -135,5 +120,4 @@ def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:
             values[field.name] = value
         else:
             parts[field.name] = _describe(value, f"{key}.{field.name}", arrays)
-    name = stored_name(part) if isinstance(part, Classifier) else _TYPES[type(part)]
-    return {"type": name, "values": values, "parts": parts}
+    return {"type": to_snake(type(part).__name__), "values": values, "parts": parts}

@@ -26,10 +26,9 @@ from featsieve.errors import InputError
 from featsieve.learning.table_encoding import IS_MISSING, TableEncoding
 from featsieve.model.predictor import Model
 from featsieve.regressors.blend import Blend
-from featsieve.regressors.boosting import TreeSum
-from featsieve.regressors.forest import ForestMean
-from featsieve.regressors.ridge import LinearRegressor
+from featsieve.regressors.linear import LinearRegressor
 from featsieve.regressors.svr import KernelSum
+from featsieve.regressors.trees import ForestMean, TreeSum
 from featsieve.selectors.selection import Projection
 
 Values = list[int]

@@ -1,1 +1,1 @@
-"""Models of a number. Each module is an entry of `classifiers.registry`."""
+"""Models of a number. Their entries are in `classifiers.registry`."""

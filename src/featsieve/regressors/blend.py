@@ -12,12 +12,12 @@ import numpy as np
 from featsieve.classifiers.base import Regressor, Training
 from featsieve.classifiers.boosted_trees import weighted_sum
 from featsieve.classifiers.boosting import encoding_and_limits, grow
-from featsieve.learning.rbf_svm import Kernel
+from featsieve.learning.kernel import Kernel
 from featsieve.learning.ridge import Ridge, affordable_rows, eigen
 from featsieve.learning.table_encoding import TableEncoding
-from featsieve.regressors.boosting import TreeSum, try_trees
-from featsieve.regressors.ridge import LinearRegressor
+from featsieve.regressors.linear import LinearRegressor
 from featsieve.regressors.svr import KernelSum
+from featsieve.regressors.trees import TreeSum, try_trees
 from featsieve.regressors.tuning import standardised
 
 SHRINKAGE = 25

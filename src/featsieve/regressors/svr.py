@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.classifiers.base import Regressor, Training
-from featsieve.learning.rbf_svm import Kernel, scaled_gamma
-from featsieve.learning.row_batches import dense, row_batches
+from featsieve.learning.kernel import Kernel, scaled_gamma
+from featsieve.learning.row_batches import dense
 from featsieve.regressors.tuning import best_setting, standardised
 from featsieve.target.stratification import stratified_sample
 
@@ -28,8 +28,7 @@ class KernelSum(Regressor):
     gamma: float
 
     def values(self, x: Any) -> np.ndarray:
-        batches = row_batches(x.shape[0], max(len(self.coef), 1))
-        return np.concatenate([self._kernel(x[rows]) @ self.coef for rows in batches]) + self.intercept
+        return self._kernel.times(x, self.coef) + self.intercept
 
     @property
     def rows_held(self) -> int:

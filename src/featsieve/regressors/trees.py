@@ -1,4 +1,4 @@
-"""Gradient-boosted trees for a number, with the learning rate that held-out rows favour."""
+"""Boosted trees and the random forest, for a number. Held-out rows set how far they grow."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,10 +9,12 @@ from scipy.sparse import csr_matrix
 from featsieve.classifiers.base import Regressor, Training
 from featsieve.classifiers.boosted_trees import BoostedTrees, weighted_sum
 from featsieve.classifiers.boosting import greedy_pace, grow, tree_settings
-from featsieve.regressors.tuning import inner_splits, standardised
+from featsieve.classifiers.forest import Forest, as_arrays
+from featsieve.regressors.tuning import best_setting, inner_splits, standardised
 
 TRIAL_ROUNDS, STAGES = 18, (1, 2, 4, 8, 12, 18)
 """A trial goes as far as the full fit in this many bold rounds. It is scored after each of these stages."""
+LEAF_SIZES, TREES_TO_TUNE = (1, 5, 20), 15
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Trial(NamedTuple):
     """How much each column's splits lowered the loss."""
 
 
-def fit(training: Training, **options: Any) -> TreeSum:
+def fit_boosting(training: Training, **options: Any) -> TreeSum:
     """`options` are those of LightGBM. Given rounds or a learning rate, it tunes neither."""
     training, mean, scale = standardised(training)
     settings = _settings(training) | options
@@ -71,3 +73,33 @@ def _settings(training: Training) -> dict[str, Any]:
     settings, rounds = tree_settings(n_rows, n_columns, 2)
     # A bag of a handful of rows could be empty.
     return settings | greedy_pace(rounds, n_rows) | ({"subsample": 1} if n_rows < 10 else {})
+
+
+@dataclass(frozen=True)
+class ForestMean(Regressor):
+    forest: Forest
+    """Its leaves hold the target less `intercept`, over `scale`."""
+    intercept: float = 0.0
+    scale: float = 1.0
+
+    def values(self, x: Any) -> np.ndarray:
+        return self.intercept + self.scale * self.forest.preferences(x)[:, 0]
+
+
+def fit_forest(training: Training, **options: Any) -> ForestMean:
+    """`options` are those of scikit-learn's RandomForestRegressor. Inner folds set `min_samples_leaf`."""
+    training, mean, scale = standardised(training)
+    options = {"max_features": "sqrt" if training.weighting else 1 / 3} | options
+    sizes = [options["min_samples_leaf"]] if "min_samples_leaf" in options else LEAF_SIZES
+    best = best_setting(
+        training,
+        [options | {"min_samples_leaf": size} for size in sizes],
+        lambda rows, settings: ForestMean(_forest(rows, settings | {"n_estimators": TREES_TO_TUNE})),
+    )
+    return ForestMean(_forest(training, best), mean, scale)
+
+
+def _forest(training: Training, options: dict[str, Any]) -> Forest:
+    from sklearn.ensemble import RandomForestRegressor
+
+    return as_arrays(RandomForestRegressor(random_state=training.seed, **options).fit(training.x, training.y))
