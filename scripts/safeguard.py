@@ -33,7 +33,7 @@ def main(input: Named, output: Named, params: Named) -> None:
                 raise InputError(
                     f"the audit leaves out {name!r}. To keep it, also give {setting('trust', name)}."
                 )
-    if message := question(safeguards.findings):
+    if message := question(safeguards.findings, params.ask_in):
         raise InputError(message)
     write_screening(output.subjects, screening)
     write_text(output.safeguards, safeguards.model_dump_json(indent=1))

@@ -25,7 +25,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     screening = screen(
         params.source, read_reading(input.reading), rows, texts, read_screening(input.subjects)
     )
-    if message := question(screening.findings):
+    if message := question(screening.findings, params.ask_in):
         raise InputError(message)
     check_test_rows(rows, screening)
     groups, splitting = screening.groups, params.splitting

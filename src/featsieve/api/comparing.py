@@ -165,7 +165,7 @@ def _in_python_terms(stored: Mapping[str, tuple[str, pd.Index]]) -> Iterator[Non
             message = message.replace(file, "the data" if name == _NAME else name)
         for place in (f"datasets.{_NAME}: ", f"read {_NAME}: ", f"safeguard {_NAME}: ", f"split {_NAME}: "):
             if message.startswith(place):  # these logs say no more than the message does
-                message = message.removeprefix(place).partition("\n  log: ")[0]
+                message = re.split("\n  (?:log: |日志：)", message.removeprefix(place))[0]
         raise InputError(without_stored_files(message)) from None
     finally:
         USES_KEYWORDS.reset(before)
@@ -213,7 +213,7 @@ def _progress_lines(shown: bool) -> Iterator[Callable[[str], None]]:
         place = display({"text/plain": "Starting."}, raw=True, display_id=True)
 
         def show(line: str) -> None:
-            if re.match(r"Running \d+ job|\d+/\d+ jobs", line):
+            if re.match(r"\D*[\d/]+ (job|个任务)", line):
                 place.update({"text/plain": line}, raw=True)
             else:  # news of the user's files must stay in sight
                 print(line, file=sys.stderr)

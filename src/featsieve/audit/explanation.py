@@ -156,14 +156,14 @@ def _worded_as(finding: Finding) -> str:
     return "leaking_line" if finding.kind == "leaking_field" else finding.kind
 
 
-def question(findings: list[Finding]) -> str:
+def question(findings: list[Finding], language: str = "en") -> str:
     """Every open question, with both scores and the flags that answer it; or "" if there is none."""
     asked = alike_findings([each for each in findings if each.asked])
     if not asked:
         return ""
-    lines = [say("question.opening", "en", n=len(asked))]
+    lines = [say("question.opening", language, n=len(asked))]
     for some in asked:
-        note, keys, names = statement(some, "en"), ANSWERS[some[0].kind], list(map(named_by_user, some))
+        note, keys, names = statement(some, language), ANSWERS[some[0].kind], list(map(named_by_user, some))
         keys += ("group",) * some[0].figures.get("may_group", False)
         if keys == _ABOUT_ROWS:
             answers = {argument(keys[0], value): f"question.{str(value).lower()}" for value in (True, False)}
@@ -174,9 +174,9 @@ def question(findings: list[Finding]) -> str:
                 for key in keys
             }
         width = max(map(len, answers)) + 3
-        lines += ["", f"{note.found} {note.why}"]
-        lines += [f"  {flag:{width}}{say(key, 'en', n=len(some))}" for flag, key in answers.items()]
-    closing = say("question.keywords" if USES_KEYWORDS.get() else "question.flags", "en")
+        lines += ["", note.found + note.gap + note.why]
+        lines += [f"  {flag:{width}}{say(key, language, n=len(some))}" for flag, key in answers.items()]
+    closing = say("question.keywords" if USES_KEYWORDS.get() else "question.flags", language)
     return "\n".join([*lines, "", closing])
 
 

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from featsieve.config.plan import Plan
 
 
+Language = Annotated[str | None, typer.Option(metavar="en|zh", help="The language of results and messages.")]
+
+
 def with_data_flags(command: Callable[..., None], keys: Iterable[str] = FLAGS) -> Callable[..., None]:
     """Give a command that ends in `**keys` the flags that describe a data set. Typer reads the signature."""
     own = [each for each in signature(command).parameters.values() if each.kind != Parameter.VAR_KEYWORD]

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from featsieve.cli.given_study import find_study, with_data_flags
+from featsieve.cli.given_study import Language, find_study, with_data_flags
 from featsieve.errors import within
+from featsieve.translation import errors_in
 
 if TYPE_CHECKING:
     from featsieve.config.plan import DatasetPlan
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 def inspect(
     data: Annotated[str, typer.Argument(help="A folder, an archive, a table, catalog:NAME or a study file.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON; for a study, by data set.")] = False,
+    language: Language = None,
     **flags: Any,
 ) -> None:
     """Show what was read, and what looks wrong."""
@@ -28,8 +30,12 @@ def inspect(
     from featsieve.config.plan import DOWNLOADS
 
     given = find_study(data, **flags)
+    language = given.config["language"] = language or given.config.get("language", "en")
     plans = given.plan().datasets
-    audits = {name: inspection.examine(each.source, each.text, DOWNLOADS)[0] for name, each in plans.items()}
+    with errors_in(language):
+        audits = {
+            name: inspection.examine(each.source, each.text, DOWNLOADS)[0] for name, each in plans.items()
+        }
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
         document = json.dumps(dumps if given.file else dumps.popitem()[1], ensure_ascii=False, indent=1)
@@ -39,9 +45,9 @@ def inspect(
         for name, audit in audits.items():
             if given.file:
                 console.rule(name)
-            show(audit, console)
+            show(audit, console, language)
     for name, audit in audits.items():
-        with within(name):
+        with within(name), errors_in(language):
             _check_as_a_run_would(audit.reading, plans[name])
 
 

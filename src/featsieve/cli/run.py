@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from featsieve.cli.given_study import find_study, with_data_flags
+from featsieve.cli.given_study import Language, find_study, with_data_flags
 
 
 @with_data_flags
@@ -17,6 +17,7 @@ def run(
     ] = None,
     cores: Annotated[int | None, typer.Option("--cores", "-c", min=1, help="By default all.")] = None,
     output: Annotated[Path | None, typer.Option(help="The folder of results.")] = None,
+    language: Language = None,
     **flags: Any,
 ) -> None:
     """Run a study. What follows -- goes to Snakemake."""
@@ -26,6 +27,8 @@ def run(
     if study and study.startswith("-"):  # no study, and the first of Snakemake's arguments in its place
         extra, study = [study, *extra], None
     given = find_study(study, **flags)
+    if language:
+        given.config["language"] = language
     if output:
         given.config["output"] = str(output.absolute())
     launch(given.config, cores, extra, given.plan())

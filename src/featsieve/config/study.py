@@ -113,7 +113,7 @@ class Study(Comparison):
     encoding: str | None = None
     """The encoding of every data set that declares none."""
     language: Literal["en", "zh"] = "en"
-    """The language of the report, its tables and figures, the model card and the terminal's answer."""
+    """The language of the report, its tables and figures, the model card, and what a run prints."""
     report: ReportSettings = ReportSettings()
     """What is written beside the page."""
     output: Path | None = None

@@ -13,6 +13,7 @@ from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.words import Words, file_size, p_equals
+from featsieve.translation import translate
 
 Keeps = Literal["some", "all", "components"]
 _FIRST_FEATURES = 10
@@ -263,8 +264,8 @@ class Answer:
         if not self.exported.obstacle:
             return ""
         kind = "own_classifier" if self.recommends else self._why_none
-        reason = self.exported.obstacle
-        if not (self.recommends and self.exported.fails_the_run):  # an error's message has no translation
+        reason = translate(self.exported.obstacle, self.words.language)
+        if not (self.recommends and self.exported.fails_the_run):  # or else it is an error's message
             reason = self.words.translated(f"obstacle.{kind}", reason)
         return self.words("answer.not_exported", reason=reason)
 

@@ -15,6 +15,7 @@ from snakemake.exceptions import WorkflowError
 from featsieve.config.plan import Plan
 from featsieve.errors import InputError, describe, within
 from featsieve.storage.receipts import Receipts
+from featsieve.translation import errors_in, translate
 from featsieve.workflow.adapter import Events, Snakemake, fill, unsupported
 from featsieve.workflow.answer import describe_failures, print_answer
 from featsieve.workflow.earlier_results import put_aside_earlier_results, record_data
@@ -22,11 +23,12 @@ from featsieve.workflow.home import EXAMPLE, HOME
 from featsieve.workflow.keys import Job
 from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.planning import make_plan
-from featsieve.workflow.progress import Progress, say
+from featsieve.workflow.progress import Progress
 from featsieve.workflow.study_file import read_study
 from featsieve.workflow.workers import WORKERS
 
 Check = Callable[[Any], None]
+_INTERRUPTED = "featsieve: interrupted. Run the same command again to resume."
 _CHANGED = "the study or its data changed during the run. Run again."
 
 
@@ -40,7 +42,8 @@ class Flow:
         self._jobs: dict[str, Job] = {}  # by key file
         self._failures: dict[tuple[str, Path], str] = {}
         self._any_stale = False
-        self._progress = Progress()
+        self._language = self.plan.study.language
+        self._progress = Progress(self._language)
         # On an interrupt the workers are killed, or Snakemake would wait for their jobs.
         self._events = Events(
             on_interrupt=WORKERS.stop, on_nothing_to_do=self._repeat_answer, on_close=self._show_last_error
@@ -62,7 +65,7 @@ class Flow:
             name = (rule, *sorted(map("=".join, wildcards.items())))
             if name not in self._key_files:
                 try:
-                    with _exiting_on_error():
+                    with _exiting_on_error(), errors_in(self._language):
                         its_folder = folder and fill(folder, wildcards)
                         job = Job(declare, source, self.plan.paths, its_folder, partial(check, wildcards))
                         file = self._refresh(job) if self._snakemake.is_main_process else job.key_file
@@ -77,7 +80,9 @@ class Flow:
         """Run the job's script in a worker, and give its outputs their receipts."""
         job = self._jobs[input.key]
         more = {"folder": job.folder, "receipts": self.receipts} if job.folder else {}
-        arguments = _named(input), _named(output, **more), SimpleNamespace(**dict(params.items()))
+        # A question is no output, so its language stays out of the job's key.
+        values = SimpleNamespace(**dict(params.items()), ask_in=self._language)
+        arguments = _named(input), _named(output, **more), values
         try:
             if not job.key_is_on_disk():  # a job in a cluster's queue plans again when it starts
                 raise InputError(_CHANGED)
@@ -115,14 +120,15 @@ class Flow:
         if is_whole and (succeeded or only_refusals) and not self._snakemake.only_touches:
             print_answer(self.plan)
         if self._events.interrupted:
-            sys.exit("featsieve: interrupted. Run the same command again to resume.")
+            sys.exit(translate(_INTERRUPTED, self._language))
         if not succeeded:
-            sys.exit(f"featsieve: {describe_failures(self._failures, self.plan.paths, self._events.errors)}")
+            failures = describe_failures(self._failures, self.plan.paths, self._events.errors)
+            sys.exit(f"featsieve: {translate(failures, self._language)}")
 
     def _show_last_error(self) -> None:
         """If `finish` was never called, Snakemake itself failed while its console was silenced."""
         if self._progress.stop():
-            say("\n".join(self._events.errors[-1:]))
+            self._progress.say("\n".join(self._events.errors[-1:]))
 
     def _repeat_answer(self) -> None:
         if ("all",) in self._key_files and not self._any_stale:
@@ -143,7 +149,7 @@ class Flow:
         self._any_stale = True
         for file in (*files, job.log) if writes else ():  # Snakemake deletes outputs before the job starts
             if kept := self.receipts.protect(file):
-                say(f"{file} is not as featsieve wrote it, so it is kept as {kept.name}.")
+                self._progress.say(f"{file} is not as featsieve wrote it, so it is kept as {kept.name}.")
         file = job.key_file if writes else self._scratch / job.key_file.relative_to(self.plan.paths.state)
         job.write_key(file)
         return file
@@ -156,7 +162,7 @@ class Flow:
         hold_lock(self.plan.paths.state)
         if not self._snakemake.only_touches:
             for news in put_aside_earlier_results(self.plan, self.receipts):
-                say(news)
+                self._progress.say(news)
         record_data(self.plan)
         self._events.listen()
         return True

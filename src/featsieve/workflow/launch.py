@@ -16,6 +16,7 @@ from featsieve.config.plan import Plan
 from featsieve.config.source import spelled
 from featsieve.errors import InputError
 from featsieve.files import write_text
+from featsieve.translation import translate
 from featsieve.workflow.answer import print_answer
 from featsieve.workflow.home import HOME
 from featsieve.workflow.lock import release_locks
@@ -39,7 +40,7 @@ def launch(
     if not _is_writable(Path(".snakemake")):  # where Snakemake keeps its records, whatever the output is
         root, state = plan.paths.root.absolute(), plan.paths.state.absolute()
         if not _is_writable(state / ".snakemake"):
-            raise InputError(f"cannot write to {root}. Set another output.")
+            raise InputError(translate(f"cannot write to {root}. Set another output.", plan.study.language))
         config = {**config, "folder": str(plan.study.folder.expanduser().absolute()), "output": str(root)}
         with chdir(state):
             return launch(config, cores, extra)
@@ -47,7 +48,7 @@ def launch(
         return run_snakemake(config, cores, extra)
     shortcut = Shortcut(plan)
     if shortcut.applies():
-        print(_NOTHING_TO_DO)
+        print(translate(_NOTHING_TO_DO, plan.study.language))
         return print_answer(plan)
     run_snakemake(config, cores)
     return shortcut.record()
@@ -85,7 +86,7 @@ def run_snakemake(
         arguments += ["--cores", str(cores or "all")]
     try:
         if run_command([*arguments, "--", *targets] if targets else arguments, quietly=not extra):
-            print(_NOTHING_TO_DO)
+            print(translate(_NOTHING_TO_DO, config.get("language")))
     finally:
         release_locks()
         WORKERS.release()

@@ -25,6 +25,7 @@ from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import NotApplicable, Spec, resolve
 from featsieve.target.forms import FORMS, TargetKind
 from featsieve.target.metrics import METRICS
+from featsieve.translation import errors_in
 from featsieve.workflow.checks import candidates_of
 from featsieve.workflow.method_list import MethodList, checked_names, checked_title
 from featsieve.workflow.teaching_plan import plan_teaching, rival_specs
@@ -32,6 +33,11 @@ from featsieve.workflow.teaching_plan import plan_teaching, rival_specs
 
 def make_plan(config: Mapping[str, Any], folder: Path) -> Plan:
     """`folder` holds the study file."""
+    with errors_in(config.get("language")):
+        return _plan_study(config, folder)
+
+
+def _plan_study(config: Mapping[str, Any], folder: Path) -> Plan:
     study = Study.parse(config)
     folder = folder / study.folder.expanduser()
     root = Path.cwd() / "results" if study.output is None else folder / study.output.expanduser()

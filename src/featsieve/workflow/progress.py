@@ -8,6 +8,8 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
+from featsieve.translation import translate, translate_job
+
 CONSOLE: Any = sys.__stderr__
 """Where progress goes. The launcher silences sys.stderr, where Snakemake writes."""
 _SECONDS_BETWEEN_LINES = 5
@@ -16,7 +18,8 @@ _SECONDS_BETWEEN_LINES = 5
 class Progress:
     """A bar on a terminal; elsewhere a line every few seconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
+        self._language = language
         self._running: dict[str, Path] = {}
         self._over = Event()
         self._thread: Thread | None = None
@@ -30,7 +33,7 @@ class Progress:
             del self._running[job]
 
     def start(self, done: Callable[[], int], total: int) -> None:
-        say(f"Running {total} job{'' if total == 1 else 's'}.")
+        self.say(f"Running {total} job{'' if total == 1 else 's'}.")
         draw = self._draw_bar if CONSOLE.isatty() else self._print_lines
         self._thread = Thread(target=draw, args=(done, total), daemon=True)
         self._thread.start()
@@ -43,10 +46,13 @@ class Progress:
             thread.join()
         return bool(thread)
 
+    def say(self, line: str) -> None:
+        print(translate(line, self._language), file=CONSOLE, flush=True)
+
     def _print_lines(self, done: Callable[[], int], total: int) -> None:
         start = monotonic()
         while not self._over.wait(_SECONDS_BETWEEN_LINES):
-            say(f"{done()}/{total} jobs done in {monotonic() - start:.0f} s. {self._doing()}")
+            self.say(f"{done()}/{total} jobs done in {monotonic() - start:.0f} s. {self._doing()}")
 
     def _draw_bar(self, done: Callable[[], int], total: int) -> None:
         from tqdm import tqdm
@@ -58,16 +64,14 @@ class Progress:
                 bar.set_description_str(self._doing())
 
     def _doing(self) -> str:
-        return "; ".join(f"{job}{_last_step(log)}" for job, log in list(self._running.items()))
+        return "; ".join(
+            translate_job(job, self._language) + self._last_step(log)
+            for job, log in list(self._running.items())
+        )
 
-
-def say(line: str) -> None:
-    print(line, file=CONSOLE, flush=True)
-
-
-def _last_step(log: Path) -> str:
-    with suppress(OSError, IndexError):
-        last = log.read_text("utf-8", errors="replace").splitlines()[-1]
-        if last[:2].isdecimal():  # a line of our own, which starts with the time
-            return f" ({last.partition(' ')[2]})"
-    return ""
+    def _last_step(self, log: Path) -> str:
+        with suppress(OSError, IndexError):
+            last = log.read_text("utf-8", errors="replace").splitlines()[-1]
+            if last[:2].isdecimal():  # a line of our own, which starts with the time
+                return f" ({translate_job(last.partition(' ')[2], self._language)})"
+        return ""

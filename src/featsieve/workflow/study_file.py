@@ -12,6 +12,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from featsieve.datasets.decoding import decode
 from featsieve.errors import InputError, within
+from featsieve.translation import errors_in
 
 _MOST_VALUES, _DEEPEST = 100_000, 50
 
@@ -37,10 +38,19 @@ def read_anchored(path: Path) -> dict[str, Any]:
 
 def read_study(path: Path) -> dict[str, Any]:
     """The file's keys, read as YAML 1.2, in which `no` is a word and 1e-3 a number."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}. Check the path.") from None
+    with errors_in("zh" if re.search(rb"(?m)^language: *zh", content) else "en"):  # it may be no YAML
+        return _parse(content)
+
+
+def _parse(content: bytes) -> dict[str, Any]:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _Constructor
     try:
-        decoded = decode(path.read_bytes(), None)
+        decoded = decode(content, None)
         if decoded.undecodable:
             raise InputError("its encoding cannot be told. Save it as UTF-8.")
         config = yaml.load(decoded.text)
@@ -48,8 +58,6 @@ def read_study(path: Path) -> dict[str, Any]:
             raise InputError(f"holds more than {_MOST_VALUES:,} values. Check that it is a study file.")
     except RecursionError:
         raise InputError("is nested too deeply. Check that it is a study file.") from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}. Check the path.") from None
     except MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         if isinstance(error, DuplicateKeyError) and (key := re.search('"(.*?)"', error.problem)):

@@ -17,6 +17,7 @@ from featsieve.reporting.exhibits import Exhibits
 from featsieve.reporting.formats import latex
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words, visible
+from featsieve.translation import translate
 
 MOST_ROWS = 200
 """Of a table, or a list of features. There may be 20,000, and the page must stay small enough to mail."""
@@ -79,6 +80,7 @@ def render(
     )
     for module in (class_tables, data_quality, feature_tables, focus_tables, latex, methods):
         environment.globals[module.__name__.rpartition(".")[2]] = module
+    environment.globals["translate"] = translate
     return environment.get_template("report.html").render(
         title=title, datasets=sections, exhibits=exhibits, versions=versions, most_rows=MOST_ROWS
     )
