@@ -58,6 +58,7 @@ rule choose:
         candidates=lambda w: candidates[w.dataset],
         settings=lambda w: export_settings(w).model_copy(update={"tables": ()}),
         metric=setting("evaluation.metric"),
+        is_sparse=setting("is_sparse"),
         seed=setting("evaluation.seed"),
     run:
         flow.run(input, output, params, threads)

@@ -10,7 +10,7 @@ single_files = [
     for suffix in table_formats
     if suffix == "csv" or (suffix == "tex" and table.kind not in contents.COLUMN_TABLES)
 ]
-tabular = [name for name, plan in datasets.items() if not plan.is_text]
+tabular = [name for name, plan in datasets.items() if not plan.is_sparse]
 has_class_scores = any(FORMS[plan.target].tables for plan in datasets.values())
 column_sheet = paths.column_sheet
 column_sheets = expand(column_sheet.as_posix(), dataset=tabular)

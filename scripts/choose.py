@@ -38,7 +38,7 @@ def main(input: Named, output: Named, params: Named) -> None:
         n_columns,
         METRICS[params.metric],
         params.seed,
-        bool(input.counts),
+        params.is_sparse,
     )
     choice = choose(results, params.candidates, settings.rule, settings.max_features)
     if shuffles := {

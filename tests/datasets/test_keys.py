@@ -29,9 +29,10 @@ OF_TABLES = {
     "time": 1,
 }
 VALUES = OF_TABLES | {"label_pattern": "(a)", "title_weight": 3, "positive": "a", "sample_seed": 1}
+VALUES |= {"sparse": True}
 WITHOUT_EFFECT = {
     "numbers.csv": ["sheet", "label_pattern", "title_weight", "date_order", "positive", "sample_seed"],
-    "texts.csv": ["categorical", "missing", "decimal"],
+    "texts.csv": ["categorical", "missing", "decimal", "sparse"],
     "numbers.jsonl": ["header", "delimiter", "quotes", "decimal", "transpose"],
     "folder": [*OF_TABLES, "title_weight"],
 }

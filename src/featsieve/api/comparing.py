@@ -184,7 +184,7 @@ def run_study(study: Mapping[str, Any], folder: Path, cores: int | None, progres
         targets += [paths.summary, paths.audit]
         targets += [paths.folds] * whole
         targets += [paths.export] if dataset.export else []
-        targets += [] if dataset.is_text else [paths.column_sheet]
+        targets += [] if dataset.is_sparse else [paths.column_sheet]
     with _progress_lines(progress) as show:
         launch_in_background(study, folder, cores, [each.as_posix() for each in targets], show)
     return replace(plan, paths=Paths(folder / plan.paths.root))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import file_digest
+from math import prod
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,16 +13,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.sparse import issparse
 
+from featsieve.config.source import SPARSE_CELLS
+from featsieve.datasets.arrays import as_maps
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.tables.frames import as_frame, is_frame
+from featsieve.datasets.tables.parquet import SPARSE_WIDTH
 from featsieve.errors import InputError
 
 _ROLES = ("label", "group", "time")
 """The keys that name one column. Each may instead be given that column's values."""
 _OF_COLUMNS = (*_ROLES, "text", "ignore", "trust", "categorical")
-_MOST_SPARSE_CELLS = 50_000_000
-"""Zeros included. A table of this size takes 400 MB, and its study several times that."""
 
 
 def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> tuple[dict[str, Any], pd.Index]:
@@ -35,8 +37,10 @@ def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> tuple[dict[s
         if isinstance(data, bytes) or not isinstance(data, Iterable):
             raise InputError(f"give a DataFrame, texts, a matrix or a path, not a {type(data).__name__}.")
         data = list(data)
-    columns = _columns_of(data, keys)
-    n_rows = len(next(iter(columns.values()), ()))
+    if issparse(data) and keys.get("sparse") is None and prod(data.shape) > SPARSE_CELLS:
+        keys["sparse"] = True
+    columns, is_sparse = _columns_of(data, keys), issparse(data) and keys.get("sparse")
+    n_rows = data.shape[0] if is_sparse else len(next(iter(columns.values()), ()))
     if not n_rows:
         raise InputError("the data is empty. Give it rows and columns.")
     index = data.index if isinstance(data, pd.DataFrame | pd.Series) else pd.RangeIndex(n_rows)
@@ -49,6 +53,9 @@ def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> tuple[dict[s
             keys[role] = _add_column(columns, role, keys[role], data, n_rows)
     _add_named_index(columns, index, keys)
     table = pa.table({name: _as_arrow(cells, name == keys.get("label")) for name, cells in columns.items()})
+    if is_sparse:
+        table = table.append_column("x", as_maps(data.tocsr().astype(float)))
+        table = table.replace_schema_metadata({SPARSE_WIDTH: str(data.shape[1])})
     return {**keys, "path": str(_write(table, folder))}, index
 
 
@@ -62,9 +69,9 @@ def _columns_of(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
 
     if keys.get("label") is None or isinstance(keys["label"], str):
         raise InputError("give each row's class too, as in compare(texts, labels) or compare(X, y).")
-    if issparse(data):
-        _check_fits_dense(*data.shape)
-    elif len(getattr(data, "shape", ())) == 1 or (isinstance(data, list) and _holds(data, str)):
+    if issparse(data) and keys.get("sparse"):
+        return {}
+    if len(getattr(data, "shape", ())) == 1 or (isinstance(data, list) and _holds(data, str)):
         if not _holds(data, str):
             raise InputError("the data has one dimension and no text. Give texts, or a row for each sample.")
         text = keys.get("text")
@@ -74,16 +81,6 @@ def _columns_of(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"the data has {data.ndim} dimensions. Give a matrix with a row for each sample.")
     frame = as_frame(data)
     return {f"x{at}": frame.get(at) for at in range(len(frame.names))}  # as scikit-learn names them
-
-
-def _check_fits_dense(rows: int, columns: int) -> None:
-    if rows * columns > _MOST_SPARSE_CELLS:
-        raise InputError(
-            f"a sparse matrix is studied as a dense table of at most {_MOST_SPARSE_CELLS:,} cells, and this "
-            f"one is {rows:,} x {columns:,}. If it counts terms, pass the texts: compare(texts, labels). "
-            "Otherwise use make_selector in a scikit-learn pipeline, which keeps it sparse. If you have "
-            f"several times {8 * rows * columns / 1e9:,.1f} GB of memory, you can pass X.toarray()."
-        )
 
 
 def _by_name(key: str, given: Any, columns: Mapping[str, Any]) -> Any:

@@ -1,8 +1,10 @@
 """Arithmetic on groups of rows. A grouping is an array with one number for each row."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, issparse
 
 from featsieve.learning.row_batches import row_batches
 from featsieve.target.classes import coded
@@ -72,18 +74,26 @@ def agreement(groups: np.ndarray, classes: np.ndarray) -> float:
     return float(1 - disagreeing / by_chance.sum()) if evidence >= _LEAST_EVIDENCE else 0.0
 
 
-def row_digests(values: np.ndarray, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
+def row_digests(values: Any, columns: np.ndarray | slice = slice(None)) -> np.ndarray:
     """A hash of each row's cells in those columns. The hashes of two sets of columns add up."""
     salts: np.ndarray = np.random.default_rng(0).integers(2**64, size=(values.shape[1],), dtype=np.uint64)
+    if issparse(values):
+        x = values[:, columns]
+        ends = np.append(np.uint64(0), _mixed(x.data.view(np.uint64) + salts[columns][x.indices]).cumsum())
+        return np.diff(ends[x.indptr])
     digests = np.empty(len(values), dtype=np.uint64)
     for rows in row_batches(len(values), values.shape[1], 1_000_000):
         block = values[rows, columns]
         bits = np.where(np.isnan(block), np.inf, block + 0.0).view(np.uint64) + salts[columns]  # -0 is 0
-        for _ in range(3):  # a small whole number sets only a float's top bits, so they are spread
-            bits ^= bits >> np.uint64(32)
-            bits *= np.uint64(0x9E3779B97F4A7C15)
-        digests[rows] = bits.sum(axis=1)
+        digests[rows] = _mixed(bits).sum(axis=1)
     return digests
+
+
+def _mixed(bits: np.ndarray) -> np.ndarray:
+    for _ in range(3):  # a small whole number sets only a float's top bits, so they are spread
+        bits ^= bits >> np.uint64(32)
+        bits *= np.uint64(0x9E3779B97F4A7C15)
+    return bits
 
 
 def drop_reasons(

@@ -16,7 +16,7 @@ from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Reading
 
-_ROW_COLUMNS = 200
+_ROW_COLUMNS, _SPARSE_COLUMNS = 200, 30
 _WIDE, _EDGE_COLUMNS = 500, 10  # a wider table is searched for unnamed identifiers at its two ends only
 
 
@@ -30,6 +30,10 @@ def judge_columns(
 ) -> None:
     """`suspects` are any that were found outside these cells, and are still to be measured."""
     classes, is_test, is_table = truth.classes, rows.part == "test", reading.kind == "table"
+    every = cells
+    if reading.is_sparse:  # its other rows and columns are judged as the columns beside a text are
+        suspects = suspects + judgement.take_certain(copies(cells.values, classes, rows.id, is_test))
+        cells, is_table = _most_telling(cells, classes), False
 
     def remaining() -> tuple[NumberTable, np.ndarray]:
         """The cells without what is certainly no feature or no row; and a mask of their rows."""
@@ -78,9 +82,17 @@ def judge_columns(
     suspects = [each for each in suspects if _could_leak(each, known, classes, is_test, reading)]
 
     def features(some: np.ndarray, left_out: frozenset[str]) -> np.ndarray:
-        return cells._replace(values=cells.values[some]).without(left_out).values
+        return every._replace(values=every.values[some]).without(left_out).values
 
     judgement.measure(suspects, Probe(features, truth))
+
+
+def _most_telling(cells: NumberTable, classes: np.ndarray) -> NumberTable:
+    """A sparse table's columns with the highest χ², made dense. Large numbers, as in ids, raise it."""
+    from sklearn.feature_selection import chi2
+
+    best = np.sort(np.argsort(-chi2(cells.values, classes)[0], kind="stable")[:_SPARSE_COLUMNS])
+    return NumberTable(cells.values[:, best].toarray(), [cells.names[at] for at in best], {})
 
 
 def _some_columns(cells: NumberTable) -> NumberTable:

@@ -38,7 +38,9 @@ def record(
     for label in sorted(classes.keys() & set(rows.label) - set(rows.label[rows.part != "test"])):
         audit.findings.append(Finding(kind="unseen_class", subject=label, figures={"rows": classes[label]}))
 
-    if isinstance(features, NumberTable):
+    if isinstance(features, NumberTable) and reading.is_sparse:
+        digests = row_digests(features.values) | 1
+    elif isinstance(features, NumberTable):
         values, names, digests = features.values, features.names, row_digests(features.values) | 1
         n_missing, varies = np.isnan(values).sum(axis=0), np.fmin.reduce(values) < np.fmax.reduce(values)
         audit.missing = {names[at]: int(n_missing[at]) for at in np.flatnonzero(n_missing)}

@@ -40,6 +40,8 @@ class Survey:
     target: TargetKind = "classes"
     may_be_spectrum: bool = False
     """Whether a number is predicted from columns that are named like a spectrum."""
+    is_sparse: bool = False
+    """Whether it is a table that is stored sparse, and is too large to make dense."""
     n_labelled: int | None = None
     """Of texts. None if there are too many to count."""
     n_unlabelled: int = 0
@@ -92,6 +94,11 @@ class DatasetPlan:
         return self.survey.kind == "text"
 
     @property
+    def is_sparse(self) -> bool:
+        """Whether its matrix is: that of a corpus, or a sparse table, which gets the same methods."""
+        return self.is_text or bool(self.source.sparse)
+
+    @property
     def may_be_sampled(self) -> bool:
         """Whether it is a corpus that may prove too large to study whole. Its rows are not counted yet."""
         is_large = self.survey.size > SAMPLE_ROWS * _SHORTEST_ROW_BYTES
@@ -135,7 +142,7 @@ class DatasetPlan:
     @property
     def compared_weightings(self) -> dict[str, str]:
         """The classifiers that differ from another only in their term weights, each with its scheme."""
-        specs = self.classifiers if self.is_text else {}
+        specs = self.classifiers if self.is_sparse else {}
         return {
             name: a.weighting
             for name, a in specs.items()

@@ -32,6 +32,8 @@ Format = Literal[CorpusFormat, TableFormat, "libsvm", "fasttext", "label_first",
 
 SAMPLE_ROWS, SAMPLE_BYTES = 100_000, 150_000_000
 """By default a study takes at most this many texts, and this much UTF-8."""
+SPARSE_CELLS = 50_000_000
+"""Zeros included. A dense table of this size takes 400 MB, and its study several times that."""
 
 
 def spelled(value: object) -> str:
@@ -128,6 +130,8 @@ class Source(Settings):
     """Study this many texts, and fit only the exported model to all. By default 100,000, or 150 MB."""
     sample_seed: NonNegativeInt = 0
     """The seed of those samples."""
+    sparse: bool | None = None
+    """Study a table as sparse counts. By default, if it is stored sparse and has over 50 million cells."""
     title_weight: PositiveInt = 1
     """How many times a web page's title and meta keywords count."""
     safeguards: bool = True

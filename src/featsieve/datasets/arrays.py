@@ -1,14 +1,12 @@
 """A data set as the arrays that the audit works on, and that the workflow stores."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
 
 from featsieve.datasets.dataset import Dataset
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Rows(NamedTuple):
@@ -45,13 +43,16 @@ class Rows(NamedTuple):
 class NumberTable(NamedTuple):
     """A table as numbers: category codes, and NaN for missing cells."""
 
-    values: np.ndarray
+    values: Any
+    """An array, or the CSR array of a sparse table."""
     names: list[str]
     categories: dict[int, list[str]]
     """For each categorical column, what its codes stand for."""
 
     @classmethod
-    def of(cls, table: "pd.DataFrame") -> Self:
+    def of(cls, table: Any) -> Self:
+        if isinstance(table, cls):
+            return table
         nominal = (table.dtypes == "category").to_numpy()
         values = np.empty(table.shape)
         values[:, ~nominal] = table.loc[:, ~nominal].to_numpy(dtype=float)
@@ -67,4 +68,19 @@ class NumberTable(NamedTuple):
         if len(kept) == len(self.names):
             return self
         categories = {new: self.categories[old] for new, old in enumerate(kept) if old in self.categories}
-        return NumberTable(self.values.take(kept, axis=1), [self.names[i] for i in kept], categories)
+        values = (
+            self.values.take(kept, axis=1) if isinstance(self.values, np.ndarray) else self.values[:, kept]
+        )
+        return NumberTable(values, [self.names[i] for i in kept], categories)
+
+
+def as_maps(x: Any) -> pa.Array:
+    """A CSR array for Parquet: each row maps its columns to their values."""
+    return pa.MapArray.from_arrays(x.indptr.astype(np.int32), x.indices.astype(np.int32), x.data)
+
+
+def from_maps(column: pa.ChunkedArray, width: int) -> Any:
+    from scipy.sparse import csr_array
+
+    maps = column.combine_chunks()
+    return csr_array(tuple(map(np.array, (maps.items, maps.keys, maps.offsets))), shape=(len(maps), width))

@@ -45,7 +45,7 @@ EXAMPLES = 5
 _LAYOUT = {
     *("kind", "formats", "header", "file_columns", "text_columns", "transposed", "decimal", "image_size"),
     *("label_column", "label_unit", "label_type", "group_column", "time_column", "skips_hidden_html"),
-    "label_columns",
+    *("label_columns", "is_sparse"),
 }
 TextRow = tuple[str, str, str, str, str]
 """id, label, part, group and text."""
@@ -125,6 +125,8 @@ class Reading(Record):
     """By column, the cells that give only a limit. <0.5 is read as half its limit, and >100 as 100."""
     skips_hidden_html: bool = False
     """False in models before format 4, which were trained on a page's hidden text too."""
+    is_sparse: bool = False
+    """Whether the table was read as a sparse matrix."""
     decimal: str = "."
     """The decimal mark of a table of features."""
     image_size: tuple[int, int] | None = None
@@ -182,7 +184,7 @@ class Dataset:
     reading: Reading
     texts: list[str] | None = None
     table: Any = None
-    """A DataFrame. A file's new rows are a Frame, whose cells the model types itself."""
+    """A DataFrame; a NumberTable if it is sparse; or for a file's new rows a Frame, which the model types."""
     beside: "pd.DataFrame | None" = None
     """Of texts from a table, the other columns that are features."""
     times: list[float] | None = None

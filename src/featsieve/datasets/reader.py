@@ -64,6 +64,7 @@ def read_location(location: Location, reading: Reading) -> Iterator[Dataset]:
         ("title_weight", "html" not in reading.formats, "there are no web pages"),
         ("positive", len(reading.classes) > 2, "there are more than two classes"),
         ("sample", reading.kind == "table", "a table of features is studied whole"),
+        ("sparse", not reading.is_sparse and source.sparse, "this is no table file"),
         ("sample_seed", not (source.max_per_class or source.sample), "no `max_per_class` or `sample` is set"),
         ("date_order", not reading.date_orders, "no column has dates such as 01/02/2024"),
     ):

@@ -12,7 +12,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from featsieve.config.plan import Survey
-from featsieve.config.source import Source
+from featsieve.config.source import SPARSE_CELLS, Source
 from featsieve.datasets.contents import Tables, find_contents
 from featsieve.datasets.corpus.files import File, list_files, on_disk
 from featsieve.datasets.corpus.layout import Corpus
@@ -33,6 +33,7 @@ from featsieve.target.forms import FORMS
 _UNKNOWN_SIZE = 30_000_000
 _COMPRESSED = ("zip", "gz", "tgz", "xz", "txz", "bz2", "xlsx", "parquet", "mat")
 _COMPRESSION = 3  # about what Chinese text gives
+_MOST_DENSITY = 0.1  # the pixels of digits, at a fifth, are better studied as a table
 _LOOK_BYTES, _LOOK_FILES = 200_000, 30
 _QUICK_BYTES = 20_000_000  # hashed in a few hundredths of a second
 _BYTES_PER_OPENING = 20_000  # opening a file takes as long as hashing these
@@ -109,6 +110,9 @@ def _kinds_of(location: Location, contents: Tables | Corpus | None) -> dict[str,
         if is_text:
             labelled, unlabelled = count_labels(sheet, target)
             return {"kind": "text", "target": target, "n_labelled": labelled, "n_unlabelled": unlabelled}
+        n_values, density = sheet.filling()
+        if density < _MOST_DENSITY and n_values > density * SPARSE_CELLS and sheet.source.sparse is None:
+            return {"kind": "table", "target": target, "is_sparse": True}
         is_spectrum = "spectrum" in FORMS[target].figures and bool(band_columns(sheet.names))
         return {"kind": "table", "target": target, "may_be_spectrum": is_spectrum}
 

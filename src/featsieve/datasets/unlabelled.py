@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,7 +23,7 @@ from featsieve.datasets.tables.delimited import Delimited, find_delimiter
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end, is_fasttext
-from featsieve.datasets.tables.matching import join_texts, match_columns
+from featsieve.datasets.tables.matching import join_texts, match_columns, sparse_columns
 from featsieve.datasets.tables.opening import first_lines, open_sheet
 from featsieve.datasets.tables.roles import text_candidates
 from featsieve.datasets.tables.sheet import Sheet
@@ -181,13 +182,15 @@ def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Readin
     wanted = match_columns(sheet, names, trained) + ([] if id_at is None else [id_at])
     sheet.check_usable(wanted)
     decimal, done = sheet.decimal(), 0
-    for columns in sheet.blocks(wanted, now):
+    matrix = sparse_columns(sheet, names, trained, now) if trained.is_sparse else None
+    # The matrix is one block, beside which only the ids are needed.
+    for columns in sheet.blocks(wanted, now) if matrix is None else [[list(sheet.column_cells(id_at or 0))]]:
         numbers = range(done + 1, done + 1 + len(columns[0]))
         done += len(numbers)
         ids = [as_text(each).strip() for each in (numbers if id_at is None else columns.pop())]
         frame = Frame(names, numbers, columns.__getitem__, True, decimal, sheet.source.date_order, sheet.path)
         blank = [""] * len(ids)
-        yield Dataset(ids, blank, blank, blank, now, table=frame)
+        yield Dataset(ids, blank, blank, blank, now, table=replace(frame, matrix=matrix))
 
 
 def _line_format(trained: Reading, file: TextFile) -> str | None:

@@ -38,7 +38,7 @@ class Matrix:
     """Every row that was read, dropped ones too, so that row numbers mean the same everywhere."""
 
     x: Any
-    """Term counts as a CSR array of any integer type, or a float table with category codes and NaN.
+    """Term counts or a sparse table as a CSR array, or a float table with category codes and NaN.
 
     A table may be a `StoredTable`, which has only a shape and indexing, and reads its file for each cut.
     """
@@ -56,6 +56,7 @@ class Matrix:
 
     @property
     def is_text(self) -> bool:
+        """Or a sparse table, whose columns are treated as terms."""
         return issparse(self.x)
 
     @cached_property
@@ -97,7 +98,9 @@ class Matrix:
 
     def cut(self, rows: np.ndarray, columns: np.ndarray) -> Any:
         """Those columns of those rows."""
-        return self.x[:, columns][rows].astype(np.int32) if self.is_text else self.x[np.ix_(rows, columns)]
+        if not self.is_text:
+            return self.x[np.ix_(rows, columns)]
+        return self.x[:, columns][rows].astype(np.promote_types(self.x.dtype, np.int32))
 
     def ranked(
         self, columns: np.ndarray, train: np.ndarray, test: np.ndarray, seed: int
@@ -154,7 +157,7 @@ class Fold:
 
             columns = vocabulary(matrix.x, min_df, self.train)
             columns = np.union1d(columns, kept) if len(kept) else columns
-            x = submatrix(matrix.x, self.train, columns, np.int32)
+            x = submatrix(matrix.x, self.train, columns, np.promote_types(matrix.x.dtype, np.int32).type)
         else:
             x, columns = matrix.x[self.train], np.arange(matrix.x.shape[1])
             if np.isnan(x.min()):

@@ -11,6 +11,7 @@ from featsieve.datasets.arrays import Rows
 from featsieve.evaluation.choice import Mistake
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
+from featsieve.learning.row_batches import dense
 from featsieve.model.dates import as_dates
 from featsieve.model.predictor import Model
 
@@ -70,7 +71,7 @@ def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, r
         return matrix.categories[column][int(value)] if column in matrix.categories else f"{value:.10g}"
 
     columns = ranked[:CELLS_SHOWN]
-    cells = (zip(columns, row, strict=True) for row in matrix.cut(rows, columns).tolist())
+    cells = (zip(columns, row, strict=True) for row in dense(matrix.cut(rows, columns)).tolist())
     return [", ".join(f"{matrix.names[at]} = {spelled(at, value)}" for at, value in row) for row in cells]
 
 

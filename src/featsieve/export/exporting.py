@@ -27,6 +27,7 @@ from featsieve.export.feature_list import write_features
 from featsieve.export.recipe import Recipe
 from featsieve.export.refit import FinalSelection, Refitter
 from featsieve.export.selected_table import SelectedTable, write_tables
+from featsieve.learning.row_batches import dense
 from featsieve.model.drift import WATCHED, Profile
 from featsieve.model.file_format import model_files
 from featsieve.model.folder import ERRORS
@@ -165,11 +166,11 @@ def _inputs(
 ) -> Terms | Columns:
     matrix, names = fold.matrix, fold.matrix.names[columns].tolist()
     missing = list(recipe.reader_keys.get("missing", ()))
-    if matrix.is_text:
+    if matrix.texts_of:
         text = Segmenter(**recipe.text.model_dump()).for_model()
         return Terms.of(names, text, indicators, missing)
     categories, nominal = {}, columns[matrix.categorical[columns]]
-    for column, codes in zip(nominal, matrix.cut(fold.train, nominal).T, strict=True):
+    for column, codes in zip(nominal, dense(matrix.cut(fold.train, nominal)).T, strict=True):
         seen, labels = set(codes.tolist()), matrix.categories[column]
         categories[matrix.names[column]] = {each: c for c, each in enumerate(labels) if c in seen}
     return Columns(names, categories, missing)
@@ -178,7 +179,7 @@ def _inputs(
 def _missing_shares(model: Model, data: Data, columns: np.ndarray) -> dict[str, float]:
     if data.matrix.is_text:  # of the columns beside a text, only those that were never empty are given
         had_gaps = {each.column for each in data.indicators if each.relation == "missing"}
-        return {name: 0 for name in model.inputs.column_names if name not in had_gaps}
+        return {name: 0 for name in model.inputs.column_names if data.indicators and name not in had_gaps}
     shares = np.isnan(data.matrix.cut(data.parts["train"], columns)).mean(axis=0)
     return dict(zip(model.features, shares.round(4).tolist(), strict=True))
 

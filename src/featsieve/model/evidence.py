@@ -51,8 +51,11 @@ class Evidence:
                 unknown[:, at] |= (unseen := table[:, at] == UNSEEN)
                 self._count("unseen", np.flatnonzero(unseen), name)
         self.add_cells(names, ~unknown)
-        self._count("no_cell", np.flatnonzero(unknown.all(axis=1)))
-        self.rows += len(table)
+        self.add_rows(unknown.all(axis=1))
+
+    def add_rows(self, has_no_cell: np.ndarray) -> None:
+        self._count("no_cell", np.flatnonzero(has_no_cell))
+        self.rows += len(has_no_cell)
 
     def add_cells(self, names: Sequence[str], is_known: np.ndarray) -> None:
         self.known.update(dict(zip(names, is_known.sum(axis=0).tolist(), strict=True)))

@@ -44,7 +44,7 @@ def explain(
             values = np.bincount(place, values)
         if weights is None and len(features):
             features = features[np.argsort(-np.abs(values), kind="stable")[:MAX_TRIED]]
-            without = pipeline.decide(_without_each(inputs, x[[row]], features)).preferences
+            without = pipeline.decide(_without_each(x[[row]], features)).preferences
             values = (decisions.preferences[row] - without)[:, contrast != 0] @ contrast[contrast != 0]
         importance = head.importance(values)
         best = [each for each in np.argsort(-importance, kind="stable")[:top] if importance[each] >= 0]
@@ -58,10 +58,10 @@ def _class_weights(classifier: Linear, transform: Any) -> np.ndarray:
     return coef if len(coef) > 1 else np.vstack([np.zeros_like(coef), coef])
 
 
-def _without_each(inputs: Terms | Columns, row: Any, features: np.ndarray) -> Any:
+def _without_each(row: Any, features: np.ndarray) -> Any:
     """A copy of the row for each feature, in which that term is absent or that cell is missing."""
     copies = row[np.zeros(len(features), dtype=np.intp)]
-    if isinstance(inputs, Columns):
+    if isinstance(row, np.ndarray):
         copies[np.arange(len(features)), features] = np.nan
     else:
         copies.data[copies.indices == np.repeat(features, row.nnz)] = 0

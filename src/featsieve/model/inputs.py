@@ -126,11 +126,30 @@ class Columns:
         frame = as_frame(given)
         if not frame.ids:
             return
+        if layout.is_sparse:
+            x = self._sparse(frame, layout)
+            evidence.add_rows(np.diff(x.indptr) == 0)
+            yield from (x[rows] for rows in row_batches(x.shape[0], 100))
+            return
         table = self.typed(frame, layout)
         evidence.add_table(table, self.names, self.categories)
         width = len(self.names) + sum(map(len, self.categories.values())) + 100
         for rows in row_batches(len(table), width):
             yield np.ascontiguousarray(table[rows])
+
+    def _sparse(self, frame: Frame, layout: Reading) -> Any:
+        """The rows for a model of a sparse table, to which an empty cell is 0."""
+        from scipy.sparse import csr_array
+
+        if frame.matrix is None:
+            x = csr_array(self.typed(frame, layout))
+        else:
+            places = dict(zip(layout.columns, _places(frame, list(layout.columns), layout), strict=True))
+            x = csr_array(frame.matrix[:, [places[name] for name in self.names]], dtype=float)
+        x.sum_duplicates()
+        x.data[np.isnan(x.data)] = 0
+        x.eliminate_zeros()
+        return x
 
     def typed(self, frame: Frame, layout: Reading) -> np.ndarray:
         # Without names, a table of just the model's columns has them in the training file's order.

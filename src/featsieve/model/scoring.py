@@ -68,7 +68,11 @@ def _drift_of_features(model: ModelParts, moments: Moments, evidence: Evidence) 
         if kind == "unseen"
     ]
     if model.profile:
-        categories = model.inputs.categories if isinstance(model.inputs, Columns) else None
+        categories = (
+            model.inputs.categories
+            if isinstance(model.inputs, Columns) and not model.layout.is_sparse
+            else None
+        )
         shifts += model.profile.shifts(moments.summary(), model.features, categories)
     dates = {("mean", name) for name, kind in model.layout.columns.items() if kind == "date"}
     return [each._replace(kind="date") if (each.kind, each.name) in dates else each for each in shifts]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from featsieve.errors import InputError
 from featsieve.model.calibration import Calibration
 from featsieve.model.evidence import Evidence
 from featsieve.model.heads import ClassHead, Head
@@ -22,6 +23,8 @@ _AWKWARD = ("", " ", "，", "\r\n", "\n", "😀", " Ｆｕｌｌ　３Ｇ ", "&a
 def program_of(model: Model, named: bool = False) -> dict[str, Any]:
     """It holds only what JSON can, but for NaN and infinity. `named` gives every label as text."""
     inputs, text = model.inputs, dict[str, Any]()
+    if model.layout.is_sparse:
+        raise InputError("a model of a sparse table runs in featsieve only. Study it with `sparse: false`.")
     columns = inputs.columns(model.layout) if isinstance(inputs, Terms) else inputs
     if isinstance(inputs, Terms):
         text = text_data(model, inputs) | {"indicators": []}

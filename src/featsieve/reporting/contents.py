@@ -49,7 +49,7 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     kinds = ["weights"] if plan.compared_weightings else []
     kinds += ["metrics", "best", "comparison", *FORMS[plan.target].tables]
     kinds += ["times", "features", "overlap", "stability", *(["empty"] if plan.is_text else [])]
-    kinds += [] if plan.is_text else ["effects", *FORMS[plan.target].column_tables]
+    kinds += [] if plan.is_sparse else ["effects", *FORMS[plan.target].column_tables]
     return [
         *(Exhibit("scores", name, classifier) for classifier in plan.shown("classifier")),
         *(Exhibit("scores", name, classifier, metric) for metric in metrics for classifier in classifiers),
@@ -64,7 +64,13 @@ def figures_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
     own = [kind for kind in FORMS[plan.target].figures if kind != "spectrum" or plan.survey.may_be_spectrum]
-    kinds = ["curves", *own, *["effects"] * (not plan.is_text), "time", *(["convergence"] if evolves else [])]
+    kinds = [
+        "curves",
+        *own,
+        *["effects"] * (not plan.is_sparse),
+        "time",
+        *(["convergence"] if evolves else []),
+    ]
     kinds += ["choice"] * (len(plan.shown("classifier")) > 1)  # or else it is `curves`
     return [
         *(Exhibit(kind, plan.name) for kind in kinds),

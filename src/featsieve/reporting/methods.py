@@ -58,7 +58,7 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
         "classifiers": classifiers,
     }
     yield from (words(f"methods.{key}", names=words.series(names)) for key, names in lists.items() if names)
-    yield from _weighting(plan, words) if plan.is_text else _encoding(plan, audit, words)
+    yield from _weighting(plan, words) if plan.is_sparse else _encoding(plan, audit, words)
     yield from _variants(summary, words)
     metrics = [words.metric(each) for each in (summary.metric, *summary.other_metrics)]
     yield words("methods.metric", metric=words.series(metrics))
@@ -71,7 +71,7 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
         yield (
             words("methods.recommended", cell=words.cell(summary.choice.cell)) * summary.choice.beats_guessing
         )
-        yield from () if plan.is_text else (words("methods.evidence"), words("methods.effects"))
+        yield from () if plan.is_sparse else (words("methods.evidence"), words("methods.effects"))
         yield words("methods.curves", aucs=aucs) if aucs else ""
 
 
@@ -200,7 +200,7 @@ def _describe_selector(
         return _described(name, chain, {}, words)
     options = {key: value for key, value in spec.options.items() if key not in swept}
     if not spec.is_users:
-        kind: Kind = "counts" if plan.is_text else "table"
+        kind: Kind = "counts" if plan.is_sparse else "table"
         defaults = {key: each.default_for(kind) for key, each in options_of(METHODS[spec.method]).items()}
         options = {key: value for key, value in options.items() if (key, value) not in defaults.items()}
     options |= {key: value for key in ("keep", "max_features") if (value := getattr(spec, key))}

@@ -67,7 +67,8 @@ class Summariser:
             classes, y = matrix.target.names, known.y
             if not classes:  # a number's terms are listed by the side of its mean
                 classes, y = ["high", "low"], (y <= y[self._trained].mean()).astype(np.intp)
-            self._features = FeatureNames(matrix.names.terms, classes, classes_of_terms(known.x, y, rows))
+            terms = matrix.names.terms if self.plan.is_text else pa.array(matrix.names)
+            self._features = FeatureNames(terms, classes, classes_of_terms(known.x, y, rows))
             self._n_first, self._n_features = vocabulary_sizes(matrix.x, self._reported, self.plan.min_df)
         else:
             self._features = FeatureNames(pa.array(matrix.names), matrix.target.names, None)

@@ -25,7 +25,7 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
     if first.table is not None:
         cells, notes = packed(NumberTable.of(first.table))
         with parquet_writer(content, pa.schema({"cells": cells.type}), compression="none") as writer:
-            writer.write_table(pa.table({"cells": cells}), batch_rows(first.table.shape[1]))
+            writer.write_table(pa.table({"cells": cells}), batch_rows(cells.nbytes // 8 // len(cells) + 1))
             add_notes(writer, notes)
         next(stream, None)  # the reader makes its last checks after the last batch
         write_parquet(rows_file, _row_table(first))

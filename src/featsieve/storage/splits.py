@@ -78,6 +78,6 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
             x, pool = x[: len(y)], cache(partial(_read_pool, x, len(y), files.pool))
         return Matrix(x, read_names(files), y, target, texts_of=texts_of, pool=pool)
     table = stored_features(files)
-    x = table.load().values if load_table else table
+    x = table.load().values if load_table or table.is_sparse else table
     time = read_rows(files.rows).time if read_reading(files.reading).time_column else None
     return Matrix(x, np.array(table.names, dtype=object), y, target, table.categories, time)

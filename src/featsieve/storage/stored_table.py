@@ -8,19 +8,23 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from featsieve.datasets.arrays import NumberTable
-from featsieve.files import parquet_reader, read_notes
+from featsieve.datasets.arrays import NumberTable, as_maps, from_maps
+from featsieve.files import parquet_reader, read_notes, read_parquet
 
 HELD_CELLS = 12_000_000
 """A table of up to this size is read once and kept. A larger one is read again for each cut."""
 _BATCH_CELLS = 1 << 17
 
 
-def packed(table: NumberTable) -> tuple[pa.Array, dict[str, object]]:
+def packed(table: NumberTable) -> tuple[pa.Array, object]:
     """Each row as one binary value, which decodes far faster than a list, and the notes for the footer."""
+    notes = {"names": table.names, "categories": table.categories}
+    if not isinstance(table.values, np.ndarray):
+        return as_maps(table.values), notes
     values = np.ascontiguousarray(table.values, dtype="<f8")
-    rows = pa.Array.from_buffers(pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)])
-    return rows, {"names": table.names, "categories": table.categories}
+    return pa.Array.from_buffers(
+        pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)]
+    ), notes
 
 
 def batch_rows(n_columns: int) -> int:
@@ -44,8 +48,12 @@ class StoredTable:
         self.categories = {new: stored[old] for new, old in enumerate(kept) if old in stored}
         with parquet_reader(path) as file:
             self.shape = file.metadata.num_rows, len(kept)
+            self.is_sparse = pa.types.is_map(file.schema_arrow.field("cells").type)
 
     def load(self, rows: slice = slice(None)) -> NumberTable:
+        if self.is_sparse:
+            x = from_maps(read_parquet(self._path)["cells"], self._width)
+            return NumberTable(x[:, self._columns] if self.shape[1] < self._width else x, self.names, {})
         return NumberTable(self._cut(self._read(), rows, slice(None)), self.names, self.categories)
 
     def __getitem__(self, key: Any) -> np.ndarray:

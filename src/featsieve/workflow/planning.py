@@ -73,6 +73,8 @@ def _plan_dataset(
         )
     for key in own.keys() & {"unlabelled", "teacher"} if surveyed.kind == "table" else ():
         raise InputError(f"`{key}` is for texts, and this is a table of features. Remove it.")
+    source = source.model_copy(update={"sparse": True}) if surveyed.is_sparse else source
+    kind = "text" if source.sparse else surveyed.kind  # which says what methods it gets
     # With few labels, even a term in one text helps. A study that names its selectors keeps its protocol.
     has_few_labels = surveyed.has_few_labels and not (own.get("selectors") or shared.get("selectors"))
     comparison = _overlay(shared, own, ({"min_df": 1} if has_few_labels else {}) | surveyed.text_defaults)
@@ -87,10 +89,8 @@ def _plan_dataset(
     target, key = surveyed.target, _learners_key(surveyed.target)
     _check_learners_apply(own, [target])
     evaluation, pinned = _with_metric(comparison.evaluation, target), comparison.export or ExportSettings()
-    data_kind: Kind = "counts" if surveyed.kind == "text" else "table"
-    selecting = MethodList.read(
-        comparison.selectors or DEFAULT_SELECTORS[target][surveyed.kind], "selector", folder
-    )
+    data_kind: Kind = "counts" if kind == "text" else "table"
+    selecting = MethodList.read(comparison.selectors or DEFAULT_SELECTORS[target][kind], "selector", folder)
     if not comparison.selectors and pinned.selector in METHODS:
         selecting.add_default(pinned.selector)
     is_asked = teaching.unlabelled or teaching.teacher
@@ -105,7 +105,7 @@ def _plan_dataset(
     selectors |= rival_specs(teaching, selectors, bool(is_asked or surveyed.has_unlabelled))
 
     learners, classifiers = getattr(comparison, key), {}
-    defaults = default_learners(surveyed.kind, target, evaluation.metric, surveyed.has_few_labels)
+    defaults = default_learners(kind, target, evaluation.metric, surveyed.has_few_labels)
     classifying = MethodList.read(learners or defaults, "classifier", folder, key)
     if not learners and pinned.classifier in LEARNERS[target]:
         classifying.add_default(pinned.classifier)
@@ -126,7 +126,7 @@ def _plan_dataset(
         text=text,
         evaluation=evaluation,
         export=comparison.export,
-        sizes=_sizes(comparison, surveyed.kind, selectors.values(), FORMS[target].usual_share),
+        sizes=_sizes(comparison, kind, selectors.values(), FORMS[target].usual_share),
         selectors=selectors,
         classifiers=classifiers,
         not_applicable=not_applicable,

@@ -9,14 +9,14 @@ from datetime import datetime
 from html import unescape
 from itertools import dropwhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import Sheet, take_sample
+from featsieve.datasets.tables.sheet import VALUE_BYTES, Sheet, take_sample
 from featsieve.errors import InputError
 
 # A comment, a quoted value, a brace or a bare value. Commas and white space only separate them.
@@ -123,7 +123,33 @@ class Arff(Sheet):
         return _Attribute(_value(tokens[0]), "0" if kind in _NUMERIC else "", date_format=date_format)
 
     def rows(self, reading: Reading) -> Iterator[Row]:
-        width, defaults = len(self._attributes), [each.default for each in self._attributes]
+        defaults = [each.default for each in self._attributes]
+        for cells in self._given_cells(reading):
+            row = defaults.copy()
+            for i, cell in cells.items():
+                row[i] = cell
+            yield row
+
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+        from sklearn.feature_extraction import DictVectorizer
+
+        places, given = dict.fromkeys(wanted, 0), self._given_cells(reading)
+        if any(self._attributes[i].default != "0" for i in wanted):
+            raise ValueError
+        rows = ({i: float(cell) for i, cell in cells.items() if i in places} for cells in given)
+        return DictVectorizer(sort=False).fit([places]).transform(rows)
+
+    def filling(self) -> tuple[int, float]:
+        head = take_sample(self._given_cells(Reading()))
+        n_others = sum(each.default != "0" for each in self._attributes)  # one of them may be the label
+        cells = [cell for each in head for i, cell in each.items() if i != self.usual_label]
+        if n_others > 1 or not cells or any(cell[:1] in "-" for cell in cells):
+            return 0, 1
+        return self.path.stat().st_size // VALUE_BYTES, len(cells) / len(head) / len(self.names)
+
+    def _given_cells(self, reading: Reading) -> Iterator[dict[int, str]]:
+        """The cells that each row spells out, by their columns."""
+        width = len(self._attributes)
         date_formats = {i: each.date_format for i, each in enumerate(self._attributes) if each.date_format}
         for line, tokens in dropwhile(lambda each: each[0] <= self._data_line, self._lines()):
             place = f"{self.path}, line {line}"
@@ -156,10 +182,7 @@ class Arff(Sheet):
                     raise InputError(
                         f"{place}: {cells[i][:50]!r} does not fit the date format of {self.names[i]!r}."
                     ) from None
-            row = defaults.copy()
-            for i, cell in cells.items():
-                row[i] = cell
-            yield row
+            yield cells
         self._file.note(self.format, reading)
 
     def _lines(self) -> Iterator[tuple[int, list[str]]]:

@@ -1,7 +1,7 @@
 """A table in memory, whichever library made it. None of those libraries is imported."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -26,6 +26,8 @@ class Frame:
     """The decimal mark, if it is known from a file."""
     date_order: str | None = None
     path: object = "the table"
+    matrix: Any = None
+    """All the columns, if they are a sparse matrix. Only a model of a sparse table reads it."""
 
     def column(self, position: int) -> Untyped:
         return untyped(self.get(position))
@@ -59,7 +61,8 @@ def as_frame(given: Any) -> Frame:
     if isinstance(given, Mapping):
         return _from_columns(given)
     if hasattr(given, "tocsc"):
-        return _unnamed(given := given.tocsc(), lambda at: given[:, at : at + 1].toarray().ravel())
+        x = given.tocsc()
+        return replace(_unnamed(x, lambda at: x[:, at : at + 1].toarray().ravel()), matrix=x)
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"this model reads a table, such as a DataFrame, not a {type(given).__name__}.")
     rows = given if isinstance(given, np.ndarray) and given.ndim == 2 else list(given)

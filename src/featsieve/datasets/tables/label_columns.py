@@ -10,7 +10,7 @@ from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import BITS, label_cell
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import Extended, Sheet
+from featsieve.datasets.tables.sheet import Extended, MatrixSheet, Sheet
 from featsieve.errors import InputError
 
 _YES, _NO = ("yes", "y", "是", "x", "√", "✓"), ("no", "n", "否", "-1")
@@ -48,7 +48,7 @@ def with_label_columns(sheet: Sheet) -> Sheet:
     """Join the label's columns, if the settings or the file name several, or if nothing else can be meant."""
     if isinstance(given := sheet.source.label, tuple):
         return join_label_columns(sheet, [sheet.find(each, "label") for each in given])
-    if given is not None or sheet.source.labels:
+    if given is not None or sheet.source.labels or isinstance(sheet, MatrixSheet):
         return sheet
     if declared := sheet.declared_labels():
         return join_label_columns(sheet, declared)

@@ -10,7 +10,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile, check_unpacked, readable
-from featsieve.datasets.tables.sheet import MatrixSheet
+from featsieve.datasets.tables.sheet import VALUE_BYTES, MatrixSheet, take_sample
 
 _LINE = re.compile(r"([-+\d.,eE]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eE]+(\s+|$))+(#.*)?")
 _FEATURE = re.compile(r"feature_\d+")
@@ -37,10 +37,9 @@ class Libsvm(MatrixSheet):
     def names(self) -> list[str]:  # type: ignore[override]
         """Only the whole file shows the columns, and planning a run does not need them."""
         x = self._content[0]
-        used = sorted(set(x.indices.tolist()))
+        used = sorted(set(memoryview(x.indices)))
         # Hashed features have far more indices than values, and a column of zeros for each would fill memory.
         indices = used if 2 * len(used) < x.shape[1] - 100 else range(0 if 0 in used else 1, x.shape[1])
-        check_unpacked(self.path, 8 * x.shape[0] * len(indices), self.source)
         return ["label", *(f"feature_{index}" for index in indices)]
 
     def expect(self, names: list[str]) -> None:
@@ -49,15 +48,22 @@ class Libsvm(MatrixSheet):
         self.names += [name for name in names if name not in own and _FEATURE.fullmatch(name)]
 
     def arrays(self, wanted: list[int], reading: Reading) -> list[Any]:
-        import numpy as np
+        features, labels = [i for i in wanted if i], self._content[1]
+        check_unpacked(self.path, 8 * len(labels) * len(features), self.source)
+        columns = dict(zip(features, self.matrix(features, reading).toarray(order="F").T, strict=True))
+        return [columns.get(i, labels) for i in wanted]
 
-        x, labels = self._content
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
         self._file.note(self.format, reading)
-        indices = {i: int(self.names[i].removeprefix("feature_")) for i in wanted if i}
-        held = {i: index for i, index in indices.items() if index < x.shape[1]}
-        columns = dict(zip(held, x[:, list(held.values())].toarray(order="F").T, strict=True)) | {0: labels}
-        zeros = np.zeros(len(labels))
-        return [columns.get(i, zeros) for i in wanted]
+        x, indices = self._content[0], [int(self.names[i].removeprefix("feature_")) for i in wanted]
+        x.resize(x.shape[0], max([x.shape[1] - 1, *indices]) + 1)
+        return x[:, indices]
+
+    def filling(self) -> tuple[int, float]:
+        head = take_sample((rest for _, rest in self._lines()), size=1_000_000)
+        indices, text = re.findall(r"(\d+):", " ".join(head)), "".join(head)
+        density = 1 if ":-" in text or not indices else len(indices) / len(head) / len(set(indices))
+        return self.path.stat().st_size // VALUE_BYTES, density
 
     def label_cells(self) -> Iterator[str]:
         """Without parsing the features."""

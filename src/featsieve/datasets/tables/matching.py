@@ -1,8 +1,9 @@
 """What every reader of a table needs: another file's columns, and a row's id, label and text."""
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from featsieve.config.advice import setting
 from featsieve.datasets.cells import MISSING, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.sheet import Sheet
@@ -35,6 +36,26 @@ def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) ->
                 f"{len(layout.file_columns)}. Without a header they must be the same, in the same order."
             )
     return [places[name] if name in places else places[name_key(name)] for name in wanted]
+
+
+def sparse_columns(sheet: Sheet, wanted: list[str], layout: Reading, reading: Reading) -> Any:
+    """Those columns of the first file, as a CSR array of floats that stores no zero."""
+    from scipy.sparse import csr_array
+
+    try:
+        x = csr_array(sheet.matrix(match_columns(sheet, wanted, layout), reading), dtype=float)
+    except InputError:
+        raise
+    except (ValueError, TypeError, IndexError):
+        x = None
+    if x is None or not ((x.data >= 0) & (x.data < 1e38)).all():
+        raise InputError(
+            f"{sheet.path} is read as a sparse table, but a feature has a negative number, a word or an "
+            f"empty cell. Correct or `ignore` it, or study the table dense, with {setting('sparse', False)}."
+        )
+    x.sum_duplicates()
+    x.eliminate_zeros()
+    return x
 
 
 def join_texts(cells: Iterable[str]) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import io
+from scipy.sparse import csc_array, issparse
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
@@ -14,6 +16,7 @@ from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
 from featsieve.errors import InputError
+from featsieve.learning.row_batches import dense
 
 Shapes = dict[str, tuple[int, ...]]
 
@@ -31,35 +34,39 @@ class Matlab(MatrixSheet):
     header = False
 
     def __init__(self, path: Path, source: Source) -> None:
-        from scipy import io
-
         super().__init__(path, source)
         errors = ValueError, TypeError, IndexError, io.matlab.MatReadError
         with readable(path, *errors, remedy=_REMEDY):
             if io.matlab.matfile_version(path)[0] > 1:
                 raise InputError(f"{path} is of version 7.3, which featsieve does not read. {_REMEDY}")
-            shapes = {name: shape for name, shape, _ in io.whosmat(path)}
+            found = io.whosmat(path)
+            shapes, is_sparse = (
+                {each[0]: each[1] for each in found},
+                {each[0]: each[2] == "sparse" for each in found},
+            )
             x, y = self._variables(shapes)
             used = [x, y] if y else [x]
-            size = 8 * sum(prod(shapes[name]) for name in used)
-            check_unpacked(f"{path}, held as a dense table,", size, source)
-            content = {name: _dense(each) for name, each in io.loadmat(path, variable_names=used).items()}
+            check_unpacked(path, 8 * sum(prod(shapes[v]) for v in used if v == y or not is_sparse[v]), source)
+            content = {
+                v: dense(each) if v == y else each
+                for v, each in io.loadmat(path, variable_names=used).items()
+            }
         if content[x].ndim != 2 or content[x].dtype.kind not in "biuf":
             raise InputError(f"{path}: {x} is not a plain matrix of real numbers. {_REMEDY}")
         self._rivals: list[str] = []
         """Y1, Y2 and so on, if Y holds several numbers for each row and `label` names none of them."""
         name = "Y"
-        if y and _holds_numbers(content[y], len(content[x])):
+        if y and _holds_numbers(content[y], shapes[x][0]):
             rivals = [f"Y{number}" for number in range(1, content[y].shape[1] + 1)]
             at = rivals.index(source.label) if source.label in rivals else 0
             name, content[y] = rivals[at], content[y][:, at]
             self._rivals = [] if source.label == name else rivals
         matrix, self._labels = content[x], [self._classes(y, content[y], shapes[x])] if y else []
-        if y and len(self._labels[0]) != len(matrix):
+        if y and len(self._labels[0]) != matrix.shape[0]:
             if len(self._labels[0]) != matrix.shape[1]:
                 raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y}.")
             matrix = matrix.T  # a column for each sample
-        self._matrix = np.asfortranarray(matrix, dtype=np.float64)
+        self._matrix: Any = csc_array(matrix) if is_sparse[x] else np.asfortranarray(matrix, dtype=np.float64)
         self.set_names([""] * matrix.shape[1] + [name] * bool(y))
         self.usual_label = len(self.names) - 1 if y else None
         self.sample = []
@@ -71,8 +78,20 @@ class Matlab(MatrixSheet):
                 f"Y1 to {self._rivals[-1]}, as in {setting('label', 'Y1')}."
             )
         reading.note_file(self.path.name, self.format)
-        columns = [*self._matrix.T, *self._labels]
-        return [columns[i] for i in wanted]
+        (rows, width), x = self._matrix.shape, self._matrix
+        features = [i for i in wanted if i < width]
+        check_unpacked(f"{self.path}, held as a dense table,", 8 * rows * len(features), self.source)
+        cells = x[:, features].T.astype(float).toarray() if issparse(x) else (x[:, i] for i in features)
+        columns = dict(zip(features, cells, strict=True))
+        return [columns[i] if i < width else self._labels[0] for i in wanted]
+
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+        reading.note_file(self.path.name, self.format)
+        return self._matrix[:, wanted]
+
+    def filling(self) -> tuple[int, float]:
+        x = self._matrix
+        return (x.nnz, x.nnz / prod(x.shape)) if issparse(x) and x.nnz and x.min() >= 0 else (0, 1)
 
     def _variables(self, shapes: Shapes) -> tuple[str, str | None]:
         """Which variables hold the features and the classes: by their usual names, or else by shape."""
@@ -108,7 +127,3 @@ def _holds_numbers(y: np.ndarray, n_rows: int) -> bool:
     """Whether it has several columns of measurements, and not marks of classes."""
     is_table = y.ndim == 2 and y.shape[0] == n_rows and y.shape[1] > 1 and y.dtype.kind in "iuf"
     return is_table and not np.isin(y, (-1, 0, 1)).all()
-
-
-def _dense(variable: Any) -> Any:
-    return variable.toarray(order="F") if hasattr(variable, "toarray") else variable

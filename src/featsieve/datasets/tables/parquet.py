@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from featsieve.config.source import Source
+from featsieve.datasets.arrays import from_maps
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
@@ -16,6 +17,8 @@ from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.header import Row
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Sheet
 
+SPARSE_WIDTH = b"featsieve.sparse_width"
+"""In the metadata of a file whose last column is a sparse matrix, as `compare` writes it."""
 _BYTES = pa.binary(), pa.large_binary(), pa.binary_view()
 _TEXT = pa.string(), pa.large_string(), pa.string_view()
 
@@ -28,9 +31,12 @@ class Parquet(Sheet):
         with readable(path, pa.ArrowException):
             self._file = pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
         stored = self._file.schema_arrow
-        fields = _leaves(list(stored))
+        n_sparse = int((stored.metadata or {}).get(SPARSE_WIDTH, 0))
+        fields = _leaves(list(stored))[: -1 if n_sparse else None]
         self._has_structs = any(map(pa.types.is_struct, stored.types))
-        self.set_names("" if each.name.startswith("__index_level_") else each.name for each in fields)
+        names = ["" if each.name.startswith("__index_level_") else each.name for each in fields]
+        self.set_names([*names, *(f"x{at}" for at in range(n_sparse))])
+        self._n_plain = len(names)
         self.row_names = self.unnamed
         # Parquet itself remembers only texts to be categories.
         of_pandas = (stored.pandas_metadata or {}).get("columns", ())
@@ -47,9 +53,8 @@ class Parquet(Sheet):
                 self.stored_types[i] = "float"
             if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
                 self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
-        self.sample = (
-            list(islice(self.rows(Reading()), SAMPLE_ROWS)) if len(self.names) <= WIDEST_TEXT_TABLE else []
-        )
+        is_narrow = len(self.names) <= WIDEST_TEXT_TABLE and not n_sparse
+        self.sample = list(islice(self.rows(Reading()), SAMPLE_ROWS)) if is_narrow else []
 
     def rows(self, reading: Reading) -> Iterator[Row]:
         reading.note_file(self.path.name, self.format)
@@ -70,8 +75,15 @@ class Parquet(Sheet):
 
     def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
         reading.note_file(self.path.name, self.format)
-        for columns in self._batches(max(100, BLOCK_CELLS // len(self.names))):
+        for columns in self._batches(max(100, BLOCK_CELLS // self._n_plain)):
             yield [self._cells(i, columns[i]) for i in wanted]
+
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+        if self._n_plain == len(self.names):
+            return super().matrix(wanted, reading)
+        reading.note_file(self.path.name, self.format)
+        x = from_maps(self._file.read(use_threads=False).columns[-1], len(self.names) - self._n_plain)
+        return x[:, [i - self._n_plain for i in wanted]]
 
     def _batches(self, size: int) -> Iterator[list[Any]]:
         with readable(self.path, pa.ArrowException):

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
 BLOCK_CELLS = 1_000_000
+VALUE_BYTES = 8
+"""About what an index and its value take in a sparse file of text."""
 WIDEST_TEXT_TABLE = 100
 """In a wider table, no column of text is looked for."""
 FORMAT_KEYS = ("header", "delimiter", "quotes", "decimal", "sheet", "transpose")
@@ -95,6 +97,17 @@ class Sheet(ABC):
     def column_cells(self, column: int) -> Iterator[str]:
         """One column, row by row, so that a caller can stop early."""
         return (as_text(cell) for (cells,) in self.blocks([column], Reading(), 100) for cell in cells)
+
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+        """The wanted columns as a sparse matrix. A cell that is no number raises ValueError."""
+        import numpy as np
+        from scipy.sparse import csr_array, vstack
+
+        return vstack([csr_array(np.array(block, float).T) for block in self.blocks(wanted, reading)])
+
+    def filling(self) -> tuple[int, float]:
+        """About how many cells are not 0, and their share; if the file is sparse and seems to hold counts."""
+        return 0, 1
 
     def expect(self, names: list[str]) -> None:  # noqa: B027 (most formats have nothing to do)
         """Called with the names of another file's columns before they are looked for in this one."""
@@ -214,6 +227,12 @@ class Extended(Sheet):
 
         own = self._table.columns({i for i in strings if i < len(self._table.names)}, reading)
         return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows(), strict=True)]
+
+    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+        return self._table.matrix(wanted, reading)
+
+    def filling(self) -> tuple[int, float]:
+        return self._table.filling()
 
     def decimal(self) -> str:
         return self._table.decimal()

@@ -1,17 +1,28 @@
 """Reading a labelled table of features, whole."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.sparse import vstack
 
+from featsieve.config.advice import setting
+from featsieve.datasets.arrays import NumberTable
 from featsieve.datasets.cells import as_text, group_name
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
-from featsieve.datasets.tables.matching import match_columns, row_id, row_label, shared_id_column
+from featsieve.datasets.tables.matching import (
+    match_columns,
+    row_id,
+    row_label,
+    shared_id_column,
+    sparse_columns,
+)
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
 from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
@@ -24,7 +35,9 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     nominal = {*named["categorical"], *first.nominal}
     id_column = shared_id_column(sheets.values())
     marks = {*named["group"], *(i for i in (label, id_column) if i is not None)}
-    wanted = sorted({*free, *marks, *named["time"]})
+    if first.source.sparse and label is None:
+        raise InputError(f"{first.path}: which column is the label? Name it with {setting('label')}.")
+    wanted = sorted({*(() if first.source.sparse else free), *marks, *named["time"]})
     columns, ids, parts = _stacked_columns(sheets, wanted, nominal | marks, reading, label)
     if not ids:
         raise InputError(f"{first.path} has no rows of data. Check `path`.")
@@ -49,20 +62,31 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
         columns = {i: column.take(kept) for i, column in columns.items()}
         ids, labels, parts, groups = ([each[i] for i in kept] for each in (ids, labels, parts, groups))
     times = first.typer(ids).times(untyped(columns[named["time"][0]]), reading) if named["time"] else None
-    typed = _typed((i for i in free if i != label), columns, nominal, first, ids)
-    if not typed:
+    own_ids = None if id_column is None else [cell.strip() for cell in _strings(columns[id_column])]
+    data = Dataset(ids, labels, parts, groups, reading, times=times, own_ids=own_ids)
+    free = [i for i in free if i != label]
+    if first.source.sparse and (names := [first.names[i] for i in free if i != id_column]):
+        return replace(data, table=_sparse_table(sheets.values(), names, kept, data))
+    if not (typed := _typed(free, columns, nominal, first, ids)):
         raise InputError(
             f"{first.path} has no column of features beside the label. Check `ignore` and `delimiter`."
         )
-    own_ids = None if id_column is None else [cell.strip() for cell in _strings(columns[id_column])]
     columns.clear()
     features = {first.names[i]: typed.pop(i) for i in list(typed)}
     for name in features:
         features[name].note(name, reading)
-    table = as_data_frame(features, len(ids))
-    data = Dataset(ids, labels, parts, groups, reading, table=table, times=times, own_ids=own_ids)
+    data.table = as_data_frame(features, len(ids))
     _digest_cells(data)
     return data
+
+
+def _sparse_table(sheets: Iterable[Sheet], names: list[str], kept: np.ndarray, data: Dataset) -> NumberTable:
+    reading = data.reading
+    x = vstack([sparse_columns(each, names, reading, reading) for each in sheets], format="csr")[kept]
+    reading.columns, reading.is_sparse = dict.fromkeys(names, "numeric"), True
+    for part, label, span in zip(data.parts, data.labels, starmap(slice, pairwise(x.indptr)), strict=True):
+        reading.add_to_digest(part, label, x.indices[span].astype("<i4").tobytes() + x.data[span].tobytes())
+    return NumberTable(x, names, {})
 
 
 def _typed(
@@ -125,10 +149,15 @@ def _stacked_columns(
     for part, sheet in sheets.items():
         places = match_columns(sheet, [reading.file_columns[i] for i in wanted], reading)
         sheet.label_at = None if label is None else places[wanted.index(label)]
-        columns = sheet.columns({at for i, at in zip(wanted, places, strict=True) if i in strings}, reading)
-        pieces.append([columns[place] for place in places])
-        ids += [row_id(part, number) for number in range(1, len(columns[0]) + 1)]
-        parts += [part] * len(columns[0])
+        if sheet.source.sparse:  # `columns` would make them all dense
+            pieces.append([pa.array(sheet.column_cells(place), pa.string()) for place in places])
+        else:
+            columns = sheet.columns(
+                {at for i, at in zip(wanted, places, strict=True) if i in strings}, reading
+            )
+            pieces.append([columns[place] for place in places])
+        ids += [row_id(part, number) for number in range(1, len(pieces[-1][0]) + 1)]
+        parts += [part] * len(pieces[-1][0])
     return {i: _stack(each) for i, each in zip(wanted, zip(*pieces, strict=True), strict=True)}, ids, parts
 
 
