@@ -4,12 +4,15 @@
     python -m benchmarks.few_labels --labels 1000 --whole --given teacher
 
 Every score is macro-F1 on texts that the run never saw. `gain` is over a balanced linear SVM on character
-1-2-grams (words for English) with `min_df=1`. `teacher` is the encoder with a linear layer.
+1-2-grams (words for English) with `min_df=1`. `teacher` is the encoder with a linear layer,
+and `speed` is the model's over the encoder's.
 """
 
 import argparse
 import os
+import warnings
 from pathlib import Path
+from time import process_time
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -19,6 +22,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.few_label_sets import ENGLISH, HALVES, TEACHERS, corpus, draw
 from featsieve import compare
+from featsieve.model.predictor import Model
 
 
 def plain_svm(name: str, labelled: pd.DataFrame, test: pd.DataFrame) -> float:
@@ -44,6 +48,19 @@ def linear_layer(name: str, labelled: pd.DataFrame, test: pd.DataFrame) -> float
     return score(test, layer.fit(train, labelled.label).predict(tested))
 
 
+def speed_ratio(name: str, model: Model, texts: list[str]) -> float:
+    """How many times as many texts the model labels in a CPU second as the teacher encodes."""
+    from featsieve.teaching.encoder import load
+
+    encoder, seconds = load(TEACHERS[name]), []
+    for work, given in ((encoder.encode, texts[:128]), (model.predict, texts[:128] * 500)):
+        work(given[:32])
+        start = process_time()
+        work(given)
+        seconds.append((process_time() - start) / len(given))
+    return seconds[0] / seconds[1]
+
+
 def one_run(name: str, given: str, n_labels: int, seed: int, whole: bool) -> dict[str, object]:
     (labelled, pool), test = draw(name, n_labels, seed, whole), corpus(name)[1]
     keys: dict[str, object] = {"target": "classes", "text": "text", "label": "label", "progress": False}
@@ -61,6 +78,7 @@ def one_run(name: str, given: str, n_labels: int, seed: int, whole: bool) -> dic
         "gain": own - plain_svm(name, labelled, test),
         "quoted - true": 100 * model.about["score"] - own,
         "teacher": linear_layer(name, labelled, test) if given == "teacher" else None,
+        "speed": speed_ratio(name, model, [*test.text]) if given == "teacher" and seed == 0 else None,
         "taught": model.about["selector"] == "taught",
         "terms": len(model.features),
         "kB": result._one.exported.n_bytes / 1000,
@@ -79,6 +97,7 @@ def main() -> None:
     names = [name for each in options.corpora for name in HALVES.get(each, [each])]
     options.store.mkdir(parents=True, exist_ok=True)
     os.chdir(options.store)
+    warnings.simplefilter("ignore")  # of texts without any of the model's terms
     runs = []
     for given in options.given:
         for name in names:

@@ -81,7 +81,7 @@ def test_encoding_resumes_and_sees_each_text_once(tmp_path, monkeypatch):
         return np.array([[len(text), 1.0] for text in texts])
 
     monkeypatch.setattr(encoder, "TEXTS_PER_FILE", 2)
-    monkeypatch.setattr(encoder, "_load", lambda name: Mock(encode=encode))
+    monkeypatch.setattr(encoder, "load", lambda name: Mock(encode=encode))
     with pytest.raises(KeyboardInterrupt):
         encoder.embed(["ccc", "a", "bb", "a"], "any", tmp_path)
     (tmp_path / "resumed").touch()

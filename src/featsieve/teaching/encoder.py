@@ -26,7 +26,7 @@ def embed(texts: Sequence[str], encoder: str, store: Path) -> np.ndarray:
         known |= dict(zip(*read_parquet(file).to_pandas().to_numpy().T, strict=True))
     new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
     waiting = sorted(new, key=lambda key: len(new[key]))  # texts of one length need no padding
-    model: Any = _load(encoder) if new else None
+    model: Any = load(encoder) if new else None
     for start in range(0, len(waiting), TEXTS_PER_FILE):
         logging.getLogger(__name__).info("%d/%d", start, len(waiting))
         batch = waiting[start : start + TEXTS_PER_FILE]
@@ -36,7 +36,7 @@ def embed(texts: Sequence[str], encoder: str, store: Path) -> np.ndarray:
     return np.stack([known[key] for key in keys])
 
 
-def _load(encoder: str) -> Any:
+def load(encoder: str) -> Any:
     """The library takes a GPU if there is one. A plain BERT gets the mean of its tokens' vectors."""
     import torch
     from sentence_transformers import SentenceTransformer
