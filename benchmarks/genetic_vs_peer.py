@@ -23,7 +23,7 @@ from benchmarks.selector_peers import timed
 from featsieve import make_selector
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.threads import limit_threads
-from featsieve.selectors.wrapper.validation import Validation
+from featsieve.selectors.wrapper import Validation
 
 C, SIGMA, FOLDS, POPULATION = 13.7, 10.6, 5, 30
 GAMMA = 1 / (2 * SIGMA**2)

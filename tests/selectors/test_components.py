@@ -11,7 +11,6 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import scale
 
 from featsieve.errors import Refusal
-from featsieve.selectors.components import pca
 
 
 def components(method, problem, **options):
@@ -50,7 +49,7 @@ def test_new_rows_are_projected_with_the_training_mean_and_scale():
 
 @pytest.mark.parametrize(("exact_side", "tolerance"), [(3000, 1e-7), (10, 0.02)])
 def test_text_gives_the_truncated_svd_of_tf_idf(monkeypatch, exact_side, tolerance):
-    monkeypatch.setattr(pca, "MAX_EXACT_SIDE", exact_side)
+    monkeypatch.setattr("featsieve.selectors.components.MAX_EXACT_SIDE", exact_side)
     x, y = topics()
     weighted = TfidfTransformer(sublinear_tf=True).fit_transform(x)
     expected = TruncatedSVD(3, algorithm="arpack", random_state=0).fit_transform(weighted)

@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 from search_cases import awkward_codes, problem_of
 from sklearn.datasets import load_iris
 
-from featsieve.selectors.counting.discretise import discrete_codes, equal_frequency, equal_width, mdl
+from featsieve.selectors.counting.discretise import discrete_codes, equal_frequency, equal_width
+from featsieve.selectors.counting.mdl import mdl
 from featsieve.selectors.counting.pair_counts import PairCounts
 
 

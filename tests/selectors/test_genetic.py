@@ -8,10 +8,9 @@ from search_cases import planted, problem_of, run, topics
 from sklearn.datasets import load_iris, load_wine
 from threadpoolctl import threadpool_info
 
-from featsieve.selectors.genetic.cfs import scaled
+from featsieve.selectors.genetic.methods import guidance, mutation_rate, scaled, temperature
 from featsieve.selectors.genetic.search import Search, flip_genes, one_point_crossover
-from featsieve.selectors.genetic.sensitivity import GuidedBreeding, mutation_rate, temperature
-from featsieve.selectors.wrapper.validation import Validation
+from featsieve.selectors.wrapper import Validation
 
 GENETIC = ["cfs_ga", "ga", "ga_sensitivity", "varclus_ga"]
 
@@ -146,17 +145,23 @@ def test_the_mutation_rate_and_the_temperature_match_hand_calculations():
 
 def test_guidance_comes_from_dropping_each_gene():
     worth = np.array([0.1, 0.0, 0.4])
-    breeding = GuidedBreeding(search_of(lambda columns: worth[columns].sum(), 3), 0.8, 0.1, 1, 5)
-    np.testing.assert_allclose(breeding.guidance, [[0.1, 0, 0.4], [0.4, 0.5, 0.7]], atol=1e-9)
+    search = search_of(lambda columns: worth[columns].sum(), 3)
+    np.testing.assert_allclose(guidance(search), [[0.1, 0, 0.4], [0.4, 0.5, 0.7]], atol=1e-9)
 
 
 @pytest.mark.parametrize(("parents_fitness", "expected"), [(0.4, 1), (0.5, 3), (0.500001, 3), (50.0, None)])
-def test_a_gain_is_taken_at_once_and_only_a_small_loss_after_a_stall(parents_fitness, expected):
-    search = search_of(lambda columns: 0.5, 6)
-    breeding = GuidedBreeding(search, 0.8, 0.1, n_elite=2, stall_limit=2)
-    parents, fitness = search.random_population(6), np.full(6, parents_fitness)
-    accepted = (number for number in range(1, 6) if breeding(parents, fitness) is not parents)
-    assert next(accepted, None) == expected
+def test_a_gain_is_taken_at_once_and_only_a_small_loss_after_a_stall(monkeypatch, parents_fitness, expected):
+    accepted = []
+
+    def generations(search, parents, count):
+        search.score, first = lambda columns: 0.5, parents.copy()
+        for number in range(1, count + 1):
+            yield np.full(len(parents), parents_fitness)
+            accepted.extend([number] * bool((parents != first).any()))
+
+    monkeypatch.setattr(Search, "generations", generations)
+    run("ga_sensitivity", problem_of(*planted()), generations=5, population=6, stall_limit=2)
+    assert min(accepted, default=None) == expected
 
 
 @pytest.mark.parametrize(("n_columns", "reward"), [(10, 0.00077), (100, 0.0005)])

@@ -46,7 +46,7 @@ def test_the_gain_of_one_split_is_its_covariance_with_the_residuals():
     sample = Problem(y[:, None].astype(float), y, np.zeros(1, dtype=bool))
     # Each leaf has 40 rows, each of gradient 1/2 and curvature 1/4. The L2 penalty is 1, and the step 0.3.
     leaf = 0.3 * 20 / (10 + 1)
-    assert held_out_gain(sample, np.arange(160) >= 80, 1, 1.0, 0, 1) == pytest.approx([leaf / 2])
+    assert held_out_gain(sample, np.arange(160) >= 80, 1, 1.0, 0) == pytest.approx([leaf / 2])
 
 
 def test_noise_gains_nothing_on_average_however_many_values_it_has():
@@ -55,7 +55,7 @@ def test_noise_gains_nothing_on_average_however_many_values_it_has():
         rng = np.random.default_rng(seed)
         x = np.column_stack([rng.normal(size=300), rng.integers(30, size=300)])
         sample = Problem(x, rng.integers(2, size=300), np.array([False, True]))
-        gains.append(held_out_gain(sample, np.arange(300) < 100, 10, 1.0, seed, 1))
+        gains.append(held_out_gain(sample, np.arange(300) < 100, 10, 1.0, seed))
     assert (np.mean(gains, axis=0) < 2 * np.std(gains, axis=0) / np.sqrt(40)).all()
 
 

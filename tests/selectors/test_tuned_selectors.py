@@ -10,7 +10,7 @@ from featsieve.learning.table_encoding import category_means
 from featsieve.selectors.categories import PRIOR_ROWS
 from featsieve.selectors.model_based import sieve
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.trees import elimination, importance
+from featsieve.selectors.trees import importance
 
 
 def table(n_rows, n_columns):
@@ -26,8 +26,8 @@ def eliminate(monkeypatch, problem, gain=np.zeros):
         fits.append((stage.x.shape[1], rounds, column_share))
         return gain(stage.x.shape[1])
 
-    monkeypatch.setattr(elimination, "held_out_gain", held_out_gain)
-    order = elimination.tree_rfe(problem, None, effort=1, max_rows=None).order
+    monkeypatch.setattr(importance, "held_out_gain", held_out_gain)
+    order = importance.tree_rfe(problem, None, effort=1, max_rows=None).order
     return order.tolist(), [(*fit, len(list(repeats))) for fit, repeats in groupby(fits)]
 
 
@@ -62,7 +62,7 @@ def test_the_trees_that_measure_importance_grow_with_the_rows(monkeypatch, n_row
     )
     problem, random = table(n_rows, 2), np.random.default_rng(0)
     held = next(importance.held_out_rows(problem.y, random))
-    importance.held_out_gain(importance.sample_of(problem, None, random), held, rounds, 1, 0, 1)
+    importance.held_out_gain(importance.sample_of(problem, None, random), held, rounds, 1, 0)
     assert (
         tuple(map(asked.get, ("learning_rate", "num_leaves", "min_data_in_leaf", "cat_smooth"))) == expected
     )
@@ -95,8 +95,10 @@ def test_on_text_sieve_fits_a_guide_and_refits_after_doubling(monkeypatch):
 
 def test_to_sieve_two_even_categories_weigh_as_the_same_flag_as_a_number():
     flag = np.arange(40) % 2
-    pool = sieve._table_pool(Problem(np.column_stack([flag, flag]) * 1.0, flag, np.array([True, False])))
-    assert np.bincount(pool.owner, np.square(pool.guide[:, 0])) == pytest.approx([1, 1])
+    _, owner, guide = sieve._table_pool(
+        Problem(np.column_stack([flag, flag]) * 1.0, flag, np.array([True, False]))
+    )
+    assert np.bincount(owner, np.square(guide[:, 0])) == pytest.approx([1, 1])
 
 
 def test_a_categorys_share_is_pulled_towards_that_of_all_rows_as_if_by_five_rows():

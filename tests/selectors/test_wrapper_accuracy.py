@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from featsieve.learning import kernel_smo
 from featsieve.selectors.narrowing import candidate_columns, sample_rows
-from featsieve.selectors.wrapper.validation import Validation
+from featsieve.selectors.wrapper import Validation
 
 LOGISTIC = OneVsRestClassifier(LogisticRegression(solver="newton-cholesky", tol=1e-10))
 

@@ -13,8 +13,7 @@ from featsieve.export.recipe import Recipe
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.model.fitting import fit_pipelines
 from featsieve.model.pipeline import Pipeline
-from featsieve.selectors.notes import Note
-from featsieve.selectors.selection import Projection
+from featsieve.selectors.selection import Note, Projection
 from featsieve.selectors.spec import Spec
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.learning.table_encoding import category_means
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Note
 
 FOLDS = 5
 PRIOR_ROWS = 5

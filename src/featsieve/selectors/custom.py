@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from featsieve.errors import InputError, Refusal
 from featsieve.selectors.filters import term_filter
 from featsieve.selectors.problem import Problem, strings
-from featsieve.selectors.ranking import finite_scores, rank
+from featsieve.selectors.ranking import finite_scores, rank, ranked
 from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Selection
 from featsieve.selectors.spec import Spec
@@ -116,5 +116,4 @@ def _ranking(result: Any, problem: Problem) -> Selection:
             f"it returned a {type(result).__name__} of shape {np.shape(result)}. "
             f"Return one number for each of the {problem.n_features:,} columns, higher for better."
         )
-    scores = finite_scores(scores.astype(np.float64))
-    return Selection(rank(scores, problem.constant), scores)
+    return ranked(finite_scores(scores.astype(np.float64)), problem.constant)

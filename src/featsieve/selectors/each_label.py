@@ -9,10 +9,9 @@ import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import document_counts, postings
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.ranking import rank, round_robin
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.ranking import ranked, round_robin
+from featsieve.selectors.selection import Note, Selection
 from featsieve.target.classes import CLASSES
 from featsieve.target.labels import label_sets
 
@@ -44,8 +43,7 @@ def label_by_label(
     if combine == "round_robin":
         return Selection(round_robin((each.order[:k].copy() for _, each in runs), k))
     scores = (np.asarray(each.scores) * (share if combine == "avg" else 1) for share, each in runs)
-    merged = reduce(np.maximum if combine == "max" else np.add, scores)
-    return Selection(rank(merged, problem.constant), merged)
+    return ranked(reduce(np.maximum if combine == "max" else np.add, scores), problem.constant)
 
 
 def ppt(

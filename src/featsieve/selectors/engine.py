@@ -14,11 +14,10 @@ from featsieve.errors import Refusal
 from featsieve.selectors import custom
 from featsieve.selectors.categories import with_few_categories
 from featsieve.selectors.each_label import label_by_label
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, as_classes, find_columns, standardised
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import AS_CLASSES, EACH_LABEL, STANDARDISED, Method, Sizing
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
 from featsieve.selectors.threads import limit_threads
 

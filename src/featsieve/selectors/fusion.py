@@ -6,10 +6,9 @@ import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import constant_presence, term_frequencies
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import significant, tie_groups
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 
 G1_RATIO = 1.2
 """On the G1 scale, "slightly more important"."""

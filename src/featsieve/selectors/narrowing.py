@@ -3,9 +3,9 @@
 import numpy as np
 
 from featsieve.errors import Refusal
-from featsieve.selectors.filters.presence import ig
-from featsieve.selectors.notes import Note
+from featsieve.selectors.filters.contingency import ig
 from featsieve.selectors.problem import Problem, as_classes
+from featsieve.selectors.selection import Note
 from featsieve.target.stratification import places_in_class, stratified_sample
 
 

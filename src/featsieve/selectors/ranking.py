@@ -1,11 +1,14 @@
 """Scores to an order, with one rule for ties."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from featsieve.errors import Refusal
+from featsieve.selectors.problem import Problem
+from featsieve.selectors.selection import Selection
 
 DIGITS = 12
 
@@ -60,3 +63,34 @@ def round_robin(rankings: Iterable[np.ndarray], k: int | None = None) -> np.ndar
             else:
                 chosen[column] = None
     return np.fromiter(islice(chosen, k), dtype=np.intp)
+
+
+def combined(problem: Problem, scores: np.ndarray, combine: str | None) -> np.ndarray:
+    """Classes x features to one score for each feature. Round robin, or no rule, changes nothing."""
+    if combine == "max":
+        return scores.max(axis=0)
+    if combine == "sum":
+        return scores.sum(axis=0)
+    if combine == "avg":
+        return (scores * (problem.class_sizes / problem.n_rows)[:, None]).sum(axis=0)
+    return scores
+
+
+def ranked(scores: np.ndarray, constant: np.ndarray, k: int | None = None, **fields: Any) -> Selection:
+    """Rank by one score for each feature, or by round robin if `scores` has a row for each class."""
+    if scores.ndim == 1:
+        return Selection(rank(scores, constant), scores, **fields)
+    return Selection(round_robin((rank(row, constant, k) for row in scores), k), **fields)
+
+
+def eliminate(
+    problem: Problem, importance: Callable[[np.ndarray], np.ndarray], n_kept: Callable[[int], int]
+) -> Selection:
+    """Rank by recursive elimination. `importance` fits to the features given, and scores all features."""
+    remaining = np.setdiff1d(np.flatnonzero(~problem.constant), problem.keep)
+    dropped = [np.flatnonzero(problem.constant)]
+    while len(remaining) > 1:
+        order = remaining[rank(importance(np.union1d(remaining, problem.keep))[remaining])]
+        best, worst = np.split(order, [n_kept(len(order))])
+        remaining, dropped = np.sort(best), [worst, *dropped]
+    return Selection(np.concatenate([remaining, *dropped]))

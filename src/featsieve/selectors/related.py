@@ -13,10 +13,9 @@ from scipy.stats import rankdata
 from featsieve.learning.ridge import Ridge
 from featsieve.learning.table_encoding import MAX_CATEGORIES, TableEncoding, fill_values
 from featsieve.selectors.narrowing import balanced_rows
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 
 RATE = 0.1
 """The false discovery rate of the confirmed columns. An undecided one has a p-value up to this."""

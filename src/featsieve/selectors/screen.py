@@ -5,9 +5,8 @@ import numpy as np
 from featsieve.selectors.filters.association import associations
 from featsieve.selectors.filters.evidence import iv, psi
 from featsieve.selectors.narrowing import candidate_columns, in_order_of
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 
 ROWS_COMPARED = 20_000
 """Correlations and VIFs are measured on a sample of this many rows."""
@@ -26,7 +25,7 @@ def screen(
 ) -> Selection:
     """The columns within every limit, by IV. Those in `keep` are never excluded, but can exclude others."""
     ranked, failed = iv(problem, None, bins=bins, combine="max"), dict[int, str]()
-    x = problem.x if problem.missing is None else np.where(problem.missing, np.nan, problem.x)
+    x = problem.cells
     assert ranked.scores is not None
     for at in np.flatnonzero(ranked.scores < min_iv).tolist():
         failed[at] = f"IV {ranked.scores[at]:.3g} < {min_iv:g}"

@@ -1,6 +1,7 @@
 """What a selector returns."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,27 @@ import numpy as np
 from featsieve.errors import Refusal
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
-from featsieve.selectors.notes import Note
+from featsieve.wording import load_wording
+
+
+class Note(str):
+    """An English sentence, about a selector's run, that carries its Chinese translation."""
+
+    translations: dict[str, str]
+    """The sentence by language code. Store this, and get the note back with `Note(**translations)`."""
+
+    def __new__(cls, en: str, zh: str) -> Self:
+        note = super().__new__(cls, en)
+        note.translations = {"en": en, "zh": zh}
+        return note
+
+    @classmethod
+    def of(cls, key: str, /, **fields: object) -> Self:
+        """The sentence that wording.toml has under `key`, with its fields filled in."""
+        return cls(*(text.format(**fields) for text in load_wording(Path(__file__).parent)[key]))
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return Note, tuple(self.translations.values())
 
 
 class NothingChosen(Refusal):

@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.selectors.narrowing import candidate_columns, in_order_of
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 from featsieve.target.stratification import places_in_class
 
 

@@ -50,8 +50,8 @@ def discrete_codes(problem: Problem, method: str = "mdl", bins: int = 10) -> Cod
             values[known, column], values[~known, column] = codes, int(codes.max()) + 1
         for column in np.flatnonzero(problem.categorical).tolist():
             values[:, column] = category_codes(problem, column)
-        values = _narrow(values)
-    return Codes(values, values.max(axis=0).astype(np.intp) + 1)
+    levels = values.max(axis=0).astype(np.intp) + 1
+    return Codes(np.ascontiguousarray(values, np.uint8 if levels.max() <= 256 else np.uint32), levels)
 
 
 def codes_of(problem: Problem, method: str, bins: int) -> Codes:
@@ -62,6 +62,8 @@ def codes_of(problem: Problem, method: str, bins: int) -> Codes:
 def discretise(table: np.ndarray, y: np.ndarray, method: str, bins: int = 10) -> np.ndarray:
     """The bin of each value. Only "mdl" reads the labels, and it chooses its own number of bins."""
     if method == "mdl":
+        from featsieve.selectors.counting.mdl import mdl  # numba is slow to import
+
         return mdl(table, y)
     return equal_width(table, bins) if method == "equal_width" else equal_frequency(table, bins)
 
@@ -70,7 +72,7 @@ def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
     low = table.min(axis=0)
     span = table.max(axis=0) - low
     span[span == 0] = 1
-    codes: np.ndarray = np.empty(table.shape, dtype=_code_type(bins - 1))
+    codes: np.ndarray = np.empty(table.shape, dtype=np.min_scalar_type(bins - 1))
     for rows in row_batches(len(table), table.shape[1], ENTRIES_PER_BLOCK):
         scaled = table[rows] - low
         scaled *= bins
@@ -81,7 +83,7 @@ def equal_width(table: np.ndarray, bins: int) -> np.ndarray:
 
 def equal_frequency(table: np.ndarray, bins: int) -> np.ndarray:
     """Cuts at the quantiles. A value equal to a cut goes to the lower bin."""
-    codes: np.ndarray = np.zeros(table.shape, dtype=_code_type(bins - 1))
+    codes: np.ndarray = np.zeros(table.shape, dtype=np.min_scalar_type(bins - 1))
     for cuts in quantile_cuts(table, bins):
         codes += table > cuts
     return codes
@@ -90,21 +92,3 @@ def equal_frequency(table: np.ndarray, bins: int) -> np.ndarray:
 def quantile_cuts(values: np.ndarray, bins: int) -> np.ndarray:
     """The value at or below each quantile. It cuts the rows as the quantile does, without rounding error."""
     return np.sort(values, axis=0)[np.arange(1, bins) * (len(values) - 1) // bins]
-
-
-def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Fayyad and Irani's supervised cuts. A column without one becomes constant."""
-    from featsieve.selectors.counting.mdl import bin_columns
-
-    codes = np.empty(table.shape[::-1], dtype=np.uint32)
-    for columns in row_batches(len(codes), len(table), ENTRIES_PER_BLOCK):
-        codes[columns] = bin_columns(np.ascontiguousarray(table[:, columns].T, dtype=np.float64), y)
-    return _narrow(codes.T)
-
-
-def _code_type(largest: int) -> type:
-    return np.uint8 if largest < 256 else np.uint32
-
-
-def _narrow(codes: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(codes, dtype=_code_type(codes.max(initial=0)))

@@ -3,30 +3,28 @@
 import numpy as np
 
 from featsieve.compiled import njit
+from featsieve.learning.row_batches import ENTRIES_PER_BLOCK, row_batches
 from featsieve.selectors.counting.information import xlogx
 
 _NOISE = 1e-12
 """Rounding error, in bits. Defined here because numba's cache would miss an edit to another file."""
 
 
-def bin_columns(columns: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The bin of each value, where each row of `columns` is one column of a table."""
-    order = np.argsort(columns, axis=1)
-    starts = np.zeros(columns.shape, dtype=np.uint32)
-    values, labels = np.take_along_axis(columns, order, axis=1), y.astype(np.intp)[order]
-    counts = np.empty((3, y.max() + 1), dtype=np.intp)
-    _mark_cuts(values, labels, xlogx(len(y)), counts, starts)
-    codes = np.empty_like(starts)
-    np.put_along_axis(codes, order, starts.cumsum(axis=1, dtype=np.uint32), axis=1)
-    return codes
+def mdl(table: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The bin of each value. A column without a cut becomes constant."""
+    codes = np.empty(table.shape[::-1], dtype=np.uint32)
+    for block in row_batches(len(codes), len(table), ENTRIES_PER_BLOCK):
+        columns = np.ascontiguousarray(table[:, block].T, dtype=np.float64)
+        order = np.argsort(columns, axis=1)
+        starts = _cuts(np.take_along_axis(columns, order, axis=1), y.astype(np.intp)[order], xlogx(len(y)))
+        np.put_along_axis(codes[block], order, starts.cumsum(axis=1, dtype=np.uint32), axis=1)
+    return codes.T
 
 
-def presence_is_cut(document_counts: np.ndarray, class_sizes: np.ndarray) -> np.ndarray:
-    """For each term, whether the rule accepts the one cut that a presence bit offers."""
-    present = np.ascontiguousarray(document_counts.T, dtype=np.intp)
-    accepted = np.empty(len(present), dtype=bool)
-    _judge_each(present, class_sizes.astype(np.intp), xlogx(int(class_sizes.sum())), accepted)
-    return accepted
+@njit(cache=True, nogil=True)
+def presence_is_cut(present: np.ndarray, class_sizes: np.ndarray, f: np.ndarray) -> np.ndarray:
+    """Whether the rule accepts the one cut that each term offers. `present` is terms x classes."""
+    return np.array([_is_worth_cutting(counts, class_sizes, 1, f) for counts in present])
 
 
 @njit(cache=True, nogil=True)
@@ -49,16 +47,9 @@ def _is_worth_cutting(left: np.ndarray, whole: np.ndarray, candidates: int, f: n
 
 
 @njit(cache=True, nogil=True)
-def _judge_each(present: np.ndarray, class_sizes: np.ndarray, f: np.ndarray, accepted: np.ndarray) -> None:
-    for term in range(len(present)):
-        accepted[term] = _is_worth_cutting(present[term], class_sizes, 1, f)
-
-
-@njit(cache=True, nogil=True)
-def _mark_cuts(
-    values: np.ndarray, labels: np.ndarray, f: np.ndarray, counts: np.ndarray, starts: np.ndarray
-) -> None:
-    """Set `starts` to 1 where a bin starts in each sorted column. `counts` is scratch space."""
+def _cuts(values: np.ndarray, labels: np.ndarray, f: np.ndarray) -> np.ndarray:
+    """1 where a bin starts in each sorted column, which is a row of `values`."""
+    starts, counts = np.zeros(values.shape, np.uint32), np.empty((3, labels[0].max() + 1), np.intp)
     whole, left, best_left = counts[0], counts[1], counts[2]
     n = values.shape[1]
     for column in range(len(values)):
@@ -66,8 +57,7 @@ def _mark_cuts(
         first = 0
         # Cut the leftmost open segment until it is final. The marks serve as the recursion's stack.
         while first < n:
-            for each in range(len(whole)):
-                whole[each] = left[each] = best_left[each] = 0
+            counts[:] = 0
             last = first
             while last < n and (last == first or not start[last]):
                 whole[label[last]] += 1
@@ -89,3 +79,4 @@ def _mark_cuts(
                 start[cut] = 1
             else:
                 first = last
+    return starts

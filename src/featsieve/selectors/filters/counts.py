@@ -1,16 +1,12 @@
 """Term filters that use how often a term occurs in a document."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from featsieve.errors import Refusal
 from featsieve.selectors.counting.term_counts import class_totals, term_frequencies
-from featsieve.selectors.filters.class_rules import combined, ranked, ranked_by_rule
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, whole_counts
-from featsieve.selectors.ranking import significant
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.ranking import combined, ranked, significant
+from featsieve.selectors.selection import Note, Selection
 
 
 def wf(problem: Problem, k: int | None) -> Selection:
@@ -22,7 +18,7 @@ def cmfs(problem: Problem, k: int | None, *, combine: str) -> Selection:
     """P(t|c)·P(c|t), from smoothed counts."""
     tf = problem.view(term_frequencies)
     by_term, by_class = tf.sum(axis=0) + problem.n_classes, tf.sum(axis=1, keepdims=True) + problem.n_features
-    return ranked_by_rule(problem, k, (tf + 1) ** 2 / (by_term * by_class), combine)
+    return ranked(combined(problem, (tf + 1) ** 2 / (by_term * by_class), combine), problem.constant, k)
 
 
 def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, threshold: float) -> Selection:
@@ -34,16 +30,15 @@ def fd(problem: Problem, k: int | None, *, combine: str, min_count: int, thresho
         scores[label, terms] = (np.maximum(own[terms] - rates[:, terms], 0) ** 2).sum(axis=0)
     best = significant(combined(problem, scores, "max" if combine == "round_robin" else combine))
     passed = int((best >= threshold).sum())
-    note = Note.of("fd.passed", n=passed, threshold=threshold, min_count=min_count, largest=best.max())
-    if not passed:
-        note = note.followed_by("fd.remedy")
+    key = "fd.passed" if passed else "fd.none_passed"
+    note = Note.of(key, n=passed, threshold=threshold, min_count=min_count, largest=best.max())
     # Under round robin, the terms that pass do not all come first in the order.
     size = None if combine == "round_robin" else passed
-    return replace(ranked_by_rule(problem, k, scores, combine), natural_size=size, notes=(note,))
+    return ranked(combined(problem, scores, combine), problem.constant, k, natural_size=size, notes=(note,))
 
 
 def rdc(problem: Problem, k: int | None, *, combine: str) -> Selection:
-    return ranked_by_rule(problem, k, problem.view(relative_discrimination), combine)
+    return ranked(combined(problem, problem.view(relative_discrimination), combine), problem.constant, k)
 
 
 def relative_discrimination(problem: Problem) -> np.ndarray:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from featsieve.selectors.counting.discretise import quantile_cuts
-from featsieve.selectors.filters.class_rules import ranked_by_rule
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import combined, ranked
 from featsieve.selectors.selection import Selection
 
 BINS = 10
@@ -48,17 +48,10 @@ class WoeBins:
 def woe_bins(
     values: np.ndarray, is_event: np.ndarray, categorical: bool = False, bins: int = BINS
 ) -> WoeBins:
-    """Bin one column, and weigh each bin's evidence about a yes-or-no outcome.
+    """Bin one column (NaN is a missing cell), and weigh each bin's evidence about a yes-or-no outcome.
 
-    Parameters
-    ----------
-    values : numbers or category codes, with NaN for a missing cell.
-    is_event : for each row, whether it is in the class of interest. Both outcomes must occur.
-    categorical : whether the values are category codes.
-    bins : the most bins, besides those of large categories and missing cells. The outcome plays no part.
+    Both outcomes must occur. `bins` is the most, besides those of large categories and missing cells.
 
-    Examples
-    --------
     >>> table = woe_bins(np.array([1, 1, 1, 1, 2, 2, 2, 2.0]), np.array([1, 0, 0, 0, 1, 1, 1, 0]) == 1)
     >>> table.woe.round(3), round(table.iv, 3)
     (array([ 1.099, -1.099]), 1.099)
@@ -78,14 +71,12 @@ def psi(earlier: np.ndarray, later: np.ndarray, categorical: bool) -> float:
 def iv(problem: Problem, k: int | None, *, bins: int, combine: str) -> Selection:
     """Each column's information value, for each class against the rest."""
     scores = np.empty((problem.n_classes, problem.n_features))
-    for column, values in enumerate(problem.x.T):
-        if problem.missing is not None:
-            values = np.where(problem.missing[:, column], np.nan, values)
+    for column, values in enumerate(problem.cells.T):
         described, codes = bin_column(values, problem.categorical[column], bins)
         cells = np.bincount(problem.y * len(described) + codes, minlength=len(scores) * len(described))
         events = cells.reshape(len(scores), -1)
         scores[:, column] = _evidence(events, events.sum(axis=0) - events)[1].sum(axis=1)
-    return ranked_by_rule(problem, k, scores, combine)
+    return ranked(combined(problem, scores, combine), problem.constant, k)
 
 
 def _evidence(events: np.ndarray, non_events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

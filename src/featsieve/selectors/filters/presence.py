@@ -10,9 +10,8 @@ import numpy as np
 
 from featsieve.selectors.counting.information import mutual_information, xlogx
 from featsieve.selectors.counting.term_counts import TermClassTable, constant_presence
-from featsieve.selectors.filters import tables
-from featsieve.selectors.filters.class_rules import combined, ranked
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import combined, ranked, significant
 from featsieve.selectors.selection import Selection
 
 Formula = Callable[[TermClassTable], np.ndarray]
@@ -113,47 +112,52 @@ def term_scores(problem: Problem, formula: Formula, combine: str | None = None) 
     with np.errstate(divide="ignore", invalid="ignore"):
         for start in range(0, problem.n_features, step):
             block = formula(TermClassTable.of(problem, slice(start, start + step)))
-            blocks.append(combined(problem, block, combine) if combine else block)
+            blocks.append(combined(problem, block, combine))
     scores = np.concatenate(blocks, axis=-1)
     scores[~np.isfinite(scores)] = 0  # only a constant term has a zero denominator
     return scores
 
 
-def _filter(formula: Formula, problem: Problem, k: int | None, combine: str | None = None) -> Selection:
+def by_formula(formula: Formula, problem: Problem, k: int | None, combine: str | None = None) -> Selection:
     return ranked(term_scores(problem, formula, combine), constant_presence(problem), k)
 
 
-df = partial(_filter, document_frequency)
-mi_corrected = partial(_filter, corrected_information)
-ece = partial(_filter, expected_cross_entropy)
-bns = partial(_filter, binormal_separation)
-dfs = partial(_filter, distinguishing_score)
-gini = partial(_filter, gini_text)
-odds_ratio = partial(_filter, log_odds_ratio)
-ndm = partial(_filter, normalised_difference)
-mmr = partial(_filter, max_min_ratio)
-gss = partial(_filter, gss_coefficient)
-
-
-def ig(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
-    if problem.kind == "table":
-        return tables.ig(problem, k, combine)
-    return _filter(class_information_gain if combine else information_gain, problem, k, combine)
-
-
-def gain_ratio(problem: Problem, k: int | None) -> Selection:
-    if problem.kind == "table":
-        return tables.gain_ratio(problem, k)
-    return _filter(information_gain_ratio, problem, k)
-
-
-def chi(problem: Problem, k: int | None, *, combine: str | None) -> Selection:
-    if problem.kind == "table":
-        return tables.chi(problem, k, combine)
-    return _filter(chi_square, problem, k, combine or "max")
+df = partial(by_formula, document_frequency)
+mi_corrected = partial(by_formula, corrected_information)
+ece = partial(by_formula, expected_cross_entropy)
+bns = partial(by_formula, binormal_separation)
+dfs = partial(by_formula, distinguishing_score)
+gini = partial(by_formula, gini_text)
+odds_ratio = partial(by_formula, log_odds_ratio)
+ndm = partial(by_formula, normalised_difference)
+mmr = partial(by_formula, max_min_ratio)
+gss = partial(by_formula, gss_coefficient)
 
 
 def mi(problem: Problem, k: int | None, *, combine: str) -> Selection:
     # A sum cannot skip the classes that lack the term, so it smooths them.
     formula = smoothed_pointwise_information if combine in ("avg", "sum") else pointwise_information
-    return _filter(formula, problem, k, combine)
+    return by_formula(formula, problem, k, combine)
+
+
+def igfss(problem: Problem, k: int | None, *, parts: list[Selection], negative_share: float) -> Selection:
+    """The improved global feature selection scheme: a global ranking with a quota for each class."""
+    order = parts[0].order
+    quota = (k or len(order)) // problem.n_classes
+    negatives = int(negative_share * quota + 0.5)
+    slots = np.where(constant_presence(problem), -1, problem.view(_slots))[order]
+    accepted = np.zeros(len(order), dtype=bool)
+    for slot, room in enumerate([quota - negatives, negatives] * problem.n_classes):
+        accepted[np.flatnonzero(slots == slot)[:room]] = True
+    return Selection(np.concatenate([order[accepted], order[~accepted]])[:k])
+
+
+def _slots(problem: Problem) -> np.ndarray:
+    """Twice the class that a term says most about, plus 1 if it speaks against that class."""
+    odds = term_scores(problem, log_odds_ratio)
+    strength = significant(np.abs(odds))
+    # With two classes both are equally strong. The first would then own every term, and half of the
+    # quota would stay empty, so a tie goes to the class that the term speaks for.
+    strongest = strength == strength.max(axis=0)
+    label = (strongest * (1 + (odds > 0))).argmax(axis=0)
+    return 2 * label + (odds[label, np.arange(problem.n_features)] < 0)

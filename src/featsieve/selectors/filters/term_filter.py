@@ -1,7 +1,6 @@
 """The decorator that makes a user's formula a term filter."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, partial
 from inspect import signature
 from typing import Any, get_args
@@ -16,12 +15,10 @@ from featsieve.selectors.counting.term_counts import (
     term_frequencies,
 )
 from featsieve.selectors.each_label import label_by_label
-from featsieve.selectors.filters.class_rules import combined, ranked
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, strings
-from featsieve.selectors.ranking import finite_scores
+from featsieve.selectors.ranking import combined, finite_scores, ranked
 from featsieve.selectors.registry.filters import Combine
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 
 
 def term_filter(formula: Callable[..., Any] | None = None, *, combine: str = "max") -> Any:
@@ -41,10 +38,6 @@ def term_filter(formula: Callable[..., Any] | None = None, *, combine: str = "ma
         `t.terms` holds the terms themselves.
     combine : how the classes' scores become one ranking, unless the selector's own `combine` is set:
         "max", "avg", "sum" or "round_robin".
-
-    Returns
-    -------
-    The same function, marked as a term filter.
 
     Notes
     -----
@@ -142,7 +135,7 @@ def _for_classes(
         raise Refusal("it returns one score a term, so there is nothing to combine. Remove combine.")
     # A term that is in every document can still differ in how often it occurs.
     constant = problem.constant if "tf" in vars(counts) else constant_presence(problem)
-    return replace(ranked(scores, constant, k), notes=notes)
+    return ranked(scores, constant, k, notes=notes)
 
 
 def _by_class(result: Any, problem: Problem) -> np.ndarray:

@@ -1,14 +1,11 @@
 """A feature's total mutual information with the other features."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from featsieve.selectors.counting.pair_counts import PairCounts
-from featsieve.selectors.filters.class_rules import ranked
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.ranking import ranked
+from featsieve.selectors.selection import Note, Selection
 
 
 def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_partners: int) -> Selection:
@@ -27,4 +24,4 @@ def total_mi(problem: Problem, k: int | None, *, mi_target: str, bins: int, max_
         return ranked(totals, pairs.constant, k)
     totals *= (len(varying) - 1) / (max_partners - np.isin(np.arange(problem.n_features), partners))
     note = Note.of("limits.partners", n=max_partners, of=len(varying))
-    return replace(ranked(totals, pairs.constant, k), notes=(note,))
+    return ranked(totals, pairs.constant, k, notes=(note,))

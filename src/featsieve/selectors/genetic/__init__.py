@@ -1,1 +1,1 @@
-"""Genetic searches: one engine with its operators (search.py), and a module for each method."""
+"""Genetic searches: one engine with its operators, and the methods that use it."""

@@ -1,22 +1,17 @@
 """The genetic engine: the generation loop with its size cap and fitness cache, and the operators."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 from numpy.random import Generator
 
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import Selection
-from featsieve.selectors.threads import limit_threads
-from featsieve.selectors.wrapper.validation import Score, score_each
+from featsieve.selectors.selection import Note, Selection
+from featsieve.selectors.wrapper import Score, score_each
 
 log = logging.getLogger(__name__)
-
-Breed = Callable[[np.ndarray, np.ndarray], np.ndarray | None]
-"""A population and its fitness to the next population, or to None to stop."""
 
 REPORTS = 10
 
@@ -28,9 +23,7 @@ class Search:
     """
 
     def __init__(self, problem: Problem, k: int | None, genes: np.ndarray, score: Score) -> None:
-        self.problem = problem
-        self.genes = genes
-        self.score = score
+        self.problem, self.genes, self.score = problem, genes, score
         self.rng = np.random.default_rng(problem.seed)
         self.max_genes = len(genes) if k is None else min(len(genes), k - len(problem.keep))
         self.min_genes = 0 if len(problem.keep) else min(1, self.max_genes)
@@ -58,22 +51,19 @@ class Search:
             self.best, self.best_fitness = population[leader].copy(), float(fitness[leader])
         return fitness
 
-    @limit_threads(1)  # the threads go to subsets, not to BLAS
-    def evolve(self, population: np.ndarray, breed: Breed, generations: int) -> None:
+    def generations(self, population: np.ndarray, count: int) -> Iterator[np.ndarray]:
+        """Yield the population's fitness `count` times. Each time, write the next generation into it."""
         if len(self.genes) < 2:  # no place to cut
             self.try_every_subset()
             return
-        fitness = self.evaluate(population)
-        self.history.append(self.best_fitness)
-        for generation in range(1, generations + 1):
-            offspring = breed(population, fitness)
-            if offspring is None:
-                break
-            population, fitness = offspring, self.evaluate(offspring)
+        for generation in range(count + 1):
+            fitness = self.evaluate(population)
             self.history.append(self.best_fitness)
-            if generation % max(1, generations // REPORTS) == 0:
+            if generation and generation % max(1, count // REPORTS) == 0:
                 message = "generation %d of %d: best fitness %.4f with %d features"
-                log.info(message, generation, generations, self.best_fitness, len(self.columns(self.best)))
+                log.info(message, generation, count, self.best_fitness, len(self.columns(self.best)))
+            if generation < count:
+                yield fitness
 
     def try_every_subset(self) -> None:
         subsets = np.array(list(product([False, True], repeat=len(self.genes))), dtype=bool)

@@ -8,7 +8,7 @@ import numpy as np
 
 from featsieve.compiled import njit
 from featsieve.selectors.counting.information import xlogx
-from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.pair_counts import unsigned
 from featsieve.selectors.counting.term_counts import constant_presence, document_counts, document_frequency
 from featsieve.selectors.problem import Problem
 

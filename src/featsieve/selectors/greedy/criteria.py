@@ -9,15 +9,13 @@ from featsieve.selectors.counting.information import NOISE
 from featsieve.selectors.counting.pair_counts import PairCounts
 from featsieve.selectors.counting.term_counts import constant_presence, document_counts, postings
 from featsieve.selectors.each_label import two_class_problems
-from featsieve.selectors.filters.class_rules import combined
 from featsieve.selectors.filters.counts import relative_discrimination
 from featsieve.selectors.filters.presence import information_gain, term_scores
 from featsieve.selectors.greedy.conditional_bounds import ConditionalBounds
 from featsieve.selectors.greedy.merit import Merit
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.ranking import round_robin
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.ranking import combined, round_robin
+from featsieve.selectors.selection import Note, Selection
 
 POOL_GROWTH = 3
 

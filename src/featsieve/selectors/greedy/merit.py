@@ -1,14 +1,16 @@
-"""Hall's correlation-based merit of a subset, as Weka computes it."""
+"""Symmetrical uncertainty: Hall's merit of a subset, as Weka computes it, and the filter `fcbf`."""
 
 from functools import cached_property
 
 import numpy as np
 
+from featsieve.selectors.counting.information import xlogx
 from featsieve.selectors.counting.mdl import presence_is_cut
 from featsieve.selectors.counting.pair_counts import PairCounts
 from featsieve.selectors.counting.term_counts import document_counts
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.ranking import rank
+from featsieve.selectors.ranking import rank, significant
+from featsieve.selectors.selection import Note, Selection
 
 INDEPENDENT = 1e-6
 """A symmetrical uncertainty below this counts as none."""
@@ -25,7 +27,8 @@ class Merit:
         self.constant = self._pairs.constant
         """The features that the discretiser leaves without a cut."""
         if problem.kind == "counts":
-            self.constant = ~presence_is_cut(problem.view(document_counts), problem.class_sizes)
+            present = problem.view(document_counts).T
+            self.constant = ~presence_is_cut(present, problem.class_sizes, xlogx(problem.n_rows))
         # An infinite entropy gives a constant feature an SU of 0 with everything.
         self._entropy = np.where(self.constant, np.inf, self._pairs.entropy)
         self.relevance = 2 * self._pairs.relevance / (self._entropy + self._pairs.class_entropy)
@@ -65,3 +68,24 @@ class Merit:
         matrix = np.array([self.redundancy(feature) for feature in range(len(self.constant))])
         np.fill_diagonal(matrix, 0)
         return matrix
+
+
+def fcbf(problem: Problem, k: int | None, *, threshold: float) -> Selection:
+    """Yu and Liu (2003): take the most relevant feature, and drop those more like it than like the class."""
+    merit = problem.view(Merit, False)
+    relevance = significant(merit.relevance)
+    candidates = rank(relevance)
+    if not (relevance > threshold).any() and not len(problem.keep):
+        note = Note.of("fcbf.none_relevant", threshold=threshold)
+        return Selection(candidates[:1], merit.relevance, notes=(note,))
+    candidates = candidates[(relevance[candidates] > threshold) & ~np.isin(candidates, problem.keep)]
+    chosen: list[int] = []
+    while len(candidates) and len(chosen) != k:
+        if len(chosen) < len(problem.keep):
+            chosen.append(problem.keep[len(chosen)])
+        else:
+            chosen.append(candidates[0])
+            candidates = candidates[1:]
+        redundancy = significant(merit.redundancy(chosen[-1])[candidates])
+        candidates = candidates[redundancy < relevance[candidates]]
+    return Selection(np.array(chosen, dtype=np.intp), merit.relevance)

@@ -12,10 +12,9 @@ from sklearn.linear_model import Lasso
 
 from featsieve.selectors.model_based.path import Path, Side, Solver, first_with
 from featsieve.selectors.narrowing import inner_folds, sample_rows
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.selection import NothingChosen, PenaltyPath, Selection
+from featsieve.selectors.selection import Note, NothingChosen, PenaltyPath, Selection
 
 N_STEPS = 60
 GROWTH = 1e4 ** (1 / N_STEPS)

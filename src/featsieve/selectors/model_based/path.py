@@ -10,10 +10,9 @@ from scipy.sparse import csr_array, issparse
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 
 FEWEST_ADDED = 50
 SLACK = 0.01
@@ -98,7 +97,5 @@ def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n
         c, scores = path.at(step, owner)
         if (n_used := int((scores > 0).sum())) >= wanted:
             break
-    note = Note.of("l1.weights", c=c, n=n_used)
-    if n_used < wanted:
-        note = note.followed_by("l1.path_ends")
+    note = Note.of("l1.path_ends" if n_used < wanted else "l1.weights", c=c, n=n_used)
     return Selection(rank(scores, problem.constant), np.maximum(scores, 0), notes=(note,))

@@ -8,7 +8,7 @@ import numpy as np
 
 from featsieve.learning.linear_svm import fit_linear_svm
 from featsieve.selectors.problem import Problem, model_input
-from featsieve.selectors.ranking import rank
+from featsieve.selectors.ranking import eliminate
 from featsieve.selectors.selection import Selection
 
 
@@ -41,14 +41,11 @@ def ridge_rfe(problem: Problem, k: int | None, *, step: float, c: float, balance
 def _eliminate(problem: Problem, step: float, weights: Callable[[Any, np.ndarray], np.ndarray]) -> Selection:
     """`weights` takes a matrix and its columns' places in the last one, and returns outputs x columns."""
     x, owner = model_input(problem)
-    remaining = np.setdiff1d(np.flatnonzero(~problem.constant), problem.keep)
-    dropped = [np.flatnonzero(problem.constant)]
-    while len(remaining) > 1:
-        columns = np.flatnonzero(np.isin(owner, np.append(remaining, problem.keep)))
+
+    def importance(features: np.ndarray) -> np.ndarray:
+        nonlocal x, owner
+        columns = np.flatnonzero(np.isin(owner, features))
         x, owner = x[:, columns], owner[columns]
-        squares = np.bincount(owner, np.square(weights(x, columns)).sum(axis=0), problem.n_features)
-        order = remaining[rank(squares[remaining])]
-        n_dropped = max(1, int(step * len(order)))
-        dropped.append(order[-n_dropped:])
-        remaining = np.sort(order[:-n_dropped])
-    return Selection(np.concatenate([remaining, *reversed(dropped)]))
+        return np.bincount(owner, np.square(weights(x, columns)).sum(axis=0), problem.n_features)
+
+    return eliminate(problem, importance, lambda n: n - max(1, int(step * n)))

@@ -6,18 +6,20 @@ SVM on all the terms, trusted as far as the counts bear it out; on a table it is
 docs/sieve.md has the formulas and the measurements.
 """
 
-from dataclasses import dataclass
+import heapq
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 from scipy.special import expit
 
+from featsieve.compiled import njit
 from featsieve.learning.linear_svm import problems
 from featsieve.learning.svm_descent import descend
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.counting.term_counts import TermClassTable
-from featsieve.selectors.filters.presence import class_information_gain, ig
-from featsieve.selectors.model_based.sieve_steps import Search, take_steps
+from featsieve.selectors.filters.contingency import ig
+from featsieve.selectors.filters.presence import class_information_gain
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
@@ -33,32 +35,22 @@ MANY_PROBLEMS = 64
 """With more classes or labels, each lot of this many gets its share of MAX_ROW_VISITS."""
 
 
-@dataclass(frozen=True)
-class _Pool:
-    """The features that are searched, as the SVM sees them."""
-
-    columns: csc_array
-    """TF-IDF before its rows are scaled, or the encoded table."""
-    owner: np.ndarray
-    """The feature behind each column."""
-    guide: np.ndarray
-    """Columns x problems: the weight that each column is expected to get, up to a common factor."""
-
-
 def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None) -> Selection:
     k = k or problem.n_features
     if problem.kind == "counts":
-        weights, ranking = _fit_all_terms(problem, c)
+        guide, ranking = _fit_all_terms(problem, c)
     else:
         ranking = _rank_table(problem, k, max_columns)
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     searched = np.union1d(candidates, problem.keep)
     if problem.kind == "counts":
-        weights = weights[searched]  # which frees the others
-        pool = _term_pool(problem, searched, weights)
+        x, owner, guide = problem.x[:, searched], np.arange(len(searched)), guide[searched]
+        x = csc_array(TermWeighting.fit(x).scale(x, np.float32))
+        guide = guide * _credibility(problem, x)
     else:
-        pool = _table_pool(problem if len(searched) == problem.n_features else problem.subset(searched))
-    order = searched[_grow(problem, pool, searched, min(k, len(searched)), c)]
+        is_whole = len(searched) == problem.n_features
+        x, owner, guide = _table_pool(problem if is_whole else problem.subset(searched))
+    order = searched[_grow(problem, x, owner, guide, searched, min(k, len(searched)), c)]
     return Selection(np.concatenate([order, ranking[~np.isin(ranking, searched)]])[:k], notes=notes)
 
 
@@ -89,12 +81,6 @@ def _rank_table(problem: Problem, k: int, max_columns: int | None) -> np.ndarray
     return ig(problem, min(depth, problem.n_features), combine="round_robin").order
 
 
-def _term_pool(problem: Problem, searched: np.ndarray, weights: np.ndarray) -> _Pool:
-    x = problem.x[:, searched]
-    x = csc_array(TermWeighting.fit(x).scale(x, np.float32))
-    return _Pool(x, np.arange(len(searched)), weights * _credibility(problem, x))
-
-
 def _credibility(problem: Problem, x: csc_array) -> np.ndarray:
     """Terms x problems: the probability that the term and the class are related, and not just by luck.
 
@@ -110,7 +96,8 @@ def _credibility(problem: Problem, x: csc_array) -> np.ndarray:
     return np.asarray(expit(half_g2 - np.log(np.sqrt(n) * max(2, len(signed_cost)))))
 
 
-def _table_pool(problem: Problem) -> _Pool:
+def _table_pool(problem: Problem) -> tuple[csc_array, np.ndarray, np.ndarray]:
+    """The encoded table, the feature behind each of its columns, and the guide."""
     table, owner = model_input(problem)
     table[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
     guide = _mean_gaps(table, problem.y)
@@ -121,7 +108,7 @@ def _table_pool(problem: Problem) -> _Pool:
     del columns
     rows = np.broadcast_to(np.arange(problem.n_rows, dtype=np.int32), stored.shape)[stored]
     starts = np.append(0, stored.sum(axis=1).cumsum()).astype(np.int32)
-    return _Pool(csc_array((values, rows, starts), shape=stored.shape[::-1]), owner, guide.T)
+    return csc_array((values, rows, starts), shape=stored.shape[::-1]), owner, guide.T
 
 
 def _mean_gaps(table: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -133,15 +120,22 @@ def _mean_gaps(table: np.ndarray, y: np.ndarray) -> np.ndarray:
     return (means - means.mean(axis=0))[1 if len(means) == 2 else 0 :]  # two classes are one problem
 
 
-def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float) -> np.ndarray:
+def _grow(
+    problem: Problem,
+    x: csc_array,
+    owner: np.ndarray,
+    guide: np.ndarray,
+    searched: np.ndarray,
+    k: int,
+    c: float,
+) -> np.ndarray:
     """Choose k places in `searched`, in rounds that ignore k: a short run is the start of a longer one."""
-    x, features = pool.columns, np.arange(len(searched))
     codes, signed_cost = _costs(problem, c)
     cost = np.ascontiguousarray(signed_cost.T, dtype=np.float32)[codes]
     fixed = (
         (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data),
-        np.searchsorted(pool.owner, np.arange(len(searched) + 1)),
-        np.ascontiguousarray(pool.guide, dtype=np.float32),
+        np.searchsorted(owner, np.arange(len(searched) + 1)),
+        np.ascontiguousarray(guide, dtype=np.float32),
         cost,
         # Each document is padded with one average term. Otherwise any term would dominate an empty one.
         float(np.square(x.data).sum(dtype=np.float64) / max(x.nnz, 1)),
@@ -150,14 +144,16 @@ def _grow(problem: Problem, pool: _Pool, searched: np.ndarray, k: int, c: float)
     max_passes = max(FEWEST_PASSES, MAX_ROW_VISITS // problem.n_rows // (1 + len(duals) // MANY_PROBLEMS))
     order = np.searchsorted(searched, problem.keep)
     while len(order) < k:
-        chosen = x[:, np.isin(pool.owner, order)].tocsr()
+        chosen = x[:, np.isin(owner, order)].tocsr()
         squares = _normalise(chosen) if problem.kind == "counts" else np.empty(0, dtype=np.float32)
         weights = descend(chosen, codes, signed_cost, duals, TOLERANCE, max_passes)[0].T.astype(np.float32)
         score = np.ascontiguousarray(chosen @ weights[:-1] + weights[-1])
         del chosen  # before the next round's is made
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)
         picks = np.empty(min(k - len(order), max(1, int(GROWTH[problem.kind] * len(order)))), dtype=np.intp)
-        take_steps(Search(*fixed, squares, score, residual), np.delete(features, order), picks)
+        _take_steps(
+            _Search(*fixed, squares, score, residual), np.delete(np.arange(len(searched)), order), picks
+        )
         order = np.concatenate([order, picks])
     return order
 
@@ -169,3 +165,86 @@ def _normalise(rows: csr_array) -> np.ndarray:
     del squared
     rows.data /= np.repeat(np.sqrt(squares), np.diff(rows.indptr))
     return np.asarray(squares)
+
+
+class _Search(NamedTuple):
+    """What the steps read, and the state of the SVM that they update."""
+
+    columns: tuple[np.ndarray, np.ndarray, np.ndarray]
+    """CSC, as (indptr, indices, values): the encoded table, or TF-IDF before its rows are scaled."""
+    first: np.ndarray
+    """Feature f owns the columns from `first[f]` to `first[f + 1]`."""
+    guide: np.ndarray
+    """Columns x problems: the weight that each column is expected to get."""
+    cost: np.ndarray
+    padding: float
+    """What is added to `squares` while a term is only a candidate."""
+    squares: np.ndarray
+    """Each document's squared length over the chosen terms. It is empty for a table."""
+    score: np.ndarray
+    residual: np.ndarray
+    """Like `cost` and `score`, rows x problems: minus the slope of the SVM's loss in its score."""
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _take_steps(search: _Search, candidates: np.ndarray, picks: np.ndarray) -> None:
+    """Fill `picks` with candidates, and update `squares`, `score` and `residual` after each."""
+    pull = np.empty(search.residual.shape[1], dtype=np.float32)
+    curvature = np.empty_like(pull)
+    # The heap gives its smallest entry first, so merits are negated. Ties go to the lower index.
+    heap = [(-_merit(search, each, pull), each) for each in candidates]
+    heapq.heapify(heap)
+    for step in range(len(picks)):
+        # A pick mostly lowers the others' merits, so only the leader's is computed again.
+        feature, checked = heapq.heappop(heap)[1], -1
+        while feature != checked:
+            merit, checked = _merit(search, feature, pull), feature
+            feature = heapq.heappushpop(heap, (-merit, feature))[1]
+        picks[step] = feature
+        for column in range(search.first[feature], search.first[feature + 1]):
+            _admit(search, column, pull, curvature)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _merit(search: _Search, feature: int, pull: np.ndarray) -> float:
+    """How fast the loss falls as the feature's weights move from 0 towards the guide's."""
+    (indptr, indices, values), first, guide, _, padding, squares, _, residual = search
+    merit = 0.0
+    for column in range(first[feature], first[feature + 1]):
+        for problem in range(len(pull)):
+            pull[problem] = 0
+        # Unsigned indices spare numba its check for negative ones.
+        for at in range(np.uint64(indptr[column]), np.uint64(indptr[column + 1])):
+            row, value = np.uint64(indices[at]), values[at]
+            if len(squares):
+                value /= np.sqrt(squares[row] + value * value + np.float32(padding))
+            for problem in range(np.uint64(len(pull))):
+                pull[problem] += value * residual[row, problem]
+        for problem in range(len(pull)):
+            merit += pull[problem] * guide[column, problem]
+    return merit
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _admit(search: _Search, column: int, pull: np.ndarray, curvature: np.ndarray) -> None:
+    """Give a column weights by one Newton step, with the others held, and update its rows."""
+    (indptr, indices, values), _, _, cost, _, squares, score, residual = search
+    n_problems = np.uint64(len(pull))
+    for problem in range(n_problems):
+        pull[problem], curvature[problem] = 0, 1
+    for at in range(indptr[column], indptr[column + 1]):
+        row, value = np.uint64(indices[at]), values[at]
+        if len(squares):
+            squares[row] += value * value
+            value /= np.sqrt(squares[row])
+        for problem in range(n_problems):
+            pull[problem] += value * residual[row, problem]
+            curvature[problem] += 2 * abs(cost[row, problem]) * value * value
+    for at in range(indptr[column], indptr[column + 1]):
+        row, value = np.uint64(indices[at]), values[at]
+        if len(squares):
+            value /= np.sqrt(squares[row])
+        for problem in range(n_problems):
+            score[row, problem] += value * pull[problem] / curvature[problem]
+            hinge = max(1 - np.sign(cost[row, problem]) * score[row, problem], 0)
+            residual[row, problem] = 2 * cost[row, problem] * hinge

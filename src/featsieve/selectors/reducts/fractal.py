@@ -7,10 +7,9 @@ import numpy as np
 
 from featsieve.compiled import njit
 from featsieve.selectors.narrowing import candidate_columns, in_order_of, sample_rows
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.reducts.row_keys import multipliers
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.selectors.counting.discretise import codes_of
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.reducts import discernibility, refinement
 from featsieve.selectors.reducts.row_keys import drop_redundant, multipliers
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 
 MAX_MATRIX_CELLS = 100_000_000
 INCONSISTENT = -1

@@ -33,7 +33,7 @@ FD = {
 
 on_presence = family("term filters", "filters.presence", kinds=("counts",), adapted=BY_LABEL)
 on_counts = family("term filters", "filters.counts", kinds=("counts",), adapted=BY_LABEL, view="counts")
-on_any_data = family("term filters", "filters.presence", adapted={**BY_RANGES, **BY_LABEL})
+on_any_data = family("term filters", "filters.contingency", adapted={**BY_RANGES, **BY_LABEL})
 table_filter = family("table filters", adapted=BY_LABEL)
 baseline = family("baselines", targets=ANY_TARGET, any_categories=True)
 
@@ -85,7 +85,7 @@ METHODS: list[Method] = [
     on_presence(
         "igfss",
         "A global ranking, with an equal quota of terms for and against each class.",
-        "filters.igfss",
+        "filters.presence",
         sizing="per_k",
         adapted={"labels": AS_CLASSES},
         parts=lambda options: [{"method": options["ranking"]}],
@@ -98,13 +98,13 @@ METHODS: list[Method] = [
     table_filter(
         "fisher",
         "Variance between classes over variance within them. It ranks as the ANOVA F does.",
-        "filters.fisher",
+        "filters.shared_variance",
         view="tfidf",
     ),
     table_filter(
         "correlation",
         "The size of a feature's correlation with the number.",
-        "filters.correlation",
+        "filters.shared_variance",
         targets=("number",),
         view="tfidf",
         options={"coefficient": Option(Literal["pearson", "spearman"], "pearson", "Of values, or of ranks.")},
@@ -112,7 +112,7 @@ METHODS: list[Method] = [
     table_filter(
         "gain_ratio",
         "Information gain over the entropy of the feature's own MDL bins, categories or presence.",
-        "filters.presence",
+        "filters.contingency",
         adapted={**BY_RANGES, **BY_LABEL},
     ),
     table_filter(

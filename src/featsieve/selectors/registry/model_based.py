@@ -91,7 +91,7 @@ METHODS: list[Method] = [
     by_trees(
         "tree_rfe",
         "Recursive elimination of the columns that add least to boosted trees. It sees interactions.",
-        "trees.elimination",
+        "trees.importance",
         options={
             "effort": Option(Positive, 1.0, "More grows more trees, for a steadier ranking."),
             "max_rows": MAX_ROWS,

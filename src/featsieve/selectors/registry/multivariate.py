@@ -114,7 +114,7 @@ METHODS: list[Method] = [
     greedy(
         "fcbf",
         "Fast correlation-based filter. Drops a feature that is more like a better one than the class.",
-        "greedy.fcbf",
+        "greedy.merit",
         sizing="own",
         pool=2000,
         options={

@@ -128,14 +128,14 @@ METHODS: list[Method] = [
     components(
         "pca",
         "Principal components; on text, the truncated SVD of TF-IDF.",
-        "components.pca",
+        "components",
         targets=ANY_TARGET,
         options={"minor": Option(bool, False, "Take the components of least variance first."), **COMPONENTS},
     ),
     components(
         "rgpca",
         "Principal components, major or minor, chosen by rough-set reduction and class separation.",
-        "components.rgpca",
+        "components",
         options={
             "own_size": Option(bool, False, "Keep only the reduct."),
             "bins": replace(BINS, default=3, help="Equal-frequency bins for each component."),
@@ -146,7 +146,7 @@ METHODS: list[Method] = [
     genetic(
         "cfs_ga",
         "A genetic search for the subset of highest CFS merit.",
-        "genetic.cfs",
+        "genetic.methods",
         adapted=BY_RANGES,
         options={
             **_evolution(20, 20),
@@ -161,7 +161,7 @@ METHODS: list[Method] = [
     wrapper(
         "ga",
         "The simple genetic search for the subset on which an SVM is most accurate.",
-        "genetic.simple",
+        "genetic.methods",
         options={
             **_evolution(30, 100),
             "crossover": CROSSOVER,
@@ -172,7 +172,7 @@ METHODS: list[Method] = [
     wrapper(
         "ga_sensitivity",
         "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
-        "genetic.sensitivity",
+        "genetic.methods",
         options={
             **_evolution(30, 100),
             "crossover": CROSSOVER,
@@ -189,7 +189,7 @@ METHODS: list[Method] = [
     wrapper(
         "varclus_ga",
         "Clusters the variables, then a genetic search within each cluster and among the winners.",
-        "genetic.clustered",
+        "genetic.methods",
         options={
             "clusters": Option(PositiveInt | None, 4, "Null splits until no second eigenvalue is above 1."),
             **_evolution(20, 30),
@@ -201,7 +201,7 @@ METHODS: list[Method] = [
     combination(
         "g1_fusion",
         "Fuses relieff, fisher and total_mi with G1 weights, and keeps the prefix that an SVM does best on.",
-        "wrapper.best_prefix",
+        "wrapper",
         threaded=True,
         view="tfidf",
         options={

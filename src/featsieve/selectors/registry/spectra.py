@@ -14,7 +14,7 @@ PLS = {
 }
 OWN_SIZE = Option(bool, True, "Keep the subset with the least inner error; false ranks the features.")
 
-by_pls = family("spectra", "spectra.pls", targets=("number",), view="tfidf", pool=2000)
+by_pls = family("spectra", "spectra", targets=("number",), view="tfidf", pool=2000)
 on_tables = family("spectra", targets=("number",), kinds=("table",))
 
 METHODS: list[Method] = [
@@ -26,7 +26,7 @@ METHODS: list[Method] = [
     on_tables(
         "spa",
         "Successive projections: a chain of columns, each of which overlaps least with those before it.",
-        "spectra.spa",
+        "spectra",
         sizing="per_k",
         options={
             "own_size": OWN_SIZE,

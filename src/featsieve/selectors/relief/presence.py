@@ -7,7 +7,7 @@ position in the low ones. The smallest keys are then the nearest documents, and 
 import numpy as np
 
 from featsieve.compiled import njit
-from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.pair_counts import unsigned
 from featsieve.selectors.counting.term_counts import document_frequency
 from featsieve.selectors.problem import Problem
 

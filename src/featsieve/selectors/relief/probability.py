@@ -3,7 +3,7 @@
 import numpy as np
 
 from featsieve.compiled import njit
-from featsieve.selectors.counting.pair_kernels import unsigned
+from featsieve.selectors.counting.pair_counts import unsigned
 from featsieve.selectors.counting.term_counts import document_counts, document_frequency
 from featsieve.selectors.problem import Problem, whole_counts
 from featsieve.selectors.relief.neighbours import nearest_by_class, rows_per_block

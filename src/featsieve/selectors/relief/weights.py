@@ -7,13 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from featsieve.selectors.counting.term_counts import constant_presence
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 from featsieve.selectors.relief.presence import PresenceSpace
 from featsieve.selectors.relief.probability import ProbabilitySpace
 from featsieve.selectors.relief.table import TableSpace
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 from featsieve.selectors.threads import thread_map
 from featsieve.target.classes import CLASSES
 

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.special import bdtr
 
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import NothingChosen, Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 from featsieve.selectors.trees.importance import FOLDS, held_out_gain, held_out_rows, sample_of
 
 ROUNDS = 15
@@ -29,7 +28,7 @@ def boruta(
         trial += 1
         columns = np.flatnonzero(verdict != REJECTED)
         shadows = np.resize(rng.permutation(varying), max(FEWEST_SHADOWS, len(varying)))
-        gain = _gain_beside_shadows(sample, columns, shadows, rng, problem.threads)
+        gain = _gain_beside_shadows(sample, columns, shadows, rng)
         hits[columns] += gain[: len(columns)] > max(0, gain[len(columns) :].max())
         trials[columns] += 1
         importance[columns] += gain[: len(columns)]
@@ -50,11 +49,11 @@ def boruta(
 
 
 def _gain_beside_shadows(
-    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator, threads: int
+    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """The importance of `columns`, and then that of a shuffled copy of each of `shadows`."""
     both = sample.subset(np.concatenate([columns, shadows]))
     both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
     folds, seeds = held_out_rows(sample.strata, rng), rng.integers(2**31, size=FOLDS).tolist()
-    gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed, threads) for seed in seeds]
+    gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed) for seed in seeds]
     return np.mean(gains, axis=0)

@@ -14,6 +14,8 @@ from featsieve.learning.boosted_trees import read_trees, sums_below, train_boost
 from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.narrowing import balanced_rows
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.ranking import eliminate
+from featsieve.selectors.selection import Selection
 from featsieve.target.stratification import places_in_class
 
 FOLDS = 3
@@ -21,22 +23,22 @@ NODE_COST = 600
 """Searching a column's bins for the splits of one tree takes about as long as counting this many rows."""
 TREE_COST = 10
 """A tree's work that does not depend on the columns is about that of this many columns."""
-
-
-def round_cost(sample: Problem) -> int:
-    """The work of one round of boosting, in cells read."""
-    return sample.target.n_outputs(sample.y) * (sample.n_features + TREE_COST) * (sample.n_rows + NODE_COST)
+STAGE_COST = 15_000_000
+"""The cells that one stage reads at an effort of 1. It sets the rounds of boosting and the repeats."""
+FEWEST_ROUNDS, MOST_ROUNDS = 4, 40
+MOST_REPEATS = 6
+COLUMN_SHARE = 0.5
+WIDE, LAST = 40, 5
+MEMORY = 0.5
+"""The weight of the earlier stages' importance. It steadies the ranking at no cost."""
 
 
 def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Problem:
     """The rows that the trees work on, with NaN for missing cells and with categories numbered from 0."""
-    rows = balanced_rows(problem, max_rows, rng)
-    x = problem.x[rows]
+    sample = problem.on_rows(balanced_rows(problem, max_rows, rng))
     for column in np.flatnonzero(problem.categorical):
-        x[:, column] = np.unique(x[:, column], return_inverse=True)[1]
-    if problem.missing is not None:
-        x[problem.missing[rows]] = np.nan
-    return replace(problem, x=x, y=problem.y[rows], missing=None, _views={})
+        sample.x[:, column] = np.unique(sample.x[:, column], return_inverse=True)[1]
+    return replace(sample, x=sample.cells, missing=None)
 
 
 def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -48,22 +50,22 @@ def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarra
 
 
 def held_out_gain(
-    sample: Problem, held: np.ndarray, rounds: int, column_share: float, seed: int, threads: int
+    sample: Problem, held: np.ndarray, rounds: int, column_share: float, seed: int
 ) -> np.ndarray:
     """Grow trees without the `held` rows, and sum by column what their splits gain on those rows.
 
     Each split chooses among a random `column_share` of the columns. Each label gets trees of its own.
     """
     if sample.y.ndim == 2:
-        gain = partial(_gain, held, rounds, column_share, seed, threads)
+        gain = partial(_gain, held, rounds, column_share, seed)
         # A leaf must be able to hold the rows of a rare label alone.
         gains = [gain(each, each.class_sizes.min() // 4) for each in two_class_problems(sample)]
         return np.mean(gains, axis=0)
-    return _gain(held, rounds, column_share, seed, threads, sample, sample.n_rows)
+    return _gain(held, rounds, column_share, seed, sample, sample.n_rows)
 
 
 def _gain(
-    held: np.ndarray, rounds: int, column_share: float, seed: int, threads: int, sample: Problem, leaf: int
+    held: np.ndarray, rounds: int, column_share: float, seed: int, sample: Problem, leaf: int
 ) -> np.ndarray:
     """The fewest rows that a leaf must have are at most `leaf`."""
     target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
@@ -76,7 +78,7 @@ def _gain(
         sample.categorical,
         rounds,
         seed,
-        threads,
+        sample.threads,
         weights=weights[~held],
         target=target,
         learning_rate=min(0.3, 4 / rounds),
@@ -95,7 +97,7 @@ def _gain(
         return np.zeros(sample.x.shape[1])
     shape = {"split_feature": int, "left_child": int, "right_child": int}
     trees = read_trees(booster, **shape, internal_value=float, leaf_value=float)
-    leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=threads)
+    leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=sample.threads)
     leaves = np.reshape(leaves, (held.sum(), -1)).T
     weights, truth = weights[held], target.outputs(sample.y)[held].T
     margins, values = np.zeros(truth.shape), trees["leaf_value"]
@@ -127,3 +129,28 @@ def _split_gains(trees: dict[str, np.ndarray], residuals: np.ndarray, weights: n
     weight = left_weight + right_weight
     excess = (left_residual * right_weight - right_residual * left_weight) / np.where(weight, weight, 1)
     return (left_value - right_value) * excess
+
+
+def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | None) -> Selection:
+    """Recursive elimination of the columns that add least to boosted trees."""
+    rng = np.random.default_rng(problem.seed)
+    sample = sample_of(problem, max_rows, rng)
+    folds, total = held_out_rows(sample.strata, rng), np.zeros(problem.n_features)
+
+    def importance(columns: np.ndarray) -> np.ndarray:
+        stage, width = sample.subset(columns), sample.target.n_outputs(sample.y)
+        round_cost = width * (len(columns) + TREE_COST) * (sample.n_rows + NODE_COST)
+        affordable = int(effort * STAGE_COST / round_cost)
+        rounds = int(np.clip(affordable, FEWEST_ROUNDS, MOST_ROUNDS))
+        repeats = int(np.clip(affordable // rounds, 1, max(1, MOST_REPEATS * effort)))
+        total[:] *= MEMORY
+        for seed in rng.integers(2**31, size=repeats).tolist():
+            total[columns] += held_out_gain(stage, next(folds), rounds, COLUMN_SHARE, seed) / repeats
+        return total
+
+    return eliminate(problem, importance, _n_kept)
+
+
+def _n_kept(n: int) -> int:
+    """A stage drops half of very many columns, and otherwise a quarter. The last few are ranked at once."""
+    return n // 2 if n > WIDE else n * 3 // 4 if n > LAST else 0

@@ -1,17 +1,20 @@
-"""The rows, encoding and folds of an inner cross-validation, prepared once for thousands of subsets."""
+"""Cross-validated accuracy of subsets of the features: the fitness of the searches and of `g1_fusion`."""
 
+import logging
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
 from featsieve.learning import kernel_smo
 from featsieve.learning.pls import fit_pls
-from featsieve.selectors.narrowing import candidate_columns, sample_rows
-from featsieve.selectors.notes import Note
+from featsieve.selectors.narrowing import candidate_columns, in_order_of, sample_rows
 from featsieve.selectors.problem import Problem, model_input
-from featsieve.selectors.threads import thread_map
+from featsieve.selectors.selection import Note, Selection
+from featsieve.selectors.threads import limit_threads, thread_map
 
 PLS_COMPONENTS = 10
 
@@ -22,8 +25,9 @@ NEWTON_STEPS, NEWTON_TOLERANCE = 50, 1e-4
 
 MAX_LOGISTIC_WEIGHTS = 300
 """Past this, `auto` takes the SVM, whose cost hardly grows with the columns or the classes."""
-FIXED_MODEL = {"number": "pls"}
-"""The targets for which the option `classifier` has no say."""
+log = logging.getLogger(__name__)
+
+LENGTHS_PER_REPORT = 100
 
 
 class Validation:
@@ -58,8 +62,7 @@ class Validation:
 
     def svm(self, columns: np.ndarray, c: float, gamma: float) -> float:
         """The kernel is Gaussian on a table. On text it is linear, and gamma is unused."""
-        width = None if self.on_text else gamma
-        return self._accuracy(kernel_smo.predict_held_out, columns, c, width)
+        return self._accuracy(kernel_smo.predict_held_out, columns, c, None if self.on_text else gamma)
 
     def logistic(self, columns: np.ndarray) -> float:
         return self._accuracy(_by_logistic, columns)
@@ -81,7 +84,8 @@ class Validation:
 
 def score_each(score: Score, subsets: Iterable[np.ndarray], threads: int) -> np.ndarray:
     """Scores in the order of the subsets, rounded so that equal accuracies tie."""
-    return np.round(list(thread_map(score, subsets, threads)), 12)
+    with limit_threads(1):  # the threads go to subsets, not to BLAS
+        return np.round(list(thread_map(score, subsets, threads)), 12)
 
 
 def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
@@ -107,31 +111,43 @@ def _by_logistic(x: np.ndarray, y: np.ndarray, fold: np.ndarray) -> np.ndarray:
     return (decision[:, 0] > 0).astype(np.intp) if n_classes == 2 else decision.argmax(axis=1)
 
 
-class Accuracy:
-    """The columns to search among, and the cross-validated accuracy of a subset of them."""
+class Accuracy(Validation):
+    """The columns to search among, and `of`, the accuracy of a subset by the model that the options name."""
 
     def __init__(
-        self,
-        problem: Problem,
-        *,
-        classifier: str,
-        c: float,
-        sigma: float,
-        folds: int,
-        max_rows: int | None,
-        max_columns: int | None,
+        self, problem: Problem, classifier: str, c: float, sigma: float, max_columns: int | None, **rows: Any
     ) -> None:
         self.genes, notes = candidate_columns(problem, max_columns)
-        self.validation = validation = Validation(problem, self.genes, folds, max_rows)
-        classifier = FIXED_MODEL.get(problem.target.kind, classifier)
-        n_weights = len(validation.owner) * problem.target.n_outputs(problem.y)
-        small_table = problem.kind == "table" and n_weights <= MAX_LOGISTIC_WEIGHTS
-        self.of: Score
-        if classifier == "pls":
-            self.of, model = validation.pls, "pls"
-        elif classifier == "logistic" or (classifier == "auto" and small_table):
-            self.of, model = validation.logistic, "logistic"
-        else:
-            self.of = partial(validation.svm, c=c, gamma=1 / (2 * sigma**2))
-            model = "linear_svm" if validation.on_text else "gaussian_svm"
-        self.notes = (*notes, *validation.notes, Note.of(f"fitness.{model}", folds=folds))
+        super().__init__(problem, self.genes, **rows)
+        is_small = len(self.owner) * problem.target.n_outputs(problem.y) <= MAX_LOGISTIC_WEIGHTS
+        model = "linear_svm" if self.on_text else "gaussian_svm"
+        self.of: Score = partial(self.svm, c=c, gamma=1 / (2 * sigma**2))
+        if problem.target.kind == "number":
+            self.of, model = self.pls, "pls"
+        elif classifier == "logistic" or (classifier == "auto" and is_small and not self.on_text):
+            self.of, model = self.logistic, "logistic"
+        self.notes = (*notes, *self.notes, Note.of(f"fitness.{model}", folds=rows["folds"]))
+
+
+def g1_fusion(
+    problem: Problem, k: int | None, *, parts: list[Selection], own_size: bool, max_prefix: int, **rows: Any
+) -> Selection:
+    """Yu, Liu, Liu and Cao: the fused ranking's most accurate prefix, and the shortest on ties."""
+    (fused,) = parts
+    if not own_size:
+        return fused
+    shortest = max(1, len(problem.keep))
+    order = np.concatenate([problem.keep, in_order_of(fused.order, candidate_columns(problem, None)[0])])[:k]
+    notes = fused.notes
+    if len(order) > max(max_prefix, shortest):
+        order = order[: max(max_prefix, shortest)]
+        notes += (Note.of("limits.prefix", n=len(order)),)
+
+    validation, accuracies = Validation(problem, order, **rows), list[float]()
+    prefixes = [order[:length] for length in range(shortest, len(order) + 1)]
+    for start in range(0, len(prefixes), LENGTHS_PER_REPORT):
+        batch = prefixes[start : start + LENGTHS_PER_REPORT]
+        scores = score_each(lambda prefix: validation.svm(prefix, 1, 1 / len(prefix)), batch, problem.threads)
+        accuracies.extend(scores)
+        log.info("prefix %d of %d: best accuracy %.4f", len(batch[-1]), len(order), max(accuracies))
+    return replace(fused, order=prefixes[np.argmax(accuracies)], notes=notes + validation.notes)

@@ -1,17 +1,21 @@
-"""Principal components of a table, and the truncated SVD of TF-IDF."""
+"""Methods that output principal components of a table, or the truncated SVD of TF-IDF."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csc_array, issparse
 
 from featsieve.errors import Refusal
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
+from featsieve.selectors.counting.discretise import equal_frequency
+from featsieve.selectors.filters.shared_variance import CEILING
 from featsieve.selectors.narrowing import sample_rows
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import Projection, Selection
+from featsieve.selectors.ranking import rank
+from featsieve.selectors.reducts.row_keys import drop_redundant
+from featsieve.selectors.selection import Note, Projection, Selection
 from featsieve.selectors.threads import limit_threads
 
 MAX_EXACT_SIDE = 3000
@@ -83,3 +87,34 @@ def _leading_axes(x: Any, count: int, seed: int) -> np.ndarray:
     with limit_threads(1):  # the import may have loaded another BLAS
         _, singular, axes = randomized_svd(x, count, n_iter=4, random_state=seed)
     return axes[singular**2 > MIN_EIGENVALUE_SHARE * singular[0] ** 2].T
+
+
+@limit_threads(1)
+def rgpca(
+    problem: Problem, k: int | None, *, own_size: bool, bins: int, max_rows: int | None, **pca_options: Any
+) -> Selection:
+    """Principal components, reduced by rough sets: the reduct, then the others, each by falling FAI.
+
+    Components are dropped by rising FAI, so the first k are what is left if the dropping stops at k.
+    """
+    problem, notes = sample_rows(problem, max_rows)
+    principal = pca(problem, None, max_rows=None, **pca_options)
+    projection = principal.projection
+    assert projection
+    scores = projection.apply(problem.x)
+    best_first = rank(feature_importance(scores, problem.y))
+    dropped = drop_redundant(csc_array(equal_frequency(scores, bins)), problem.y, best_first[::-1].tolist())
+    is_dropped = np.isin(best_first, dropped)
+    reduct = best_first[~is_dropped]
+    order = reduct if own_size else np.concatenate([reduct, best_first[is_dropped]])
+    summary = Note.of("pca.reduct", n=len(reduct), of=len(best_first))
+    projection = replace(projection, axes=projection.axes[:, order])
+    return Selection(np.arange(len(order)), projection=projection, notes=(*notes, *principal.notes, summary))
+
+
+def feature_importance(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """FAI: squared distances between each pair of class means, over the scatter within the classes."""
+    means = np.array([scores[y == label].mean(axis=0) for label in range(y.max() + 1)])
+    between = len(means) ** 2 * means.var(axis=0)
+    within = np.maximum(((scores - means[y]) ** 2).sum(axis=0), between / CEILING)
+    return np.divide(between, within, out=np.zeros_like(between), where=within > 0)

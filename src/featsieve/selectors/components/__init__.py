@@ -1,1 +1,0 @@
-"""Methods that output linear components in place of input columns."""

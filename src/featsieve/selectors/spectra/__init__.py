@@ -1,1 +1,0 @@
-"""The methods that papers on spectra compare with."""
