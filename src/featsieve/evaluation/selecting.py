@@ -13,9 +13,8 @@ from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.learning.weighting import document_counts
 from featsieve.selectors.engine import select, sizing_of
-from featsieve.selectors.notes import Note
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, Selection
 from featsieve.selectors.spec import Spec
 
 
