@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from featsieve.evaluation.selecting import select_on_splits
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection, select_on_splits
 from featsieve.storage import Named
 from featsieve.storage.selections import by_selector, read_selections, write_selections
 from featsieve.storage.splits import read_matrix, read_splits

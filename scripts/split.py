@@ -14,7 +14,7 @@ from featsieve.storage.content import read_reading, read_rows
 from featsieve.storage.counts import read_counted
 from featsieve.storage.safeguards import read_safeguards, read_screening, write_screening
 from featsieve.storage.splits import write_splits
-from featsieve.target.forms import target_of
+from featsieve.target.targets import TARGETS
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -52,5 +52,5 @@ def main(input: Named, output: Named, params: Named) -> None:
         covered = np.concatenate([splits[0].train, *(each.test for each in splits)])
         screening = with_untested(rows, screening, covered)
     write_screening(output.usable, screening)
-    target = target_of(params.target, rows.label[final_parts(splits)["train"]])
+    target = TARGETS[params.target].of(rows.label[final_parts(splits)["train"]])
     write_splits(output, splits, groups, target.with_positive(params.positive).noting(rows.label))

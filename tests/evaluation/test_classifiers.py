@@ -23,7 +23,7 @@ from featsieve.classifiers.linear import CompactLinear, Linear
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.evaluation.folds import Matrix
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.trial import Trial
 from featsieve.learning.cosine_neighbours import nearest_rows

@@ -6,11 +6,17 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from featsieve.evaluation.choice import Cell
-from featsieve.evaluation.comparisons import bootstrap_test, mcnemar_test
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.ranks import mean_ranks, rank_test
 from featsieve.evaluation.stability import jaccard, nogueira
-from featsieve.evaluation.statistics import holm, mcnemar, resampled_difference
+from featsieve.evaluation.statistics import (
+    bootstrap_test,
+    holm,
+    mcnemar,
+    mcnemar_test,
+    mean_ranks,
+    rank_test,
+    resampled_difference,
+)
 from featsieve.target.bootstrap import Bootstrap
 from featsieve.target.classes import Classes
 from featsieve.target.metrics import METRICS

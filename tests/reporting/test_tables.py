@@ -11,8 +11,7 @@ from python_calamine import CalamineWorkbook
 from scipy import stats
 
 from featsieve.evaluation.choice import Cell
-from featsieve.evaluation.comparisons import PairedTest
-from featsieve.evaluation.statistics import Difference
+from featsieve.evaluation.statistics import Difference, PairedTest
 from featsieve.reporting.formats import latex, markdown, spreadsheet, word, workbook
 from featsieve.reporting.scoring import Comparer
 from featsieve.reporting.summary import CellResult

@@ -6,7 +6,7 @@ import numpy as np
 
 from featsieve.datasets.arrays import Rows
 from featsieve.datasets.dataset import Reading
-from featsieve.target.forms import target_of
+from featsieve.target.targets import TARGETS
 
 
 class Truth(NamedTuple):
@@ -16,7 +16,7 @@ class Truth(NamedTuple):
 
     @classmethod
     def of(cls, rows: Rows, reading: Reading) -> Self:
-        target = target_of(reading.target, rows.label)
+        target = TARGETS[reading.target].of(rows.label)
         y = target.parse(rows.label)
         codes = target.as_classes(y)
         return cls(codes) if target.names else cls(2 * codes // (codes.max() + 1), y)
@@ -27,7 +27,7 @@ class Truth(NamedTuple):
     def labels(self, rows: Rows, reading: Reading) -> np.ndarray:
         """A name for each row's class: its shortest set of labels, or the half of a number."""
         if self.numbers is None:
-            target, order = target_of(reading.target, rows.label), np.argsort([*map(len, rows.label)])
+            target, order = TARGETS[reading.target].of(rows.label), np.argsort([*map(len, rows.label)])
             cells = rows.label[order[np.unique(self.classes[order], return_index=True)[1]]]
             return np.array([each or "–" for each in target.cells(target.parse(cells))], object)[self.classes]
         middle = self.numbers[self.classes == self.classes.max()].min()

@@ -1,6 +1,5 @@
 """Every built-in classifier and regressor, as plain data. Importing this loads no numeric library."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,8 +12,6 @@ class ClassifierEntry:
     """A classifier: the function `fit(training, **options)` in the module of the same name."""
 
     name: str
-    title: Mapping[str, str]
-    """What the report calls it, by language."""
     options: str
     """The names of its options, separated by spaces."""
     stored_types: str = ""
@@ -50,7 +47,6 @@ _CLASSES_OR_LABELS: tuple[TargetKind, ...] = ("classes", "labels")
 ENTRIES = [
     ClassifierEntry(
         "svm",
-        {"en": "linear support vector machine", "zh": "线性支持向量机"},
         "C class_weight bayes compact dual fit_intercept intercept_scaling loss max_iter multi_class "
         "penalty tol",
         "linear compact_linear",
@@ -61,7 +57,6 @@ ENTRIES = [
     ),
     ClassifierEntry(
         "svm_rbf",
-        {"en": "support vector machine with an RBF kernel", "zh": "RBF 核支持向量机"},
         "C gamma class_weight tol max_iter",
         "kernel_svm",
         max_rows=20_000,
@@ -69,30 +64,20 @@ ENTRIES = [
     ),
     ClassifierEntry(
         "nb",
-        {"en": "naive Bayes", "zh": "朴素贝叶斯"},
         "alpha fit_prior var_smoothing",
         "multinomial_bayes gaussian_bayes",
         minutes_per_gb=1,
         targets=_CLASSES_OR_LABELS,
     ),
-    ClassifierEntry(
-        "knn",
-        {"en": "k nearest neighbours", "zh": "k 近邻"},
-        "n_neighbors metric weights",
-        "neighbours",
-        max_rows=100_000,
-        minutes_per_gb=5,
-    ),
+    ClassifierEntry("knn", "n_neighbors metric weights", "neighbours", max_rows=100_000, minutes_per_gb=5),
     ClassifierEntry(
         "logistic",
-        {"en": "logistic regression", "zh": "逻辑回归"},
         "C class_weight fit_intercept l1_ratio max_iter solver tol",
         flags_missing=True,
         targets=_CLASSES_OR_LABELS,
     ),
     ClassifierEntry(
         "forest",
-        {"en": "random forest", "zh": "随机森林"},
         "n_estimators criterion max_depth min_samples_split min_samples_leaf max_features max_leaf_nodes "
         "bootstrap max_samples class_weight",
         "forest",
@@ -101,7 +86,6 @@ ENTRIES = [
     ),
     ClassifierEntry(
         "boosting",
-        {"en": "gradient-boosted trees", "zh": "梯度提升树"},
         "n_estimators learning_rate num_leaves max_depth min_child_samples colsample_bytree "
         "feature_fraction_bynode subsample reg_lambda max_bin extra_trees class_weight blend",
         "boosted_trees blended_trees",
@@ -122,57 +106,21 @@ def _for_a_number(name: str, not_taken: str, **changes: Any) -> ClassifierEntry:
 
 
 ENTRIES += [
-    _regressor(
-        "blend",
-        {
-            "en": "blend of boosted trees, ridge and kernel regression",
-            "zh": "提升树、岭回归与核回归的融合模型",
-        },
-        "kernel",
-        "blend",
-        takes_raw_cells=True,
-        kinds=("table",),
-    ),
-    _linear(
-        "ridge",
-        {"en": "ridge regression", "zh": "岭回归"},
-        "alpha adaptive",
-        "linear_regressor",
-        flags_missing=True,
-        minutes_per_gb=6,
-    ),
-    _linear(
-        "lasso",
-        {"en": "lasso regression", "zh": "Lasso 回归"},
-        "alpha l1_ratio max_iter tol",
-        flags_missing=True,
-    ),
-    _linear("pls", {"en": "partial least squares", "zh": "偏最小二乘回归"}, "n_components", minutes_per_gb=6),
-    _regressor(
-        "svr",
-        {"en": "support vector regression", "zh": "支持向量回归"},
-        "C gamma epsilon tol max_iter",
-        "kernel_sum",
-        max_rows=10_000,
-    ),
+    _regressor("blend", "kernel", "blend", takes_raw_cells=True, kinds=("table",)),
+    _linear("ridge", "alpha adaptive", "linear_regressor", flags_missing=True, minutes_per_gb=6),
+    _linear("lasso", "alpha l1_ratio max_iter tol", flags_missing=True),
+    _linear("pls", "n_components", minutes_per_gb=6),
+    _regressor("svr", "C gamma epsilon tol max_iter", "kernel_sum", max_rows=10_000),
     _for_a_number("knn", "", stored_types="neighbour_mean"),
     _for_a_number("forest", "class_weight", stored_types="forest_mean", family="trees"),
     _for_a_number("boosting", "class_weight blend", stored_types="tree_sum", family="trees"),
-    ClassifierEntry(
-        "blend",
-        {"en": "blend of kernel ridge and random trees", "zh": "核岭回归与随机树的融合模型"},
-        "",
-        "label_blend",
-        max_rows=20_000,
-        kinds=("table",),
-        targets=("labels",),
-    ),
+    ClassifierEntry("blend", "", "label_blend", max_rows=20_000, kinds=("table",), targets=("labels",)),
 ]
 LEARNERS = {kind: {each.name: each for each in ENTRIES if kind in each.targets} for kind in FORMS}
 """The entries that take each kind of target, by name."""
 
-EACH_LABEL = ClassifierEntry("each_label", {}, "", "each_label")
+EACH_LABEL = ClassifierEntry("each_label", "", "each_label")
 """No study names it. It holds another classifier's fits to several labels."""
 
-USERS_OWN = ClassifierEntry("custom", {}, "", draws_columns=True, targets=ANY_TARGET)
+USERS_OWN = ClassifierEntry("custom", "", draws_columns=True, targets=ANY_TARGET)
 """Stands for any `module:name` that a study gives. It is compared, and cannot be exported."""

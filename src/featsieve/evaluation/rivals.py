@@ -14,7 +14,7 @@ from featsieve.datasets.tables.opening import open_sheet
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.trial import outcomes_on_splits
 from featsieve.target.base import Target

@@ -1,21 +1,51 @@
-"""Running a selector on the training rows of each split."""
+"""Running a selector on the training rows of each split, and what it chose there."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from featsieve.evaluation.folds import Fold, Matrix
-from featsieve.evaluation.split_selection import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.learning.weighting import document_counts
 from featsieve.selectors.engine import select, sizing_of
 from featsieve.selectors.problem import Problem
+from featsieve.selectors.registry.method import Sizing
 from featsieve.selectors.selection import Note, Selection
 from featsieve.selectors.spec import Spec
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplitSelection(Selection):
+    """A Selection on one split. `order` has columns of the whole matrix, or numbers of components.
+
+    `scores` and `projection` refer to the split's `vocabulary`. That and `projection` are not stored.
+    """
+
+    split: int
+    sizing: Sizing
+    k: int | None
+    seconds: float
+    """With the time of the parts that it was made from."""
+    components: np.ndarray | None = None
+    """Their values on the training rows and then on the test rows."""
+    vocabulary: np.ndarray | None = None
+    """The matrix's column behind each column that the selector saw."""
+
+    def served(self, ks: Iterable[int]) -> dict[int | None, int]:
+        """The values of k that this selection answers for, each with its number of features."""
+        if self.sizing in ("all", "prefix"):
+            return {k: min(k, len(self.order)) for k in ks}
+        return {self.k: len(self.order)}
+
+
+def subsets_at(selections: Iterable[SplitSelection], k: int | None) -> list[np.ndarray]:
+    """The features that each split chose at this k."""
+    served = ((selection, selection.served([k] if k else [])) for selection in selections)
+    return [selection.order[: sizes[k]].copy() for selection, sizes in served if k in sizes]
 
 
 def select_on_splits(

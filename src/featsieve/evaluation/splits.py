@@ -21,6 +21,8 @@ MAX_CLASSES = 1000
 """A linear model's weights, and the confusion matrix, grow with the number of classes."""
 LATER_SHARE = 0.5
 """With a time column, folds test this latest share of the rows. The rest is the least that they train on."""
+Strata = tuple[list[str], np.ndarray]
+"""The classes, if any, that every split must train on; and each row's class, range or labels."""
 
 
 @dataclass(frozen=True)
@@ -114,18 +116,12 @@ def make_splits(
     return splits
 
 
-def _classes(
-    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
-) -> tuple[list[str], np.ndarray]:
-    """The classes, each of which every split must train on, and each row's."""
+def _classes(labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> Strata:
     check_classes(labels[rows], is_test[rows], settings)
     return coded(labels)
 
 
-def _ranges(
-    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
-) -> tuple[list[str], np.ndarray]:
-    """No class, and each row's range of the number."""
+def _ranges(labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> Strata:
     trained, target = rows[~is_test[rows]], Number()
     y, strata = target.parse(labels[trained]), np.zeros(len(labels), dtype=np.intp)
     _check_rows(len(y), settings, "a number")
@@ -135,10 +131,7 @@ def _ranges(
     return [], strata
 
 
-def _label_sets(
-    labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings
-) -> tuple[list[str], np.ndarray]:
-    """No class, and a boolean column for each label."""
+def _label_sets(labels: np.ndarray, rows: np.ndarray, is_test: np.ndarray, settings: SplitSettings) -> Strata:
     trained = rows[~is_test[rows]]
     _check_rows(len(trained), settings, "several labels")
     target = Labels.of(labels[trained])
@@ -186,9 +179,8 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
     else:
         needed, key = settings.folds, f"evaluation.folds: {settings.folds}"
     if sizes.min() < needed:
-        other = f" To predict a number, set {setting('target', 'number')}." * could_be_either(
-            classes, "classes"
-        )
+        may_be_number = could_be_either(classes, "classes")
+        other = f" To predict a number, set {setting('target', 'number')}." if may_be_number else ""
         raise InputError(
             f"class {classes[sizes.argmin()]!r} has {sizes.min()} usable row(s), and {key} needs "
             f"{needed}. Ask for fewer, leave the class out with classes:, or add rows.{other}"

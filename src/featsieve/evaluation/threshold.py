@@ -71,7 +71,13 @@ def with_label_cuts(outcomes: Iterable[Outcome], splits: Sequence[Split], metric
 
 def cheapest(scores: np.ndarray, is_positive: np.ndarray, cost_ratio: float) -> Threshold:
     """The least `cost_ratio` x false alarms + misses. Of equal costs, the cut nearest the classifier's."""
-    cuts, alarms, misses = _errors(scores, is_positive)
+    levels, level = np.unique(scores, return_inverse=True)
+    misses, passed = (np.append(0, np.bincount(level, side).cumsum()) for side in (is_positive, ~is_positive))
+    between = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[1:], -np.inf))
+    cuts, alarms = (
+        np.concatenate([[np.nextafter(levels[0], -np.inf)], between, levels[-1:]]),
+        passed[-1] - passed,
+    )
     return measured(cuts[np.lexsort([np.abs(cuts), cost_ratio * alarms + misses])[0]], scores, is_positive)
 
 
@@ -88,12 +94,3 @@ def capped(scores: np.ndarray, is_positive: np.ndarray, max_false_alarms: float)
 def measured(cut: float, scores: np.ndarray, is_positive: np.ndarray) -> Threshold:
     alarms, misses = scores[~is_positive] > cut, scores[is_positive] <= cut
     return Threshold(float(cut), float(alarms.mean()), float(misses.mean()))
-
-
-def _errors(scores: np.ndarray, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The cuts below, between and at the top of the distinct scores, with the errors at each."""
-    levels, level = np.unique(scores, return_inverse=True)
-    misses, passed = (np.append(0, np.bincount(level, side).cumsum()) for side in (is_positive, ~is_positive))
-    between = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[1:], -np.inf))
-    cuts = np.concatenate([[np.nextafter(levels[0], -np.inf)], between, levels[-1:]])
-    return cuts, passed[-1] - passed, misses

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +12,15 @@ from featsieve.classifiers.base import Training
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.threshold import with_label_cuts
 from featsieve.learning.weighting import document_counts
 from featsieve.model.fitting import fit_pipelines, take_columns
 from featsieve.model.pipeline import Decisions
 
-
-class _Timed(NamedTuple):
-    decisions: Decisions
-    fit_seconds: float
-    predict_seconds: float
+_Timed = tuple[Decisions, float, float]
+"""With the seconds of fitting, and of predicting."""
 
 
 @dataclass(frozen=True)
@@ -42,24 +39,13 @@ class Trial:
         sizes = sorted(set(served.values()))
         train, test = self._ranked(selection, sizes[-1])
         best_term = np.zeros(0) if isinstance(test, np.ndarray) else _best_term_held(test)
-        for size, (decisions, fit_seconds, predict_seconds) in zip(
-            sizes, self._decide(train, test, selection.order, sizes), strict=True
-        ):
-            empty = int((best_term >= size).sum())
-            truth, predicted, score, _ = self.matrix.target.tested(self.matrix.y[rows], *decisions)
+        decided = self._decide(train, test, selection.order, sizes)
+        for size, (decisions, fitting, predicting) in zip(sizes, decided, strict=True):
+            empty, number = int((best_term >= size).sum()), self.split.number
+            tested = self.matrix.target.tested(self.matrix.y[rows], *decisions)[:3]
             for k in (k for k in served if served[k] == size):
                 yield Outcome(
-                    self.split.number,
-                    k,
-                    size,
-                    empty,
-                    rows,
-                    truth,
-                    predicted,
-                    score,
-                    fit_seconds,
-                    predict_seconds,
-                    decisions.preferences,
+                    number, k, size, empty, rows, *tested, fitting, predicting, decisions.preferences
                 )
 
     def _ranked(self, selection: SplitSelection, size: int) -> tuple[Training, Any]:
@@ -81,7 +67,7 @@ class Trial:
                 return
             fitted = perf_counter()
             decisions = pipeline.decide(take_columns(test, places))
-            yield _Timed(decisions, fitted - start, perf_counter() - fitted)
+            yield decisions, fitted - start, perf_counter() - fitted
             start = perf_counter()
 
     def _decide_by_cosine(
@@ -97,8 +83,11 @@ class Trial:
         by_size = list(largest.classifier.preferences_by_size(largest.encode(test), sizes))
         searching, shares = perf_counter() - fitted, document_counts(train.x).cumsum() / max(train.x.nnz, 1)
         for preferences, share in zip(by_size, shares[np.array(sizes) - 1].tolist(), strict=True):
-            decisions = Decisions(preferences.argmax(axis=1), preferences)
-            yield _Timed(decisions, share * (fitted - start), share * searching)
+            yield (
+                Decisions(preferences.argmax(axis=1), preferences),
+                share * (fitted - start),
+                share * searching,
+            )
 
 
 def outcomes_on_splits(

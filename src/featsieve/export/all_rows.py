@@ -25,7 +25,7 @@ from featsieve.datasets.sampling import first_of_each_class
 from featsieve.evaluation.choice import Choice
 from featsieve.evaluation.folds import Fold, Matrix, vocabulary
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.export.recipe import Recipe

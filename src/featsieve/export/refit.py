@@ -6,8 +6,7 @@ import numpy as np
 
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.folds import Fold
-from featsieve.evaluation.selecting import select_on_splits
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection, select_on_splits
 from featsieve.evaluation.splits import Split
 from featsieve.export.recipe import Recipe
 from featsieve.learning.table_encoding import TableEncoding
@@ -75,7 +74,7 @@ class Refitter:
         matrix, train = fold.matrix, fold.train
         columns = np.sort(selection.ranked) if projection else selection.ranked
         if projection:
-            components = projection.apply(self.fold.rows(train)[:, columns])
+            components = projection.apply(fold.rows(train)[:, columns])
             ranked = matrix.training(components, train, self.recipe.seed)
         else:
             ranked = matrix.ranked(columns, train, train[:0], self.recipe.seed)[0]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.target.classes import ClassWeight, class_weights
-from featsieve.target.labels import label_sets
+from featsieve.target.stratification import label_sets
 
 TOLERANCE = 1e-4
 MAX_PASSES = 300

@@ -16,6 +16,7 @@ from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Kind
 from featsieve.selectors.spec import Spec, options_of
+from featsieve.target.forms import FORMS
 
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
@@ -218,7 +219,7 @@ def _describe_classifier(
     label: str, spec: ClassifierSpec, summary: Summary, words: Words, swept: Sequence[str]
 ) -> str:
     options = spec.options | ({"max_rows": spec.max_rows} if _is_sampled(spec, summary) else {})
-    method = Path(spec.method).name if spec.is_users else spec.entry.title[words.language]
+    method = words.translated(f"{FORMS[spec.target].learner}.{spec.method}", Path(spec.method).name)
     return _described(label, method, {key: options[key] for key in options if key not in swept}, words)
 
 

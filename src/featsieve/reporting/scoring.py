@@ -8,8 +8,7 @@ from math import nan
 import numpy as np
 
 from featsieve.evaluation.choice import Cell
-from featsieve.evaluation.comparisons import PairedTest
-from featsieve.evaluation.statistics import ALPHA, holm
+from featsieve.evaluation.statistics import ALPHA, PairedTest, holm
 from featsieve.reporting.summary import CellResult, Contrast, highest
 from featsieve.storage.measures import Measures
 from featsieve.target.metrics import METRICS

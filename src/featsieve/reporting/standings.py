@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from featsieve.evaluation.ranks import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
+from featsieve.evaluation.statistics import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary

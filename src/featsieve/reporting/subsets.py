@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.reporting.long_files import FEATURES
 from featsieve.reporting.summary import LeadingFeatures

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from featsieve.config.plan import DatasetPlan
 from featsieve.evaluation.choice import Cell, Choice, Exported
-from featsieve.evaluation.comparisons import bootstrap_test, mcnemar_test, t_test
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.evaluation.split_selection import SplitSelection, subsets_at
+from featsieve.evaluation.selecting import SplitSelection, subsets_at
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stability import jaccard, nogueira
+from featsieve.evaluation.statistics import bootstrap_test, mcnemar_test, t_test
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.evaluation.threshold import with_threshold
 from featsieve.model.calibration import Calibration

@@ -13,7 +13,7 @@ from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import ranked, round_robin
 from featsieve.selectors.selection import Note, Selection
 from featsieve.target.classes import CLASSES
-from featsieve.target.labels import label_sets
+from featsieve.target.stratification import label_sets
 
 
 def two_class_problems(problem: Problem) -> Iterator[Problem]:

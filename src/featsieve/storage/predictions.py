@@ -13,7 +13,7 @@ from featsieve.errors import Refusal
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes
 from featsieve.target.base import Target
-from featsieve.target.forms import load_target
+from featsieve.target.targets import load_target
 
 _SUMMARY = ("split", "k", "n_features", "empty_rows", "fit_seconds", "predict_seconds")
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from featsieve.errors import Refusal
 from featsieve.evaluation.choice import Cell
-from featsieve.evaluation.split_selection import SplitSelection
+from featsieve.evaluation.selecting import SplitSelection
 from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet
 from featsieve.selectors.selection import Note
 from featsieve.storage import Named

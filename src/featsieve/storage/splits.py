@@ -15,7 +15,7 @@ from featsieve.storage.content import read_reading, read_rows, read_texts_at
 from featsieve.storage.counts import read_counts, read_terms
 from featsieve.storage.safeguards import stored_features
 from featsieve.target.base import Target
-from featsieve.target.forms import load_target
+from featsieve.target.targets import load_target
 from featsieve.teaching.teacher import Pool
 
 _ROWS = pa.list_(pa.int32())

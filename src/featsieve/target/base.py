@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, field
+from types import ModuleType
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -36,6 +37,8 @@ class Target(ABC):
     """
 
     kind: ClassVar[TargetKind]
+    formulas: ClassVar[ModuleType]
+    """The module that has a function for each of its metrics."""
 
     names: list[str] = field(default_factory=list)
     """What the codes in `y` stand for. A number has none."""

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import repeat
-from typing import Any, Literal, Self
+from types import ModuleType
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featsieve.errors import InputError, suggest
+from featsieve.target import class_scores
 from featsieve.target.base import Target, Tested
 
 ClassWeight = Literal["balanced", "sqrt"] | Mapping[int, float] | None
@@ -24,6 +26,7 @@ class Classes(Target):
     """`y` holds indices into `names`, which `in_order` sorts. Methods of `y` alone need no names."""
 
     kind = "classes"
+    formulas: ClassVar[ModuleType] = class_scores
 
     @classmethod
     def of(cls, cells: ArrayLike) -> Self:

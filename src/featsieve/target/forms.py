@@ -2,22 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 from featsieve.errors import Refusal
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-    from featsieve.target.base import Target
 
 TargetKind = Literal["classes", "number", "labels"]
 
 
 @dataclass(frozen=True)
 class Form:
-    """What planning must know of a kind of target. Its `Target` is in the module of the kind's name."""
+    """What planning must know of a kind of target."""
 
     noun: str
     """For messages, as in "chi does not apply to a number"."""
@@ -25,8 +19,6 @@ class Form:
     """What a model of it is called. The study's list of them has the plural as its key."""
     metric: str
     """The default of `evaluation.metric`."""
-    scores: str
-    """The module of this package that has its metrics' formulas."""
     tables: tuple[str, ...]
     figures: tuple[str, ...]
     """With `tables`, the report's exhibits that only this kind of target has."""
@@ -43,7 +35,6 @@ FORMS: dict[TargetKind, Form] = {
         "classes",
         "classifier",
         "macro_f1",
-        "class_scores",
         tables=("classes", "class_precision", "class_recall", "class_f1"),
         figures=("confusion", "validation"),
         column_tables=("columns", "woe"),
@@ -52,7 +43,6 @@ FORMS: dict[TargetKind, Form] = {
         "a number",
         "regressor",
         "r2",
-        "number_scores",
         tables=(),
         figures=("predicted", "residuals", "spectrum"),
         also_quoted=("r2", "rmse", "mae", "spearman", "rpd"),
@@ -62,7 +52,6 @@ FORMS: dict[TargetKind, Form] = {
         "several labels",
         "classifier",
         "macro_f1",
-        "label_scores",
         tables=("labels", "label_f1"),
         figures=(),
         also_quoted=("macro_f1", "micro_f1", "example_f1", "subset_accuracy", "hamming_loss"),
@@ -92,17 +81,3 @@ def check_applies(
         raise NotApplicable(
             f"{name} needs {takes} as the target, not {FORMS[target].noun}. {why_not}".strip()
         )
-
-
-def target_of(kind: TargetKind, cells: "ArrayLike") -> "Target":
-    """The target of rows with these cells."""
-    return _type_of(kind).of(cells)
-
-
-def load_target(kind: TargetKind, **fields: Any) -> "Target":
-    """The inverse of `Target.stored`."""
-    return _type_of(kind)(**fields)
-
-
-def _type_of(kind: TargetKind) -> type["Target"]:
-    return getattr(import_module(f"featsieve.target.{kind}"), kind.title())

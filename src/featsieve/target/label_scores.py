@@ -6,9 +6,9 @@ import numpy as np
 
 from featsieve.target.base import Target, Tested
 from featsieve.target.class_scores import macro_f1, macro_precision, macro_recall, micro_f1, rows_by_code
-from featsieve.target.labels import label_sets
 from featsieve.target.metrics import Metric
 from featsieve.target.number_scores import sums_by_block
+from featsieve.target.stratification import label_sets
 
 __all__ = ["macro_f1", "macro_precision", "macro_recall", "micro_f1"]  # as for classes, from the same totals
 

@@ -3,11 +3,13 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from types import ModuleType
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from featsieve.target import label_scores
 from featsieve.target.base import Target, Tested
 from featsieve.target.classes import coded, in_order, known_name
 
@@ -21,6 +23,7 @@ class Labels(Target):
     """A cell is a JSON list of names. `y` is a boolean array with a column for each of `names`."""
 
     kind = "labels"
+    formulas: ClassVar[ModuleType] = label_scores
 
     set_aside: dict[str, int] = field(default_factory=dict)
     """The labels that are on too few training rows to be predicted, with their numbers of rows."""
@@ -86,10 +89,3 @@ class Labels(Target):
     def tallies(self, tested: Tested) -> dict[str, np.ndarray]:
         rows = {"right": tested.truth & tested.predicted, "true": tested.truth, "predicted": tested.predicted}
         return {f"label_{name}": each.sum(axis=0) for name, each in rows.items()}
-
-
-def label_sets(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct sets of labels, as rows of `y`, and each row's index into them."""
-    packed = np.ascontiguousarray(np.packbits(y, axis=1))
-    _, first, codes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
-    return y[first], codes

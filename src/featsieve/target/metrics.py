@@ -3,13 +3,12 @@
 A metric is a formula of a few sums over the rows. So a bootstrap only has to weight those sums.
 """
 
-from dataclasses import dataclass, replace
-from importlib import import_module
+from dataclasses import dataclass
+from functools import partial
 from math import floor, inf, isfinite, log10
-from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from featsieve.target.forms import FORMS, TargetKind
+from featsieve.target.forms import TargetKind
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,7 +32,7 @@ class Curves(NamedTuple):
 
 @dataclass(frozen=True)
 class Metric:
-    """Its formula is the function of the same name in its target's module of scores."""
+    """Its formula is the function of the same name in its target's `formulas`."""
 
     name: str
     title: tuple[str, str]
@@ -65,15 +64,17 @@ class Metric:
         self, target: "Target", tested: "Tested", blocks: "np.ndarray | None" = None
     ) -> "np.ndarray":
         """The sums. Their last axis has an entry for each block of rows; by default all rows are one."""
-        return getattr(_formulas(target), self.sums)(target, tested, blocks)
+        return getattr(target.formulas, self.sums)(target, tested, blocks)
 
     def from_sums(self, target: "Target", sums: "np.ndarray") -> "np.ndarray":
         """A score for each entry of the last axis. It is NaN where the metric is undefined."""
-        return getattr(_formulas(target), self.name)(sums)
+        return getattr(target.formulas, self.name)(sums)
 
     def baseline(self, target: "Target", trained: "np.ndarray", truth: "np.ndarray") -> float:
         """What a guess that ignores the features scores on `truth`, having seen the values `trained`."""
-        return _formulas(target).guessing_score(self, target, trained, truth)
+        if guess := target.guess(trained, truth):
+            return self.score(target, guess)
+        return target.formulas.guessing_score(self, target, trained, truth)
 
     def interval(
         self, target: "Target", tested: "Tested", score: float, draws: "np.ndarray", rows_per_unit: float = 1
@@ -84,7 +85,8 @@ class Metric:
         """
         import numpy as np
 
-        unseen = _formulas(target).cost_of_unseen_errors(self, target, tested, score, rows_per_unit)
+        cost = getattr(target.formulas, "cost_of_unseen_errors", None)  # every number has an error to draw
+        unseen = cost(self, target, tested, score, rows_per_unit) if cost else 0
         ends = [*np.nanpercentile(draws, [2.5, 97.5]).tolist(), score, score - self.sign * unseen]
         return self.bounded(min(ends)), self.bounded(max(ends))
 
@@ -122,19 +124,8 @@ class Metric:
         return f"{self.shown(score):z,.{decimals}f}"
 
 
-def _formulas(target: "Target") -> ModuleType:
-    return import_module(f"featsieve.target.{FORMS[target.kind].scores}")
-
-
-def _of_two(name: str, title: tuple[str, str], sums: str = "ranking_sums") -> Metric:
-    return Metric(name, title, sums, two_classes=True)
-
-
-def _mail_rate(name: str, higher_is_better: bool) -> Metric:
-    rate = _of_two(name, (name.upper(), name.upper()), "totals_by_side")
-    return replace(rate, higher_is_better=higher_is_better, can_choose=False)
-
-
+_loss, _of_two = partial(Metric, higher_is_better=False), partial(Metric, two_classes=True)
+_mail_rate = partial(_of_two, sums="totals_by_side", can_choose=False)
 _Targets = tuple[TargetKind, ...]
 _NUMBER: _Targets = ("number",)
 _LABELS: _Targets = ("labels",)
@@ -148,37 +139,30 @@ _METRICS = [  # in the order of the columns of scores.csv
     Metric("harmonic_macro_f1", ("harmonic macro-F1", "调和宏 F1"), "counted_totals"),
     Metric("balanced_accuracy", ("balanced accuracy", "平衡准确率"), "counted_totals", always_written=False),
     Metric("mcc", ("MCC", "MCC"), "class_totals", lowest=-1, always_written=False),
-    _of_two("roc_auc", ("AUC", "AUC")),
-    _of_two("ks", ("KS", "KS")),
-    replace(
-        _of_two("average_precision", ("average precision", "平均精度（AP）")),
-        targets=_EITHER,
+    _of_two("roc_auc", ("AUC", "AUC"), "ranking_sums"),
+    _of_two("ks", ("KS", "KS"), "ranking_sums"),
+    _of_two(
+        "average_precision",
+        ("average precision", "平均精度（AP）"),
+        "ranking_sums",
+        _EITHER,
         always_written=False,
     ),
-    _mail_rate("nmr", True),
-    _mail_rate("far", False),
-    _mail_rate("crr", True),
-    _mail_rate("mr", False),
+    _mail_rate("nmr", ("NMR", "NMR")),
+    _mail_rate("far", ("FAR", "FAR"), higher_is_better=False),
+    _mail_rate("crr", ("CRR", "CRR")),
+    _mail_rate("mr", ("MR", "MR"), higher_is_better=False),
     Metric("r2", ("R²", "R²"), "unexplained_sums", _NUMBER, lowest=-inf),
-    Metric("rmse", ("RMSE", "RMSE"), "error_sums", _NUMBER, higher_is_better=False, highest=inf),
-    Metric("mae", ("MAE", "MAE"), "error_sums", _NUMBER, higher_is_better=False, highest=inf),
+    _loss("rmse", ("RMSE", "RMSE"), "error_sums", _NUMBER, highest=inf),
+    _loss("mae", ("MAE", "MAE"), "error_sums", _NUMBER, highest=inf),
     Metric("spearman", ("Spearman's ρ", "Spearman ρ"), "rank_sums", _NUMBER, lowest=-1),
     Metric("rpd", ("RPD", "RPD"), "deviation_sums", _NUMBER, highest=inf),
     Metric("example_f1", ("example-F1", "样本平均 F1"), "set_sums", _LABELS),
-    Metric(
-        "hamming_loss",
-        ("Hamming loss", "汉明损失"),
-        "set_sums",
-        _LABELS,
-        higher_is_better=False,
-        is_tiny=True,
-    ),
+    _loss("hamming_loss", ("Hamming loss", "汉明损失"), "set_sums", _LABELS, is_tiny=True),
     Metric("subset_accuracy", ("subset accuracy", "子集准确率"), "set_sums", _LABELS),
-    Metric("ranking_loss", ("ranking loss", "排序损失"), "ranking_sums", _LABELS, higher_is_better=False),
-    Metric(
-        "coverage", ("coverage", "覆盖长度"), "ranking_sums", _LABELS, higher_is_better=False, highest=inf
-    ),
-    Metric("one_error", ("one-error", "首位错误率"), "ranking_sums", _LABELS, higher_is_better=False),
+    _loss("ranking_loss", ("ranking loss", "排序损失"), "ranking_sums", _LABELS),
+    _loss("coverage", ("coverage", "覆盖长度"), "ranking_sums", _LABELS, highest=inf),
+    _loss("one_error", ("one-error", "首位错误率"), "ranking_sums", _LABELS),
 ]
 METRICS = {metric.name: metric for metric in _METRICS}
 

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Self
+from types import ModuleType
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from featsieve.errors import InputError
+from featsieve.target import number_scores
 from featsieve.target.base import Target, Tested
 from featsieve.target.stratification import mid_ranks
 
@@ -20,6 +22,7 @@ class Number(Target):
     """`y` holds finite float64 values, in the user's own units."""
 
     kind = "number"
+    formulas: ClassVar[ModuleType] = number_scores
 
     @classmethod
     def of(cls, cells: ArrayLike) -> Self:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from featsieve.target.base import Target, Tested
-from featsieve.target.metrics import Metric
 from featsieve.target.stratification import mid_ranks
 
 
@@ -65,19 +64,6 @@ def spearman(sums: np.ndarray) -> np.ndarray:
     true_spread, said_spread = n * true_squares - true**2, n * said_squares - said**2
     correlation = (n * products - true * said) / np.sqrt(np.maximum(true_spread * said_spread, 1e-300))
     return np.where(true_spread > 0, np.where(said_spread > 0, correlation, 0), np.nan)
-
-
-def guessing_score(metric: Metric, target: Target, trained: np.ndarray, truth: np.ndarray) -> float:
-    guess = target.guess(trained, truth)
-    assert guess
-    return metric.score(target, guess)
-
-
-def cost_of_unseen_errors(
-    metric: Metric, target: Target, tested: Tested, score: float, rows_per_unit: float
-) -> float:
-    """None: every row has some error for the bootstrap to draw."""
-    return 0.0
 
 
 def sums_by_block(terms: list[np.ndarray], blocks: np.ndarray | None) -> np.ndarray:

@@ -137,3 +137,10 @@ def mid_ranks(values: np.ndarray) -> np.ndarray:
     """Ranks from 1, where equal values share the mean of theirs. SciPy's `rankdata` is slow to import."""
     _, level, sizes = np.unique(values, return_inverse=True, return_counts=True)
     return (sizes.cumsum() - (sizes - 1) / 2)[level]
+
+
+def label_sets(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct sets of labels, as rows of `y`, and each row's index into them."""
+    packed = np.ascontiguousarray(np.packbits(y, axis=1))
+    _, first, codes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
+    return y[first], codes
