@@ -47,6 +47,7 @@ SETS: dict[str, dict[str, Any]] = {
     "duee": {"path": "several_labels/duee_test.csv"},
     "clear": {
         "path": "numbers/CLEAR_corpus_final.xlsx",
+        "sheet": "Data",
         "text": "Excerpt",
         "label": "BT_easiness",
         "ignore": ["ID", "URL", "Title", "Author", "s.e."],
@@ -71,7 +72,7 @@ SETS: dict[str, dict[str, Any]] = {
     "iris": {"path": "uci/iris.data"},
     "sonar": {"path": "uci/sonar.all-data"},
     "vote": {"path": "arff/vote.arff"},
-    "bank": {"path": "tables/bank-additional.csv"},
+    "bank": {"path": "tables/bank-additional.csv", "label": "y"},
     "gasoline": {"path": "numbers/gasoline.csv", "label": "octane"},
     "yield": {"path": "numbers/chem_proc_yield.csv", "label": "yield"},
     "emotions": {"path": "several_labels/emotions.arff"},

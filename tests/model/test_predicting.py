@@ -109,7 +109,7 @@ def test_a_folder_gets_a_row_for_each_file(text_model, tmp_path, capsys):
     }.items():
         (tmp_path / name).write_text(text, "gbk")
     found = labelled(text_model, tmp_path, capsys, explain=True).set_index("id")
-    assert found.columns.tolist() == ["label", "score", "reasons"]
+    assert found.columns.tolist() == ["label", "score", "runner_up", "reasons"]
     assert sorted(found.index) == ["1.txt", "2.txt", "=3.txt"]
     assert found.loc[["1.txt", "=3.txt"], "label"].tolist() == ["体育", "=艺术"]
     assert "足球 +" in found.loc["1.txt", "reasons"]

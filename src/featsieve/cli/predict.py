@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from featsieve.cli.given_study import with_data_flags
+from featsieve.errors import InputError, within
 
 Folder = Annotated[Path, typer.Argument(help="A model's folder, such as results/models/news.")]
 Text = Annotated[
@@ -24,7 +25,7 @@ def predict(
     ] = "-",
     out: Annotated[Path | None, typer.Option(help="Write the CSV here, not to standard output.")] = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Add the terms or columns behind each decision.")
+        bool, typer.Option("--explain", help="Add the words or columns that decided, and the runner-up.")
     ] = False,
     proba: Annotated[bool, typer.Option("--proba", help="Add each class's probability.")] = False,
     min_confidence: Annotated[
@@ -56,20 +57,33 @@ def predict(
 def evaluate(
     model: Folder,
     data: Annotated[
-        Path, typer.Argument(help="A labelled table, or a folder or archive with a folder for each class.")
+        Path, typer.Argument(help="A table, or a folder or archive with a folder for each class.")
     ],
     label: Annotated[
         str | None, typer.Option(help="A table's column of labels, if it is not named as in training.")
     ] = None,
     text: Text = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="OLD", help="Test it against this model, and show the changed rows."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="With --against, a CSV file for all changed rows.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")] = False,
     **flags: Any,
 ) -> None:
-    """Score a model on new labelled data, beside what its card promised, and say what has drifted."""
-    from featsieve.model.loading import load_model
+    """Score a model on new data, beside what its card promised. Even without labels, say what has drifted."""
+    from featsieve.cli.evaluating import ScoredFile, report
+    from featsieve.cli.output import check_apart
 
-    evaluation = load_model(model).score(data, label, **_given(text=text, **flags))
-    print(evaluation.to_json() if as_json else evaluation)
+    if out and not against:
+        raise InputError("--out lists the rows that changed. Add --against OLD, or leave it out.")
+    if out and against:
+        check_apart(out, data, model, against)
+    scored = partial(ScoredFile, data=data, label=label, keys=_given(text=text, **flags))
+    new = scored(model)
+    with within("--against"):
+        old = scored(against) if against else None
+    print(report(new, old, out, as_json))
 
 
 def export(
@@ -86,12 +100,12 @@ def export(
     ] = None,
 ) -> None:
     """Write a model as one source file that needs nothing installed, with cases to check it by."""
-    from featsieve.model.folder import refuse_own_file
+    from featsieve.cli.output import check_apart
     from featsieve.model.loading import load_model
     from featsieve.portable.writing import exported_files, notice
 
     loaded = load_model(model)
-    refuse_own_file(out, model)
+    check_apart(out, None, model)
     for path, text in exported_files(loaded, to, out, dialect, table, ids or []).items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

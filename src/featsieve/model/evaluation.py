@@ -152,7 +152,7 @@ class Evaluation:
             self._coverage(),
             self._curves(),
             self._intervals(),
-            self._drift(),
+            drift_lines(self.drift),
         )
         return "\n\n".join(filter(None, map("\n".join, sections)))
 
@@ -221,17 +221,14 @@ class Evaluation:
         for promised, coverage, width in self.intervals:
             yield f"{promised:8.0%}{coverage:13.1%}{METRICS['mae'].text(width, 1):>12}"
 
-    def _drift(self) -> Iterator[str]:
-        yield "What has drifted" if self.drift else "No drift from the training data was found."
-        for shift in self.drift[:_SHIFTS_SHOWN]:
-            said = shift._asdict()
-            if shift.kind == "date":
-                said["training"], said["now"] = _shown_dates(np.array([shift.training, shift.now]))
-            yield f"  - {_SHIFTS[shift.kind].format(**said)}"
-        if len(self.drift) > _SHIFTS_SHOWN:
-            yield f"  and {len(self.drift) - _SHIFTS_SHOWN:,} more"
 
-
-def _shown_dates(days: np.ndarray) -> np.ndarray:
-    """With the time of day only if both fall on one day."""
-    return as_dates(np.floor(days) if np.ptp(np.floor(days)) else np.round(days * 1440) / 1440)
+def drift_lines(drift: list[Shift]) -> Iterator[str]:
+    yield "What has drifted" if drift else "No drift from the training data was found."
+    for shift in drift[:_SHIFTS_SHOWN]:
+        said = shift._asdict()
+        if shift.kind == "date":  # with the time of day only if both fall on one day
+            whole = np.floor(days := np.array([shift.training, shift.now]))
+            said["training"], said["now"] = as_dates(whole if np.ptp(whole) else np.round(days * 1440) / 1440)
+        yield f"  - {_SHIFTS[shift.kind].format(**said)}"
+    if len(drift) > _SHIFTS_SHOWN:
+        yield f"  and {len(drift) - _SHIFTS_SHOWN:,} more"

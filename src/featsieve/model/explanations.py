@@ -1,5 +1,6 @@
 """The features behind a decision: how much each adds to the number, or to the label's lead."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from featsieve.classifiers.linear import Linear
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.model.heads import Head
-from featsieve.model.inputs import Columns, Terms
 from featsieve.model.pipeline import Decisions, Pipeline
 from featsieve.selectors.selection import Projection
 
@@ -20,10 +20,11 @@ class Reason(NamedTuple):
     effect: float
 
 
-def explain(
-    pipeline: Pipeline, head: Head, inputs: Terms | Columns, x: Any, decisions: Decisions, top: int
-) -> list[list[Reason]]:
-    """A linear model's lead is a sum over the features. Any other is asked again without each feature."""
+def effects(pipeline: Pipeline, head: Head, x: Any, decisions: Decisions) -> Iterator[tuple[Any, np.ndarray]]:
+    """For each row, the places of its features among the model's, and their effects.
+
+    A linear model's lead is a sum over the features. Any other is asked again without each feature.
+    """
     from scipy.sparse import csr_array
 
     transform, classifier = pipeline.transform, pipeline.classifier
@@ -32,7 +33,7 @@ def explain(
     weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
     if weights is None and isinstance(encoding, TableEncoding):  # a cell weighs as it differs from the fill
         encoded = np.abs(encoded - encoding.apply(np.full((1, x.shape[1]), np.nan)))
-    weighted, reasons = csr_array(encoded), []
+    weighted = csr_array(encoded)
     for row, contrast in enumerate(head.contrast(decisions)):
         span = slice(weighted.indptr[row], weighted.indptr[row + 1])
         columns, values = weighted.indices[span], weighted.data[span]
@@ -46,10 +47,13 @@ def explain(
             features = features[np.argsort(-np.abs(values), kind="stable")[:MAX_TRIED]]
             without = pipeline.decide(_without_each(x[[row]], features)).preferences
             values = (decisions.preferences[row] - without)[:, contrast != 0] @ contrast[contrast != 0]
-        importance = head.importance(values)
-        best = [each for each in np.argsort(-importance, kind="stable")[:top] if importance[each] >= 0]
-        reasons.append([Reason(inputs.names[features[each]], float(values[each])) for each in best])
-    return reasons
+        yield features, values
+
+
+def strongest(head: Head, names: Sequence[str], values: np.ndarray, top: int) -> list[Reason]:
+    importance = head.importance(values)
+    best = np.argsort(-importance, kind="stable")[:top]
+    return [Reason(names[at], float(values[at])) for at in best if importance[at] >= 0]
 
 
 def _class_weights(classifier: Linear, transform: Any) -> np.ndarray:

@@ -159,6 +159,8 @@ class ClassHead(Head):
             labels[confidence < extras.min_confidence] = ""
             shown["confidence"] = [f"{each:.6g}" for each in confidence.tolist()]
         shown |= self._probability_columns(decisions) if extras.proba else {}
+        if extras.explain:
+            shown["runner_up"] = self.target.cells(self.contrast(decisions).argmin(axis=1))
         return {"label": labels.tolist(), **shown}
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:

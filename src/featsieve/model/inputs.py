@@ -89,15 +89,17 @@ class Terms:
             done += len(texts)
             yield texts, counts[:, order].sorted_indices()
 
-    def _counted(self, given: Any, layout: Reading) -> Iterator[tuple[list[str], PlainRows]]:
+    def texts(self, given: Any, layout: Reading) -> Iterator[str]:
         if is_frame(given):
             given = _joined_texts(as_frame(given), layout)
         elif isinstance(given, str):
             given = [given]
         elif isinstance(given, bytes | Mapping | Path) or not isinstance(given, Iterable):
             raise InputError(f"this model reads a list of texts, not a {type(given).__name__}.")
-        texts = (each if type(each) is str else _text(each, number) for number, each in enumerate(given, 1))
-        for some in filter(None, chunks(texts, _CHARACTERS_AT_ONCE)):
+        return (each if type(each) is str else _text(each, number) for number, each in enumerate(given, 1))
+
+    def _counted(self, given: Any, layout: Reading) -> Iterator[tuple[list[str], PlainRows]]:
+        for some in filter(None, chunks(self.texts(given, layout), _CHARACTERS_AT_ONCE)):
             yield some, self._vocabulary.count(some)
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from featsieve.config.labels import labels_cell
 from featsieve.config.source import Source
 from featsieve.datasets.cells import name_key
-from featsieve.datasets.dataset import Reading
+from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import CORPUS_FORMATS, is_archive
 from featsieve.datasets.label_lists import known_lists, label_cell
@@ -19,7 +19,7 @@ from featsieve.datasets.tables.label_columns import join_label_columns
 from featsieve.datasets.tables.matching import row_label
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.unlabelled import open_like, table_rows
+from featsieve.datasets.unlabelled import open_like, read_unlabelled, table_rows
 from featsieve.errors import InputError, suggest
 from featsieve.model.parts import ModelParts
 
@@ -30,6 +30,8 @@ class Labelled(NamedTuple):
     labels: Sequence[str]
     decimal: str = "."
     """The decimal mark of labels that are numbers."""
+    ids: Sequence[str] = ()
+    """The files' names, if the rows come from a folder."""
 
 
 def labelled_batches(
@@ -73,8 +75,18 @@ def _as_given(model: ModelParts, data: Any, labels: Any, keys: Mapping[str, Any]
     return [Labelled(data, _spelled(frame.get(at)))]
 
 
-def layout_with_text(model: ModelParts, path: Path, text: Sequence[str], keys: Mapping[str, Any]) -> Reading:
-    """The layout of a table whose texts are in the columns `text`, and not where they were in training."""
+def unlabelled_batches(
+    model: ModelParts, input: str | Path, text: Sequence[str] = (), id_column: str | None = None, **keys: Any
+) -> Iterator[Dataset]:
+    """The input of `featsieve predict`. `id_column` and `text` name its columns, and `keys` describe it."""
+    layout = _layout(model, Path(input), text, keys)
+    return read_unlabelled(input, model.reader_keys | keys, layout, id_column)
+
+
+def _layout(model: ModelParts, path: Path, text: Sequence[str], keys: dict[str, Any]) -> Reading:
+    """The training layout, or that of a table with its texts in the columns `text`, which sets `header`."""
+    if not text:
+        return model.layout
     if model.layout.kind != "text" or not path.is_file():
         raise InputError("--text names a column of a table file, for a model of texts. Leave it out.")
     if model.layout.columns:
@@ -83,6 +95,7 @@ def layout_with_text(model: ModelParts, path: Path, text: Sequence[str], keys: M
     source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
     sheet = open_sheet(path, source, [name for name in text if not name.isdigit()])
     columns = [sheet.names[sheet.find(name, "--text")] for name in text]
+    keys["header"] = sheet.header
     return Reading(
         formats={sheet.format: 1}, header=sheet.header, file_columns=sheet.names, text_columns=columns
     )
@@ -96,11 +109,8 @@ def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str,
     if path.is_dir() or is_archive(path.name):
         yield from _from_folder(model, path, label, keys)
         return
-    layout, now = model.layout, Reading(kind=model.layout.kind)
-    if text := keys.pop("text", None):
-        names = list(map(str, text if isinstance(text, list | tuple) else [text]))
-        layout = layout_with_text(model, path, names, keys)
-        keys["header"] = layout.header
+    text, now = keys.pop("text", None) or [], Reading(kind=model.layout.kind)
+    layout = _layout(model, path, list(map(str, text if isinstance(text, list | tuple) else [text])), keys)
     source = Source.parse({**model.reader_keys, **keys, "path": path, "format": None})
     sheet = open_like(layout, path, source, label or (layout.label_column if layout.header else None))
     if not label and (names := model.layout.label_columns) and set(names) <= set(sheet.names):
@@ -131,7 +141,7 @@ def _from_folder(
         if (batch.texts is None) != (model.layout.kind == "table"):
             raise InputError(f"{path} does not hold what this model reads: {model.layout.kind}s.")
         inputs = batch.inputs.iloc[rows] if batch.texts is None else [batch.texts[row] for row in rows]
-        yield Labelled(inputs, [batch.labels[row] for row in rows])
+        yield Labelled(inputs, [batch.labels[row] for row in rows], ids=[batch.ids[row] for row in rows])
 
 
 def _label_of_sheet(sheet: Sheet, given: str | None, trained: Reading) -> int:

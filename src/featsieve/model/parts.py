@@ -15,7 +15,7 @@ from featsieve.learning.plain_rows import for_scipy
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.drift import Profile
 from featsieve.model.evidence import Evidence, NoEvidenceWarning
-from featsieve.model.explanations import Reason, explain
+from featsieve.model.explanations import Reason, effects, strongest
 from featsieve.model.heads import ClassHead, Head
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.intervals import Intervals
@@ -58,7 +58,11 @@ class ModelParts:
                 warnings.warn(note, NoEvidenceWarning, stacklevel=3)
 
     def reasons(self, batch: Batch, top: int) -> list[list[Reason]]:
-        return explain(self.pipeline, self.head, self.inputs, for_scipy(batch.x), batch.decisions, top)
+        rows, names = (
+            effects(self.pipeline, self.head, for_scipy(batch.x), batch.decisions),
+            self.inputs.names,
+        )
+        return [strongest(self.head, [names[at] for at in places], values, top) for places, values in rows]
 
     @cached_property
     def no_rows(self) -> Decisions:

@@ -177,10 +177,10 @@ class Model(ModelParts):
         [('经济', '体育', 1)]
         """
         from featsieve.model.labelled import labelled_batches
-        from featsieve.model.scoring import evaluate
+        from featsieve.model.scoring import Scoring
 
         with needing_packages():
-            return evaluate(self, labelled_batches(self, data, labels, keys))
+            return Scoring(self, labelled_batches(self, data, labels, keys)).evaluation()
 
     def explain(self, data: Any, top: int = 5) -> list[list[Reason]]:
         """Find the features that spoke most for each row's label against the runner-up.
