@@ -101,6 +101,20 @@ def test_a_tables_reasons_name_its_columns(name):
     assert model.explain(row, top=1)[0][0].feature == "weight"
 
 
+def test_the_command_explains_in_the_texts_own_words_and_names_the_runner_up(study, texts, tmp_path, capsys):
+    folder = study(texts(90), text={}, selectors=["all"]).model
+    new = ["比赛 教练，Goal！ 银行 足球队", "İ 音乐 ＣＡＦÉ don’t 电影 电影"]
+    (tmp_path / "new.txt").write_text("\n".join(new), "utf-8")
+    capsys.readouterr()
+    found = labelled(folder, tmp_path / "new.txt", capsys, explain=True)
+    assert found[["label", "runner_up"]].to_numpy().tolist() == [["体育", "经济"], ["=艺术", "体育"]]
+    first, second = (dict(each.rsplit(" ", 1) for each in row.split("; ")) for row in found["reasons"])
+    assert {"比赛", "足球队"} < set(first) and not any("银" in each for each in first)
+    assert set(second) == {"音乐", "CAFÉ", "电影"}
+    effect_of = dict(load_model(folder).explain(new, top=99)[1])
+    assert float(second["电影"]) == pytest.approx(sum(map(effect_of.get, ["电", "影", "电影"])), rel=0.01)
+
+
 def test_a_folder_gets_a_row_for_each_file(text_model, tmp_path, capsys):
     for name, text in {
         "1.txt": SPORT * 9,

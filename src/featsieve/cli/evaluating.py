@@ -15,7 +15,7 @@ from featsieve.errors import InputError, within
 from featsieve.evaluation.statistics import ALPHA, bootstrap_difference
 from featsieve.model.evaluation import drift_lines
 from featsieve.model.labelled import Labelled, labelled_batches, unlabelled_batches
-from featsieve.model.loading import load_model
+from featsieve.model.predictor import Model
 from featsieve.model.scoring import Scoring
 from featsieve.plurals import fill
 from featsieve.target.base import Tested
@@ -33,8 +33,8 @@ _VERDICTS = {
 class ScoredFile(Scoring):
     """It also keeps each row's label. If the data has none, `lack` says why."""
 
-    def __init__(self, folder: Path, data: Path, label: str | None, keys: dict[str, Any]) -> None:
-        self.model, self.lack, self.labels, self._ids = load_model(folder), "", list[str](), list[str]()
+    def __init__(self, model: Model, data: Path, label: str | None, keys: dict[str, Any]) -> None:
+        self.model, self.lack, self.labels, self._ids = model, "", list[str](), list[str]()
         self._unlabelled = lambda: unlabelled_batches(self.model, data, **keys)
         super().__init__(self.model, self._batches(data, label, keys))
         if not self.labels:
@@ -61,7 +61,13 @@ class ScoredFile(Scoring):
         return self.model.head.target.cells(np.concatenate(self.predicted))
 
 
-def report(new: ScoredFile, old: ScoredFile | None, out: Path | None, as_json: bool) -> str:
+def report(
+    model: Model, against: Model | None, data: Path, label: str | None, out: Path | None, **keys: Any
+) -> tuple[dict[str, Any], list[str]]:
+    """The findings for a program to read, and for a person."""
+    if against and against.head.target.kind != model.head.target.kind:
+        raise InputError(f"--against: the two must predict the same thing, but are {model} and {against}.")
+    new = ScoredFile(model, data, label, keys)
     if new.labelled:
         evaluation = new.evaluation()
         facts, lines = json.loads(evaluation.to_json()), [str(evaluation)]
@@ -70,16 +76,18 @@ def report(new: ScoredFile, old: ScoredFile | None, out: Path | None, as_json: b
         facts = {"n_rows": 0, "n_unlabelled": len(new.labels), "drift": [each._asdict() for each in drift]}
         print(f"No labels were found, so nothing is scored.{new.lack}", file=sys.stderr)
         lines = list(drift_lines(drift))
-    if old:
-        if old.model.head.target.kind != new.model.head.target.kind or len(old.labels) != len(new.labels):
-            raise InputError("--against: the two models must predict the same thing, from the same rows.")
+    if against:
+        with within("--against"):
+            old = ScoredFile(against, data, label, keys)
+            if list(map(bool, old.labels)) != list(map(bool, new.labels)):
+                raise InputError("the old model reads other rows or labels. Name their column with --label.")
         test, sentences = _paired_test(new, old) if new.labelled else ({}, [])
         changed = _changes(new, old)
         facts["against"] = test | {"changed": changed}
         lines += ["", *sentences, *_change_lines(changed, len(new.labels), out)]
         if out:
             write_rows([("id", "label", "old", "new"), *(list(each.values()) for each in changed)], out)
-    return json.dumps(facts) if as_json else "\n".join(lines)
+    return facts, lines
 
 
 def _paired_test(new: ScoredFile, old: ScoredFile) -> tuple[dict[str, Any], list[str]]:

@@ -1,6 +1,7 @@
 """`featsieve predict`, `evaluate` and `export`: the commands that use an exported model."""
 
 import gc
+import json
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,7 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from featsieve.cli.given_study import with_data_flags
-from featsieve.errors import InputError, within
+from featsieve.errors import InputError
 
 Folder = Annotated[Path, typer.Argument(help="A model's folder, such as results/models/news.")]
 Text = Annotated[
@@ -72,18 +73,17 @@ def evaluate(
     **flags: Any,
 ) -> None:
     """Score a model on new data, beside what its card promised. Even without labels, say what has drifted."""
-    from featsieve.cli.evaluating import ScoredFile, report
+    from featsieve.cli.evaluating import report
     from featsieve.cli.output import check_apart
+    from featsieve.model.loading import load_model
 
     if out and not against:
         raise InputError("--out lists the rows that changed. Add --against OLD, or leave it out.")
     if out and against:
         check_apart(out, data, model, against)
-    scored = partial(ScoredFile, data=data, label=label, keys=_given(text=text, **flags))
-    new = scored(model)
-    with within("--against"):
-        old = scored(against) if against else None
-    print(report(new, old, out, as_json))
+    old = load_model(against) if against else None
+    facts, lines = report(load_model(model), old, data, label, out, **_given(text=text, **flags))
+    print(json.dumps(facts) if as_json else "\n".join(lines))
 
 
 def export(
