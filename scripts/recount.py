@@ -5,8 +5,8 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from featsieve.audit.beside_text import with_columns
-from featsieve.audit.outside_sample import ScoredRows
+from featsieve.audit.safeguards import with_columns
+from featsieve.audit.screening import ScoredRows
 from featsieve.config.text import TextSettings
 from featsieve.evaluation.choice import Choice
 from featsieve.evaluation.splits import Split, final_parts

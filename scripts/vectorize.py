@@ -1,6 +1,6 @@
 """Join the shards into one sparse matrix of counts, with the terms of any columns beside the text."""
 
-from featsieve.audit.beside_text import with_columns
+from featsieve.audit.safeguards import with_columns
 from featsieve.storage import Named
 from featsieve.storage.content import read_beside
 from featsieve.storage.counts import Shards, write_counted

@@ -15,7 +15,7 @@ from featsieve import Segmenter
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.text import counting
 from featsieve.text.counting import count_terms, merge
-from featsieve.text.vocabulary import Vocabulary
+from featsieve.text.segmenter import Vocabulary
 
 PARTS = [
     *"计算机中华人民共和国的目 \n\0aBé1２'’+，😀␣İΣกß\u0301\ufe0f\x01\x02",
@@ -112,7 +112,7 @@ def test_many_terms_are_counted_alike_in_small_chunks_and_from_threads(monkeypat
 
 def test_prediction_loads_no_dictionary_and_no_heavy_library():
     code = (
-        "import sys; from featsieve import Segmenter; from featsieve.text.vocabulary import Vocabulary\n"
+        "import sys; from featsieve import Segmenter; from featsieve.text.segmenter import Vocabulary\n"
         "assert Vocabulary(['计算机'], Segmenter(tokens='mixed')).count(['计算机']).data.sum() == 1\n"
         "print(*{'jieba', 'rjieba', 'pyarrow', 'numba', 'pandas', 'sklearn', 'scipy'} & set(sys.modules))"
     )

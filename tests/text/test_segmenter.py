@@ -13,7 +13,7 @@ from featsieve import InputError, Segmenter
 from featsieve.config.text import TextSettings
 from featsieve.learning.plain_rows import for_scipy
 from featsieve.text.counting import count_terms, merge
-from featsieve.text.vocabulary import Vocabulary
+from featsieve.text.segmenter import Vocabulary
 
 
 @pytest.mark.parametrize(

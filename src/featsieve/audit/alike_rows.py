@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from featsieve.audit.copies import times_when_mixed
-from featsieve.audit.grouping import agreement, classmates, compact, repeats, row_digests
+from featsieve.audit.grouping import (
+    agreement,
+    classmates,
+    compact,
+    connected,
+    nearest,
+    repeats,
+    row_digests,
+    some_rows,
+)
 from featsieve.audit.identifiers import are_classes, may_be_subjects
-from featsieve.audit.neighbours import loose_clusters, near_copies
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
 from featsieve.datasets.arrays import NumberTable
@@ -18,6 +27,9 @@ COMMON = 0.4
 """Alike rows are a suspect from this share of a class on. Any data set has a few that happen to be alike."""
 _CLOSE = 0.4
 """Rows can be of one subject if their distance is under this share of that between any two of their class."""
+_MOST_CLUSTERED = 10_000  # clustering holds the distance of every pair
+_NEIGHBOURS = 24
+_CHANCE_OF_A_JUMP, _LEAST_GAIN = 0.005, 0.04
 
 
 def unnamed_subjects(cells: NumberTable, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
@@ -100,3 +112,55 @@ def _as_points(values: np.ndarray, is_category: list[bool]) -> np.ndarray:
         size = codes.max() + 1
         blocks.append((np.eye(size) if size <= 6 else random.normal(size=(size, 6)) / np.sqrt(6))[codes])
     return np.hstack(blocks).astype(np.float32)
+
+
+def near_copies(
+    x: Any, classes: np.ndarray, farthest: float, are_expected: bool = False
+) -> np.ndarray | None:
+    """Groups of rows that are far closer to each other than to any other row, and that share their class.
+
+    `x` is dense or sparse. Among points scattered in D dimensions, the chance that the m nearest neighbours
+    lie within a share r of the distance to the next one is r^(mD). The farther neighbours give D.
+    """
+    n = x.shape[0]
+    if n < 2 * _NEIGHBOURS:
+        return None
+    for rows in (some_rows(n, 300), np.arange(n)):  # all are searched only if a few show something
+        others, distances = nearest(x, rows, _NEIGHBOURS)
+        logs = np.log(distances + 1e-3 * np.median(distances[:, -1]) + 1e-12)
+        steps = np.diff(logs) * np.arange(1, _NEIGHBOURS)
+        dimensions = np.log(2) / np.median(steps[:, _NEIGHBOURS // 2 :]).clip(1e-3)
+        is_jump = steps * dimensions > -np.log(_CHANCE_OF_A_JUMP)
+        n_close = np.where(is_jump.any(axis=1), steps.argmax(axis=1) + 1, 0)
+        n_close = np.minimum(n_close, (distances < farthest).sum(axis=1))
+        is_close = np.arange(_NEIGHBOURS) < n_close[:, None]
+        # Copies share their class far more often than the neighbours just beyond them do.
+        differs, y = classes[others] != classes[rows, None], classes[rows]
+        weights = (n_close > 0) / np.bincount(y)[y] / len(np.unique(y))
+        within = weights @ ((differs & is_close).sum(axis=1) / n_close.clip(1))
+        beyond = weights @ differs[np.arange(len(rows)), n_close]
+        if not are_expected and (beyond < _LEAST_GAIN or within > beyond / 2):
+            return None
+    return connected(np.nonzero(is_close)[0], others[is_close], n)
+
+
+def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.ndarray | None:
+    """Small clusters, if only a row's very nearest neighbours share its class.
+
+    With few columns, noisy copies lie among other rows, and leave no jump in the distances. But in honest
+    data the twentieth neighbour still tells much of what the first does.
+    """
+    if not 2 * _NEIGHBOURS <= len(x) <= _MOST_CLUSTERED:
+        return None
+    rows = some_rows(len(x), 1000)
+    (others, distances), y = nearest(x, rows, _NEIGHBOURS), classes[rows]
+    weights = 1 / np.bincount(y)[y]
+    told = 1 - weights @ (classes[others] != y[:, None]) / (weights @ (1 - np.bincount(classes)[y] / len(x)))
+    far = told[_NEIGHBOURS // 2 :].mean()
+    fades_slowly = told[0] - far < 0.15 + 3 / np.sqrt(len(rows)) or far > told[0] / 2.5
+    if fades_slowly or np.median(distances[:, 0]) > farthest:
+        return None
+    from scipy.cluster.hierarchy import fcluster, ward
+
+    size = 1 + np.count_nonzero(told - far > (told[0] - far) / 4)
+    return fcluster(ward(x), len(x) // (1.5 * size), "maxclust") - 1

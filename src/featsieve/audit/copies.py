@@ -1,15 +1,18 @@
-"""Suspects among a table's rows that were made from others: exact copies, and interpolations."""
+"""Suspects among a table's rows that were made from others: exact copies, and interpolations as by SMOTE."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from featsieve.audit.findings import FindingKind
-from featsieve.audit.grouping import classmates, compact, repeats, row_digests
-from featsieve.audit.neighbours import interpolated
+from featsieve.audit.grouping import classmates, compact, nearest, repeats, row_digests, some_rows
+from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
+from featsieve.learning.row_batches import row_batches
 
 _FEW_COPIES = 10
+_NEIGHBOURS_ON_A_LINE = 48
+_SURE = np.log(5 * _NEIGHBOURS_ON_A_LINE**2)  # so many pairs of neighbours are tried
 
 
 def copies(
@@ -93,3 +96,49 @@ def _unused(
     """A suspect that counts the rows of the mask `unused`, and names the first; if there are any."""
     if unused.any():
         yield Suspect(kind, (ids[unused][0],), {"rows": int(unused.sum()), **figures}, certain, unused=unused)
+
+
+def interpolated(values: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """A mask of the rows that lie on the line between two others of their class, where that is no accident.
+
+    Honest rows can also line up, as rounded cells and steady trends do, but then they do so in every class.
+    """
+    made = np.zeros(len(values), dtype=bool)
+    members = [np.flatnonzero(classes == each) for each in np.flatnonzero(np.bincount(classes) >= 20)[:20]]
+    if values.shape[1] < 3 or not members:
+        return made
+    gaps = np.diff(np.sort(values[:5000], axis=0), axis=0)
+    rounding = np.where(gaps > 0, gaps, np.inf).min(axis=0)
+    tried = (_on_a_line(values[each], some_rows(len(each), 60), rounding) for each in members)
+    shares = [(odds > _SURE).mean() for odds in tried]
+    by_nature = min(shares) if len(shares) > 1 else 0
+    for rows, share in zip(members, shares, strict=True):
+        if by_nature < 0.1 and share > 0.1 + 3 * by_nature:
+            for _ in range(2):  # once most are gone, the rest have the ends of their lines as neighbours
+                rows = rows[~made[rows]]
+                odds = _on_a_line(values[rows], np.arange(len(rows)), rounding)
+                made[rows] = odds > np.log(_NEIGHBOURS_ON_A_LINE)
+    return made
+
+
+def _on_a_line(values: np.ndarray, rows: np.ndarray, rounding: np.ndarray) -> np.ndarray:
+    """For each of `rows` that lies between two neighbours, the log odds against that by chance; else 0."""
+    spread = values.std(axis=0).clip(1e-300)
+    slack = np.maximum(rounding / spread, 1e-3)
+    x = standardised(values) * (slack < 0.5)  # a column of a few values says nothing of a direction
+    # SMOTE seeks neighbours in the cells as they are, without scaling.
+    others = nearest(values - values.mean(axis=0), rows, min(_NEIGHBOURS_ON_A_LINE, len(values) - 1))[0]
+    count, odds = others.shape[1], np.empty(len(rows))
+    for batch in row_batches(len(rows), count * max(count, x.shape[1])):
+        arms = x[others[batch]] - x[rows[batch], None]
+        lengths = np.linalg.norm(arms, axis=2).clip(1e-12)
+        units, each = arms / lengths[..., None], np.arange(len(arms))
+        cosines = (units @ units.transpose(0, 2, 1)).reshape(len(arms), -1)
+        one, other = np.divmod(cosines.argmin(axis=1), count)  # the two most opposite neighbours
+        share = (lengths[each, one] / (lengths[each, one] + lengths[each, other]))[:, None]
+        off_line = (1 - share) * arms[each, one] + share * arms[each, other]
+        # How unlikely that is: each column but the one that fixes the place on the line had room to miss it.
+        room = np.log((arms.std(axis=1) / slack).clip(1))
+        is_between = (np.abs(off_line) <= 1.5 * slack).all(axis=1) & (cosines.min(axis=1) < -0.9)
+        odds[batch] = is_between * (room.sum(axis=1) - room.max(axis=1))
+    return odds

@@ -49,8 +49,6 @@ class Finding(Record):
 
 
 class Lengths(Record):
-    """Characters in a text, after cleaning."""
-
     min: int
     median: float
     mean: float
@@ -58,35 +56,25 @@ class Lengths(Record):
 
 
 class Audit(Record):
+    """What `featsieve inspect --json` prints. The manual defines each key, in docs/audit.md."""
+
     kind: DataKind
     rows: int
-    """As read, before anything is dropped."""
     classes: dict[str, int]
     kept: int
-    """The rows that a study uses."""
     unused: dict[str, int] = Field(default_factory=dict)
-    """The other rows, by the reason for which each is left out."""
     empty: int = 0
     duplicates: int = 0
-    """Copies after the first, with the same label."""
     conflicts: int = 0
-    """Rows whose content is also found under another label."""
     overlap: int = 0
-    """Test rows whose content is in the training part."""
     near_duplicates: int = 0
-    """Kept texts after the first of each group of near-duplicates."""
     group: str | None = None
-    """The column whose rows stay in one fold, whether the user named it or it was found."""
     grouped: bool = False
-    """Whether any rows must stay together, for that column or as near-duplicates."""
     examples: dict[str, list[str]] = Field(default_factory=dict)
-    """A few ids for each of `empty`, `duplicates`, `conflicts` and `overlap`."""
     lengths: Lengths | None = None
     terms: int | None = None
     columns: dict[str, str] = Field(default_factory=dict)
-    """A table's features: `numeric`, `categorical` or `date`."""
     missing: dict[str, int] = Field(default_factory=dict)
-    """Missing cells, for the columns that have any."""
     constant_columns: list[str] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     reading: Reading

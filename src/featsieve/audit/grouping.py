@@ -1,4 +1,4 @@
-"""Arithmetic on groups of rows. A grouping is an array with one number for each row."""
+"""Arithmetic on rows and their groups. A grouping is an array with one number for each row."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array, issparse
 
-from featsieve.learning.row_batches import row_batches
+from featsieve.learning.row_batches import dense, row_batches
 from featsieve.target.classes import coded
 
 _LEAST_EVIDENCE = 6  # with fewer disagreements to expect by chance, none at all may be luck
@@ -116,3 +116,23 @@ def drop_reasons(
     reasons[test & np.isin(digests, digests[~test])] = "in_training"
     reasons[digests == 0] = "empty"
     return reasons
+
+
+def nearest(x: Any, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `rows`, its nearest other rows of `x` in order, and their distances."""
+    squares, transposed = np.asarray((x * x).sum(axis=1)), x.T if isinstance(x, np.ndarray) else x.T.tocsr()
+    found = []
+    for batch in row_batches(len(rows), x.shape[0]):
+        some = rows[batch]
+        squared = squares - 2 * dense(x[some] @ transposed)
+        squared[np.arange(len(some)), some] = np.inf
+        closest = np.argpartition(squared, count - 1, axis=1)[:, :count]
+        squared = np.take_along_axis(squared, closest, axis=1) + squares[some, None]
+        order = squared.argsort(axis=1)
+        found.append((np.take_along_axis(closest, order, axis=1), np.sqrt(np.sort(squared, axis=1).clip(0))))
+    others, distances = map(np.concatenate, zip(*found, strict=True))
+    return others, distances
+
+
+def some_rows(n: int, count: int) -> np.ndarray:
+    return np.random.default_rng(0).permutation(n)[:count]

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from featsieve.audit.headers import find_headers, line_key
+from featsieve.audit.headers import SampledText, find_headers, line_key, sample_lines
 from featsieve.audit.judging import Judgement
-from featsieve.audit.lines import SampledText, sample_lines
 from featsieve.audit.marks import literal, marks
 from featsieve.audit.probe import Probe
 from featsieve.audit.safeguards import Safeguards
@@ -33,11 +33,7 @@ def judge_texts(
     judgement: Judgement, reading: Reading, rows: Rows, texts: Iterable[str], settings: TextSettings
 ) -> tuple[list[str], list[str]]:
     """The patterns for `drop_headers` and for `drop_text`. A given test part has no say in them."""
-    labelled = (
-        (label, text)
-        for label, text, part in zip(rows.label, texts, rows.part, strict=True)
-        if part != "test"
-    )
+    labelled = compress(zip(rows.label, texts, strict=True), rows.part != "test")
     sample = sample_lines(labelled, max(_FEWEST_OF_A_CLASS, _TEXTS // len(set(rows.label))))
     sample = _without_dropped_lines(sample, settings)
     headers = find_headers(sample, 2 * reading.formats.get("mail", 0) > reading.rows)
@@ -53,7 +49,7 @@ def judge_texts(
     probe = _probe(sample, settings.model_copy(update={"drop_text": (*settings.drop_text, *others)}))
     judgement.measure(judgement.take_certain(suspects), probe)
     lines, inner = _lines_and_marks(pattern for each in judgement.acted_on for pattern in each.leave_out)
-    return _merged(lines), inner + others
+    return lines, inner + others
 
 
 def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> bool:
@@ -107,17 +103,7 @@ def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) ->
     tests += [
         Pattern(key, each).match for key in ("drop_text", "drop_headers") for each in getattr(settings, key)
     ]
-    if not tests:
-        return sample
     return [
         text._replace(lines=[line for line in text.lines if not any(test(line) for test in tests)])
         for text in sample
     ]
-
-
-def _merged(patterns: list[str]) -> list[str]:
-    """Cleaning scans all text once for each pattern that starts with a number, so those become one."""
-    start = r"^\s*\d+"
-    numbered = [each.removeprefix(start) for each in patterns if each.startswith(start)]
-    others = [each for each in patterns if not each.startswith(start)]
-    return [*others, f"{start}(?:{'|'.join(numbered)})"] if numbered else others

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from featsieve.audit.lines import SampledText
+from featsieve.audit.headers import SampledText
 from featsieve.audit.suspect import Suspect
 
 _BRACKETED = re.compile(r"[【\[(（<#][^\n【】\[\]()（）<>#]{1,20}[】\])）>#]")

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from featsieve.audit.alike_rows import COMMON, alike, largest_share
+from featsieve.audit.alike_rows import COMMON, alike, largest_share, near_copies
 from featsieve.audit.copies import occurrences, padded_classes
 from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact, connected, crosses, drop_reasons, joined, typical_size
 from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
-from featsieve.audit.neighbours import near_copies
 from featsieve.audit.probe import Probe
 from featsieve.audit.safeguards import Screening, by_id, counted
 from featsieve.audit.suspect import Suspect

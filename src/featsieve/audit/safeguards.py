@@ -1,16 +1,21 @@
 """What the safeguards decided about a data set, as plain data that later steps and the export follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import Field
+from scipy.sparse import hstack
 
 from featsieve.audit.findings import Finding, FindingKind
-from featsieve.audit.grouping import joined
+from featsieve.audit.grouping import joined, row_digests
 from featsieve.config.text import TextSettings
+from featsieve.datasets.arrays import NumberTable
 from featsieve.datasets.dataset import Record
-from featsieve.text.indicators import Indicator
+from featsieve.text.counting import Counted
+from featsieve.text.indicators import Indicator, count_indicators
 
 
 class Safeguards(Record):
@@ -67,3 +72,26 @@ def counted(
     """One finding that counts the rows and names the first; or none."""
     figures["rows"] = len(ids)
     return [Finding(kind=kind, subject=each, figures=figures, handled=handled) for each in ids[:1]]
+
+
+def with_columns(counted: Counted, cells: NumberTable | None, safeguards: Safeguards) -> Counted:
+    """With `cells`, a row counts although its text is empty, and repeats another only if its cells do too."""
+    if cells is None or not safeguards.indicators:
+        return counted
+    cells = cells.without(safeguards.left_out)
+    codes = {
+        cells.names[at]: {category: code for code, category in enumerate(categories)}
+        for at, categories in cells.categories.items()
+    }
+    added = count_indicators(
+        safeguards.indicators, dict(zip(cells.names, cells.values.T, strict=True)), codes
+    )
+    of_columns = pa.array([each.term for each in safeguards.indicators], counted.terms.type)
+    terms = pa.concat_arrays([counted.terms, of_columns])
+    order = pc.array_sort_indices(terms).to_numpy()
+    # A name must mean one thing, so a phrase such as "amount is missing" gives way to the column's term.
+    order = order[~np.isin(order, pc.indices_nonzero(pc.is_in(counted.terms, of_columns)).to_numpy())]
+    counts = hstack([counted.counts, added], format="csr")[:, order]
+    counts.sort_indices()
+    digests = (counted.digests + row_digests(cells.values)) | np.uint64(1)
+    return replace(counted, counts=counts, terms=terms.take(order), digests=digests)

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from featsieve.audit.outside_sample import fit_to_learn
 from featsieve.audit.safeguards import Screening
+from featsieve.audit.screening import fit_to_learn
 from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.linear import CompactLinear, Linear

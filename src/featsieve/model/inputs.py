@@ -19,8 +19,7 @@ from featsieve.learning.row_batches import row_batches
 from featsieve.model.evidence import Evidence
 from featsieve.text.code_points import chunks
 from featsieve.text.indicators import Indicator, count_indicators
-from featsieve.text.segmenter import Segmenter
-from featsieve.text.vocabulary import Vocabulary
+from featsieve.text.segmenter import Segmenter, Vocabulary
 
 _CHARACTERS_AT_ONCE = 1 << 18  # the arrays of one chunk stay in the processor's cache
 

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from featsieve.audit.outside_sample import nearly_copy
+from featsieve.audit.screening import nearly_copy
 from featsieve.learning.weighting import TermWeighting, document_counts
 from featsieve.text.counting import Counted, merge
 

@@ -117,14 +117,14 @@ class Cleaner:
 
     def without_matches(self, texts: list[str]) -> list[str]:
         """The texts without what the settings' patterns drop."""
-        several_lines = [row for row, text in enumerate(texts) if "\n" in text and "\n" in text.strip()]
+        has_lines = ["\n" in text.strip() for text in texts]  # a text of one line has no header
         texts = [text.removesuffix("\n") for text in texts]
         if self._settings.drop_lines:
-            texts = self._lines.drop_lines(texts)
-        if self._settings.drop_headers:  # a text of one line has no header
-            cut = self._headers.drop_starts([texts[row] for row in several_lines])
-            for row, text in zip(several_lines, cut, strict=True):
-                texts[row] = text
+            texts = list(map(self._lines.drop_lines, texts))
+        if self._settings.drop_headers:
+            texts = [
+                self._headers.drop_starts(t) if has else t for t, has in zip(texts, has_lines, strict=True)
+            ]
         for pattern in self._text_patterns:
             texts = list(map(pattern.remove, texts))
         return texts

@@ -16,7 +16,6 @@ def joined(texts: Sequence[str]) -> str:
 
 
 def split(text: str) -> list[str]:
-    """The texts that were joined."""
     return text.split("\0")[1:-1]
 
 

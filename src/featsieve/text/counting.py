@@ -11,8 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from featsieve.learning.plain_rows import count_cells, for_scipy, sparse_rows
 from featsieve.text.code_points import as_text, chunks, split
-from featsieve.text.segmenter import Segmenter
-from featsieve.text.vocabulary import Vocabulary
+from featsieve.text.segmenter import Segmenter, Vocabulary
 from featsieve.text.word_terms import WordTerms
 
 _SEPARATOR = "\0"  # which cleaning removes

@@ -1,4 +1,4 @@
-"""Text to terms."""
+"""Text to terms: all that it has, or the counts of a fixed list."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
+from featsieve.learning.plain_rows import PlainRows, count_cells
 from featsieve.text import LATEST_RULES
 from featsieve.text.cleaning import Cleaner
 from featsieve.text.trie import Trie
@@ -83,7 +84,6 @@ class Segmenter:
         return segmenter
 
     def for_model(self) -> dict[str, Any]:
-        """What a model stores, for `of_model`."""
         return {**self.settings.model_dump(mode="json", exclude={"min_df"}), "rules": self._model_format}
 
     def __call__(self, text: str) -> list[str]:
@@ -128,3 +128,31 @@ class Segmenter:
         words: Sequence[str] = sorted(self._stop_words)
         phrases = [word for word, length in zip(words, count_units(words), strict=True) if length > 1]
         return Trie(phrases) if phrases else None
+
+
+class Vocabulary:
+    """The terms that a model reads. It counts them exactly as `count_terms` did, and threads can share it."""
+
+    def __init__(self, terms: Sequence[str], segmenter: Segmenter) -> None:
+        self._segmenter, self._width = segmenter, len(terms)
+        if segmenter.settings.tokens == "mixed":
+            self._trie = Trie(terms)
+        else:
+            # From 1, so that `filter` drops other words and no term.
+            self._numbers = {term: number for number, term in enumerate(terms, 1)}
+
+    def count(self, texts: Sequence[str], points: np.ndarray | None = None) -> PlainRows:
+        """A row for each raw text, and a column for each term. `points` saves cleaning them again."""
+        if self._segmenter.settings.tokens == "mixed":
+            units = self._segmenter.units(self._segmenter.clean.points(texts) if points is None else points)
+            places, columns = self._trie.find(units)
+            return count_cells(units.rows().take(places), columns, (len(texts), self._width))
+
+        clean, pieces, number_of = self._segmenter.clean, self._segmenter.word_terms.pieces, self._numbers.get
+        found: list[int] = []
+        ends = [0]
+        for text in texts:
+            found.extend(filter(None, map(number_of, pieces(clean(text)))))
+            ends.append(len(found))
+        rows = np.repeat(np.arange(len(texts)), np.diff(ends))
+        return count_cells(rows, np.array(found, dtype=np.int32) - 1, (len(texts), self._width))

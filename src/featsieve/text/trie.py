@@ -111,5 +111,4 @@ class _Step:
 
 
 def _paired(nodes: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """One number for each node and unit."""
     return nodes.astype(np.int64) << 32 | units

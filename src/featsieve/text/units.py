@@ -83,12 +83,10 @@ def split_units(points: np.ndarray) -> Units:
 
 
 def units_of_terms(terms: Sequence[str]) -> Units:
-    """The units that each term is made of."""
     return split_units(as_points(joined(terms)))
 
 
 def count_units(terms: Sequence[str]) -> np.ndarray:
-    """How many units each term is made of."""
     return np.diff(units_of_terms(terms).ends) - 1
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence, Set
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import zip_longest
 
 from featsieve.config.text import TextSettings
@@ -84,7 +84,7 @@ class WordTerms:
     @cached_property
     def _cut(self) -> Cutter:
         if self._settings.tokens == "chars":
-            return _character_cutter(*self._settings.ngrams)
+            return partial(_character_ngrams, *self._settings.ngrams)
         banned = frozenset(each.word for each in self._chinese if each.frequency == 0 and not self._format_1)
         if self._settings.pos:
             return _tag_cutter(self._chinese, self._settings.pos, banned)
@@ -149,12 +149,11 @@ def _tag_cutter(user_words: tuple[UserWord, ...], tags: tuple[str, ...], banned:
     return lambda text: [word for word, tag in tagged(text) if tag.startswith(tags)]
 
 
-def _character_cutter(shortest: int, longest: int) -> Cutter:
+def _character_ngrams(shortest: int, longest: int, text: str) -> list[str]:
     """The n-grams within each run of Chinese characters."""
-    runs = re.compile(f"[{HAN}]+")
-    return lambda text: [
+    return [
         run[start : start + n]
-        for run in runs.findall(text)
+        for run in _ALL_HAN.findall(text)
         for n in range(shortest, min(longest, len(run)) + 1)
         for start in range(len(run) - n + 1)
     ]
