@@ -23,7 +23,7 @@ def doctests_that_run_a_study(request: pytest.FixtureRequest) -> None:
 @pytest.fixture(scope="session")
 def background_process() -> Iterator[None]:
     """Those doctests share it, since it takes longer to start than they take to run."""
-    from featsieve.workflow.background import BACKGROUND
+    from featsieve.workflow.launch import BACKGROUND
 
     yield
     BACKGROUND.stop()

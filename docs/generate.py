@@ -10,11 +10,8 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from featsieve.classifiers.registry import LEARNERS
-from featsieve.config.evaluation import EvaluationSettings
-from featsieve.config.export import ExportSettings
-from featsieve.config.report import ReportSettings
 from featsieve.config.source import Source
-from featsieve.config.study import Comparison, Study
+from featsieve.config.study import Comparison, EvaluationSettings, ExportSettings, ReportSettings, Study
 from featsieve.config.text import TextSettings
 from featsieve.selectors.registry import METHODS
 from featsieve.selectors.registry.method import Method, Option

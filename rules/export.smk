@@ -1,4 +1,4 @@
-from featsieve.config.export import ExportSettings
+from featsieve.config.study import ExportSettings
 from featsieve.export.recipe import Recipe, reader_keys
 from featsieve.workflow.checks import candidates_of
 from featsieve.workflow.selection_plan import threads_for

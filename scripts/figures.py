@@ -1,6 +1,6 @@
 """Draw one figure, in each format."""
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.column_sheet import read_column_sheet
 from featsieve.reporting.figures.drawing import draw, write_figure
 from featsieve.reporting.summary import read_summaries

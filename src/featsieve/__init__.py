@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from featsieve.api.result import load_results as load_results
     from featsieve.datasets.loading import load_dataset as load_dataset
     from featsieve.errors import InputError as InputError
-    from featsieve.model.loading import load_model as load_model
+    from featsieve.model.file_format import load_model as load_model
     from featsieve.selectors.filters.term_filter import term_filter as term_filter
     from featsieve.text.segmenter import Segmenter as Segmenter
 
@@ -18,7 +18,7 @@ _HOMES = {
     "InputError": "errors",
     "Segmenter": "text.segmenter",
     "load_dataset": "datasets.loading",
-    "load_model": "model.loading",
+    "load_model": "model.file_format",
     "term_filter": "selectors.filters.term_filter",
     "compare": "api.comparing",
     "load_results": "api.result",

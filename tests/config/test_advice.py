@@ -8,8 +8,7 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from featsieve.config.advice import USES_KEYWORDS, argument, setting
-from featsieve.config.yaml_lines import as_setting
+from featsieve.config.advice import USES_KEYWORDS, argument, as_setting, setting
 from featsieve.workflow.study_file import read_study
 
 AWKWARD = [

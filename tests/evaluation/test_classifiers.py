@@ -29,7 +29,7 @@ from featsieve.evaluation.trial import Trial
 from featsieve.learning.cosine_neighbours import nearest_rows
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
-from featsieve.model.term_weights import fit_weighting
+from featsieve.model.fitting import fit_weighting
 from featsieve.target.classes import Classes, class_weights
 from featsieve.target.stratification import stratified_sample
 

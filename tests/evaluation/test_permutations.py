@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.config.evaluation import SplitSettings
+from featsieve.config.study import SplitSettings
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.permutations import Procedure, p_value, permuted_score, shuffled
 from featsieve.evaluation.splits import make_splits

@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold
 from featsieve import InputError
 from featsieve.audit.grouping import joined
 from featsieve.audit.safeguards import Screening
-from featsieve.config.evaluation import SplitSettings
+from featsieve.config.study import SplitSettings
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.splits import make_splits
 from featsieve.learning.plain_rows import sparse_rows

@@ -7,6 +7,7 @@ from sklearn import metrics
 from sklearn.metrics import f1_score
 
 from featsieve import load_model
+from featsieve.config.study import ExportSettings
 from featsieve.errors import InputError, Refusal
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import choose
@@ -280,8 +281,8 @@ def test_only_selectors_that_keep_the_named_columns_are_candidates():
         "keeps": {"method": "fisher", "keep": ["age"]},
     }
     selectors = {name: resolve(name, "table", entries) for name in entries}
-    assert Candidates.of(selectors, {}).selectors == ("all", "keeps")
-    assert Candidates.of(selectors, {}, selector="plain").selectors == ("plain",)
+    assert Candidates.of(selectors, {}, ExportSettings()).selectors == ("all", "keeps")
+    assert Candidates.of(selectors, {}, ExportSettings(selector="plain")).selectors == ("plain",)
 
 
 def test_a_rivals_one_wild_prediction_does_not_sink_the_quoted_score():

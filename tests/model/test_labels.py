@@ -16,7 +16,7 @@ from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.cli.labelling import label_input
-from featsieve.config.evaluation import SplitSettings
+from featsieve.config.study import SplitSettings
 from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Split, make_splits

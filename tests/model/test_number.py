@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from featsieve import InputError, load_dataset, load_model
 from featsieve.cli.labelling import label_input
-from featsieve.config.evaluation import SplitSettings
+from featsieve.config.study import SplitSettings
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.outcomes import Outcome

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from featsieve.config.export import ExportSettings
+from featsieve.config.study import ExportSettings
 from featsieve.config.variants import Titles
 from featsieve.evaluation.choice import Alternative, Cell, Choice, Exported
 from featsieve.reporting.answer import Answer

@@ -10,7 +10,7 @@ from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
 from featsieve.config.paths import Paths
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.config.variants import Sweep, Titles
 from featsieve.evaluation.choice import Cell, Choice
 from featsieve.reporting.contents import Exhibit

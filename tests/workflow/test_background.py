@@ -10,7 +10,7 @@ import pytest
 from studies import is_gone, small_study, wait_until
 
 from featsieve import InputError
-from featsieve.workflow.background import BACKGROUND, launch_in_background
+from featsieve.workflow.launch import BACKGROUND, launch_in_background
 
 SELECTOR = """
 import os, time

@@ -27,7 +27,7 @@ from featsieve.config.source import Source
 from featsieve.config.study import Study
 from featsieve.errors import InputError
 from featsieve.files import write_text
-from featsieve.workflow.background import launch_in_background
+from featsieve.workflow.launch import launch_in_background
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.study_file import read_anchored
 

@@ -12,8 +12,8 @@ from featsieve.config.paths import Paths
 from featsieve.csv_files import inert_field
 from featsieve.evaluation.choice import Exported
 from featsieve.files import read_parquet
+from featsieve.model.file_format import load_model
 from featsieve.model.folder import ERRORS
-from featsieve.model.loading import load_model
 from featsieve.model.predictor import Model
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.summary import Summary

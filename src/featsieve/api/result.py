@@ -13,8 +13,7 @@ import pandas as pd
 from featsieve.api.dataset_result import DatasetResult, ModelFiles
 from featsieve.api.stored_code import without_stored_files
 from featsieve.config.paths import Paths
-from featsieve.config.report import ReportSettings
-from featsieve.config.study import Study
+from featsieve.config.study import ReportSettings, Study
 from featsieve.errors import InputError, suggest
 from featsieve.model.predictor import Model
 from featsieve.reporting.brief import answer_lines, best_rows

@@ -9,8 +9,8 @@ from featsieve.audit.explanation import ANSWERS, named_by_user
 from featsieve.audit.findings import Audit, Finding, Lengths
 from featsieve.audit.grouping import drop_reasons, row_digests
 from featsieve.audit.safeguards import Safeguards, Screening
+from featsieve.config.advice import as_setting
 from featsieve.config.source import Source
-from featsieve.config.yaml_lines import as_setting
 from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import EXAMPLES, Reading
 from featsieve.text.counting import Counted

@@ -7,7 +7,7 @@ import typer
 
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.cli.given_study import find_study, with_data_flags
-from featsieve.config.yaml_lines import inline
+from featsieve.config.advice import inline
 from featsieve.errors import InputError
 from featsieve.target.forms import FORMS
 
@@ -56,8 +56,8 @@ def init(
     **flags: Any,
 ) -> None:
     """Print a commented study file for this data."""
+    from featsieve.config.defaults import DEFAULT_SELECTORS, default_learners
     from featsieve.config.plan import DOWNLOADS
-    from featsieve.config.study import DEFAULT_SELECTORS, default_learners
     from featsieve.datasets.download import fetch
     from featsieve.datasets.loading import Reading, read_batches
 

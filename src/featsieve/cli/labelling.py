@@ -12,9 +12,9 @@ from featsieve.cli.output import check_apart, write_rows
 from featsieve.datasets.dataset import SKIP_REASONS, Dataset, Reading
 from featsieve.datasets.workers import map_batches
 from featsieve.model.evidence import Evidence
+from featsieve.model.file_format import load_model
 from featsieve.model.heads import Extras
 from featsieve.model.labelled import unlabelled_batches
-from featsieve.model.loading import load_model
 from featsieve.model.phrases import reasons_in_words
 from featsieve.model.predictor import Model
 from featsieve.plurals import fill

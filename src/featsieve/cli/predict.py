@@ -75,7 +75,7 @@ def evaluate(
     """Score a model on new data, beside what its card promised. Even without labels, say what has drifted."""
     from featsieve.cli.evaluating import report
     from featsieve.cli.output import check_apart
-    from featsieve.model.loading import load_model
+    from featsieve.model.file_format import load_model
 
     if out and not against:
         raise InputError("--out lists the rows that changed. Add --against OLD, or leave it out.")
@@ -101,7 +101,7 @@ def export(
 ) -> None:
     """Write a model as one source file that needs nothing installed, with cases to check it by."""
     from featsieve.cli.output import check_apart
-    from featsieve.model.loading import load_model
+    from featsieve.model.file_format import load_model
     from featsieve.portable.writing import exported_files, notice
 
     loaded = load_model(model)

@@ -1,15 +1,16 @@
 """Naming a data set's setting in a message, in the words of the interface that the user is at.
 
 A command's user reads a line for a study file and the flag. A caller of `compare` reads a keyword argument.
+The line is written without a YAML library, since an install for prediction alone has none.
 """
 
+import json
 import os
 import re
 import shlex
+from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
-
-from featsieve.config.yaml_lines import as_setting
 
 KEYWORDS_VARIABLE = "FEATSIEVE_KEYWORDS"
 USES_KEYWORDS = ContextVar("uses_keywords", default=KEYWORDS_VARIABLE in os.environ)
@@ -46,6 +47,8 @@ FLAGS = {
     "transpose": ("", "Each row is a feature."),
 }
 """The keys that are also flags, each with what follows the flag (three dots: it repeats) and its help."""
+_PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off)\Z)(?:[^\W\d]|\.{0,2}/)[\w ./()-]*(?<! )")
+"""Text that no version of YAML takes for a number, a truth value or syntax."""
 
 
 def setting(key: str, value: Any = None) -> str:
@@ -84,3 +87,24 @@ def _for_a_shell(text: str) -> str:
     if re.fullmatch(r"[\w.-]+", text):
         return text
     return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
+
+
+def inline(value: Any) -> str:
+    """A value on one line. Words that YAML would take for something else are quoted.
+
+    >>> inline({"selector": "no", "k": [1, 2]}), inline("卡方")
+    ("{selector: 'no', k: [1, 2]}", '卡方')
+    """
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{inline(key)}: {inline(each)}' for key, each in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(inline, value))}]"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    if value.isprintable():
+        return value if _PLAIN.fullmatch(value) else "'{}'".format(value.replace("'", "''"))
+    return '"{}"'.format("".join(r"\"" if each == '"' else repr(each)[1:-1] for each in value))
+
+
+def as_setting(key: str, value: Any) -> str:
+    return f"{key}: {inline(value)}"

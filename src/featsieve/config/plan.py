@@ -5,13 +5,10 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.config.evaluation import EvaluationSettings
-from featsieve.config.export import ExportSettings
 from featsieve.config.paths import Paths
-from featsieve.config.rivals import Rival
 from featsieve.config.sizes import Sizes
 from featsieve.config.source import SAMPLE_BYTES, SAMPLE_ROWS, Source
-from featsieve.config.study import Study
+from featsieve.config.study import EvaluationSettings, ExportSettings, Rival, Study
 from featsieve.config.text import TextSettings
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
 from featsieve.selectors.spec import Spec

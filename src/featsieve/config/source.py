@@ -1,8 +1,10 @@
-"""Where a data set is, and how to read it."""
+"""Where a data set is, how to read it, and how its classes are spelt."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -16,10 +18,10 @@ from pydantic import (
 )
 
 from featsieve.config.base import Pattern, Settings, one_or_more
-from featsieve.config.labels import as_label
 from featsieve.errors import InputError
 from featsieve.target.forms import TargetKind
 
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")
 Column = int | str
 Columns = Annotated[
     tuple[Column, ...], one_or_more, BeforeValidator(lambda given: () if given is None else given)
@@ -34,6 +36,19 @@ SAMPLE_ROWS, SAMPLE_BYTES = 100_000, 150_000_000
 """By default a study takes at most this many texts, and this much UTF-8."""
 SPARSE_CELLS = 50_000_000
 """Zeros included. A dense table of this size takes 400 MB, and its study several times that."""
+
+
+@lru_cache(maxsize=4096)
+def as_label(cell: str) -> str:
+    """One spelling for a class or a code: no spaces round it, and 1 for 1.0."""
+    cell = cell.strip()
+    whole = _WHOLE.fullmatch(cell)
+    return (whole[1] or whole[2]) if whole else cell
+
+
+def labels_cell(names: Iterable[str]) -> str:
+    """How a row's several labels are stored: as a JSON list, in order."""
+    return json.dumps(sorted(set(names)), ensure_ascii=False)
 
 
 def spelled(value: object) -> str:

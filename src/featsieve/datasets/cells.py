@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from featsieve.config.labels import as_label
+from featsieve.config.source import as_label
 
 MISSING = ("", "?", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
 # Among words these may be values: NA is also North America.

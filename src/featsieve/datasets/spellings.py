@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from featsieve.config.labels import as_label
+from featsieve.config.source import as_label
 from featsieve.datasets.cells import TRUTH_VALUES, as_number
 
 _SHORT_WORDS = {"y", "n", "t", "f", "m", "no", "ok"}

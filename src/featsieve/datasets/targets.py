@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal
 
-from featsieve.config.labels import as_label
-from featsieve.config.source import Source
+from featsieve.config.source import Source, as_label
 from featsieve.datasets.cells import TRUTH_VALUES, as_number
 from featsieve.target.forms import TargetKind
 

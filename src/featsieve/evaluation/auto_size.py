@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.defaults import default_learners
 from featsieve.config.sizes import Sizes
-from featsieve.config.study import default_learners
 from featsieve.evaluation.candidates import Candidates
 from featsieve.evaluation.choosing import choose
 from featsieve.evaluation.folds import Matrix

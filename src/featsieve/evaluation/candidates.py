@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.study import ExportSettings
 from featsieve.errors import InputError, suggest
 from featsieve.evaluation.choice import Cell
 from featsieve.selectors.spec import Spec
@@ -22,19 +23,15 @@ class Candidates:
 
     @classmethod
     def of(
-        cls,
-        selectors: Mapping[str, Spec],
-        classifiers: Mapping[str, ClassifierSpec],
-        selector: str | None = None,
-        classifier: str | None = None,
-        k: int | None = None,
+        cls, selectors: Mapping[str, Spec], classifiers: Mapping[str, ClassifierSpec], pinned: ExportSettings
     ) -> Self:
-        """The last three pin the choice.
+        """`pinned` may name the selector, the classifier and k.
 
         `random` and rivals are never candidates. `all` is, so that no much worse model wins for being small.
         A selector is none if another one's `keep` names more than its own, since its model could lack those.
         A user's classifier cannot be exported, so it is a candidate only if there is no built-in one.
         """
+        selector, classifier = pinned.selector, pinned.classifier
         real = [name for name, spec in selectors.items() if not (_is_random(spec) or spec.rival)]
         unselective = [name for name in real if selectors[name].method == "all"]
         built_in = [name for name, spec in classifiers.items() if not spec.is_users]
@@ -49,7 +46,7 @@ class Candidates:
         return cls(
             tuple(names),
             tuple([classifier] if classifier else built_in or classifiers),
-            k,
+            pinned.k,
             {name: selectors[name].options.get("pool_size") for name in names if selectors[name].components},
             next(iter(unselective), None),
         )

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from featsieve.config.advice import setting
-from featsieve.config.evaluation import SplitSettings
+from featsieve.config.study import SplitSettings
 from featsieve.datasets.targets import could_be_either
 from featsieve.errors import InputError
 from featsieve.target.classes import coded

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featsieve.config.export import ExportSettings
+from featsieve.config.study import ExportSettings
 from featsieve.errors import InputError
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.evaluation.splits import Purpose, Split

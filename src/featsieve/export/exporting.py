@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.audit.findings import Finding
-from featsieve.config.export import ExportSettings
+from featsieve.config.study import ExportSettings
 from featsieve.datasets.arrays import Rows
 from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError, within
@@ -22,8 +22,7 @@ from featsieve.evaluation.threshold import fit_threshold, measured, pooled
 from featsieve.export.all_rows import AllRows
 from featsieve.export.card import model_card
 from featsieve.export.dependence import dependence
-from featsieve.export.errors import TextReader, cells_as_texts, write_errors
-from featsieve.export.feature_list import write_features
+from featsieve.export.lists import TextReader, cells_as_texts, write_errors, write_features
 from featsieve.export.recipe import Recipe
 from featsieve.export.refit import FinalSelection, Refitter
 from featsieve.export.selected_table import SelectedTable, write_tables

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.config.export import ExportSettings
 from featsieve.config.source import Source
+from featsieve.config.study import ExportSettings
 from featsieve.config.text import TextSettings
 from featsieve.config.variants import Titles
 from featsieve.datasets.catalog import find_entry

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from featsieve.config.export import TableFormat
+from featsieve.config.study import DataFormat
 from featsieve.csv_files import write_csv
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Fold
@@ -77,7 +77,7 @@ class SelectedTable:
 
 
 def write_tables(
-    stem: Path, table: SelectedTable, ids: Mapping[str, list[str]], formats: Sequence[TableFormat]
+    stem: Path, table: SelectedTable, ids: Mapping[str, list[str]], formats: Sequence[DataFormat]
 ) -> None:
     if {"parquet", "csv"} & set(formats) and (cells := len(table.y) * len(table.names)) > MAX_DENSE_CELLS:
         raise InputError(
@@ -169,7 +169,7 @@ def _entries(x: csr_array) -> Iterator[Iterator[tuple[int, float]]]:
         yield zip(x.indices[start:end].tolist(), x.data[start:end].tolist(), strict=True)
 
 
-_WRITERS: dict[TableFormat, Callable[[Path, SelectedTable], None]] = {
+_WRITERS: dict[DataFormat, Callable[[Path, SelectedTable], None]] = {
     "parquet": _write_parquet,
     "csv": _write_csv,
     "arff": _write_arff,

@@ -5,26 +5,29 @@ from collections.abc import Mapping
 from dataclasses import fields
 from hashlib import sha256
 from io import BytesIO
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from pydantic.alias_generators import to_snake
 
 from featsieve.classifiers.engine import stored_type
+from featsieve.errors import InputError, within
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.calibration import Calibration
 from featsieve.model.drift import Profile
-from featsieve.model.folder import MANIFEST
+from featsieve.model.folder import MANIFEST, NOTICE
 from featsieve.model.heads import ClassHead
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.parts import HEADS
-from featsieve.model.pipeline import Pipeline
+from featsieve.model.pipeline import Pipeline, StandIns
 from featsieve.model.predictor import Model
-from featsieve.model.stand_ins import StandIns
 from featsieve.selectors.selection import Projection
 
 FORMAT = 4
+_REMEDY = "Copy the model's whole folder again, or delete it and rerun the study."
 
 # With the classifiers' types, the only things that a file can make. Their names and fields are the format: a
 # released format's fields must keep their meaning, and a new one needs a default. A new type needs no format.
@@ -35,8 +38,71 @@ _LONGEST_PLAIN_LIST = 100
 """A longer list, such as a model's terms, is compressed with the arrays."""
 
 
-class UnknownPart(Exception):
-    """An intact model has a type or a field, named in the message, that this version lacks."""
+def load_model(path: str | Path) -> Model:
+    """Open an exported model. No code in it is ever run.
+
+    Parameters
+    ----------
+    path : str or Path
+        The model's folder, such as `results/models/news`, or its `model.json`.
+
+    Returns
+    -------
+    model : Model
+        It has `predict`, `predict_proba`, `explain` and `score`, and threads can share it.
+
+    Raises
+    ------
+    InputError
+        If there is no model, or it is damaged, or in a newer format than this featsieve reads.
+
+    Examples
+    --------
+    >>> from featsieve import load_model
+    >>> model = load_model("tests/model/format_2/text_svm")
+    >>> model
+    <Model: 18 features, 3 classes>
+    >>> model.predict("银行，市场，价格").tolist()
+    ['经济']
+    """
+    file = _manifest_file(Path(path).expanduser())
+    try:
+        manifest = json.loads(file.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(
+                f"{file} is in model format {manifest['format']}, which is newer than this featsieve "
+                f"reads ({FORMAT}). Upgrade featsieve."
+            )
+        if manifest["sha256"] != checksum(manifest):
+            raise InputError(f"{file} is damaged or was edited: its checksum is wrong. {_REMEDY}")
+        packed = _checked_bytes(file.with_name(arrays_name(manifest)), manifest["arrays_sha256"])
+        with np.load(BytesIO(packed), allow_pickle=False) as arrays, within(file):
+            return _read(manifest, dict(arrays))
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, BadZipFile):
+        raise InputError(f"{file} is damaged, or is not a featsieve model. {_REMEDY}") from None
+
+
+def _manifest_file(path: Path) -> Path:
+    if (file := path if path.name == MANIFEST else path / MANIFEST).is_file():
+        return file
+    if not path.is_dir():
+        fault = "is not a model" if path.exists() else "does not exist"
+        raise InputError(f"{path} {fault}. Give a model's folder, such as results/models/<dataset>.")
+    if (path / NOTICE).is_file():
+        raise InputError(f"{path}: {(path / NOTICE).read_text(encoding='utf-8', errors='replace').strip()}")
+    near = sorted(each.parent for depth in ("*", "models/*") for each in path.glob(f"{depth}/{MANIFEST}"))
+    raise InputError(f"{path} holds no {MANIFEST}. " + (f"Did you mean {near[0]}?" if near else _REMEDY))
+
+
+def _checked_bytes(file: Path, digest: str) -> bytes:
+    if not file.is_file():
+        raise InputError(f"the model is damaged: {file} is missing. {_REMEDY}")
+    content = file.read_bytes()
+    if sha256(content).hexdigest() != digest:
+        raise InputError(f"{file} is damaged: its checksum is wrong. {_REMEDY}")
+    return content
 
 
 def model_files(model: Model) -> dict[str, bytes]:
@@ -61,7 +127,7 @@ def checksum(manifest: Mapping[str, Any]) -> str:
     return sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def read_model(manifest: Mapping[str, Any], arrays: dict[str, np.ndarray]) -> Model:
+def _read(manifest: Mapping[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     parts = manifest["model"]["parts"]
     if manifest["format"] == 1 and "fill" in parts["inputs"]["parts"]:  # format 2 moved it
         parts["pipeline"]["parts"]["fill"] = parts["inputs"]["parts"].pop("fill")
@@ -91,11 +157,14 @@ def _rebuild(described: Mapping[str, Any], arrays: Mapping[str, np.ndarray], key
     if name == "model" and "classes" in given:  # since format 4, these are the head's
         own = [field.name for field in fields(ClassHead) if field.name in given]
         given["head"] = ClassHead(**{each: given.pop(each) for each in own})
-    if not (kind := _PARTS.get(name) or stored_type(name)):
-        raise UnknownPart(name)
-    if unknown := given.keys() - {field.name for field in fields(kind)}:
-        raise UnknownPart(f"{name}.{min(unknown)}")
-    return kind(**given)
+    if kind := _PARTS.get(name) or stored_type(name):
+        if not (unknown := given.keys() - {field.name for field in fields(kind)}):
+            return kind(**given)
+        name += f".{min(unknown)}"
+    raise InputError(
+        f"the model is intact, but has a part {name!r} that this featsieve does not know. "
+        "Upgrade featsieve to the version that made the model."
+    )
 
 
 def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:

@@ -1,22 +1,26 @@
 """The one way in which a pipeline is fitted, for a split's trial and for the exported model alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.learning.schemes import Scheme
 from featsieve.learning.table_encoding import TableEncoding, fill_values
 from featsieve.learning.weighting import TermWeighting
-from featsieve.model.pipeline import Pipeline
-from featsieve.model.stand_ins import StandIns
-from featsieve.model.term_weights import fit_weighting
+from featsieve.model.pipeline import Pipeline, StandIns
+from featsieve.selectors.counting.term_counts import TermClassTable
+from featsieve.selectors.filters.presence import chi_square, information_gain, term_scores
+from featsieve.selectors.problem import Problem
 from featsieve.target.stratification import stratified_sample
 
 Fitted = Iterator[tuple[Pipeline, np.ndarray]]
+IGM_LAMBDA = 7
 
 
 def fit_pipelines(
@@ -87,3 +91,30 @@ def _fit(spec: ClassifierSpec, training: Training) -> Classifier:
     if len(sample) < len(training.y):
         training = replace(training, unnormalised=training.unnormalised[sample], y=training.y[sample])
     return fit_classifier(spec, training)
+
+
+def relevance_frequency(table: TermClassTable) -> np.ndarray:
+    """Lan et al. (2009): log2(2 + a / max(1, b)), in the class where that is highest."""
+    return np.log2(2 + table.a / np.maximum(table.b, 1)).max(axis=0)
+
+
+def inverse_gravity_moment(table: TermClassTable) -> np.ndarray:
+    """Chen et al. (2016): 1 + λ·f₁ / Σ r·fᵣ, where fᵣ is its r-th highest count of documents in a class."""
+    counts = -np.sort(-table.a, axis=0)
+    return 1 + IGM_LAMBDA * counts[0] / (np.arange(1, len(counts) + 1) @ counts)
+
+
+_FACTORS: dict[Scheme, Callable[[TermClassTable], np.ndarray]] = {
+    "tf_chi": lambda table: chi_square(table).max(axis=0),
+    "tf_ig": information_gain,
+    "tf_rf": relevance_frequency,
+    "tf_igm": inverse_gravity_moment,
+}
+
+
+def fit_weighting(counts: csr_array, y: np.ndarray, scheme: Scheme) -> TermWeighting:
+    """Supervised schemes replace IDF by how well a term tells the classes apart."""
+    if scheme not in _FACTORS:
+        return TermWeighting.fit(counts, scheme)
+    problem = Problem(counts, y, np.zeros(counts.shape[1], dtype=bool))
+    return TermWeighting(scheme, np.maximum(term_scores(problem, _FACTORS[scheme]), 0))

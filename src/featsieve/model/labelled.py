@@ -5,8 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from featsieve.config.labels import labels_cell
-from featsieve.config.source import Source
+from featsieve.config.source import Source, labels_cell
 from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
-from featsieve.config.yaml_lines import as_setting
+from featsieve.config.advice import as_setting
 from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.summary import CellResult, Summary

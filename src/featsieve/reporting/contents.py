@@ -6,9 +6,9 @@ They are known before any job runs, so each is an output that Snakemake lists, a
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from featsieve.config.defaults import BASELINES
 from featsieve.config.plan import DatasetPlan
-from featsieve.config.report import ReportSettings
-from featsieve.config.study import BASELINES
+from featsieve.config.study import ReportSettings
 from featsieve.selectors.registry import METHODS
 from featsieve.target.forms import FORMS
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from featsieve.config.defaults import BASELINES
 from featsieve.config.plan import DatasetPlan
-from featsieve.config.study import BASELINES
 from featsieve.config.variants import OTHER_ROLE, Ablation, Role, Sweep
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_outcomes import StoredOutcomes

@@ -8,8 +8,8 @@ from typing import Any
 from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit
 from featsieve.classifiers.spec import ClassifierSpec
+from featsieve.config.defaults import BASELINES
 from featsieve.config.plan import DatasetPlan
-from featsieve.config.study import BASELINES
 from featsieve.config.variants import Role, displayed, shown
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words

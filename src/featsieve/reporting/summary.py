@@ -7,7 +7,7 @@ from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict
 
-from featsieve.config.study import BASELINES
+from featsieve.config.defaults import BASELINES
 from featsieve.config.variants import Ablation, Role, Sweep, Titles
 from featsieve.evaluation.choice import Cell, Choice
 from featsieve.target.forms import TargetKind

@@ -12,7 +12,7 @@ from math import isnan
 from pathlib import Path
 from typing import Any, Self
 
-from featsieve.config.study import BASELINES
+from featsieve.config.defaults import BASELINES
 from featsieve.config.variants import Role, Titles
 from featsieve.evaluation.choice import Cell
 from featsieve.plurals import fill

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from featsieve.config.advice import setting
-from featsieve.config.export import ExportSettings
 from featsieve.config.plan import DatasetPlan
+from featsieve.config.study import ExportSettings
 from featsieve.errors import InputError, suggest, within
 from featsieve.evaluation.candidates import Candidates
 from featsieve.target.forms import FORMS
@@ -18,7 +18,7 @@ def candidates_of(plan: DatasetPlan) -> Candidates:
     with within(f"datasets.{plan.name}"):
         selectors = {name: plan.selectors[name] for name in plan.shown("selector")}
         classifiers = {name: plan.classifiers[name] for name in plan.shown("classifier")}
-        candidates = Candidates.of(selectors, classifiers, settings.selector, settings.classifier, settings.k)
+        candidates = Candidates.of(selectors, classifiers, settings)
         if settings.k and settings.k not in plan.sizes.k:
             raise InputError(f"export.k: the study does not try {settings.k}. {suggest('', plan.sizes.k)}")
         if settings.k and all(plan.selectors[name].sizing == "own" for name in candidates.selectors):

@@ -1,31 +1,43 @@
-"""Running Snakemake in this process, on the Snakefile that came with the package."""
+"""Running Snakemake on the Snakefile that came with the package.
+
+A command runs it in its own process. For a host program, such as a notebook, whose threads, signals and
+streams are its own, it runs in a background process, which stays with its warm workers for the next call.
+"""
 
 import json
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import chdir
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
+from contextlib import chdir, redirect_stdout
 from hashlib import sha256
+from io import StringIO
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Lock
 from typing import Any
 
 from platformdirs import user_cache_path
 
+from featsieve.config.advice import KEYWORDS_VARIABLE
 from featsieve.config.plan import Plan
 from featsieve.config.source import spelled
 from featsieve.errors import InputError
 from featsieve.files import write_text
 from featsieve.translation import translate
+from featsieve.workflow import progress
 from featsieve.workflow.answer import print_answer
 from featsieve.workflow.home import HOME
 from featsieve.workflow.lock import release_locks
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.shortcut import Shortcut
-from featsieve.workflow.workers import WORKERS
+from featsieve.workflow.workers import WORKERS, Workers
 
 _PROFILES = HOME / "profiles"
 _NOTHING_TO_DO = "Nothing to be done: every result is up to date."
+BACKGROUND = Workers({KEYWORDS_VARIABLE: "1"})
+"""The process that runs Snakemake. Stopping it also ends its workers, which frees their memory."""
+_ONE_AT_A_TIME = Lock()
 
 
 def launch(
@@ -108,3 +120,53 @@ def _is_writable(folder: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+def launch_in_background(
+    config: Mapping[str, Any],
+    folder: Path,
+    cores: int | None,
+    targets: Sequence[str],
+    on_progress: Callable[[str], None],
+) -> None:
+    """Make the files `targets` of a study, with `folder` as the working directory.
+
+    It may be called from any thread. `on_progress` gets each line of progress, in the calling thread.
+    An interrupt stops the run, and a later call resumes it.
+    """
+
+    def show_progress(run: Future) -> None:
+        with lines.open(encoding="utf-8") as stream:
+            running = True
+            while running:
+                running = bool(wait([run], timeout=0.2).not_done)
+                for line in stream.readlines():
+                    on_progress(line.rstrip("\n"))
+
+    with _ONE_AT_A_TIME, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        (lines := Path(scratch, "progress")).touch()
+        call = _launch_here, dict(config), folder.absolute(), cores, targets, lines
+        try:
+            failure = BACKGROUND.call(call, 1, show_progress)
+        except BaseException:
+            BACKGROUND.stop()
+            raise
+    if failure:
+        raise InputError(failure)
+
+
+def _launch_here(
+    config: dict[str, Any], folder: Path, cores: int | None, targets: Sequence[str], lines: Path
+) -> str | None:
+    """Runs in the background process. Returns why the study failed, if it did."""
+    WORKERS.stay_warm = True
+    with (
+        lines.open("a", encoding="utf-8") as progress.CONSOLE,
+        redirect_stdout(StringIO()),
+        chdir(folder),
+    ):
+        try:
+            run_snakemake(config, cores, targets=targets)
+        except InputError as error:
+            return str(error)
+    return None

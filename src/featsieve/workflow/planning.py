@@ -9,14 +9,12 @@ from typing import Any, Literal
 from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.advice import setting
-from featsieve.config.evaluation import EvaluationSettings
-from featsieve.config.export import ExportSettings
+from featsieve.config.defaults import BASELINES, DEFAULT_SELECTORS, default_learners
 from featsieve.config.paths import RESULT_FOLDERS, Paths
 from featsieve.config.plan import DOWNLOADS, DatasetPlan, Plan
-from featsieve.config.report import ReportSettings
 from featsieve.config.sizes import Sizes
 from featsieve.config.source import Source
-from featsieve.config.study import BASELINES, DEFAULT_SELECTORS, Comparison, Study, default_learners
+from featsieve.config.study import Comparison, EvaluationSettings, ExportSettings, ReportSettings, Study
 from featsieve.config.variants import Titles
 from featsieve.datasets.survey import survey
 from featsieve.errors import InputError, suggest, within

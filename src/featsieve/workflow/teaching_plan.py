@@ -5,8 +5,7 @@ from pathlib import Path
 
 from featsieve.config.advice import setting
 from featsieve.config.plan import Survey, Teaching
-from featsieve.config.rivals import Rival
-from featsieve.config.study import Comparison
+from featsieve.config.study import Comparison, Rival
 from featsieve.datasets.corpus.files import on_disk
 from featsieve.datasets.survey import measure
 from featsieve.errors import InputError, within

@@ -8,8 +8,7 @@ from posixpath import commonpath
 from typing import Literal, NamedTuple
 
 from featsieve.config.advice import setting
-from featsieve.config.labels import as_label
-from featsieve.config.source import Source
+from featsieve.config.source import Source, as_label
 from featsieve.datasets.corpus.files import File
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import IMAGES, NOT_DOCUMENTS, part_named, suffix, table_format

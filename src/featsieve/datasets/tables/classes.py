@@ -8,7 +8,7 @@ from math import isnan
 from typing import Any
 
 from featsieve.config.advice import setting
-from featsieve.config.labels import as_label, labels_cell
+from featsieve.config.source import as_label, labels_cell
 from featsieve.datasets import targets
 from featsieve.datasets.dataset import Occurrences, Reading, TextRow
 from featsieve.datasets.label_lists import Lists, Names, label_cell, read_lists

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from featsieve.config.advice import setting
-from featsieve.config.labels import as_label
+from featsieve.config.source import as_label
 from featsieve.datasets.cells import MISSING_NUMBERS, as_text, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import BITS, label_cell

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.table import width_of

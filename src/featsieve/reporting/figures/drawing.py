@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic
 from featsieve.reporting.column_sheet import ColumnSheet

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.model.dates import as_dates
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.contents import CURVES

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label
 from featsieve.reporting.figures.series import BASELINE_STYLES, Series, style_of

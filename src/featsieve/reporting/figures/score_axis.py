@@ -6,7 +6,7 @@ from statistics import fmean, median_low
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.figures.series import Series
 from featsieve.reporting.summary import CellResult, Summary, highest
 from featsieve.reporting.words import Words

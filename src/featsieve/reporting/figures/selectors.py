@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label, panels
 from featsieve.reporting.figures.score_axis import below, score_range, set_score_axis
 from featsieve.reporting.figures.series import GREY, Series, Style, add_legend, spare_runs

@@ -8,7 +8,7 @@ from typing import Any, Self
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.config.variants import Role
 from featsieve.reporting.figures.canvas import label
 from featsieve.reporting.summary import Summary

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.config.variants import OTHER_ROLE, displayed, is_number, shown
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label
 from featsieve.reporting.figures.score_axis import set_score_axis

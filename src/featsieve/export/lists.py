@@ -1,19 +1,25 @@
-"""errors.csv: the rows that the chosen model gets wrong when it has not been fitted to them."""
+"""The two lists beside a model.
+
+features.csv has what it reads, best first. errors.csv has the rows that it gets wrong out of fold.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from featsieve.csv_files import write_csv
 from featsieve.datasets.arrays import Rows
 from featsieve.evaluation.choice import Mistake
-from featsieve.evaluation.folds import Matrix
+from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
+from featsieve.export.refit import FinalSelection
 from featsieve.learning.row_batches import dense
 from featsieve.model.dates import as_dates
 from featsieve.model.predictor import Model
+from featsieve.reporting.subsets import classes_of_terms
 
 LONGEST_TEXT, LONGEST_EXAMPLE = 1000, 200
 CELLS_SHOWN = 5
@@ -22,6 +28,54 @@ CONFUSIONS, EXAMPLES = 10, 3
 
 TextReader = Callable[[np.ndarray], list[str]]
 """Gives the texts of some rows of the data set."""
+
+
+def write_features(
+    path: Path, fold: Fold, selection: FinalSelection, dates: Collection[str], fills: bool
+) -> None:
+    """`dates` names the columns of dates, and `fills` says whether the model fills in missing cells."""
+    matrix, ranked = fold.matrix, selection.ranked
+    columns: dict[str, Sequence[object]] = {
+        "rank": range(1, len(ranked) + 1),
+        "feature": matrix.names[ranked].tolist(),
+        "score": [None] * len(ranked) if selection.scores is None else selection.scores.tolist(),
+    }
+    x = matrix.cut(fold.train, ranked)
+    if matrix.is_text:
+        columns |= _about_terms(fold, x)
+    else:
+        facts = [_about_column(fold, at, cells, dates, fills) for at, cells in zip(ranked, x.T, strict=True)]
+        columns |= {key: [each[key] for each in facts] for key in facts[0]}
+    write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
+
+
+def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
+    y, target = fold.matrix.y[fold.train], fold.matrix.target
+    documents = np.bincount(counts.indices, minlength=counts.shape[1])
+    if target.names:
+        commonest = classes_of_terms(counts, y, np.arange(counts.shape[0]))
+        return {"documents": documents.tolist(), "commonest_in": [target.names[each] for each in commonest]}
+    means = (counts > 0).T @ y / np.maximum(documents, 1)
+    return {"documents": documents.tolist(), "mean_label": means.tolist()}
+
+
+def _about_column(
+    fold: Fold, column: int, cells: np.ndarray, dates: Collection[str], fills: bool
+) -> dict[str, object]:
+    assert fold.fill is not None
+    matrix, is_date = fold.matrix, fold.matrix.names[column] in dates
+    return {
+        "type": "categorical" if column in matrix.categories else "date" if is_date else "numeric",
+        "missing_rows": np.isnan(cells).sum(),
+        "filled_with": _as_read(matrix, dates, column, fold.fill[column].item()) if fills else None,
+    }
+
+
+def _as_read(matrix: Matrix, dates: Collection[str], column: int, value: float) -> object:
+    """A cell as a category's name, a date or a number."""
+    if (categories := matrix.categories.get(column)) is not None:
+        return categories[int(value)] if categories else None
+    return as_dates(np.array([value]))[0] if matrix.names[column] in dates else value
 
 
 def write_errors(
@@ -64,11 +118,8 @@ def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, r
     """Rows of a table by their cells in the first of the `ranked` columns: "age = 45, job = admin"."""
 
     def spelled(column: int, value: float) -> str:
-        if np.isnan(value):
-            return "?"
-        if matrix.names[column] in dates:
-            return str(as_dates(np.array([value]))[0])
-        return matrix.categories[column][int(value)] if column in matrix.categories else f"{value:.10g}"
+        cell = "?" if np.isnan(value) else _as_read(matrix, dates, column, value)
+        return f"{cell:.10g}" if isinstance(cell, float) else str(cell)
 
     columns = ranked[:CELLS_SHOWN]
     cells = (zip(columns, row, strict=True) for row in dense(matrix.cut(rows, columns)).tolist())
