@@ -19,9 +19,9 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import NumberTable, Rows
-from featsieve.datasets.cells import name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.loading import read_batches
+from featsieve.datasets.tables.sheet import position
 from featsieve.errors import InputError, suggest
 from featsieve.target.classes import coded
 from featsieve.text.indicators import Indicator, indicators_of
@@ -126,12 +126,8 @@ def _indicators(beside: NumberTable | None, rows: Rows, left_out: Collection[str
 
 def _trusted_columns(source: Source, reading: Reading) -> set[str]:
     names = reading.file_columns or list(reading.columns)
-    known = {str(number): name for number, name in enumerate(names, 1)}
-    if reading.header and not {"0", "1"} <= set(names):  # a number is first a name, such as the year 2023
-        known |= {name: name for name in names}
-    known = {name_key(name): name for name in names} | {name: name for name in names} | known
-    found = {column: known.get(str(column)) or known.get(name_key(str(column))) for column in source.trust}
-    for column, name in found.items():
-        if name is None and reading.kind == "table":  # beside a text it may be a line
+    found = {column: position(column, names, reading.header) for column in source.trust}
+    for column, at in found.items():
+        if at is None and reading.kind == "table":  # beside a text it may be a line
             raise InputError(f"there is no column {column!r}, which `trust` names. {suggest(column, names)}")
-    return set(filter(None, found.values()))
+    return {names[at] for at in found.values() if at is not None}

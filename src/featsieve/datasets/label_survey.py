@@ -48,7 +48,7 @@ def count_labels(sheet: Sheet, target: TargetKind) -> tuple[int | None, int]:
         return None, 0
     counts, characters = Counter[bool](), 0
     with suppress(InputError):
-        for row in sheet.rows(Reading()):
+        for row in sheet.rows():
             length = sum(len(row[at]) for at in texts)
             counts[target == "labels" or bool(row_label(row[label]))] += length > 0
             if (characters := characters + length + 200) > _MOST_CHARACTERS:

@@ -165,14 +165,15 @@ def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Readi
     if id_at is None and sheet.header and trained.id_column in sheet.names:
         id_at = sheet.names.index(trained.id_column)
     if trained.kind == "table" or trained.columns:
-        return _feature_rows(sheet, trained, id_at, now)
-    columns = _text_columns(sheet, trained)
-    sheet.check_usable(columns)
-    rows = (
-        (str(number) if id_at is None else row[id_at].strip(), join_texts(row[i] for i in columns))
-        for number, row in enumerate(sheet.rows(now), 1)
-    )
-    return unlabelled_batches(rows, now)
+        yield from _feature_rows(sheet, trained, id_at, now)
+    else:
+        sheet.check_usable(columns := _text_columns(sheet, trained))
+        rows = (
+            (str(number) if id_at is None else row[id_at].strip(), join_texts(row[i] for i in columns))
+            for number, row in enumerate(sheet.rows(), 1)
+        )
+        yield from unlabelled_batches(rows, now)
+    sheet.note(now)
 
 
 def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Reading) -> Iterator[Dataset]:
@@ -182,9 +183,9 @@ def _feature_rows(sheet: Sheet, trained: Reading, id_at: int | None, now: Readin
     wanted = match_columns(sheet, names, trained) + ([] if id_at is None else [id_at])
     sheet.check_usable(wanted)
     decimal, done = sheet.decimal(), 0
-    matrix = sparse_columns(sheet, names, trained, now) if trained.is_sparse else None
+    matrix = sparse_columns(sheet, names, trained) if trained.is_sparse else None
     # The matrix is one block, beside which only the ids are needed.
-    for columns in sheet.blocks(wanted, now) if matrix is None else [[list(sheet.column_cells(id_at or 0))]]:
+    for columns in sheet.blocks(wanted) if matrix is None else [[list(sheet.column_cells(id_at or 0))]]:
         numbers = range(done + 1, done + 1 + len(columns[0]))
         done += len(numbers)
         ids = [as_text(each).strip() for each in (numbers if id_at is None else columns.pop())]

@@ -9,7 +9,6 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.source import Source
 from featsieve.csv_files import inert_field
 from featsieve.datasets.arrays import Rows
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Matrix
@@ -73,7 +72,7 @@ def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Spli
     key, ids = [*rows.ids_of(np.arange(len(rows.id))).items()][-1]
     if not {key, "predicted"} <= set(sheet.names):
         raise InputError(f"it needs the columns `{key}`, as in the file of folds, and `predicted`.")
-    lines = [dict(zip(sheet.names, map(str.strip, row), strict=False)) for row in sheet.rows(Reading())]
+    lines = [dict(zip(sheet.names, map(str.strip, row), strict=False)) for row in sheet.rows()]
     by_place = {(line.get("split", "").removeprefix("split_"), line[key]): line for line in lines}
     places = {
         split.number: [

@@ -62,7 +62,7 @@ def _cells(name: str, file: File, source: Source, reading: Reading) -> list[str]
                 f"{name} has {len(sheet.names)} columns, and a file for one class may have only its texts. "
                 f"Remove the others. If it is a table with a column of labels, name it alone, as in {key}."
             )
-        texts = [row[0].strip() for row in sheet.rows(Reading())]
+        texts = [row[0].strip() for row in sheet.rows()]
     start = next((number for number, text in enumerate(texts[:6], 1) if text.lower() in TEXT_NAMES), 0)
     for title in texts[: max(0, start - 1)]:
         reading.skip("note", f"{name}: {title}")

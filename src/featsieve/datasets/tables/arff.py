@@ -12,11 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from featsieve.config.source import Source
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.decoding import decode
 from featsieve.datasets.streams import TextFile
-from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import VALUE_BYTES, Sheet, take_sample
+from featsieve.datasets.tables.sheet import VALUE_BYTES, Row, Sheet, take_sample
 from featsieve.errors import InputError
 
 # A comment, a quoted value, a brace or a bare value. Commas and white space only separate them.
@@ -55,11 +53,12 @@ def label_files(path: Path) -> list[Path]:
 
 
 class Arff(Sheet):
+    file: TextFile
     format = "arff"
 
     def __init__(self, file: TextFile, source: Source) -> None:
         super().__init__(file.path, source)
-        self._file = file
+        self.file = file
         self._attributes: list[_Attribute] = []
         self._relation = ""
         outputs = self._read_header()
@@ -70,7 +69,7 @@ class Arff(Sheet):
             self.usual_label = names.index(outputs[0])
         elif len(names) - 1 in self.nominal:
             self.usual_label = len(names) - 1
-        self.sample = take_sample(self.rows(Reading()))
+        self.sample = take_sample(self.rows())
 
     def declared_labels(self) -> list[int]:
         """Those in MULAN's XML file. In MEKA, `-C n` means the first n columns and `-C -n` the last."""
@@ -122,32 +121,32 @@ class Arff(Sheet):
         date_format = re.sub(r"'([^']*)'|([A-Za-z])\2*", _strptime_field, declared)
         return _Attribute(_value(tokens[0]), "0" if kind in _NUMERIC else "", date_format=date_format)
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         defaults = [each.default for each in self._attributes]
-        for cells in self._given_cells(reading):
+        for cells in self._given_cells():
             row = defaults.copy()
             for i, cell in cells.items():
                 row[i] = cell
             yield row
 
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+    def matrix(self, wanted: list[int]) -> Any:
         from sklearn.feature_extraction import DictVectorizer
 
-        places, given = dict.fromkeys(wanted, 0), self._given_cells(reading)
+        places, given = dict.fromkeys(wanted, 0), self._given_cells()
         if any(self._attributes[i].default != "0" for i in wanted):
             raise ValueError
         rows = ({i: float(cell) for i, cell in cells.items() if i in places} for cells in given)
         return DictVectorizer(sort=False).fit([places]).transform(rows)
 
     def filling(self) -> tuple[int, float]:
-        head = take_sample(self._given_cells(Reading()))
+        head = take_sample(self._given_cells())
         n_others = sum(each.default != "0" for each in self._attributes)  # one of them may be the label
         cells = [cell for each in head for i, cell in each.items() if i != self.usual_label]
         if n_others > 1 or not cells or any(cell[:1] in "-" for cell in cells):
             return 0, 1
         return self.path.stat().st_size // VALUE_BYTES, len(cells) / len(head) / len(self.names)
 
-    def _given_cells(self, reading: Reading) -> Iterator[dict[int, str]]:
+    def _given_cells(self) -> Iterator[dict[int, str]]:
         """The cells that each row spells out, by their columns."""
         width = len(self._attributes)
         date_formats = {i: each.date_format for i, each in enumerate(self._attributes) if each.date_format}
@@ -183,11 +182,10 @@ class Arff(Sheet):
                         f"{place}: {cells[i][:50]!r} does not fit the date format of {self.names[i]!r}."
                     ) from None
             yield cells
-        self._file.note(self.format, reading)
 
     def _lines(self) -> Iterator[tuple[int, list[str]]]:
         """Each line's number and tokens, without comments and blank lines."""
-        for line, text in enumerate(self._file.lines(), 1):
+        for line, text in enumerate(self.file.lines(), 1):
             tokens = _TOKEN.findall(text)
             if tokens and tokens[-1][0] == "%":
                 tokens.pop()

@@ -12,10 +12,10 @@ from typing import Any
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.grid import Grid
-from featsieve.datasets.tables.header import Row, usual_width
+from featsieve.datasets.tables.header import usual_width
+from featsieve.datasets.tables.sheet import Row
 from featsieve.errors import InputError
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$')
@@ -28,20 +28,20 @@ _STAND_IN = "\x1f"  # for a delimiter of several characters, since csv takes onl
 
 
 class Delimited(Grid):
+    file: TextFile
     keys = ("header", "delimiter", "quotes", "decimal", "transpose")
 
     def __init__(self, file: TextFile, source: Source, form: str, known: list[str], head: list[str]) -> None:
         """`known` are names that a header may hold, and `head` is the file's first lines."""
         super().__init__(file.path, source)
-        self._file, path = file, file.path
+        self.file, path = file, file.path
         if sum(line.count("\0") for line in head) > 0.05 * sum(map(len, head)):
             raise InputError(f"{path} is not a table of text. Set `format`, or `encoding` if it is UTF-16.")
         hint = _EXCEL_HINT.match(head[0]) if head else None
         self._hint_lines = int(bool(hint))
         declared = source.delimiter or {"tsv": "\t", "whitespace": " "}.get(source.format or "")
-        self.delimiter = (
-            declared or (hint[1] if hint else find_delimiter(head)[0]) or ("\t" if form == "tsv" else ",")
-        )
+        found = declared or (hint[1] if hint else find_delimiter(head)[0])
+        self.delimiter = found or ("\t" if form == "tsv" else ",")
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
         # Spreadsheets write semicolons where the comma marks decimals, and so never commas.
         self.doubtful_marks = {";": ",.", ",": ""}.get(self.delimiter, ",")
@@ -55,7 +55,7 @@ class Delimited(Grid):
             self._is_label_and_text = firsts < seconds
 
     def cells(self) -> Iterator[tuple[int, Row]]:
-        reader = _split_lines(self._file.lines(), self.delimiter, self._quotes, strict=self.delimiter != "\t")
+        reader = _split_lines(self.file.lines(), self.delimiter, self._quotes, strict=self.delimiter != "\t")
         line = 1
         try:
             for row in reader:
@@ -70,15 +70,12 @@ class Delimited(Grid):
                 f'Write a quote inside a quoted cell as "", or set {setting("quotes", False)}.'
             ) from None
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         self._settle_quotes()
-        for row in super().rows(reading):
+        for row in super().rows():
             if self.source.quotes is None and "\n" in "".join(row):
                 self._check_no_rows_inside(row)
             yield row
-
-    def note_file(self, reading: Reading) -> None:
-        self._file.note(self.format, reading)
 
     def _check_no_rows_inside(self, row: Row) -> None:
         """Refuse a quoted cell that seems to hold rows. Two stray quotes make one, and it is valid CSV."""
@@ -99,17 +96,15 @@ class Delimited(Grid):
                 f"{setting('quotes', False)}. If it is one cell, set {setting('quotes', True)}."
             )
 
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int]) -> list[Any]:
         """Arrow reads a large, regular file. Others are read row by row, so that errors can name a line."""
         import pyarrow as pa
 
         if self.path.stat().st_size > _ARROW_BYTES and len(self.delimiter.encode()) == 1:
             with suppress(pa.ArrowInvalid):
                 if self._is_regular(columns := self._arrow_columns(strings)):
-                    self.note_titles(reading)
-                    self.note_file(reading)
                     return columns
-        return super().columns(strings, reading)
+        return super().columns(strings)
 
     def _arrow_columns(self, strings: set[int]) -> list[Any]:
         import pyarrow as pa
@@ -118,7 +113,7 @@ class Delimited(Grid):
         self._settle_quotes()
         names = [str(i) for i in range(len(self.names))]
         with tempfile.TemporaryFile() as utf8:
-            for block in self._file.blocks():
+            for block in self.file.blocks():
                 if self.delimiter == " ":
                     block = "".join(" ".join(line.split()) + "\n" for line in block.splitlines())
                 utf8.write(block.encode())
@@ -175,10 +170,10 @@ class Delimited(Grid):
             return self.source.quotes
         if self.delimiter != "\t":
             return len(self.delimiter) == 1  # no program that writes a longer delimiter quotes its cells
-        if not any('"' in block for block in islice(self._file.blocks(), 4 if first_rows else None)):
+        if not any('"' in block for block in islice(self.file.blocks(), 4 if first_rows else None)):
             return False
         try:
-            rows = islice(_split_lines(self._file.lines(), "\t", True, strict=True), first_rows)
+            rows = islice(_split_lines(self.file.lines(), "\t", True, strict=True), first_rows)
             return not any("\n" in cell and "\t" in cell for row in rows for cell in row)
         except csv.Error:
             return False

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import decimal_mark
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.header import (
-    Row,
     continues_header,
     find_start,
     is_note,
     telling_columns,
     usual_width,
 )
-from featsieve.datasets.tables.sheet import Sheet, take_sample
+from featsieve.datasets.tables.sheet import Row, Sheet, take_sample
 from featsieve.errors import InputError
 
 _TOTALS = {"total", "grand total", "subtotal", "合计", "总计", "小计"}
@@ -34,23 +32,20 @@ class Grid(Sheet):
     def cells(self) -> Iterator[tuple[int, Row]]:
         """Every row of the file with its line number."""
 
-    @abstractmethod
-    def note_file(self, reading: Reading) -> None:
-        """Record a finished pass over the file."""
-
     def lay_out(self, known: list[str]) -> None:
         numbered = take_sample(each for each in self.cells() if any(map(str.strip, each[1])))
         if not numbered:
             raise InputError(f"{self.path} is empty. Check `path`.")
         rows = [row for _, row in numbered]
         start, self.header = find_start(rows, self.source, known)
-        self._titles = rows[:start]
         self.header_row = rows[start] if self.header else None
         self.first_line = numbered[start][0] + self.header if start or self.header else 1  # of the data
         data = rows[start + self.header :]
         if self.header and len(data) > 3 and continues_header(data[0], data[1:]):
-            self._titles.append(data.pop(0))
+            del data[0]
             self.first_line = numbered[start + 2][0]
+        above = [(at, row) for at, row in numbered if at < self.first_line and row is not self.header_row]
+        self.skipped |= {line: ("note", " ".join(row).strip()) for line, row in above}
         width = usual_width(data or rows[start:])
         names = rows[start] if self.header else []
         if self.header and len(names) == width - 1 and all(row[-1].strip() for row in data):
@@ -65,8 +60,7 @@ class Grid(Sheet):
         self.set_names(names + [""] * (width - len(names)))
         self.sample = [row for row in data if len(row) == len(self.names)]
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        self.note_titles(reading)
+    def rows(self) -> Iterator[Row]:
         width = len(self.names)
         for line, row in self.cells():
             if line < self.first_line:
@@ -78,7 +72,7 @@ class Grid(Sheet):
                 if self.keeps_every_row and (width == 1 or len(row) == width):
                     yield [""] * width
             elif is_total or self._is_note(row):
-                reading.skip("note", f"line {line}: {' '.join(row).strip()}")
+                self.skip_line(line, row)
             elif len(row) >= width and not any(map(str.strip, row[width:])):
                 yield row[:width]
             else:
@@ -86,7 +80,6 @@ class Grid(Sheet):
                     f"{self.path}, line {line}: {len(row)} cells where the table has {width}. "
                     "Mend the row, or put quotes round cells that hold the delimiter or a line break."
                 )
-        self.note_file(reading)
 
     def _is_note(self, row: Row) -> bool:
         width = len(self.names)
@@ -94,9 +87,8 @@ class Grid(Sheet):
             return (width > 1 and row == self.header_row) or (width > 2 and len(row) == 1)
         return row == self.header_row or is_note(row, width)
 
-    def note_titles(self, reading: Reading) -> None:
-        for row in self._titles:
-            reading.skip("note", " ".join(row).strip())
+    def skip_line(self, line: int, row: Row) -> None:
+        self.skipped[line] = "note", f"line {line}: {' '.join(row).strip()}"
 
     def decimal(self) -> str:
         columns = telling_columns(len(self.names))

@@ -1,14 +1,10 @@
 """Where a table starts, and whether it starts with names."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
+from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, as_number, is_number, name_key
-
-if TYPE_CHECKING:  # prediction imports this module, and must start quickly
-    from featsieve.config.source import Source
-
-Row = list[str]
+from featsieve.datasets.tables.sheet import Row
 
 LABEL_NAMES = {"label", "labels", "class", "target", "class label", "标签", "標籤", "类标"}
 # Features have these names too.
@@ -19,7 +15,7 @@ _NUMBERINGS = (["0", "1", "2"], ["1", "2", "3"])
 _END_COLUMNS = 30  # of a wide table, the columns at each end tell enough
 
 
-def find_start(rows: list[Row], source: "Source", known: list[str]) -> tuple[int, bool]:
+def find_start(rows: list[Row], source: Source, known: list[str]) -> tuple[int, bool]:
     """How many of these non-blank rows are titles, and whether the next is a header.
 
     `known` are names that a header would hold, beside those in the settings.

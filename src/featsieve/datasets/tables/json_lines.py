@@ -8,11 +8,9 @@ from typing import Any
 
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile, check_document
-from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Sheet, take_sample
+from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Row, Sheet, take_sample
 from featsieve.errors import InputError
 
 _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # numbers are typed by column
@@ -25,11 +23,12 @@ _LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*|(\s*\]\s
 class JsonLines(Sheet):
     """An object a line, or one list of objects, or a list a line."""
 
+    file: TextFile
     format = "jsonl"
 
     def __init__(self, file: TextFile, source: Source) -> None:
         super().__init__(file.path, source)
-        self._file = file
+        self.file = file
         self._paths: set[str] = set()
         first = take_sample(self._objects())
         if not any(first):
@@ -39,15 +38,12 @@ class JsonLines(Sheet):
         self.nested = frozenset(i for i, key in enumerate(self._keys) if key in self._paths)
         self.sample = list(map(self._row, first))
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         known = set(self._keys)
         for record in self._objects():
-            if not known.issuperset(record):
-                for key in sorted(record.keys() - known):
-                    reading.skip("unused_column", f"{key} (in none of the first {SAMPLE_ROWS:,} rows)")
-                known.update(record)
+            for key in sorted(record.keys() - known):
+                self.skipped[key] = "unused_column", f"{key} (in none of the first {SAMPLE_ROWS:,} rows)"
             yield self._row(record)
-        self._file.note(self.format, reading)
 
     def _row(self, record: dict[str, Any]) -> Row:
         row: list[Any] = list(map(record.get, self._keys))
@@ -71,11 +67,11 @@ class JsonLines(Sheet):
         return flat
 
     def _objects(self) -> Iterator[dict[str, Any]]:
-        start = next((block for block in self._file.blocks(whole_lines=False) if block.strip()), "")
+        start = next((block for block in self.file.blocks(whole_lines=False) if block.strip()), "")
         if start.lstrip().startswith("["):
             values = self._listed()
         else:
-            values = (self._parse(line, n) for n, line in enumerate(self._file.lines(), 1) if line.strip())
+            values = (self._parse(line, n) for n, line in enumerate(self.file.lines(), 1) if line.strip())
         for number, value in enumerate(values, 1):
             if not isinstance(value, dict):
                 raise InputError(
@@ -85,7 +81,7 @@ class JsonLines(Sheet):
 
     def _listed(self) -> Iterator[Any]:
         """The items of the lists, as they are read: a look at the first does not cost the whole file."""
-        blocks = self._file.blocks(whole_lines=False)
+        blocks = self.file.blocks(whole_lines=False)
         text, at, line, before = "", 0, 1, _LIST_START
         while True:
             try:
@@ -110,6 +106,5 @@ class JsonLines(Sheet):
             place = f"{self.path}, line {line + text.rstrip().count(chr(10), 0, error.pos)}"
             raise InputError(f"{place}: not JSON ({error.msg}). Write one whole object a line.") from None
         except (RecursionError, ValueError):
-            raise InputError(
-                f"{self.path}, line {line}: a value is too deep or too long. Remove it."
-            ) from None
+            place = f"{self.path}, line {line}"
+            raise InputError(f"{place}: a value is too deep or too long. Remove it.") from None

@@ -6,16 +6,41 @@ from typing import Any
 from featsieve.config.advice import setting
 from featsieve.config.source import as_label
 from featsieve.datasets.cells import MISSING_NUMBERS, as_text, name_key
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import BITS, label_cell
 from featsieve.datasets.tables import roles
-from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import Extended, MatrixSheet, Sheet
+from featsieve.datasets.tables.sheet import MatrixSheet, Row, Sheet
 from featsieve.errors import InputError
 
 _YES, _NO = ("yes", "y", "是", "x", "√", "✓"), ("no", "n", "否", "-1")
 _MARKED = BITS | {cell: cell in _YES for cell in _YES + _NO}
 _FEWEST_UNNAMED = 3
+_INHERITED = ("format", "keys", "header", "nominal", "unusable", "matrix", "filling", "decimal", "note")
+
+
+class Extended(Sheet):
+    """A table with more columns at its end, the first of which is the label."""
+
+    def __init__(self, table: Sheet, names: list[str], added_rows: Callable[[], Iterable[Row]]) -> None:
+        super().__init__(table.path, table.source)
+        self._table, self._added_rows = table, added_rows
+        for name in _INHERITED:
+            setattr(self, name, getattr(table, name))
+        self.set_names(table.names + names)
+        self.unnamed, self.row_names, self.usual_label = table.unnamed, table.row_names, len(table.names)
+        self.sample = [row + more for row, more in zip(table.sample, added_rows(), strict=False)]
+
+    def rows(self) -> Iterator[Row]:
+        return (row + more for row, more in zip(self._table.rows(), self._added_rows(), strict=True))
+
+    def columns(self, strings: set[int]) -> list[Any]:
+        import pyarrow as pa
+
+        own = self._table.columns({i for i in strings if i < len(self._table.names)})
+        return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows(), strict=True)]
+
+    def column_cells(self, column: int) -> Iterator[str]:
+        at = column - len(self._table.names)
+        return self._table.column_cells(column) if at < 0 else (row[at] for row in self._added_rows())
 
 
 def join_label_columns(table: Sheet, columns: list[int]) -> Sheet:
@@ -36,7 +61,7 @@ def join_label_columns(table: Sheet, columns: list[int]) -> Sheet:
         return [label_cell([name for name, cell in row.items() if meanings[cell]]) if is_known else ""]
 
     def added_rows() -> Iterator[Row]:
-        return (listed(row) for block in table.blocks(columns, Reading()) for row in zip(*block, strict=True))
+        return (listed(row) for block in table.blocks(columns) for row in zip(*block, strict=True))
 
     sheet = Extended(table, ["labels"], added_rows)
     keys = {"label": sheet.names[-1], "ignore": (*table.source.ignore, *names)}
@@ -72,14 +97,12 @@ class WithLabels(Extended):
             key, added_rows = None, self._in_order(open_labels(False))
             added = [self.source.label if isinstance(self.source.label, str) else "label"]
         else:
-            rows = list(labels.rows(Reading()))
+            rows = list(labels.rows())
             key, key_there = self._find_keys(labels, rows)
             taken = self._wanted_columns(labels, key_there)
             by_key = {as_label(row[key_there]): [row[i] for i in taken] for row in rows}
             added = [labels.names[i] for i in taken]
-            added_rows = [
-                by_key.get(name, [""] * len(taken)) for name in map(as_label, table.column_cells(key))
-            ]
+            added_rows = [by_key.get(as_label(cell), [""] * len(taken)) for cell in table.column_cells(key)]
         own = {name_key(name) for name in table.names}
         if clash := next((name for name in added if name_key(name) in own), None):
             raise InputError(f"{table.path} and {labels.path} both have a column {clash!r}. Remove one.")
@@ -88,7 +111,7 @@ class WithLabels(Extended):
 
     def _in_order(self, labels: Sheet) -> list[Row]:
         """The labels of a one-column file, without any header. They are paired with the rows by order."""
-        rows, count = list(labels.rows(Reading())), sum(1 for _ in self._table.column_cells(0))
+        rows, count = list(labels.rows()), sum(1 for _ in self._table.column_cells(0))
         has_header = len(rows) == count + 1 and rows[0] not in rows[1:]
         if self.source.train or len(rows) - has_header != count:
             raise InputError(

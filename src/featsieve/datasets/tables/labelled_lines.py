@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import is_number, name_key
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile
-from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES, Row, most_classes
-from featsieve.datasets.tables.sheet import Sheet, take_sample
+from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES, most_classes
+from featsieve.datasets.tables.sheet import Row, Sheet, take_sample
 from featsieve.errors import InputError
 
 ENDS = ("label_first", "label_last")
@@ -21,23 +20,23 @@ _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 class LabelledLines(Sheet):
     """A file of lines that each hold a label and a text, as the columns `label` and `text`."""
 
+    file: TextFile
     header = False
     usual_label, usual_text = 0, 1
 
     def __init__(self, file: TextFile, source: Source, form: str) -> None:
         """`form` is "fasttext" or one of ENDS."""
         super().__init__(file.path, source)
-        self._file, self.format = file, form
+        self.file, self.format = file, form
         self.set_names(["label", "text"])
-        self.sample = take_sample(self.rows(Reading()))
+        self.sample = take_sample(self.rows())
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        lines = (line for line in map(str.strip, self._file.lines()) if line or self.keeps_every_row)
+    def rows(self) -> Iterator[Row]:
+        lines = (line for line in map(str.strip, self.file.lines()) if line or self.keeps_every_row)
         for number, line in enumerate(lines):
             label, text = _split(line, self.format) if self.format in ENDS else self._split_fasttext(line)
             if number or not (name_key(label) in LABEL_NAMES and name_key(text) in TEXT_NAMES):  # a header
                 yield [label, text]
-        self._file.note(self.format, reading)
 
     def _split_fasttext(self, line: str) -> tuple[str, str]:
         labels = list(dict.fromkeys(_FASTTEXT_LABEL.findall(line)))

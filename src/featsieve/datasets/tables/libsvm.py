@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from featsieve.config.source import Source
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
-from featsieve.datasets.streams import TextFile, check_unpacked, readable
+from featsieve.datasets.streams import TextFile, readable
 from featsieve.datasets.tables.sheet import VALUE_BYTES, MatrixSheet, take_sample
 
 _LINE = re.compile(r"([-+\d.,eE]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eE]+(\s+|$))+(#.*)?")
@@ -26,12 +25,13 @@ def is_libsvm(head: list[str]) -> bool:
 class Libsvm(MatrixSheet):
     """The columns are `label`, `feature_1`, `feature_2` and so on."""
 
+    file: TextFile
     format = "libsvm"
     usual_label = 0
 
     def __init__(self, file: TextFile, source: Source) -> None:
         super().__init__(file.path, source)
-        self._file, self.sample = file, []
+        self.file, self.sample = file, []
 
     @cached_property
     def names(self) -> list[str]:  # type: ignore[override]
@@ -47,14 +47,10 @@ class Libsvm(MatrixSheet):
         own = set(self.names)
         self.names += [name for name in names if name not in own and _FEATURE.fullmatch(name)]
 
-    def arrays(self, wanted: list[int], reading: Reading) -> list[Any]:
-        features, labels = [i for i in wanted if i], self._content[1]
-        check_unpacked(self.path, 8 * len(labels) * len(features), self.source)
-        columns = dict(zip(features, self.matrix(features, reading).toarray(order="F").T, strict=True))
-        return [columns.get(i, labels) for i in wanted]
+    def labels(self) -> Any:
+        return self._content[1]
 
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
-        self._file.note(self.format, reading)
+    def matrix(self, wanted: list[int]) -> Any:
         x, indices = self._content[0], [int(self.names[i].removeprefix("feature_")) for i in wanted]
         x.resize(x.shape[0], max([x.shape[1] - 1, *indices]) + 1)
         return x[:, indices]
@@ -82,6 +78,6 @@ class Libsvm(MatrixSheet):
 
     def _lines(self) -> Iterator[tuple[str, str]]:
         """Each row's label, which it may lack, and its features."""
-        for line in filter(None, (each.partition("#")[0].strip() for each in self._file.lines())):
+        for line in filter(None, (each.partition("#")[0].strip() for each in self.file.lines())):
             first = line.split(maxsplit=1)[0]
             yield ("", line) if ":" in first else (first, line[len(first) :])

@@ -1,6 +1,6 @@
 """What every reader of a table needs: another file's columns, and a row's id, label and text."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from featsieve.config.advice import setting
@@ -38,12 +38,12 @@ def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) ->
     return [places[name] if name in places else places[name_key(name)] for name in wanted]
 
 
-def sparse_columns(sheet: Sheet, wanted: list[str], layout: Reading, reading: Reading) -> Any:
+def sparse_columns(sheet: Sheet, wanted: list[str], layout: Reading) -> Any:
     """Those columns of the first file, as a CSR array of floats that stores no zero."""
     from scipy.sparse import csr_array
 
     try:
-        x = csr_array(sheet.matrix(match_columns(sheet, wanted, layout), reading), dtype=float)
+        x = csr_array(sheet.matrix(match_columns(sheet, wanted, layout)), dtype=float)
     except InputError:
         raise
     except (ValueError, TypeError, IndexError):
@@ -66,12 +66,6 @@ def join_texts(cells: Iterable[str]) -> str:
 
 def row_id(part: str, number: int) -> str:
     return f"{part}:{number}" if part else str(number)
-
-
-def shared_id_column(sheets: Collection[Sheet]) -> int | None:
-    """The first table's column named id, if every part has one."""
-    found = [sheet.id_column for sheet in sheets]
-    return None if None in found else found[0]
 
 
 def row_label(cell: str) -> str:

@@ -11,7 +11,6 @@ from scipy.sparse import csc_array, issparse
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
@@ -40,17 +39,13 @@ class Matlab(MatrixSheet):
             if io.matlab.matfile_version(path)[0] > 1:
                 raise InputError(f"{path} is of version 7.3, which featsieve does not read. {_REMEDY}")
             found = io.whosmat(path)
-            shapes, is_sparse = (
-                {each[0]: each[1] for each in found},
-                {each[0]: each[2] == "sparse" for each in found},
-            )
+            shapes = {name: shape for name, shape, _ in found}
             x, y = self._variables(shapes)
-            used = [x, y] if y else [x]
-            check_unpacked(path, 8 * sum(prod(shapes[v]) for v in used if v == y or not is_sparse[v]), source)
-            content = {
-                v: dense(each) if v == y else each
-                for v, each in io.loadmat(path, variable_names=used).items()
-            }
+            is_sparse, used = (x, shapes[x], "sparse") in found, [x, y] if y else [x]
+            check_unpacked(path, 8 * sum(prod(shapes[name]) for name in used[is_sparse:]), source)
+            content = io.loadmat(path, variable_names=used)
+            if y:
+                content[y] = dense(content[y])
         if content[x].ndim != 2 or content[x].dtype.kind not in "biuf":
             raise InputError(f"{path}: {x} is not a plain matrix of real numbers. {_REMEDY}")
         self._rivals: list[str] = []
@@ -61,32 +56,25 @@ class Matlab(MatrixSheet):
             at = rivals.index(source.label) if source.label in rivals else 0
             name, content[y] = rivals[at], content[y][:, at]
             self._rivals = [] if source.label == name else rivals
-        matrix, self._labels = content[x], [self._classes(y, content[y], shapes[x])] if y else []
-        if y and len(self._labels[0]) != matrix.shape[0]:
-            if len(self._labels[0]) != matrix.shape[1]:
+        matrix, self._labels = content[x], self._classes(y, content[y], shapes[x]) if y else []
+        if y and len(self._labels) != matrix.shape[0]:
+            if len(self._labels) != matrix.shape[1]:
                 raise InputError(f"{path}: {x} is {shapes[x]}. It needs one row for each class in {y}.")
             matrix = matrix.T  # a column for each sample
-        self._matrix: Any = csc_array(matrix) if is_sparse[x] else np.asfortranarray(matrix, dtype=np.float64)
+        self._matrix: Any = csc_array(matrix, dtype=float) if is_sparse else np.asfortranarray(matrix, float)
         self.set_names([""] * matrix.shape[1] + [name] * bool(y))
         self.usual_label = len(self.names) - 1 if y else None
         self.sample = []
 
-    def arrays(self, wanted: list[int], reading: Reading) -> list[Any]:
-        if self._rivals and self.usual_label in wanted:
+    def labels(self) -> list[str]:
+        if self._rivals:
             raise InputError(
                 f"{self.path}: Y has {len(self._rivals)} numbers for each row. Name the one to predict, from "
                 f"Y1 to {self._rivals[-1]}, as in {setting('label', 'Y1')}."
             )
-        reading.note_file(self.path.name, self.format)
-        (rows, width), x = self._matrix.shape, self._matrix
-        features = [i for i in wanted if i < width]
-        check_unpacked(f"{self.path}, held as a dense table,", 8 * rows * len(features), self.source)
-        cells = x[:, features].T.astype(float).toarray() if issparse(x) else (x[:, i] for i in features)
-        columns = dict(zip(features, cells, strict=True))
-        return [columns[i] if i < width else self._labels[0] for i in wanted]
+        return self._labels
 
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
-        reading.note_file(self.path.name, self.format)
+    def matrix(self, wanted: list[int]) -> Any:
         return self._matrix[:, wanted]
 
     def filling(self) -> tuple[int, float]:

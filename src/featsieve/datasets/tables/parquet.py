@@ -1,6 +1,6 @@
 """Parquet files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,9 @@ import pyarrow.parquet as pq
 from featsieve.config.source import Source
 from featsieve.datasets.arrays import from_maps
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import check_unpacked, readable
-from featsieve.datasets.tables.header import Row
-from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Sheet
+from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Row, Sheet
 
 SPARSE_WIDTH = b"featsieve.sparse_width"
 """In the metadata of a file whose last column is a sparse matrix, as `compare` writes it."""
@@ -45,24 +43,20 @@ class Parquet(Sheet):
             i for i, each in enumerate(fields) if pa.types.is_dictionary(each.type) or each.name in coded
         )
         for i, kind in enumerate(field.type for field in fields):
-            if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(
-                kind
-            ):  # a list's items too
+            if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(kind):  # or lists
                 self.stored_types[i] = "text"
             elif pa.types.is_floating(kind):
                 self.stored_types[i] = "float"
             if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
                 self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
         is_narrow = len(self.names) <= WIDEST_TEXT_TABLE and not n_sparse
-        self.sample = list(islice(self.rows(Reading()), SAMPLE_ROWS)) if is_narrow else []
+        self.sample = list(islice(self.rows(), SAMPLE_ROWS)) if is_narrow else []
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        reading.note_file(self.path.name, self.format)
+    def rows(self) -> Iterator[Row]:
         for columns in self._batches(SAMPLE_ROWS):
             yield from map(list, zip(*starmap(self._strings, enumerate(columns)), strict=True))
 
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
-        reading.note_file(self.path.name, self.format)
+    def columns(self, strings: set[int]) -> list[Any]:
         check_unpacked(self.path, 8 * self._file.metadata.num_rows * len(self.names), self.source)
         with readable(self.path, pa.ArrowException):
             columns = self._flat(self._file.read(use_threads=False))
@@ -73,15 +67,13 @@ class Parquet(Sheet):
             for i, column in enumerate(columns)
         ]
 
-    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
-        reading.note_file(self.path.name, self.format)
+    def blocks(self, wanted: Sequence[int], size: int = 0) -> Iterator[list[Any]]:
         for columns in self._batches(max(100, BLOCK_CELLS // self._n_plain)):
             yield [self._cells(i, columns[i]) for i in wanted]
 
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+    def matrix(self, wanted: list[int]) -> Any:
         if self._n_plain == len(self.names):
-            return super().matrix(wanted, reading)
-        reading.note_file(self.path.name, self.format)
+            return super().matrix(wanted)
         x = from_maps(self._file.read(use_threads=False).columns[-1], len(self.names) - self._n_plain)
         return x[:, [i - self._n_plain for i in wanted]]
 

@@ -1,14 +1,13 @@
 """Reading a labelled table: as a stream of texts, or whole as features."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import group_name, name_key
 from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
-from featsieve.datasets.tables import beside_text, roles
+from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.label_columns import with_label_columns
-from featsieve.datasets.tables.matching import join_texts, match_columns, row_id, row_label, shared_id_column
+from featsieve.datasets.tables.matching import join_texts, match_columns, row_id, row_label
 from featsieve.datasets.tables.sheet import FORMAT_KEYS, Sheet
 from featsieve.errors import InputError
 
@@ -24,6 +23,7 @@ def read_tables(sheets: dict[str, Sheet], reading: Reading, found_test: str = ""
     first.check_usable(set(range(len(first.names))) - set(named["ignore"]))
     texts = roles.text_columns(first)
     reading.header, reading.file_columns = first.header, first.names
+    reading.transposed = first.source.transpose
     reading.text_columns = [first.names[i] for i in texts]
     reading.group_column = next((first.names[i] for i in named["group"]), None)
     reading.time_column = next((first.names[i] for i in named["time"]), None)
@@ -72,15 +72,16 @@ def _read_texts(
     sheets: dict[str, Sheet], free: list[int], label: int, named: dict[str, list[int]], reading: Reading
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
-    classes, id_column = roles.class_filter(first, label, reading), shared_id_column(sheets.values())
-    rows = classes.filter_texts(partial(_text_rows, sheets, reading))
-    others = beside_text.candidates(list(sheets.values()), [i for i in free if i != label])
+    classes, id_column = roles.class_filter(first, label, reading), roles.id_column(sheets.values())
+    rows = classes.filter_texts(lambda _: _text_rows(sheets, reading))
+    others = roles.beside_text(list(sheets.values()), [i for i in free if i != label])
     wanted = [*others, *named["time"], *([] if id_column is None else [id_column])]
-    ids, cells = beside_text.labelled_cells(sheets, wanted, reading)
+    ids, cells = _labelled_cells(sheets, wanted, reading)
     beside = times = None
     if others:
-        nominal = {*named["categorical"], *first.nominal}
-        beside = beside_text.typed_features(first, ids, {i: cells[i] for i in others}, nominal, reading)
+        from featsieve.datasets.tables.whole import features_beside_text
+
+        beside = features_beside_text(first, ids, {i: cells[i] for i in others}, reading)
     if named["time"]:
         from featsieve.datasets.tables.typer import Coded
 
@@ -99,6 +100,8 @@ def _read_texts(
                 reading.add_to_digest(part, name, repr(row).encode())
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
+    for sheet in sheets.values():
+        sheet.note(reading)
     if beside is None:
         idle = ["missing"] if first.source.time else ["missing", "decimal"]
         idle = [] if reading.target == "number" else idle
@@ -112,12 +115,32 @@ def _read_texts(
         )
 
 
-def _text_rows(sheets: dict[str, Sheet], layout: Reading, reading: Reading) -> Iterator[TextRow]:
+def _labelled_cells(
+    sheets: dict[str, Sheet], wanted: list[int], layout: Reading
+) -> tuple[list[str], dict[int, list[str]]]:
+    """The ids of the labelled rows, and their cells in the `wanted` columns.
+
+    It takes a pass of its own before the texts stream, since a column's type may show only in its last rows.
+    """
+    ids: list[str] = []
+    columns: dict[int, list[str]] = {i: [] for i in wanted}
+    names = [layout.label_column or "", *(layout.file_columns[i] for i in columns)]
+    for part, sheet in sheets.items() if wanted else ():
+        label, *places = match_columns(sheet, names, layout)
+        for number, row in enumerate(sheet.rows(), 1):
+            if row_label(row[label]) or layout.target == "labels":
+                ids.append(row_id(part, number))
+                for column, place in zip(columns.values(), places, strict=True):
+                    column.append(row[place])
+    return ids, columns
+
+
+def _text_rows(sheets: dict[str, Sheet], layout: Reading) -> Iterator[TextRow]:
     marks = [name for name in (layout.label_column, layout.group_column) if name]
     for part, sheet in sheets.items():
         columns = match_columns(sheet, marks + layout.text_columns, layout)
         label, texts = columns[0], columns[len(marks) :]
         sheet.label_at = label
-        for number, row in enumerate(sheet.rows(reading), 1):
+        for number, row in enumerate(sheet.rows(), 1):
             group = group_name(row[columns[1]]) if layout.group_column else ""
             yield row_id(part, number), row_label(row[label]), part, group, join_texts(row[i] for i in texts)

@@ -27,20 +27,15 @@ from featsieve.datasets.targets import is_quantity
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
-_OUTCOME_NAMES = LIKELY_LABEL_NAMES | {
-    "outcome",
-    "result",
-    "diagnosis",
-    "survived",
-    "churn",
-    "species",
-    "结果",
-}
+_OUTCOMES = ("outcome", "result", "diagnosis", "survived", "churn", "species", "结果")
+_OUTCOME_NAMES = LIKELY_LABEL_NAMES.union(_OUTCOMES)
 _ANY_LABEL_NAME = LABEL_NAMES | LIKELY_LABEL_NAMES
 _MOST_CLASSES = 1000
 _MOST_RIVAL_VALUES = 5  # a column with more whole numbers is taken for a count
 _MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
 _SENTENCE_WORDS = 7  # more than a name or an address has
+_LONGEST_CATEGORY = 50
+"""The mean characters of a cell. A column of longer ones is another text."""
 
 
 def named_columns(sheet: Sheet) -> dict[str, list[int]]:
@@ -130,7 +125,7 @@ def label_beside_text(sheet: Sheet, free: list[int]) -> int:
         return filled[0]
     values: dict[int, set[str]] = {i: set() for i in filled}
     rows = 0
-    for row in sheet.rows(Reading()):
+    for row in sheet.rows():
         rows += 1
         for i, seen in values.items():
             if len(seen) <= _MOST_CLASSES and (cell := group_name(row[i])):
@@ -215,6 +210,16 @@ def free_columns(sheet: Sheet, named: Mapping[str, list[int]], texts: list[int])
     return [i for i in range(len(sheet.names)) if i not in unused]
 
 
+def nominal_columns(sheet: Sheet) -> set[int]:
+    return {*named_columns(sheet)["categorical"], *sheet.nominal}
+
+
+def id_column(sheets: Iterable[Sheet]) -> int | None:
+    """The first table's column named id, if every part has one."""
+    found = [sheet.id_column for sheet in sheets]
+    return None if None in found else found[0]
+
+
 def _rivals_of_class(sheet: Sheet, named: int, free: list[int]) -> list[int]:
     """A column named `class` may be a pupil's or a passenger's. Other names of labels have no rivals."""
     if name_key(sheet.names[named]) != "class" or named == sheet.usual_label:
@@ -275,3 +280,22 @@ def _sampled(sheet: Sheet, i: int) -> list[str]:
 def _mention(sheet: Sheet, i: int) -> str | int:
     """The column as a setting names it."""
     return sheet.names[i][:100] if sheet.header else i + 1
+
+
+def beside_text(sheets: list[Sheet], free: list[int]) -> list[int]:
+    """Those of the `free` columns that may be features, by their first cells.
+
+    Dates are not: a cut between two of them says nothing of later texts. The catalog's corpora, and tables
+    without a header, are studied by their texts alone.
+    """
+    first = sheets[0]
+    if first.source.catalog or not first.header:
+        return []
+    in_every_part = set.intersection(*(set(map(name_key, sheet.names)) for sheet in sheets))
+    found = []
+    for i in free:
+        cells = _sampled(first, i)
+        is_other = cells and (all(map(is_date, cells[:20])) or fmean(map(len, cells)) > _LONGEST_CATEGORY)
+        if not is_other and i not in first.unnamed and name_key(first.names[i]) in in_every_part:
+            found.append(i)
+    return found

@@ -1,7 +1,7 @@
 """One table file, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -11,16 +11,18 @@ from featsieve.config.advice import setting
 from featsieve.config.source import Column, Source
 from featsieve.datasets.cells import as_text, name_key
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.streams import check_unpacked
-from featsieve.datasets.tables.header import Row
+from featsieve.datasets.streams import TextFile, check_unpacked
 from featsieve.datasets.targets import LabelType
 from featsieve.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from featsieve.datasets.tables.typer import Typer
 
+Row = list[str]
+
 SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
 BLOCK_CELLS = 1_000_000
+_NO_NAMES = ("", "Unnamed: 0")
 VALUE_BYTES = 8
 """About what an index and its value take in a sparse file of text."""
 WIDEST_TEXT_TABLE = 100
@@ -35,6 +37,7 @@ class Sheet(ABC):
     names: list[str]
     sample: list[Row]
     header = True
+    file: TextFile | None = None
     unnamed: frozenset[int] = frozenset()
     """Columns whose header cell is empty."""
     nominal: frozenset[int] = frozenset()
@@ -61,6 +64,8 @@ class Sheet(ABC):
         """The columns that have held a list so far."""
         self.unusable: dict[int, str] = {}
         """For each column that can be neither a feature nor a text, what it holds and what to do."""
+        self.skipped: dict[object, tuple[str, str]] = {}
+        """A reason and an example for what is no data. They go by place, so that no pass counts one again."""
 
     @cached_property
     def row_names(self) -> frozenset[int]:
@@ -73,37 +78,45 @@ class Sheet(ABC):
         return next((i for i, name in enumerate(self.names) if name_key(name) == "id"), None)
 
     @abstractmethod
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         """The data rows, each with a string for every column."""
 
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int]) -> list[Any]:
         """Each column as an Arrow array, or NumPy floats. `strings` keep their spelling, if they have one."""
         import pyarrow as pa
 
         chunks: list[list[Any]] = [[] for _ in self.names]
-        rows = self.rows(reading)
-        while block := list(islice(rows, max(100, BLOCK_CELLS // len(self.names)))):
-            for column, cells in zip(chunks, zip(*block, strict=True), strict=True):
+        for block in self.blocks(range(len(self.names))):
+            for column, cells in zip(chunks, block, strict=True):
                 column.append(pa.array(cells, pa.string()))
-            check_unpacked(self.path, 8 * len(block) * len(chunks) * len(chunks[0]), self.source)
+            check_unpacked(self.path, 8 * len(block[0]) * len(chunks) * len(chunks[0]), self.source)
         return [pa.chunked_array(column, pa.string()) for column in chunks]
 
-    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
+    def blocks(self, wanted: Sequence[int], size: int = 0) -> Iterator[list[Any]]:
         """The wanted columns as lists or arrays, some rows at a time: `size`, if the format reads by row."""
-        rows = ([row[i] for i in wanted] for row in self.rows(reading))
+        rows = ([row[i] for i in wanted] for row in self.rows())
         while block := list(islice(rows, size or max(100, BLOCK_CELLS // len(wanted)))):
             yield list(zip(*block, strict=True))
 
     def column_cells(self, column: int) -> Iterator[str]:
         """One column, row by row, so that a caller can stop early."""
-        return (as_text(cell) for (cells,) in self.blocks([column], Reading(), 100) for cell in cells)
+        return (as_text(cell) for (cells,) in self.blocks([column], 100) for cell in cells)
 
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
+    def matrix(self, wanted: list[int]) -> Any:
         """The wanted columns as a sparse matrix. A cell that is no number raises ValueError."""
         import numpy as np
         from scipy.sparse import csr_array, vstack
 
-        return vstack([csr_array(np.array(block, float).T) for block in self.blocks(wanted, reading)])
+        return vstack([csr_array(np.array(block, float).T) for block in self.blocks(wanted)])
+
+    def note(self, reading: Reading) -> None:
+        """Record the file in `reading`, once all its rows are read."""
+        if self.file:
+            self.file.note(self.format, reading)
+        else:
+            reading.note_file(self.path.name, self.format)
+        for reason, example in self.skipped.values():
+            reading.skip(reason, example)
 
     def filling(self) -> tuple[int, float]:
         """About how many cells are not 0, and their share; if the file is sparse and seems to hold counts."""
@@ -134,37 +147,23 @@ class Sheet(ABC):
 
     def find(self, column: Column, key: str) -> int:
         """The position of the column that the setting `key` names."""
-        # A number is first a name, such as the year 2023, unless the header just counts the columns from 0.
-        if self.header and str(column) in self.names and not {"0", "1"} <= set(self.names):
-            return self.names.index(str(column))
+        if (at := position(column, names := self.names, self.header)) is not None:
+            return at
         if isinstance(column, str):
-            if column in self.names:
-                return self.names.index(column)
-            keys = list(map(name_key, self.names))
-            if name_key(column) in keys:
-                return keys.index(name_key(column))
             if inner := [name for name in self.names if name.startswith(f"{column}.")]:
                 raise InputError(
                     f"{self.path}: {column!r} is an object with the keys {', '.join(inner[:10])}. "
                     f"Name one of them, as in `{key}: {inner[0]}`."
                 )
             if not column.isdigit():
-                hint = (
-                    suggest(column, self.names) if self.header else "It has no header: give a number, from 1."
-                )
+                hint = suggest(column, names) if self.header else "It has no header: give a number, from 1."
                 raise InputError(f"{self.path} has no column {column!r}, which `{key}` names. {hint}")
-        if not 1 <= int(column) <= len(self.names):
-            raise InputError(
-                f"{self.path}: `{key}` is {column}, but the columns count from 1 to {len(self.names)}."
-            )
-        return int(column) - 1
+        raise InputError(f"{self.path}: `{key}` is {column}, but the columns count from 1 to {len(names)}.")
 
     def set_names(self, names: Iterable[str]) -> None:
         self.names, seen = [], set()
         given = [" ".join(name.split()) for name in names]
-        self.unnamed = frozenset(
-            i for i, name in enumerate(given) if self.header and name in ("", "Unnamed: 0")
-        )
+        self.unnamed = frozenset(i for i, name in enumerate(given) if self.header and name in _NO_NAMES)
         for number, name in enumerate(given, 1):
             name = name or f"column_{number}"
             while name in seen:
@@ -180,10 +179,9 @@ class ListedSheet(Sheet):
         super().__init__(path, source)
         self.format, self._columns = form, columns.values()
         self.set_names(columns)
-        self.sample = take_sample(self.rows(Reading()))
+        self.sample = take_sample(self.rows())
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        reading.note_file(self.path.name, self.format)
+    def rows(self) -> Iterator[Row]:
         return map(list, zip(*self._columns, strict=True))
 
 
@@ -191,55 +189,35 @@ class MatrixSheet(Sheet):
     """A format that holds only numbers and labels, and is read whole."""
 
     @abstractmethod
-    def arrays(self, wanted: list[int], reading: Reading) -> list[Any]:
-        """The wanted columns, as arrays of numbers or lists of strings."""
+    def labels(self) -> Any:
+        """The column `usual_label`, as an array of numbers or a list of strings."""
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
+    def rows(self) -> Iterator[Row]:
         raise InputError(f"{self.path} holds numbers, not texts. Remove `text`.")
 
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
+    def columns(self, strings: set[int]) -> list[Any]:
         import pyarrow as pa
 
-        arrays = self.arrays(list(range(len(self.names))), reading)
+        [arrays] = self.blocks(range(len(self.names)))
         return [pa.array(each, pa.string()) if isinstance(each, list) else each for each in arrays]
 
-    def blocks(self, wanted: list[int], reading: Reading, size: int = 0) -> Iterator[list[Any]]:
-        yield self.arrays(wanted, reading)
+    def blocks(self, wanted: Sequence[int], size: int = 0) -> Iterator[list[Any]]:
+        x = self.matrix(features := [i for i in wanted if i != self.usual_label])
+        check_unpacked(f"{self.path}, held as a dense table,", 8 * x.shape[0] * x.shape[1], self.source)
+        columns = dict(zip(features, (x.toarray(order="F") if hasattr(x, "toarray") else x).T, strict=True))
+        yield [columns[i] if i in columns else self.labels() for i in wanted]
 
 
-class Extended(Sheet):
-    """A table with more columns at its end, the first of which is the label."""
-
-    def __init__(self, table: Sheet, names: list[str], added_rows: Callable[[], Iterable[Row]]) -> None:
-        super().__init__(table.path, table.source)
-        self._table, self._added_rows = table, added_rows
-        self.format, self.keys, self.header = table.format, table.keys, table.header
-        self.set_names(table.names + names)
-        self.nominal, self.unusable, self.unnamed = table.nominal, table.unusable, table.unnamed
-        self.row_names, self.usual_label = table.row_names, len(table.names)
-        self.sample = [row + more for row, more in zip(table.sample, added_rows(), strict=False)]
-
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        return (row + more for row, more in zip(self._table.rows(reading), self._added_rows(), strict=True))
-
-    def columns(self, strings: set[int], reading: Reading) -> list[Any]:
-        import pyarrow as pa
-
-        own = self._table.columns({i for i in strings if i < len(self._table.names)}, reading)
-        return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows(), strict=True)]
-
-    def matrix(self, wanted: list[int], reading: Reading) -> Any:
-        return self._table.matrix(wanted, reading)
-
-    def filling(self) -> tuple[int, float]:
-        return self._table.filling()
-
-    def decimal(self) -> str:
-        return self._table.decimal()
-
-    def column_cells(self, column: int) -> Iterator[str]:
-        at = column - len(self._table.names)
-        return self._table.column_cells(column) if at < 0 else (row[at] for row in self._added_rows())
+def position(column: Column, names: list[str], header: bool | None) -> int | None:
+    """Where the column is that a setting gives by its name, in any spelling, or by its number from 1."""
+    given = str(column)
+    # A number is first a name, such as the year 2023, unless the header just counts the columns from 0.
+    if isinstance(column, str) or (header and not {"0", "1"} <= set(names)):
+        if given in names:
+            return names.index(given)
+        if name_key(given) in (keys := list(map(name_key, names))):
+            return keys.index(name_key(given))
+    return int(given) - 1 if given.isdecimal() and 1 <= int(given) <= len(names) else None
 
 
 def take_sample(

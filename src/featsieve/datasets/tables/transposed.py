@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number, name_key
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.streams import check_unpacked
 from featsieve.datasets.tables.grid import Grid
-from featsieve.datasets.tables.header import LABEL_NAMES, Row, is_note, usual_width
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.header import LABEL_NAMES, is_note, usual_width
+from featsieve.datasets.tables.sheet import Row, Sheet
 from featsieve.errors import InputError
 
 _ROWS_TO_JUDGE = 50
@@ -23,8 +22,8 @@ class Transposed(Sheet):
     def __init__(self, grid: Grid, source: Source) -> None:
         """`grid` must be opened without a header. Whether its first row names the samples is decided here."""
         super().__init__(grid.path, source)
-        self._grid, self.format, self.keys = grid, grid.format, grid.keys
-        self._skipped: list[tuple[str, str]] = []  # a reason and an example
+        self._grid, self.format, self.keys, self.file = grid, grid.format, grid.keys, grid.file
+        self.skipped = grid.skipped
         rows = self._regular_rows()
         sample_names = rows.pop(0) if self._has_header(rows[0]) else None
         columns = list(zip(*rows, strict=True))
@@ -42,14 +41,10 @@ class Transposed(Sheet):
 
         headings = sample_names or [str(i + 1) for i in range(len(columns))]
         self._rows = [[headings[i], *columns[i]] for i in samples]
-        self._skipped += [("unused_column", headings[i]) for i in others if i != naming]
+        self.skipped |= {f"column {i}": ("unused_column", headings[i]) for i in others if i != naming}
         self.sample = self._rows[:_ROWS_TO_JUDGE]
 
-    def rows(self, reading: Reading) -> Iterator[Row]:
-        self._grid.note_file(reading)
-        reading.transposed = True
-        for reason, example in self._skipped:
-            reading.skip(reason, example)
+    def rows(self) -> Iterator[Row]:
         return iter(self._rows)
 
     def decimal(self) -> str:
@@ -65,7 +60,7 @@ class Transposed(Sheet):
         rows: list[Row] = []
         for line, row in numbered:
             if is_note(row, width):
-                self._skipped.append(("note", f"line {line}: {' '.join(row).strip()}"))
+                self._grid.skip_line(line, row)
             elif len(row) == width or (len(row) == width - 1 and not rows):
                 rows.append([""] * (width - len(row)) + row)  # R writes no name above its row names
             else:

@@ -12,44 +12,41 @@ from scipy.sparse import vstack
 
 from featsieve.config.advice import setting
 from featsieve.datasets.arrays import NumberTable
-from featsieve.datasets.cells import as_text, group_name
+from featsieve.datasets.cells import as_text, group_name, name_key
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
-from featsieve.datasets.tables.matching import (
-    match_columns,
-    row_id,
-    row_label,
-    shared_id_column,
-    sparse_columns,
-)
+from featsieve.datasets.tables.matching import match_columns, row_id, row_label, sparse_columns
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
 from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
+
+_MOST_DISTINCT = 0.95
+"""Of the rows. A column with more categories is a title or a name, and tells nothing of a new row."""
 
 
 def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, reading: Reading) -> Dataset:
     """The `free` columns are features, but for the label, which is found among them if it is None."""
     first = next(iter(sheets.values()))
     named = roles.named_columns(first)
-    nominal = {*named["categorical"], *first.nominal}
-    id_column = shared_id_column(sheets.values())
+    id_column = roles.id_column(sheets.values())
     marks = {*named["group"], *(i for i in (label, id_column) if i is not None)}
     if first.source.sparse and label is None:
         raise InputError(f"{first.path}: which column is the label? Name it with {setting('label')}.")
     wanted = sorted({*(() if first.source.sparse else free), *marks, *named["time"]})
-    columns, ids, parts = _stacked_columns(sheets, wanted, nominal | marks, reading, label)
+    columns, ids, parts = _stacked_columns(
+        sheets, wanted, roles.nominal_columns(first) | marks, reading, label
+    )
     if not ids:
         raise InputError(f"{first.path} has no rows of data. Check `path`.")
 
     if label is None:
-        typed = _typed(free, columns, nominal, first, ids)
+        typed = _typed({i: columns[i] for i in free}, first, ids)
         of_words = [i for i, each in typed.items() if each.kind == "categorical"]
-        label = roles.label_of_features(
-            first, {i: _count(typed.pop(i)) for i in [*typed]}, of_words, len(ids)
-        )
+        counts = {i: _count(typed.pop(i)) for i in list(typed)}
+        label = roles.label_of_features(first, counts, of_words, len(ids))
         if label in first.lists:  # its lists were read as words
-            columns |= _stacked_columns(sheets, [label], {label}, reading.model_copy(deep=True), label)[0]
+            columns |= _stacked_columns(sheets, [label], {label}, reading, label)[0]
     classes, reading.decimal = roles.class_filter(first, label, reading), first.decimal()
     labels = list(map(row_label, _strings(columns[label])))
     groups = [group_name(cell) for i in named["group"] for cell in _strings(columns[i])] or [""] * len(ids)
@@ -65,41 +62,52 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     own_ids = None if id_column is None else [cell.strip() for cell in _strings(columns[id_column])]
     data = Dataset(ids, labels, parts, groups, reading, times=times, own_ids=own_ids)
     free = [i for i in free if i != label]
+    for sheet in sheets.values():
+        sheet.note(reading)
     if first.source.sparse and (names := [first.names[i] for i in free if i != id_column]):
         return replace(data, table=_sparse_table(sheets.values(), names, kept, data))
-    if not (typed := _typed(free, columns, nominal, first, ids)):
+    if not (typed := _typed({i: columns.pop(i) for i in free}, first, ids)):
         raise InputError(
             f"{first.path} has no column of features beside the label. Check `ignore` and `delimiter`."
         )
-    columns.clear()
-    features = {first.names[i]: typed.pop(i) for i in list(typed)}
-    for name in features:
-        features[name].note(name, reading)
-    data.table = as_data_frame(features, len(ids))
+    data.table = _as_data_frame({first.names[i]: typed.pop(i) for i in list(typed)}, len(ids), reading)
     _digest_cells(data)
     return data
 
 
 def _sparse_table(sheets: Iterable[Sheet], names: list[str], kept: np.ndarray, data: Dataset) -> NumberTable:
     reading = data.reading
-    x = vstack([sparse_columns(each, names, reading, reading) for each in sheets], format="csr")[kept]
+    x = vstack([sparse_columns(each, names, reading) for each in sheets], format="csr")[kept]
     reading.columns, reading.is_sparse = dict.fromkeys(names, "numeric"), True
     for part, label, span in zip(data.parts, data.labels, starmap(slice, pairwise(x.indptr)), strict=True):
         reading.add_to_digest(part, label, x.indices[span].astype("<i4").tobytes() + x.data[span].tobytes())
     return NumberTable(x, names, {})
 
 
-def _typed(
-    wanted: Iterable[int], columns: dict[int, Any], nominal: set[int], sheet: Sheet, ids: list[str]
-) -> dict[int, Typed]:
-    typer = sheet.typer(ids)
-    features = {}
-    for i in wanted:
-        column = untyped(columns[i])
+def _typed(columns: dict[int, Any], sheet: Sheet, ids: list[str]) -> dict[int, Typed]:
+    typer, nominal, features = sheet.typer(ids), roles.nominal_columns(sheet), {}
+    for i, cells in columns.items():
+        column = untyped(cells)
         features[i] = typer.categories(column) if i in nominal else typer.infer(sheet.names[i], column)
     # A delimiter at the end of each line leaves an empty column with no name.
     nameless = sheet.unnamed if sheet.header else {len(sheet.names) - 1}
     return {i: each for i, each in features.items() if i not in nameless or not np.isnan(each.values).all()}
+
+
+def features_beside_text(first: Sheet, ids: list[str], cells: dict[int, Any], reading: Reading) -> Any:
+    """A DataFrame of those columns that are features, or None if none is. They are recorded in `reading`."""
+    features, reading.decimal = {}, first.decimal()
+    for i, column in cells.items():
+        name = first.names[i]
+        try:
+            typed = _typed({i: column}, first, ids)[i]
+        except InputError as error:
+            raise InputError(f"{error} To do without the column, set {setting('ignore', [name])}.") from None
+        distinct = len(np.unique(typed.values))
+        names_rows = (typed.categories or name_key(name) == "id") and distinct >= _MOST_DISTINCT * len(ids)
+        if typed.kind != "date" and not names_rows and distinct > 1:
+            features[name] = typed
+    return _as_data_frame(features, len(ids), reading) if features else None
 
 
 def _count(feature: Typed) -> float:
@@ -108,9 +116,10 @@ def _count(feature: Typed) -> float:
     return np.inf if feature.kind == "date" or (values % 1).any() else len(np.unique(values))
 
 
-def as_data_frame(features: dict[str, Typed], rows: int) -> pd.DataFrame:
+def _as_data_frame(features: dict[str, Typed], rows: int, reading: Reading) -> pd.DataFrame:
     """Empties `features`. The numbers go in one block: with a block for each, a wide table is slow to use."""
-    names = list(features)
+    for name in (names := list(features)):
+        features[name].note(name, reading)
     numeric = [name for name, feature in features.items() if feature.kind != "categorical"]
     block = np.empty((len(numeric), rows))
     for i, name in enumerate(numeric):
@@ -152,9 +161,7 @@ def _stacked_columns(
         if sheet.source.sparse:  # `columns` would make them all dense
             pieces.append([pa.array(sheet.column_cells(place), pa.string()) for place in places])
         else:
-            columns = sheet.columns(
-                {at for i, at in zip(wanted, places, strict=True) if i in strings}, reading
-            )
+            columns = sheet.columns({at for i, at in zip(wanted, places, strict=True) if i in strings})
             pieces.append([columns[place] for place in places])
         ids += [row_id(part, number) for number in range(1, len(pieces[-1][0]) + 1)]
         parts += [part] * len(pieces[-1][0])

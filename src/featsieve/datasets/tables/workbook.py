@@ -13,11 +13,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.dataset import Reading
 from featsieve.datasets.formats import suffix
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.grid import Grid
-from featsieve.datasets.tables.header import Row
+from featsieve.datasets.tables.sheet import Row
 from featsieve.errors import InputError, suggest
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>.*?</c>', re.DOTALL)
@@ -31,14 +30,14 @@ class Workbook(Grid):
 
     def __init__(self, path: Path, source: Source, known: list[str]) -> None:
         super().__init__(path, source)
-        self._strays: list[str] = []
         is_xlsx, copy = False, None
         with readable(path, CalamineError):
             if zipfile.is_zipfile(path):
                 with zipfile.ZipFile(path) as archive:
                     check_unpacked(path, sum(member.file_size for member in archive.infolist()), source)
                     if is_xlsx := "xl/workbook.xml" in archive.namelist():
-                        copy, self._strays = _without_far_cells(archive)
+                        copy, strays = _without_far_cells(archive)
+                        self.skipped = {place: ("note", f"cell {place}") for place in strays}
             with path.open("rb") as file:
                 book = CalamineWorkbook.from_filelike(copy or file)
             if source.sheet and source.sheet not in book.sheet_names:
@@ -92,11 +91,6 @@ class Workbook(Grid):
                 row[column] = cell
             running += [(column, bottom, row[column]) for column, bottom in starts.get(index, ())]
             yield index + 1, row
-
-    def note_file(self, reading: Reading) -> None:
-        reading.note_file(self.path.name, self.format)
-        for place in self._strays:
-            reading.skip("note", f"cell {place}")
 
 
 def _without_far_cells(archive: zipfile.ZipFile) -> tuple[io.BytesIO | None, list[str]]:
