@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from featsieve import InputError, load_dataset
-from featsieve.datasets.spellings import matcher
+from featsieve.datasets.cells import matcher
 from featsieve.datasets.tables.dates import as_days, is_date
 
 

@@ -11,8 +11,8 @@ from scipy.sparse import csc_array
 from featsieve import InputError, load_dataset
 from featsieve.api.stored_data import store_data
 from featsieve.config.source import Source
-from featsieve.datasets.label_lists import known_lists
 from featsieve.datasets.survey import survey
+from featsieve.datasets.targets import known_lists
 
 SETS = [["a"], ["a", "b"], [], ["b", "c"], ["c"], ["a", "c"]]
 NUMBERED = [[0], [0, 1], [], [1, 2], [2], [0, 2]]

@@ -10,10 +10,9 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_array, column_or_1d
 
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import label_cell, read_lists
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.typer import LARGEST, Typed, Typer
-from featsieve.datasets.targets import is_quantity
+from featsieve.datasets.targets import is_quantity, label_cell, read_lists
 from featsieve.errors import InputError, Refusal, suggest
 from featsieve.target.base import Target
 from featsieve.target.classes import Classes

@@ -16,9 +16,9 @@ from scipy.sparse import issparse
 from featsieve.config.source import SPARSE_CELLS
 from featsieve.datasets.arrays import as_maps
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.datasets.tables.parquet import SPARSE_WIDTH
+from featsieve.datasets.targets import label_cell
 from featsieve.errors import InputError
 
 _ROLES = ("label", "group", "time")

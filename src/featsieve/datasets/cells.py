@@ -1,8 +1,9 @@
-"""What the text of one cell means."""
+"""What the text of a cell means, and which spellings mean the same."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -27,6 +28,10 @@ _SPELLINGS = {
     )
     for mark, thousands in ((".", ","), (",", "."))
 }
+
+_SHORT_WORDS = {"y", "n", "t", "f", "m", "no", "ok"}
+# Numbers are codes where one has a leading zero or a letter, as diagnoses do: 038.9, V45.81.
+_CODE = re.compile(r"0\d+(\.\d+)?|[A-Z]\d+\.\d+")
 
 
 def as_text(value: Any) -> str:
@@ -83,3 +88,83 @@ def decimal_mark(cells: Iterable[str], expected: str | None = None, doubtful: st
     if not any(votes.values()):
         return expected or (None if in_doubt else ".")
     return "," if votes[","] > votes["."] else "."
+
+
+def row_label(cell: str) -> str:
+    """A label as it is spelt; empty if it is missing."""
+    label = cell.strip()
+    return "" if label in MISSING else label
+
+
+def join_texts(cells: Iterable[str]) -> str:
+    """One break would be a wrapped line. The first line stays the first cell's, even if that is empty."""
+    first, *others = [*map(str.strip, cells)] or [""]
+    return "\n\n".join([first, *filter(None, others)])
+
+
+def merge_spellings(counts: Mapping[str, int], named: Collection[str] = ()) -> dict[str, str]:
+    """The name of each spelling's class or category, given how often each occurs in one column.
+
+    `Yes` and `yes` get the commoner spelling, or the one among `named`, which the user wrote.
+
+    >>> merge_spellings({"yes": 9, "Yes": 1, "1.0": 2, "1": 3})
+    {'yes': 'yes', 'Yes': 'yes', '1.0': '1', '1': '1'}
+    """
+    are_codes = any(_CODE.fullmatch(cell.strip()) for cell in counts)
+    tidy = {cell: cell.strip() if are_codes else as_label(cell) for cell in counts}
+    alike: dict[str, dict[str, int]] = defaultdict(dict)
+    for cell, label in tidy.items():
+        spellings = alike[folded_label(label)]
+        spellings[label] = spellings.get(label, 0) + counts[cell]
+    clashes = {key: spellings for key, spellings in alike.items() if len(spellings) > 1}
+    # In short codes, such as the genotypes AA, Aa and aa, the letter case is the meaning.
+    if any(len(key) <= 2 and key not in _SHORT_WORDS and key.isalpha() and key.isascii() for key in clashes):
+        return tidy
+    names: dict[str, str] = {}
+    for spellings in clashes.values():
+        given = [label for label in spellings if label in named]
+        name = given[0] if given else min(spellings, key=lambda label: (-spellings[label], label))
+        names |= {label: name for label in spellings if label not in given}
+    return {cell: names.get(label, label) for cell, label in tidy.items()}
+
+
+def matcher(known: Iterable[str]) -> Callable[[str], str | None]:
+    """A function that gives the known category that a new cell spells, or None if none or several fit.
+
+    >>> match = matcher(["010", "Paris", "TRUE"])
+    >>> match("10"), match("paris"), match("True"), match("Rome")
+    ('010', 'Paris', 'TRUE', None)
+    """
+    exact = set(known)
+    by_key: list[dict[object, str | None]] = []
+
+    def match(cell: str) -> str | None:
+        for spelling in (cell.strip(), as_label(cell)):
+            if spelling in exact:
+                return spelling
+        if not by_key:  # most input is spelt as in training, and never needs these
+            by_key.extend(unique_by(exact, key) for key in (folded_label, meaning))
+        return by_key[0].get(folded_label(cell)) or by_key[1].get(meaning(cell))
+
+    return match
+
+
+def unique_by(labels: Iterable[str], key: Callable[[str], object]) -> dict[object, str | None]:
+    """Each key's label; None where several labels share the key."""
+    found: dict[object, str | None] = {}
+    for label in labels:
+        found[key(label)] = None if key(label) in found else label
+    return found
+
+
+def folded_label(label: str) -> str:
+    """Without letter case, full-width forms and repeated spaces."""
+    return " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
+
+
+def meaning(label: str) -> object:
+    """The value that pandas or a spreadsheet would give the cell: 010 is 10, and TRUE is 1."""
+    folded = folded_label(label)
+    # A float cannot tell longer codes apart.
+    number = TRUTH_VALUES.get(folded, as_number(folded) if len(folded) <= 15 else None)
+    return folded if number is None else number

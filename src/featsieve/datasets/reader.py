@@ -5,15 +5,14 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
 from featsieve.datasets.contents import Tables, find_contents, read_class_list
 from featsieve.datasets.corpus.class_files import read_texts
-from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
-from featsieve.datasets.corpus.layout import Corpus, Document
+from featsieve.datasets.corpus.documents import TextExtractor, read_bytes, read_documents
+from featsieve.datasets.corpus.layout import Corpus
 from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.location import Location
@@ -170,40 +169,20 @@ def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -
 
 def _read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterator[Dataset]:
     source, documents, classes = location.source, corpus.documents, ClassFilter(location, reading)
-    if corpus.form == "lines":
-        yield from in_batches(classes.filter_texts(partial(_lines, documents, location)), reading)
-        return
+
+    def lines(reading: Reading) -> Iterator[TextRow]:
+        for name, part, label, file in documents:
+            for number, text in read_texts(name, file, source, reading):
+                yield f"{name}:{number}", label, part, "", text
 
     def texts(reading: Reading) -> Iterator[TextRow]:
         text_of = TextExtractor([each.file for each in documents], source, reading)
         for name, part, label, file in documents:
             yield name, label, part, "", text_of(name, read_bytes(name, file, source))
 
-    if corpus.form == "documents" and source.target == "labels":  # a document may be in several folders
-        yield from in_batches(classes.filter_texts(texts), reading)
-        return
-
-    def content(document: Document) -> bytes:
-        data = read_bytes(document.id, document.file, source)
-        reading.add_to_digest(document.part, document.label, data)
-        return data
-
+    # With several labels, a document may be in several folders.
+    if corpus.form == "lines" or (corpus.form == "documents" and source.target == "labels"):
+        return in_batches(classes.filter_texts(lines if corpus.form == "lines" else texts), reading)
     classes.draw_sample((each.id, each.part, each.label) for each in documents)
-    documents = [d._replace(label=name) for d in documents if (name := classes.keep(d.id, d.label))]
-    if corpus.form == "images":
-        from featsieve.datasets.corpus.images import pixel_table
-
-        table = pixel_table(((each.id, content(each)) for each in documents), len(documents), source, reading)
-        reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
-        ids, parts, labels, _ = map(list, zip(*documents, strict=True))
-        yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
-    else:
-        text_of = TextExtractor([each.file for each in documents], source, reading)
-        rows = ((each.id, each.label, each.part, "", text_of(each.id, content(each))) for each in documents)
-        yield from in_batches(rows, reading)
-
-
-def _lines(documents: list[Document], location: Location, reading: Reading) -> Iterator[TextRow]:
-    for name, part, label, file in documents:
-        for number, text in read_texts(name, file, location.source, reading):
-            yield f"{name}:{number}", label, part, "", text
+    kept = [each._replace(label=name) for each in documents if (name := classes.keep(each.id, each.label))]
+    return read_documents(Corpus(kept, corpus.form), source, reading)

@@ -12,10 +12,10 @@ from typing import IO, Any
 
 from featsieve.config.source import Source
 from featsieve.datasets import formats
-from featsieve.datasets.cells import as_text, name_key
-from featsieve.datasets.corpus.documents import TextExtractor, read_bytes
+from featsieve.datasets.cells import as_text, join_texts, name_key
+from featsieve.datasets.corpus.documents import read_documents
 from featsieve.datasets.corpus.files import list_files, on_disk
-from featsieve.datasets.corpus.layout import readable_files
+from featsieve.datasets.corpus.layout import Corpus, Document, readable_files
 from featsieve.datasets.dataset import Dataset, Reading, unlabelled_batches
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.streams import TextFile
@@ -23,10 +23,9 @@ from featsieve.datasets.tables.delimited import Delimited, find_delimiter
 from featsieve.datasets.tables.grid import Grid
 from featsieve.datasets.tables.header import TEXT_NAMES
 from featsieve.datasets.tables.labelled_lines import ENDS, find_label_end, is_fasttext
-from featsieve.datasets.tables.matching import join_texts, match_columns, sparse_columns
 from featsieve.datasets.tables.opening import first_lines, open_sheet
 from featsieve.datasets.tables.roles import text_candidates
-from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.tables.sheet import Sheet, match_columns, sparse_columns
 from featsieve.errors import InputError
 
 _PIPED = "standard input"
@@ -85,26 +84,17 @@ def _batches(
             f"{path}: this model was trained on a table. Give one table file with the same columns."
         )
     files = list_files(path, source, now, stack) if many else [on_disk(path.name, path)]
-    if trained.kind == "table":
-        from featsieve.datasets.corpus.images import pixel_table
-
-        now.image_size, files = trained.image_size, readable_files(files, True, now, path)
-        ids, blank = [file.name for file in files], [""] * len(files)
-        table = pixel_table(((f.name, read_bytes(f.name, f, source)) for f in files), len(files), source, now)
-        return [Dataset(ids, blank, blank, blank, now, table=table)]
-
-    by_lines = trained.header is not None or "lines" in trained.formats
-    if many:
-        files = readable_files(files, False, now, path)
+    by_lines, are_images = trained.header is not None or "lines" in trained.formats, trained.kind == "table"
+    if many or are_images:
+        now.image_size, files = trained.image_size, readable_files(files, are_images, now, path)
     elif ending in formats.IMAGES | formats.NOT_DOCUMENTS:
         raise InputError(
             f"{path} is not a text, a web page, a mail, a .docx file or a table. Save it as plain text."
         )
     elif piped or (by_lines and ending not in formats.DOCUMENT_FORMATS):
         return unlabelled_batches(_lines(path, source, now), now)
-    text_of = TextExtractor(files, source, now)
-    rows = ((file.name, text_of(file.name, read_bytes(file.name, file, source))) for file in files)
-    return unlabelled_batches(rows, now)
+    documents = [Document(file.name, "", "", file) for file in files]
+    return read_documents(Corpus(documents, "images" if are_images else "documents"), source, now)
 
 
 def _is_table(path: Path, piped: bool, source: Source, trained: Reading, id_column: str | None) -> bool:

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from featsieve.datasets.cells import as_text
+from featsieve.datasets.cells import as_text, join_texts
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
-from featsieve.datasets.tables.matching import join_texts, match_columns
+from featsieve.datasets.tables.sheet import match_columns
 from featsieve.datasets.tables.typer import Typer, as_coded
 from featsieve.errors import InputError
 from featsieve.learning.plain_rows import PlainRows, for_scipy

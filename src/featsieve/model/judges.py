@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.datasets.spellings import matcher
-from featsieve.datasets.tables.matching import row_label
+from featsieve.datasets.cells import matcher, row_label
 from featsieve.datasets.tables.typer import Typer, label_numbers
 from featsieve.errors import InputError
 from featsieve.model.calibration import log_loss

@@ -6,18 +6,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from featsieve.config.source import Source, labels_cell
-from featsieve.datasets.cells import name_key
+from featsieve.datasets.cells import matcher, name_key, row_label
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.formats import CORPUS_FORMATS, is_archive
-from featsieve.datasets.label_lists import known_lists, label_cell
-from featsieve.datasets.spellings import matcher
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES
 from featsieve.datasets.tables.label_columns import join_label_columns
-from featsieve.datasets.tables.matching import row_label
 from featsieve.datasets.tables.opening import open_sheet
 from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.targets import known_lists, label_cell
 from featsieve.datasets.unlabelled import open_like, read_unlabelled, table_rows
 from featsieve.errors import InputError, suggest
 from featsieve.model.parts import ModelParts

@@ -6,8 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.datasets.cells import MISSING, MISSING_NUMBERS, TRUTH_VALUES, as_number
-from featsieve.datasets.spellings import folded_label, meaning, unique_by
+from featsieve.datasets.cells import (
+    MISSING,
+    MISSING_NUMBERS,
+    TRUTH_VALUES,
+    as_number,
+    folded_label,
+    meaning,
+    unique_by,
+)
 from featsieve.datasets.tables.measures import CONVERTIBLE, SCALES, TIMES, as_measure
 from featsieve.model.inputs import Columns
 from featsieve.model.predictor import Model

@@ -1,27 +1,52 @@
-"""The text of one file."""
+"""Reading the files of a corpus, each as one text or one image."""
 
 import io
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice, takewhile
+from typing import Any
 
 from featsieve.config.source import Source
 from featsieve.datasets import decoding
 from featsieve.datasets.corpus.files import File
+from featsieve.datasets.corpus.layout import Corpus, Document
 from featsieve.datasets.corpus.pages import declared_charset, looks_like_page, page_text
-from featsieve.datasets.dataset import Reading
+from featsieve.datasets.dataset import Dataset, Reading, in_batches
 from featsieve.datasets.decoding import Decoded, decode
 from featsieve.datasets.formats import DOCUMENT_FORMATS, suffix
-from featsieve.datasets.streams import check_document, readable
-from featsieve.errors import within
+from featsieve.datasets.streams import check_document, check_unpacked, readable
+from featsieve.errors import InputError, within
 
 _STARTS_WITH_HEADER = re.compile(rb"(\xef\xbb\xbf)?((From)? \S[^\r\n]*[\r\n]+)?[A-Za-z][\w-]*:")
 _MAIL_HEADER = re.compile(
     rb"^(from|to|subject|received|return-path|message-id|newsgroups|mime-version):",
     re.IGNORECASE | re.MULTILINE,
 )
+
+
+def read_documents(corpus: Corpus, source: Source, reading: Reading) -> Iterator[Dataset]:
+    """Texts in batches, or images as one table."""
+    documents = corpus.documents
+
+    def content(document: Document) -> bytes:
+        data = read_bytes(document.id, document.file, source)
+        reading.add_to_digest(document.part, document.label, data)
+        return data
+
+    if corpus.form == "images":
+        table = _pixel_table(
+            ((each.id, content(each)) for each in documents), len(documents), source, reading
+        )
+        reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
+        ids, parts, labels, _ = map(list, zip(*documents, strict=True))
+        yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
+    else:
+        text_of = TextExtractor([each.file for each in documents], source, reading)
+        rows = ((each.id, each.label, each.part, "", text_of(each.id, content(each))) for each in documents)
+        yield from in_batches(rows, reading)
 
 
 def read_bytes(name: str, file: File, settings: Source) -> bytes:
@@ -53,11 +78,8 @@ class TextExtractor:
             form = form or ("html" if looks_like_page(decoded.text) else "text")
             if not source.encoding:
                 # A page that was saved again as UTF-8 or UTF-16 keeps its old charset, which is then ignored.
-                if (
-                    form == "html"
-                    and not decoded.encoding.startswith("utf")
-                    and (own := declared_charset(data))
-                ):
+                is_legacy_page = form == "html" and not decoded.encoding.startswith("utf")
+                if is_legacy_page and (own := declared_charset(data)):
                     decoded = decoding.decode_labelled(data, own, None)
                 decoded = self._checked(name, data, decoded)
         reading.note_file(name, form, decoded.encoding, decoded.undecodable)
@@ -81,9 +103,8 @@ class TextExtractor:
     def _usual_encoding(self) -> str | None:
         """The commonest encoding among the first files that are not plain ASCII. None if most have none."""
         contents = (read_bytes(file.name, file, self._source) for file in self._files)
-        counts = Counter(
-            islice((decoding.find_encoding(data, None) for data in contents if not data.isascii()), 200)
-        )
+        found = (decoding.find_encoding(data, None) for data in contents if not data.isascii())
+        counts = Counter(islice(found, 200))
         return max(counts, key=lambda encoding: (counts[encoding], bool(encoding)))
 
 
@@ -102,3 +123,27 @@ def _looks_like_mail(data: bytes) -> bool:
         return False
     headers = b"\n".join(takewhile(bool, data[:20_000].replace(b"\r\r\n", b"\n").splitlines()))
     return len({name.lower() for name in _MAIL_HEADER.findall(headers)}) >= 2
+
+
+def _pixel_table(images: Iterable[tuple[str, bytes]], count: int, settings: Source, reading: Reading) -> Any:
+    """A row for each image, with its grey levels in columns r1c1, r1c2, ... `images` are names and bytes."""
+    import numpy as np
+    import pandas as pd
+    from PIL import Image
+
+    rows = []
+    for name, data in images:
+        with readable(name, ValueError, Image.DecompressionBombError), Image.open(io.BytesIO(data)) as image:
+            reading.image_size = width, height = reading.image_size or image.size
+            if image.size != (width, height):
+                raise InputError(
+                    f"{name} has {image.width} x {image.height} pixels, the first image {width} x {height}. "
+                    "Each pixel is a column, so resize the images to one size."
+                )
+            check_unpacked(f"The table of {count:,} images like {name}", 8 * count * width * height, settings)
+            deep = image.mode.startswith(("I", "F"))  # 16-bit grey, which "L" would clip
+            rows.append(np.asarray(image if deep else image.convert("L")).ravel())
+        reading.note_file(name, "images")
+    width, height = reading.image_size or (0, 0)
+    names = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
+    return pd.DataFrame(np.array(rows, dtype=np.float64), columns=names, copy=False)

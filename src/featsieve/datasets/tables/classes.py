@@ -10,11 +10,11 @@ from typing import Any
 from featsieve.config.advice import setting
 from featsieve.config.source import as_label, labels_cell
 from featsieve.datasets import targets
+from featsieve.datasets.cells import matcher, merge_spellings
 from featsieve.datasets.dataset import Occurrences, Reading, TextRow
-from featsieve.datasets.label_lists import Lists, Names, label_cell, read_lists
 from featsieve.datasets.location import Location
-from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables.sheet import Sheet
+from featsieve.datasets.targets import Lists, Names, label_cell, read_lists
 from featsieve.errors import InputError, suggest
 
 
@@ -52,10 +52,8 @@ class ClassFilter:
                 lot = blake2b(f"{self._source.sample_seed}:{row_id}".encode(), digest_size=8).digest()
                 heap = drawn[part, label]
                 (heapq.heappush if len(heap) < cap else heapq.heappushpop)(heap, (lot, row_id))
-        for label in {"", *targets.missing_labels(counts)} - {
-            *self._source.classes,
-            *self._source.class_names,
-        }:
+        named = {*self._source.classes, *self._source.class_names}
+        for label in {"", *targets.missing_labels(counts)} - named:
             del counts[label]
         reading = self._reading
         lists = read_lists(counts, self._declared == "labels") if self._may_list else Lists(None)

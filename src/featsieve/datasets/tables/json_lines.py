@@ -8,9 +8,9 @@ from typing import Any
 
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile, check_document
 from featsieve.datasets.tables.sheet import SAMPLE_ROWS, Row, Sheet, take_sample
+from featsieve.datasets.targets import label_cell
 from featsieve.errors import InputError
 
 _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # numbers are typed by column

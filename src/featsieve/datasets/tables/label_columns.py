@@ -6,9 +6,9 @@ from typing import Any
 from featsieve.config.advice import setting
 from featsieve.config.source import as_label
 from featsieve.datasets.cells import MISSING_NUMBERS, as_text, name_key
-from featsieve.datasets.label_lists import BITS, label_cell
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.sheet import MatrixSheet, Row, Sheet
+from featsieve.datasets.targets import BITS, label_cell
 from featsieve.errors import InputError
 
 _YES, _NO = ("yes", "y", "是", "x", "√", "✓"), ("no", "n", "否", "-1")

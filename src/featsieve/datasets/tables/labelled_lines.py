@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import is_number, name_key
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.header import LABEL_NAMES, TEXT_NAMES, most_classes
 from featsieve.datasets.tables.sheet import Row, Sheet, take_sample
+from featsieve.datasets.targets import label_cell
 from featsieve.errors import InputError
 
 ENDS = ("label_first", "label_last")

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from featsieve.config.source import Source
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import TextFile, readable
 from featsieve.datasets.tables.sheet import VALUE_BYTES, MatrixSheet, take_sample
+from featsieve.datasets.targets import label_cell
 
 _LINE = re.compile(r"([-+\d.,eE]+\s+)?(qid:\d+\s+)?(\d+:[-+\d.eE]+(\s+|$))+(#.*)?")
 _FEATURE = re.compile(r"feature_\d+")

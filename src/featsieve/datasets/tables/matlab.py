@@ -11,9 +11,9 @@ from scipy.sparse import csc_array, issparse
 from featsieve.config.advice import setting
 from featsieve.config.source import Source
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import MatrixSheet
+from featsieve.datasets.targets import label_cell
 from featsieve.errors import InputError
 from featsieve.learning.row_batches import dense
 

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 from featsieve.config.source import Source
 from featsieve.datasets.arrays import from_maps
 from featsieve.datasets.cells import as_text
-from featsieve.datasets.label_lists import label_cell
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Row, Sheet
+from featsieve.datasets.targets import label_cell
 
 SPARSE_WIDTH = b"featsieve.sparse_width"
 """In the metadata of a file whose last column is a sparse matrix, as `compare` writes it."""

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from featsieve.config.advice import setting
-from featsieve.datasets.cells import group_name, name_key
+from featsieve.datasets.cells import group_name, join_texts, name_key, row_label
 from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.label_columns import with_label_columns
-from featsieve.datasets.tables.matching import join_texts, match_columns, row_id, row_label
-from featsieve.datasets.tables.sheet import FORMAT_KEYS, Sheet
+from featsieve.datasets.tables.sheet import FORMAT_KEYS, Sheet, match_columns, row_id
 from featsieve.errors import InputError
 
 

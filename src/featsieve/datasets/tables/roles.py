@@ -10,7 +10,6 @@ from statistics import fmean
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
 from featsieve.datasets.dataset import Reading
-from featsieve.datasets.label_lists import BITS, read_lists
 from featsieve.datasets.tables.classes import ClassFilter
 from featsieve.datasets.tables.dates import is_date
 from featsieve.datasets.tables.header import (
@@ -23,7 +22,7 @@ from featsieve.datasets.tables.header import (
 from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
-from featsieve.datasets.targets import is_quantity
+from featsieve.datasets.targets import BITS, is_quantity, read_lists
 from featsieve.errors import InputError
 
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")

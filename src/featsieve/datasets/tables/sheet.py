@@ -16,6 +16,7 @@ from featsieve.datasets.targets import LabelType
 from featsieve.errors import InputError, suggest
 
 if TYPE_CHECKING:
+    from featsieve.datasets.tables.frames import Frame
     from featsieve.datasets.tables.typer import Typer
 
 Row = list[str]
@@ -231,3 +232,52 @@ def take_sample(
         if size < 0 and len(sample) >= fewest:
             break
     return sample
+
+
+def match_columns(sheet: "Sheet | Frame", wanted: list[str], layout: Reading) -> list[int]:
+    """Where another file has these columns of the first: by name, or by position if either has no names."""
+    if isinstance(sheet, Sheet):
+        sheet.expect(wanted)
+    if sheet.names == layout.file_columns or not (sheet.header and layout.header):
+        without_label = [name for name in layout.file_columns if name != layout.label_column]
+        marks = layout.group_column, layout.time_column
+        without_marks = [name for name in without_label if name not in marks]
+        for order in (layout.file_columns, without_label, without_marks, wanted):
+            places = {name: i for i, name in enumerate(order)}
+            if len(order) == len(sheet.names) and all(name in places for name in wanted):
+                return [places[name] for name in wanted]
+    places = {name_key(name): i for i, name in enumerate(sheet.names)}
+    places |= {name: i for i, name in enumerate(sheet.names)}  # the exact spelling wins
+    for name in wanted:
+        if name not in places and name_key(name) not in places:
+            if sheet.header and layout.header:
+                raise InputError(f"{sheet.path} lacks the column {name!r}. {suggest(name, sheet.names)}")
+            raise InputError(
+                f"{sheet.path} has {len(sheet.names)} columns, and the training table "
+                f"{len(layout.file_columns)}. Without a header they must be the same, in the same order."
+            )
+    return [places[name] if name in places else places[name_key(name)] for name in wanted]
+
+
+def sparse_columns(sheet: Sheet, wanted: list[str], layout: Reading) -> Any:
+    """Those columns of the first file, as a CSR array of floats that stores no zero."""
+    from scipy.sparse import csr_array
+
+    try:
+        x = csr_array(sheet.matrix(match_columns(sheet, wanted, layout)), dtype=float)
+    except InputError:
+        raise
+    except (ValueError, TypeError, IndexError):
+        x = None
+    if x is None or not ((x.data >= 0) & (x.data < 1e38)).all():
+        raise InputError(
+            f"{sheet.path} is read as a sparse table, but a feature has a negative number, a word or an "
+            f"empty cell. Correct or `ignore` it, or study the table dense, with {setting('sparse', False)}."
+        )
+    x.sum_duplicates()
+    x.eliminate_zeros()
+    return x
+
+
+def row_id(part: str, number: int) -> str:
+    return f"{part}:{number}" if part else str(number)

@@ -12,9 +12,17 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 import numpy as np
 
 from featsieve.config.advice import setting
-from featsieve.datasets.cells import MISSING, MISSING_NUMBERS, TRUTH_VALUES, as_number, as_text, decimal_mark
+from featsieve.datasets.cells import (
+    MISSING,
+    MISSING_NUMBERS,
+    TRUTH_VALUES,
+    as_number,
+    as_text,
+    decimal_mark,
+    matcher,
+    merge_spellings,
+)
 from featsieve.datasets.dataset import EXAMPLES, ColumnKind, Occurrences, Reading
-from featsieve.datasets.spellings import matcher, merge_spellings
 from featsieve.datasets.tables import dates
 from featsieve.datasets.tables.measures import TIMES, Measure, as_measure
 from featsieve.errors import InputError

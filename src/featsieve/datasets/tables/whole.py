@@ -12,12 +12,11 @@ from scipy.sparse import vstack
 
 from featsieve.config.advice import setting
 from featsieve.datasets.arrays import NumberTable
-from featsieve.datasets.cells import as_text, group_name, name_key
+from featsieve.datasets.cells import as_text, group_name, name_key, row_label
 from featsieve.datasets.dataset import Dataset, Reading
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
-from featsieve.datasets.tables.matching import match_columns, row_id, row_label, sparse_columns
-from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet
+from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet, match_columns, row_id, sparse_columns
 from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
 
