@@ -19,8 +19,8 @@ from pathlib import Path
 
 import numpy as np
 
-from featsieve.portable.dialects import DIALECTS
 from featsieve.portable.program import N_CASES
+from featsieve.portable.sql import DIALECTS
 from featsieve.portable.writing import exported_files
 
 DRIVERS = Path(__file__).parent / "portable"

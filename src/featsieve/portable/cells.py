@@ -31,38 +31,26 @@ _BEFORE, _AFTER = ("", *"-+$€£¥<>≤≥"), ("", "%", "元", "万元", *SCALE
 
 def reader_data(model: Model, columns: Columns, name: str) -> dict[str, Any]:
     """`words` gives the value of a cell as it is spelt, and `loose` that of its folded form or its number."""
-    kind, order, stand_ins = (
-        model.layout.columns[name],
-        model.layout.date_orders.get(name),
-        model.pipeline.stand_ins,
-    )
+    kind, order = model.layout.columns[name], model.layout.date_orders.get(name)
     unit, others = model.layout.units.get(name, ""), model.layout.other_units.get(name, {})
     words: dict[str, float] = dict.fromkeys([*MISSING_NUMBERS, *columns.missing, unit], np.nan)
     loose: dict[object, float] = {}
     moment, typical = _TIME if unit in TIMES else "(?!)", []
     if kind == "categorical":
         codes = columns.categories[name]
+        if stand_ins := model.pipeline.stand_ins:
+            at = stand_ins.columns.tolist().index(columns.names.index(name))
+            typical, seen = stand_ins.typical[:, at].tolist(), set(np.flatnonzero(stand_ins.seen[at]))
+            codes = {each: code if code in seen else -1 for each, code in codes.items()}
         words = {f"{each}.0": code for each, code in codes.items() if each.removeprefix("-").isdecimal()}
         words |= codes | dict.fromkeys([*MISSING, *columns.missing], np.nan)
-        loose = {
-            key: codes[each]
-            for by in (meaning, folded_label)
-            for key, each in unique_by(codes, by).items()
-            if each
-        }
+        for by in (meaning, folded_label):
+            loose |= {key: codes[each] for key, each in unique_by(codes, by).items() if each}
         loose = {word: loose[value] for word, value in TRUTH_VALUES.items() if value in loose} | loose
-        if stand_ins:
-            typical = stand_ins.typical[
-                :, stand_ins.columns.tolist().index(columns.names.index(name))
-            ].tolist()
     elif kind == "date":
         moment = _DATE.format("|[0-9]{1,2}" if order else "", _TIME)
     else:
-        words |= {
-            spell(word): value
-            for word, value in TRUTH_VALUES.items()
-            for spell in (str, str.title, str.upper)
-        }
+        words |= {f(word): value for word, value in TRUTH_VALUES.items() for f in (str, str.title, str.upper)}
     loose |= {number: np.nan for number in map(as_number, columns.missing) if number is not None}
     return {
         "kind": kind,

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.errors import InputError
 from featsieve.model.calibration import Calibration
 from featsieve.model.evidence import Evidence
 from featsieve.model.heads import ClassHead, Head
@@ -22,29 +21,21 @@ _AWKWARD = ("", " ", "，", "\r\n", "\n", "😀", " Ｆｕｌｌ　３Ｇ ", "&a
 
 def program_of(model: Model, named: bool = False) -> dict[str, Any]:
     """It holds only what JSON can, but for NaN and infinity. `named` gives every label as text."""
-    inputs, text = model.inputs, dict[str, Any]()
-    if model.layout.is_sparse:
-        raise InputError("a model of a sparse table runs in featsieve only. Study it with `sparse: false`.")
+    inputs, steps = model.inputs, Steps(model)
     columns = inputs.columns(model.layout) if isinstance(inputs, Terms) else inputs
-    if isinstance(inputs, Terms):
-        text = text_data(model, inputs) | {"indicators": []}
-        for term, (name, relation, value) in inputs.indicators.items():
-            rule = relation, np.nan, columns.categories[name][str(value)] if relation == "=" else value or 0
-            text["indicators"].append((inputs.names.index(term), columns.names.index(name), rule))
-    readers: dict[str, int] = {}  # most columns are read alike
-    places = [
-        readers.setdefault(json.dumps(reader_data(model, columns, name)), len(readers))
-        for name in columns.names
-    ]
-    steps, classes = Steps(model), np.array(model.classes, dtype=object) if named else model.classes_
+    text = text_data(model, inputs, columns) if isinstance(inputs, Terms) else None
+    classes = np.array(model.classes, dtype=object) if named else model.classes_
+    spelled = [json.dumps(reader_data(model, columns, name)) for name in columns.names]
+    readers = {each: at for at, each in enumerate(dict.fromkeys(spelled))}  # most columns are read alike
     program = {
         "target": model.head.target.kind,
         "classes": classes,
-        "columns": list(zip(columns.names, places, strict=True)),
+        "columns": list(zip(columns.names, map(readers.get, spelled), strict=True)),
+        "sparse": model.layout.is_sparse,
         "cases": _cases(model, columns, classes),
         "head": _head(model.head),
         "readers": list(map(json.loads, readers)),
-        "text": text or None,
+        "text": text,
         "steps": steps.steps,
         "outputs": steps.outputs,
     }
@@ -61,13 +52,11 @@ def _head(head: Head) -> dict[str, Any]:
         if head.threshold is not None:  # a row that is right at the threshold is negative
             positive = head.target.positive_code
             thresholds[positive] = head.threshold if positive else np.nextafter(head.threshold, np.inf)
-    calibrations: list[Any] = [
-        vars(fit) | {"mixing": [] if fit.mixing is None else fit.mixing} for fit in fits
-    ]
+    listed: list[Any] = [vars(fit) | {"mixing": [] if fit.mixing is None else fit.mixing} for fit in fits]
     return {
         "thresholds": thresholds,
         "atLeastOne": getattr(head, "at_least_one", False),
-        "calibrations": calibrations,
+        "calibrations": listed,
     }
 
 
@@ -85,19 +74,16 @@ def _cases(model: Model, columns: Columns, classes: np.ndarray) -> list[tuple[An
         if name in columns.categories:
             return pick([*columns.categories[name], "a new category"])
         number = random.uniform(*usual.get(name, (0, 100)))
-        return (
-            str(np.datetime64(int(number), "D")) if layout.columns[name] == "date" else float(f"{number:.4g}")
-        )
+        is_date = layout.columns[name] == "date"
+        return str(np.datetime64(int(number), "D")) if is_date else float(f"{number:.4g}")
 
     def text() -> str:
         return "".join(pick(model.features) + pick(_AWKWARD) for _ in range(random.integers(8)))
 
-    rows = [
-        {name: text() for name in layout.text_columns} | {name: cell(name) for name in columns.names}
-        if columns.names
-        else text()
-        for _ in range(N_CASES)
-    ]
+    def row() -> dict[str, Any]:
+        return {name: text() for name in layout.text_columns} | {name: cell(name) for name in columns.names}
+
+    rows = [row() if columns.names else text() for _ in range(N_CASES)]
     [(_, decisions)] = model.batches(rows, Evidence())
     numbers = model.head.probabilities(decisions).round(9) if model.classes else decisions.preferences
     return list(zip(rows, model.head.typed(model.head.predicted(decisions), classes), numbers, strict=True))

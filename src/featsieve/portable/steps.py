@@ -1,13 +1,14 @@
-"""A fitted pipeline as a list of six kinds of step, which is all that a template has to interpret.
+"""A fitted pipeline as a list of steps, which is all that a template has to interpret.
 
 The values start as a row's cells. A step reads those at the positions `inputs`, and appends its own:
 
 - `linear`: sums with a row of `weights` for each input, times `scale`, plus `bias`. With no inputs, of terms.
 - `encode`: a value for each input, by its rule: ["number", fill, low, high, mean, scale],
-  ["=", fill, code], ["≥", fill, cut] or ["missing", fill].
+  ["=", fill, code], ["≥", fill, cut] or ["missing", ...].
 - `trees`: the sum of the `leaves` that are reached from `roots`. A node is [input, threshold or codes that go
   left, left child, right child, child for a missing cell], and the child ~n is leaf n.
-- `distances`: -`gamma` times the squared distance of the inputs, times `stretch`, from each of `vectors`.
+- `kernel`: for each of `vectors`, exp(-`gamma` x its squared distance from the inputs times `stretch`).
+- `weigh`: the cells of a sparse table, weighted by `idf` as counts of terms are.
 - `clip` and `exp`, of each input.
 """
 
@@ -24,6 +25,7 @@ from featsieve.classifiers.forest import Forest
 from featsieve.classifiers.linear import Linear
 from featsieve.errors import InputError
 from featsieve.learning.table_encoding import IS_MISSING, TableEncoding
+from featsieve.learning.weighting import TermWeighting
 from featsieve.model.predictor import Model
 from featsieve.regressors.blend import Blend
 from featsieve.regressors.linear import LinearRegressor
@@ -46,12 +48,15 @@ class Steps:
         self.steps: list[dict[str, Any]] = []
         self._model, self._size = model, len(model.inputs.column_names)
         x = [] if model.layout.kind == "text" else list(range(self._size))
-        transform = model.pipeline.transform
+        encoding = getattr(transform := model.pipeline.transform, "encoding", transform)
+        if isinstance(encoding, TableEncoding):
+            x = self._encode(encoding, x)
+        elif isinstance(encoding, TermWeighting) and not encoding.has_unit_rows:
+            raise refusal(f"`weighting: {encoding.scheme}`", "Set `weighting: tfidf` in the classifier")
+        elif isinstance(encoding, TermWeighting) and model.layout.is_sparse:
+            x = self._add("weigh", x, len(x), idf=encoding.idf)
         if isinstance(transform, Projection):
-            x = self._encode(transform.encoding, x) if isinstance(transform.encoding, TableEncoding) else x
             x = self._linear(x, transform.axes, -transform.mean @ transform.axes)
-        elif isinstance(transform, TableEncoding):
-            x = self._encode(transform, x)
         self.outputs = self._apply(model.pipeline.classifier, x)
         if model.head.target.kind == "classes" and len(self.outputs) == 1:
             self.outputs = self._linear(self.outputs, [[0, 1]])
@@ -99,22 +104,16 @@ class Steps:
         return self._sum(parts) if blend.floor is None else self._clip(self._sum(parts), blend.floor, np.inf)
 
     def _kernel(self, fitted: KernelSum | LabelBlend, x: Values, stretch: np.ndarray) -> Values:
-        distances = self._add(
-            "distances", x, len(fitted.coef), vectors=fitted.vectors, gamma=fitted.gamma, stretch=stretch
-        )
-        near = self._add("exp", distances, len(distances))
+        fields = {"vectors": fitted.vectors, "gamma": fitted.gamma, "stretch": stretch}
+        near = self._add("kernel", x, len(fitted.coef), **fields)
         return self._linear(near, fitted.coef.reshape(len(near), -1), fitted.intercept)
 
     def _encode(self, encoding: TableEncoding, x: Values, limits: np.ndarray | None = None) -> Values:
-        rules: list[list[Any]] = []
-        for at, code, *scaling in zip(
-            encoding.owner, encoding.category, encoding.mean, encoding.scale, strict=True
-        ):
+        rules, scalings = list[Any](), zip(encoding.mean, encoding.scale, strict=True)
+        for at, code, scaling in zip(encoding.owner, encoding.category, scalings, strict=True):
             fill = np.nan if encoding.fill is None else encoding.fill[at]
-            number = ["number", fill, *((-np.inf, np.inf) if limits is None else limits[:, at]), *scaling]
-            rules.append(
-                number if np.isnan(code) else ["missing", 0] if code == IS_MISSING else ["=", fill, code]
-            )
+            number = "number", fill, *((-np.inf, np.inf) if limits is None else limits[:, at]), *scaling
+            rules.append(number if np.isnan(code) else ("missing" if code == IS_MISSING else "=", fill, code))
         return self._add("encode", [x[at] for at in encoding.owner], len(rules), rules=rules)
 
     def _clip(self, x: Values, low: float, high: float) -> Values:
@@ -137,8 +136,7 @@ class Steps:
 
     def _refusal(self) -> InputError:
         setting = "classifiers: [logistic]" if self._model.classes else "regressors: [ridge]"
-        what = f"{self._model.about['method']} on a {self._model.layout.kind}"
-        return refusal(what, f"Use the default, or set `{setting}`")
+        return refusal(f"`{self._model.about['method']}`", f"Use the default, or set `{setting}`")
 
 
 def _boosted(trees: BoostedTrees, output: int) -> dict[str, Any]:
@@ -151,9 +149,8 @@ def _boosted(trees: BoostedTrees, output: int) -> dict[str, Any]:
             return -len(leaves)
         top = splits.pop(on_left := max(bits for bits in splits if bits >> first & 1))
         left = node({bits: at for bits, at in splits.items() if bits & on_left}, first, values)
-        right = node(
-            {bits: at for bits, at in splits.items() if bits > on_left}, on_left.bit_length(), values
-        )
+        on_right = {bits: at for bits, at in splits.items() if bits > on_left}
+        right = node(on_right, on_left.bit_length(), values)
         test = trees.left_categories[[top]].indices if np.isnan(cut := trees.threshold[top]) else cut
         nodes.append([trees.feature[top], test, left, right, left if trees.missing_goes_left[top] else right])
         return len(nodes) - 1
@@ -173,7 +170,5 @@ def _forest(forest: Forest) -> dict[str, Any]:
     cuts = (below.astype(float) + np.nextafter(below, np.inf)) / 2
     cuts = np.where(cuts.astype(np.float32) == below, cuts, np.nextafter(cuts, -np.inf))
     left, right = number[forest.left[is_split]], number[forest.right[is_split]]
-    nodes = zip(
-        *(each.tolist() for each in (forest.feature[is_split], cuts, left, right, right)), strict=True
-    )
-    return {"roots": number[forest.roots], "nodes": list(nodes), "leaves": forest.shares}
+    nodes = list(zip(forest.feature[is_split], cuts, left, right, right, strict=True))
+    return {"roots": number[forest.roots], "nodes": nodes, "leaves": forest.shares}

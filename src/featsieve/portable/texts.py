@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from featsieve.config.text import TextSettings
-from featsieve.model.inputs import Terms
+from featsieve.model.inputs import Columns, Terms
 from featsieve.model.predictor import Model
 from featsieve.portable.steps import refusal
 from featsieve.text.cleaning import ENTITY, HAN_RANGES, REPLACEMENTS, UNSEEN
@@ -28,7 +28,7 @@ _PIECE = re.compile(
 )
 
 
-def text_data(model: Model, terms: Terms) -> dict[str, Any]:
+def text_data(model: Model, terms: Terms, columns: Columns) -> dict[str, Any]:
     segmenter, transform = Segmenter.of_model(terms.text), model.pipeline.transform
     settings = segmenter.settings
     weighting: Any = getattr(transform, "encoding", transform)
@@ -37,15 +37,18 @@ def text_data(model: Model, terms: Terms) -> dict[str, Any]:
     if settings.simplify or settings.stop_words:
         raise refusal("`text.simplify`" if settings.simplify else "`text.stop_words`", "Remove that setting")
     if terms.text.get("rules", 3) < 4:
-        raise refusal("the cleaning of a model before format 4", "Keep its settings")
-    if not (weighting and weighting.has_unit_rows):
-        raise refusal("a weighting by `count` or `binary`", "Set `weighting: tfidf` in the classifier")
+        raise refusal("the cleaning of featsieve 0.3 or earlier", "Keep the settings")
+    indicators = []
+    for term, (name, relation, value) in terms.indicators.items():
+        rule = relation, np.nan, columns.categories[name][str(value)] if relation == "=" else value or 0
+        indicators.append((terms.names.index(term), columns.names.index(name), rule))
     units = units_of_terms(["" if name in terms.indicators else name for name in terms.names])
     words, table = iter(units.words), segmenter.clean.table
     spelled = split(" ".join(next(words) if code == WORD else chr(code) for code in units.codes.tolist()))
     folded = np.flatnonzero((table != np.arange(len(table))) & (table != UNSEEN) & (table != SPACE))
     return {
         "columns": model.layout.text_columns,
+        "indicators": indicators,
         "replacements": [("\0", ""), *REPLACEMENTS],
         "rules": _rules(settings),
         "entity": ENTITY.pattern,
@@ -74,10 +77,8 @@ def _edges(mask: np.ndarray) -> np.ndarray:
 
 def _rules(settings: TextSettings) -> list[tuple[str, str, bool]]:
     """Patterns for a whole text, each with its replacement, and whether it spares a text of one line."""
-    lines, headers = (
-        "|".join(_portable(key, each) for each in getattr(settings, key))
-        for key in ("drop_lines", "drop_headers")
-    )
+    lines = "|".join(_portable("drop_lines", each) for each in settings.drop_lines)
+    headers = "|".join(_portable("drop_headers", each) for each in settings.drop_headers)
     rules = [(rf"^[^\n]*?(?:{lines})[^\n]*\n?", "", False)] if lines else []
     rules += [(r"\n(?![\s\S])", "", False)] if settings.drop_text else []
     rules += [(f"^(?:{headers})", "", True)] if headers else []
@@ -99,13 +100,10 @@ def _portable(key: str, source: str) -> str:
 def _spelled_out(engine: Any, run: str, in_a_line: bool) -> str:
     """The set of the characters that the pattern `run` matches. In a line, none is a line feed."""
     mask = np.zeros(N_CODE_POINTS, dtype=bool)
-    for found in engine.finditer(
-        run, np.arange(N_CODE_POINTS, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    ):
+    every = np.arange(N_CODE_POINTS, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    for found in engine.finditer(run, every):
         mask[slice(*found.span())] = True
     mask[ord("\n")] &= not in_a_line
     ranges = (sorted({first, stop - 1}) for first, stop in _edges(mask).reshape(-1, 2).tolist())
-    spelled = (
-        "-".join(chr(n) if n > 0xFFFF or chr(n).isalnum() else f"\\u{n:04x}" for n in each) for each in ranges
-    )
-    return f"[{''.join(spelled)}]" if mask.any() else r"[^\s\S]"
+    ends = ((chr(n) if n > 0xFFFF or chr(n).isalnum() else f"\\u{n:04x}" for n in each) for each in ranges)
+    return f"[{''.join(map('-'.join, ends))}]" if mask.any() else r"[^\s\S]"

@@ -1,9 +1,9 @@
 """A model and a template, joined into one source file."""
 
-import base64
 import gzip
 import json
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -11,16 +11,16 @@ from typing import Any
 
 from featsieve.errors import InputError
 from featsieve.model.predictor import Model
-from featsieve.portable.dialects import DIALECTS
 from featsieve.portable.program import program_of
-from featsieve.portable.sql import Query
+from featsieve.portable.sql import DIALECTS, Query
 from featsieve.portable.texts import entities
 
+_TEMPLATES = {"python": "scorer.py", "javascript": "scorer.js", "java": "Scorer.java"}
 _JAVA_ANSWERS = {"classes": "String", "number": "Double", "labels": "List<String>"}
 _JAVA_LINE = 60_000
 """A string constant of Java holds at most 65,535 bytes."""
 _MODULE_ENDING = """export { predict, probabilities, check, CLASSES, COLUMNS };
-if (globalThis.process?.argv[1] && process.argv[1] === import.meta.filename) main();
+if (decodeURI(import.meta.url).endsWith(globalThis.process?.argv[1]?.replaceAll("\\\\", "/"))) main();
 """
 
 
@@ -36,42 +36,31 @@ def exported_files(
 
 def notice(model: Model) -> str:
     """For the first line of each file. It has none of the user's text, which could end a comment."""
-    held = model.pipeline.classifier.rows_held
-    return f"It holds {held:,} training rows, in scaled form." if held else "It holds no training row."
+    if not (held := model.pipeline.classifier.rows_held):
+        return "It holds no training row."
+    setting = "classifiers: [logistic]" if model.classes else "regressors: [{name: blend, kernel: false}]"
+    return f"Its kernel holds the features of {held:,} training rows. For a model without, set `{setting}`."
 
 
 def _source(model: Model, language: str, out: Path) -> str:
     """The file's text. Java's class is named after `out`, and a name in .mjs gives an ES module."""
     # JavaScript would round a label of many digits.
-    program = program_of(
-        model,
-        language == "java"
-        or (
-            language == "javascript"
-            and max(map(len, ["", *model.classes])) > 15
-            and model.layout.label_type == "integer"
-        ),
-    )
-    name = {"python": "scorer.py", "javascript": "scorer.js", "java": "Scorer.java"}[language]
-    template = (files("featsieve.portable") / "templates" / name).read_text("utf-8")
+    is_long = model.layout.label_type == "integer" and max(map(len, ["", *model.classes])) > 15
+    program = program_of(model, language == "java" or (language == "javascript" and is_long))
+    template = (files("featsieve.portable") / "templates" / _TEMPLATES[language]).read_text("utf-8")
     template = template.replace("NOTICE", notice(model))
     if language == "python":
         return template.replace("MODEL: dict = {}", f"MODEL: dict = {_literal(program)}")
     if program["text"]:
         program["text"]["entities"] = entities()
     if language == "javascript":
-        template = (
-            template.partition("module.exports")[0] + _MODULE_ENDING if out.suffix == ".mjs" else template
-        )
+        if out.suffix == ".mjs":
+            template = template.partition("module.exports")[0] + _MODULE_ENDING
         return template.replace("MODEL = {}", f"MODEL = {_literal(program)}")
     is_taken = out.stem != "Scorer" and re.search(rf"\b{re.escape(out.stem)}\b(?![^\n]*\*/)", template)
     if not re.fullmatch(r"[A-Za-z]\w*\.java", out.name, re.ASCII) or is_taken:
-        raise InputError(
-            f"--out: a Java class cannot be named after {out.name}. Use a name such as Reviews.java."
-        )
-    packed = base64.b64encode(
-        gzip.compress(json.dumps(program, separators=(",", ":")).encode(), mtime=0)
-    ).decode()
+        raise InputError(f"--out: no Java class can be named after {out.name}. Try Reviews.java.")
+    packed = b64encode(gzip.compress(json.dumps(program, separators=(",", ":")).encode(), mtime=0)).decode()
     lines = '",\n        "'.join(packed[at : at + _JAVA_LINE] for at in range(0, len(packed), _JAVA_LINE))
     template = template.replace("ANSWER", _JAVA_ANSWERS[program["target"]]).replace("Scorer", out.stem)
     return template.replace('"PACKED"', f'"{lines}"')
@@ -79,10 +68,8 @@ def _source(model: Model, language: str, out: Path) -> str:
 
 def _literal(program: dict[str, Any]) -> str:
     """JSON with a line for each key, which both Python and JavaScript read as source."""
-    lines = (
-        f'  "{key}": {json.dumps(part, ensure_ascii=False, separators=(",", ":"))},\n'
-        for key, part in program.items()
-    )
+    as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    lines = (f'  "{key}": {as_json(part)},\n' for key, part in program.items())
     # No character may hide, or end a script in a web page.
     hidden = re.compile(r"[\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2060-\u206f\ufeff]|<(?=[/!])")
     return hidden.sub(lambda found: f"\\u{ord(found[0]):04x}", f"{{\n{''.join(lines)}}}")

@@ -122,12 +122,15 @@ public final class Scorer {
             case "encode":
                 Arrays.setAll(x, at -> encoded(x[at], step.get("rules").at(at)));
                 return x;
-            case "distances":
+            case "weigh":
+                Arrays.setAll(x, at -> Double.isNaN(x[at]) ? 0 : sublinear(x[at]) * step.get("idf").numbers[at]);
+                return toLengthOne(x);
+            case "kernel":
                 double[] stretch = step.get("stretch").numbers;
                 return Arrays.stream(step.get("vectors").rows).mapToDouble(vector -> {
                     double distance = 0;
                     for (int at = 0; at < x.length; at++) distance += Math.pow(x[at] * stretch[at] - vector[at], 2);
-                    return -step.number("gamma") * distance;
+                    return Math.exp(-step.number("gamma") * distance);
                 }).toArray();
             case "clip":
                 return Arrays.stream(x).map(value -> Math.min(Math.max(value, step.number("low")), step.number("high"))).toArray();
@@ -155,6 +158,17 @@ public final class Scorer {
         return (kind.equals("missing") ? Double.isNaN(value) : kind.equals("=") ? filled == numbers[2] : filled >= numbers[2]) ? 1 : 0;
     }
 
+    private static double sublinear(double count) {
+        return count > 1 ? 1 + Math.log(count) : count;
+    }
+
+    private static double[] toLengthOne(double[] weights) {
+        double squares = 0;
+        for (double each : weights) squares += each * each;
+        for (int at = 0; squares > 0 && at < weights.length; at++) weights[at] /= Math.sqrt(squares);
+        return weights;
+    }
+
     private static void addTo(double[] sums, double weight, double[] row) {
         for (int at = 0; at < sums.length; at++) sums[at] += weight * row[at];
     }
@@ -174,8 +188,8 @@ public final class Scorer {
         .map(column -> new CellReader(MODEL.get("readers").at((int) column.numbers[1]))).toArray(CellReader[]::new);
 
     private static Object given(Object row, String name) {
-        if (!((Map<?, ?>) row).containsKey(name)) throw new IllegalArgumentException("the row lacks the column '" + name + "'.");
-        return ((Map<?, ?>) row).get(name);
+        if (((Map<?, ?>) row).containsKey(name) || MODEL.get("sparse").isTrue()) return ((Map<?, ?>) row).get(name);
+        throw new IllegalArgumentException("the row lacks the column '" + name + "'.");
     }
 
     private static String asText(Object cell) {
@@ -316,14 +330,11 @@ public final class Scorer {
                 }
             }
             values = new double[size];
-            double squares = 0;
             for (int at = 0; at < size; at++) {
-                int term = found[at];
-                values[at] = (counts[term] > 1 ? 1 + Math.log(counts[term]) : 1) * IDF[term];
-                squares += values[at] * values[at];
-                counts[term] = 0;
+                values[at] = sublinear(counts[found[at]]) * IDF[found[at]];
+                counts[found[at]] = 0;
             }
-            for (int at = 0; squares > 0 && at < size; at++) values[at] /= Math.sqrt(squares);
+            toLengthOne(values);
         }
 
         void count(int term) {

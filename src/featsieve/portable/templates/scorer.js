@@ -87,11 +87,19 @@ const STEPS = {
     return sums;
   },
   encode: ({ rules }, x) => x.map((value, at) => encoded(value, rules[at])),
-  distances: ({ vectors, gamma, stretch }, x) =>
-    vectors.map((vector) => -gamma * x.reduce((sum, value, at) => sum + (value * stretch[at] - vector[at]) ** 2, 0)),
+  weigh: ({ idf }, x) => toLengthOne(x.map((value, at) => sublinear(value || 0) * idf[at])),
+  kernel: ({ vectors, gamma, stretch }, x) =>
+    vectors.map((row) => Math.exp(-gamma * x.reduce((sum, value, at) => sum + (value * stretch[at] - row[at]) ** 2, 0))),
   clip: ({ low, high }, x) => x.map((value) => Math.min(Math.max(value, low), high)),
   exp: (_, x) => x.map(Math.exp),
 };
+
+const sublinear = (count) => (count > 1 ? 1 + Math.log(count) : count);
+
+function toLengthOne(weights) {
+  const norm = Math.sqrt(weights.reduce((sum, each) => sum + each * each, 0)) || 1;
+  return weights.map((each) => each / norm);
+}
 
 function addTo(sums, weight, row) {
   for (let at = 0; at < sums.length; at++) sums[at] += weight * row[at];
@@ -112,8 +120,8 @@ const strip = (text) => text.replace(BLANKS, (run, at) => (at === 0 || at + run.
 const asText = (value) => (value == null || Number.isNaN(value) ? "" : value.toISOString?.() ?? strip(String(value)));
 
 function given(row, name) {
-  if (row instanceof Map ? !row.has(name) : !Object.hasOwn(row, name)) throw new Error(`the row lacks the column '${name}'.`);
-  return row instanceof Map ? row.get(name) : row[name];
+  if (row instanceof Map ? row.has(name) : Object.hasOwn(row, name)) return row instanceof Map ? row.get(name) : row[name];
+  if (!MODEL.sparse) throw new Error(`the row lacks the column '${name}'.`);
 }
 
 /** A number, days since 1970 or a category's code. NaN is a missing cell, and -1 a new category. */
@@ -190,10 +198,9 @@ function weightedTerms(x, cells) {
       if (node.term >= 0 && COUNTS[node.term]++ === 0) found.push(node.term);
     }
   }
-  const weights = found.map((term) => (COUNTS[term] > 1 ? 1 + Math.log(COUNTS[term]) : 1) * IDF[term]);
+  const values = toLengthOne(found.map((term) => sublinear(COUNTS[term]) * IDF[term]));
   for (const term of found) COUNTS[term] = 0;
-  const norm = Math.sqrt(weights.reduce((sum, each) => sum + each * each, 0)) || 1;
-  return { found, values: weights.map((each) => each / norm) };
+  return { found, values };
 }
 
 function cleaned(text) {

@@ -37,8 +37,8 @@ def probabilities(x: str | dict) -> list[float]:
     if MODEL["target"] == "number":
         raise ValueError("this model predicts a number, so it has no probabilities.")
     if MODEL["target"] == "classes":
-        return _calibrated(_outputs(x), **_HEAD["calibrations"][0])
-    return [_calibrated([0, output], **fit)[1] for output, fit in zip(_outputs(x), _HEAD["calibrations"])]
+        return _calibrated(_outputs(x), _HEAD["calibrations"][0])
+    return [_calibrated([0, output], fit)[1] for output, fit in zip(_outputs(x), _HEAD["calibrations"])]
 
 
 def check() -> None:
@@ -50,13 +50,12 @@ def check() -> None:
             raise AssertionError(f"wrong answer for {x!r}")
 
 
-def _calibrated(
-    outputs: list, scale: float, linear: float, logarithmic: float, bias: list, mixing: list
-) -> list:
-    gaps = [min(max(outputs) - each, 1e12) / scale for each in outputs]
+def _calibrated(outputs: list[float], fit: dict) -> list[float]:
+    gaps = [min(max(outputs) - each, 1e12) / fit["scale"] for each in outputs]
     logs = list(map(math.log1p, gaps))
-    logits = [start - linear * gap - logarithmic * h for start, gap, h in zip(bias, gaps, logs)]
-    logits = _weighted_sum(logits, logs, mixing)
+    mixed = _product(dict(enumerate(logs)), fit["mixing"]) if fit["mixing"] else [0] * len(logs)
+    parts = zip(fit["bias"], gaps, logs, mixed)
+    logits = [bias - fit["linear"] * gap - fit["logarithmic"] * log + mix for bias, gap, log, mix in parts]
     odds = [math.exp(each - max(logits)) for each in logits]
     return [each / sum(odds) for each in odds]
 
@@ -79,27 +78,33 @@ def _run(values: list[float], terms: dict[int, float]) -> list[float]:
     for step in MODEL["steps"]:
         x, op = [values[at] for at in step["inputs"]], step["op"]
         if op == "linear":
-            read = dict(enumerate(x)) if step["inputs"] else terms
-            sums = _weighted_sum(
-                [0] * len(step["bias"]), [*read.values()], [step["weights"][at] for at in read]
-            )
+            sums = _product(dict(enumerate(x)) if step["inputs"] else terms, step["weights"])
             values += [each * scale + bias for each, scale, bias in zip(sums, step["scale"], step["bias"])]
         elif op == "trees":
             values += map(sum, zip(*(step["leaves"][_leaf(step["nodes"], at, x)] for at in step["roots"])))
         elif op == "encode":
             values += [_encoded(value, *rule) for value, rule in zip(x, step["rules"])]
-        elif op == "distances":
+        elif op == "weigh":
+            values += _weighted([0 if math.isnan(value) else value for value in x], step["idf"])
+        elif op == "kernel":
             x = [value * stretch for value, stretch in zip(x, step["stretch"])]
-            values += [-step["gamma"] * math.dist(x, each) ** 2 for each in step["vectors"]]
+            values += [math.exp(-step["gamma"] * math.dist(x, each) ** 2) for each in step["vectors"]]
         else:
             values += [math.exp(v) if op == "exp" else min(max(v, step["low"]), step["high"]) for v in x]
     return [values[at] for at in MODEL["outputs"]]
 
 
-def _weighted_sum(sums: list[float], weights: list[float], rows: list) -> list[float]:
-    for weight, row in zip(weights, rows):
-        sums = [total + weight * each for total, each in zip(sums, row)]
+def _product(values: dict[int, float], rows: list) -> list[float]:
+    sums = [0.0] * len(rows[0])
+    for at, value in values.items():
+        sums = [total + value * each for total, each in zip(sums, rows[at])]
     return sums
+
+
+def _weighted(counts: list[float], idf: list[float]) -> list[float]:
+    weights = [(1 + math.log(count) if count > 1 else count) * factor for count, factor in zip(counts, idf)]
+    norm = math.hypot(*weights) or 1
+    return [each / norm for each in weights]
 
 
 def _leaf(nodes: list, at: int, x: list[float]) -> int:
@@ -115,20 +120,16 @@ def _encoded(value: float, kind: str, fill: float, *numbers: float) -> float:
     if kind == "number":
         low, high, mean, scale = numbers
         return (min(max(filled, low), high) - mean) / scale
-    return (
-        math.isnan(value)
-        if kind == "missing"
-        else filled == numbers[0]
-        if kind == "="
-        else filled >= numbers[0]
-    )
+    if kind == "missing":
+        return math.isnan(value)
+    return filled == numbers[0] if kind == "=" else filled >= numbers[0]
 
 
 def _given(row: dict, name: str) -> str:
-    if name not in row:
+    if name not in row and not MODEL["sparse"]:
         raise ValueError(f"the row lacks the column {name!r}.")
-    is_missing = not isinstance(row[name], str) and str(row[name]) in ("None", "nan", "<NA>", "NaT")
-    return "" if is_missing else str(row[name]).strip()
+    is_missing = not isinstance(cell := row.get(name), str) and str(cell) in ("None", "nan", "<NA>", "NaT")
+    return "" if is_missing else str(cell).strip()
 
 
 def _cell(name: str, reader: dict, row: dict) -> float:
@@ -175,32 +176,30 @@ def _weighted_terms(x: str | dict, cells: list[float]) -> dict[int, float]:
         for gram in filter(_TERMS.__contains__, map(" ".join, zip(*(units[at:] for at in range(length))))):
             counts[_TERMS[gram]] = counts.get(_TERMS[gram], 0) + 1
     levels, level_of = _TEXT["idf"]
-    weights = {term: (1 + math.log(count)) * levels[level_of[term]] for term, count in counts.items()}
-    norm = math.hypot(*weights.values()) or 1
-    return {term: weight / norm for term, weight in weights.items()}
+    return dict(zip(counts, _weighted([*counts.values()], [levels[level_of[term]] for term in counts])))
 
 
 def _cleaned(text: str) -> str:
     for old, new in _TEXT["replacements"]:
         text = text.replace(old, new)
     if _TEXT["rules"] or "&" in text:
-        import html
         import re
 
         has_lines = "\n" in text.strip()
         for pattern, new, needs_lines in _TEXT["rules"]:
             text = re.sub(pattern, new, text, flags=re.MULTILINE) if has_lines or not needs_lines else text
-        named = html.entities.html5
-        text = re.sub(
-            _TEXT["entity"], lambda m: html.unescape(m[0]) if "#" in m[0] else named.get(m[1], m[0]), text
-        )
+        text = re.sub(_TEXT["entity"], _resolved, text)
     kept = (" " if _is("blank", c) else _FOLDS.get(c, c) for c in text if not _is("removed", c))
     lines = normalize("NFC", "".join(kept)).split("\n")
     # A line that is wrapped between Chinese characters leaves no space.
-    joints = [
-        "" if _is("han", a[-1:]) and _is("han", b[:1]) else " " for a, b in zip(lines, [*lines[1:], ""])
-    ]
-    return " ".join("".join(map(str.__add__, lines, joints)).split())
+    joints = ["" if _is("han", a[-1:]) and _is("han", b[:1]) else " " for a, b in zip(lines, lines[1:])]
+    return " ".join("".join(map(str.__add__, lines, [*joints, ""])).split())
+
+
+def _resolved(entity: object) -> str:
+    import html
+
+    return html.unescape(entity[0]) if "#" in entity[0] else html.entities.html5.get(entity[1], entity[0])
 
 
 def _units(text: str) -> list[str]:
