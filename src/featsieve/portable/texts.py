@@ -3,7 +3,7 @@
 import html
 import html.entities
 import re
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ _PIECE = re.compile(
     rf"(\((?:\?:|\?<?[=!](?={_SET}\)))?(?!\?)|\)(?![*+?{{])|[|^$]|(?:[*+?]|\{{\d+(?:,\d*)?\}})\??(?!\+))"
     rf"|(\\\W|\\[dDsSwWnt_]|\\u[0-9a-fA-F]{{4}}|{_SET}|[^\\()\[{{*+?])"
 )
+_FIRST = re.compile(r"\^\\s\*(\\\W|[\w\x80-\uffff])(?![*?{])[^|]*")
 
 
 def text_data(model: Model, terms: Terms, columns: Columns) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def text_data(model: Model, terms: Terms, columns: Columns) -> dict[str, Any]:
         raise refusal("`text.simplify`" if settings.simplify else "`text.stop_words`", "Remove that setting")
     if terms.text.get("rules", 3) < 4:
         raise refusal("the cleaning of featsieve 0.3 or earlier", "Keep the settings")
-    indicators = []
+    (rules, sets), indicators = _rules(settings), []
     for term, (name, relation, value) in terms.indicators.items():
         rule = relation, np.nan, columns.categories[name][str(value)] if relation == "=" else value or 0
         indicators.append((terms.names.index(term), columns.names.index(name), rule))
@@ -50,7 +51,8 @@ def text_data(model: Model, terms: Terms, columns: Columns) -> dict[str, Any]:
         "columns": model.layout.text_columns,
         "indicators": indicators,
         "replacements": [("\0", ""), *REPLACEMENTS],
-        "rules": _rules(settings),
+        "rules": rules,
+        "sets": sets,
         "entity": ENTITY.pattern,
         "folds": ["".join(map(chr, each)) for each in (folded, table[folded])],
         "removed": _edges(table == UNSEEN),
@@ -75,14 +77,25 @@ def _edges(mask: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False))
 
 
-def _rules(settings: TextSettings) -> list[tuple[str, str, bool]]:
-    """Patterns for a whole text, each with its replacement, and whether it spares a text of one line."""
-    lines = "|".join(_portable("drop_lines", each) for each in settings.drop_lines)
-    headers = "|".join(_portable("drop_headers", each) for each in settings.drop_headers)
-    rules = [(rf"^[^\n]*?(?:{lines})[^\n]*\n?", "", False)] if lines else []
-    rules += [(r"\n(?![\s\S])", "", False)] if settings.drop_text else []
-    rules += [(f"^(?:{headers})", "", True)] if headers else []
-    return rules + [(_portable("drop_text", each), " ", False) for each in settings.drop_text]
+def _rules(settings: TextSettings) -> tuple[list[tuple[str, str, bool]], list[tuple[str, str]]]:
+    """Patterns for a whole text, each with its replacement, and whether it spares a text of one line.
+
+    A long set of characters is given once, in the second list, with the name that the patterns call it by.
+    """
+    rules = []
+    for key, form in (("drop_lines", r"^{}[^\n]*?(?:{})[^\n]*\n?"), ("drop_headers", "^{}(?:{})")):
+        if sources := getattr(settings, key):
+            starts = [found[1] for each in sources if (found := _FIRST.fullmatch(each))]
+            # The audit's patterns all begin so. One look at a line then saves trying each of them.
+            guard = _portable(key, rf"\s*[{''.join(starts)}]") if len(starts) == len(sources) else ""
+            either = "|".join(_portable(key, each) for each in sources)
+            rules.append((form.format(f"(?={guard})", either), "", key == "drop_headers"))
+    if settings.drop_text:
+        rules.insert(bool(settings.drop_lines), (r"\n(?![\s\S])", "", False))
+    rules += [(_portable("drop_text", each), " ", False) for each in settings.drop_text]
+    names: dict[str, str] = {}
+    short = partial(re.sub, r"\[[^]]{20,}]", lambda found: names.setdefault(found[0], f"<{len(names)}>"))
+    return [(short(rule[0]), *rule[1:]) for rule in rules], [(name, each) for each, name in names.items()]
 
 
 def _portable(key: str, source: str) -> str:

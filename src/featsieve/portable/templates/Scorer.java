@@ -274,10 +274,19 @@ public final class Scorer {
         static final Pattern LAST_SIGMA = Pattern.compile("(\\p{LC}['\\p{Mn}\\p{Lm}]*)\u03a3(?!['\\p{Mn}\\p{Lm}]*\\p{LC})");
         static final double[] IDF = take(TEXT.get("idf").rows[0], TEXT.get("idf").rows[1]);
         static final ThreadLocal<int[]> COUNTS = ThreadLocal.withInitial(() -> new int[IDF.length]);
-        static final Node TRIE = new Node();
+        static final Pattern TWO_LINES = Pattern.compile("(?U)[^\\s\\x1f][\\s\\x1f]*?\\n[\\s\\x1f]*[^\\s\\x1f]");
+        static final String[][] REPLACEMENTS = TEXT.get("replacements").items.stream()
+            .map(pair -> new String[] {pair.at(0).text(), pair.at(1).text()}).toArray(String[][]::new);
 
-        static final class Node extends HashMap<Integer, Node> {
-            int term = -1;
+        /* A prefix tree of the terms. Each unit is a node, and the node after a node and a unit is in a hash table. */
+        static final int N_UNITS = TEXT.get("terms").items.stream().mapToInt(term -> term.text().split(" ").length).sum();
+        static final int SLOTS = Integer.highestOneBit(8 * N_UNITS);
+        static final int[] EDGES = new int[3 * SLOTS], NODE_OF = new int[N_POINTS], TERM_AT = new int[2 * N_UNITS + 1];
+
+        static int slotOf(int node, int unit) {
+            int slot = (node * 0x9e3779b1 + unit * 0x85ebca6b) >>> 7;
+            while (EDGES[3 * (slot &= SLOTS - 1)] != 0 && (EDGES[3 * slot] != node || EDGES[3 * slot + 1] != unit)) slot++;
+            return 3 * slot;
         }
 
         static {
@@ -292,15 +301,24 @@ public final class Scorer {
             for (int at = 0; at < from.length; at++) FOLDS[from[at]] = to[at];
             String[] entities = TEXT.get("entities").text().split(" ", -1);
             for (int at = 0; at < entities.length; at += 2) ENTITIES.put(entities[at], entities[at + 1]);
-            for (Json rule : TEXT.get("rules").items) RULES.put(rule, Pattern.compile(rule.at(0).text(), Pattern.MULTILINE));
-            for (int term = 0; term < IDF.length; term++) {
-                Node node = TRIE;
+            for (Json rule : TEXT.get("rules").items) {
+                String pattern = rule.at(0).text();
+                for (Json set : TEXT.get("sets").items) pattern = pattern.replace(set.at(0).text(), set.at(1).text());
+                RULES.put(rule, Pattern.compile(pattern, Pattern.MULTILINE | Pattern.UNIX_LINES));
+            }
+            Arrays.fill(TERM_AT, -1);
+            for (int term = 0, nodes = 0; term < IDF.length; term++) {
+                int node = 0;
                 for (String piece : TEXT.get("terms").at(term).text().split(" ")) {
                     if (piece.isEmpty()) continue;
-                    if (piece.codePoints().anyMatch(point -> KINDS[point] == LETTER)) WORDS.putIfAbsent(piece, N_POINTS + WORDS.size());
-                    node = node.computeIfAbsent(WORDS.getOrDefault(piece, piece.codePointAt(0)), unit -> new Node());
+                    boolean isWord = piece.codePoints().anyMatch(point -> KINDS[point] == LETTER);
+                    if (isWord && !WORDS.containsKey(piece)) WORDS.put(piece, ++nodes);
+                    if (!isWord && NODE_OF[piece.codePointAt(0)] == 0) NODE_OF[piece.codePointAt(0)] = ++nodes;
+                    int unit = isWord ? WORDS.get(piece) : NODE_OF[piece.codePointAt(0)], slot = slotOf(node, unit);
+                    if (node != 0 && EDGES[slot] == 0) System.arraycopy(new int[] {node, unit, ++nodes}, 0, EDGES, slot, 3);
+                    node = node != 0 ? EDGES[slot + 2] : unit;
                 }
-                node.term = term;
+                TERM_AT[node] = term;
             }
         }
 
@@ -324,9 +342,9 @@ public final class Scorer {
                 if (encoded(cells[(int) each.numbers[1]], each.at(2)) > 0) count((int) each.numbers[0]);
             }
             for (int start = 0; start < units.length; start++) {
-                Node node = TRIE;
-                for (int at = start; at < units.length && (node = node.get(units[at])) != null; at++) {
-                    if (node.term >= 0) count(node.term);
+                for (int at = start, node = units[at]; node != 0; ) {
+                    if (TERM_AT[node] >= 0) count(TERM_AT[node]);
+                    node = ++at < units.length && units[at] != 0 ? EDGES[slotOf(node, units[at]) + 2] : 0;
                 }
             }
             values = new double[size];
@@ -343,12 +361,10 @@ public final class Scorer {
         }
 
         static String cleaned(String text) {
-            for (Json pair : TEXT.get("replacements").items) {
-                if (text.indexOf(pair.at(0).text().charAt(0)) >= 0) text = text.replace(pair.at(0).text(), pair.at(1).text());
-            }
-            boolean hasLines = !RULES.isEmpty() && asText(text).contains("\n");
+            for (String[] pair : REPLACEMENTS) if (text.indexOf(pair[0].charAt(0)) >= 0) text = text.replace(pair[0], pair[1]);
+            boolean hasLines = !RULES.isEmpty() && TWO_LINES.matcher(text).find();
             for (Json rule : RULES.keySet()) {
-                if (hasLines || !rule.at(2).isTrue()) text = RULES.get(rule).matcher(text).replaceAll(rule.at(1).text());
+                if (hasLines || !rule.at(2).isTrue()) text = applied(rule, text);
             }
             if (text.indexOf('&') >= 0) {
                 StringBuffer out = new StringBuffer();
@@ -358,11 +374,34 @@ public final class Scorer {
             }
             char[] folded = new char[text.length()];
             int length = 0;
+            boolean isComposed = true;
             for (int at = 0, point; at < text.length(); at += Character.charCount(point)) {
                 point = text.codePointAt(at);
-                if (FOLDS[point] != REMOVED) length += Character.toChars(FOLDS[point] == 0 ? point : FOLDS[point], folded, length);
+                int plain = FOLDS[point] == 0 ? point : FOLDS[point];
+                if (plain != REMOVED) length += Character.toChars(plain, folded, length);
+                isComposed &= isStable(plain);
             }
-            return Normalizer.normalize(new String(folded, 0, length), Normalizer.Form.NFC);
+            text = new String(folded, 0, length);
+            return isComposed ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
+        }
+
+        /** Common characters that NFC never changes, nor joins to the one before. */
+        static boolean isStable(int c) {
+            return c < 0x300 || c >= 0x4e00 && c < 0xa000 || c >= 0x3001 && c < 0x3020 || c >= 0x2010 && c < 0x2028;
+        }
+
+        /** A rule for lines is tried only where a line starts, which is several times as fast. */
+        static String applied(Json rule, String text) {
+            Matcher found = RULES.get(rule).matcher(text).useAnchoringBounds(false).useTransparentBounds(true);
+            if (!rule.at(0).text().startsWith("^(?=")) return found.replaceAll(rule.at(1).text());
+            StringBuilder kept = new StringBuilder();
+            int done = 0, line = 0;
+            do {
+                if (!found.region(line, text.length()).lookingAt()) continue;
+                kept.append(text.substring(done, line));
+                done = found.end();
+            } while ((line = text.indexOf('\n', line) + 1) > 0);
+            return done == 0 ? text : kept + text.substring(done);
         }
 
         static String resolved(String name) {
@@ -373,10 +412,10 @@ public final class Scorer {
             return ENTITIES.getOrDefault("#" + point, isValid ? new String(Character.toChars(point)) : "\ufffd");
         }
 
-        /** Words of spaced scripts, and single characters. A space counts unless it touches a word or wraps Chinese. */
+        /** The nodes of words of spaced scripts, and of single characters. A space counts unless it touches a word or wraps Chinese. */
         static int[] units(String text) {
             int[] units = new int[text.length()];
-            int n = 0;
+            int n = 0, afterSpace = -1;
             boolean afterWord = true, afterHan = false;
             for (int start = 0, stop; start < text.length(); start = stop) {
                 int point = text.codePointAt(start), kind = KINDS[point];
@@ -385,16 +424,19 @@ public final class Scorer {
                 if (kind == BLANK) {
                     while (kindAt(text, stop) == BLANK) stop++;
                     boolean isWrap = point == '\n' && stop == start + 1 && afterHan && kindAt(text, stop) == HAN;
-                    if (!afterWord && !isWrap && stop < text.length()) units[n++] = SPACE;
+                    if (!afterWord && !isWrap && stop < text.length()) {
+                        units[n++] = NODE_OF[SPACE];
+                        afterSpace = stop;
+                    }
                 } else if (kind < DIGIT) {
-                    units[n++] = point;
+                    units[n++] = NODE_OF[point];
                 } else {
                     while (kindAt(text, stop) >= DIGIT || kindAt(text, stop) == APOSTROPHE && kindAt(text, stop + 1) >= DIGIT) {
                         isWord |= kindAt(text, stop++) == LETTER;
                     }
-                    if (isWord && n > 0 && kindAt(text, start - 1) == BLANK && units[n - 1] == SPACE) n--;
+                    if (isWord && start == afterSpace) n--;
                     if (isWord) units[n++] = WORDS.getOrDefault(lower(text.substring(start, stop).replace('\u2019', '\'')), 0);
-                    else for (int at = start; at < stop; at++) units[n++] = text.charAt(at);
+                    else for (int at = start; at < stop; at++) units[n++] = NODE_OF[text.charAt(at)];
                 }
                 afterWord = isWord;
                 afterHan = kind == HAN;

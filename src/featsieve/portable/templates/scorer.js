@@ -157,10 +157,23 @@ function parsed(text, reader) {
 const [OTHER, BLANK, HAN, APOSTROPHE, DIGIT, LETTER] = [0, 1, 2, 3, 4, 5];
 const REMOVED = -1, SPACE = 0x2423, N_POINTS = 0x110000;
 const KINDS = new Uint8Array(TEXT ? N_POINTS : 0), FOLDS = new Int32Array(KINDS.length); // 0: a character stays
-const WORDS = new Map(), ENTITIES = new Map(), TRIE = { term: -1, next: new Map() };
-const RULES = TEXT?.rules.map(([pattern, ...rest]) => [new RegExp(pattern, "gmu"), ...rest]);
+const WORDS = new Map(), ENTITIES = new Map();
+const SETS = new Map(TEXT?.sets), spelledOut = (pattern) => pattern.replace(/<\d+>/g, (name) => SETS.get(name));
+const RULES = TEXT?.rules.map(([pattern, ...rest]) => [new RegExp(spelledOut(pattern), "gmu"), ...rest]);
+const REPLACED = new RegExp(TEXT?.replacements.map(([old]) => old).join("|"));
 const IDF = TEXT?.idf[1].map((level) => TEXT.idf[0][level]);
+const TWO_LINES = /[^\p{White_Space}\x1f][\p{White_Space}\x1f]*?\n[\p{White_Space}\x1f]*[^\p{White_Space}\x1f]/u;
 const ENTITY = new RegExp(TEXT?.entity, "g"), COUNTS = new Int32Array(TEXT?.terms.length);
+
+// A prefix tree of the terms. Each unit is a node, and the node after a node and a unit is in a hash table.
+const SLOTS = 2 ** Math.ceil(Math.log2(TEXT ? 8 * TEXT.terms.join(" ").split(" ").length : 1));
+const EDGES = new Int32Array(3 * SLOTS), NODE_OF = new Int32Array(KINDS.length), TERM_AT = [-1];
+
+function slotOf(node, unit) {
+  let slot = (Math.imul(node, 0x9e3779b1) + Math.imul(unit, 0x85ebca6b)) >>> 7;
+  while (EDGES[3 * (slot &= SLOTS - 1)] && (EDGES[3 * slot] !== node || EDGES[3 * slot + 1] !== unit)) slot++;
+  return 3 * slot;
+}
 
 if (TEXT) {
   const fill = (table, edges, value) => edges.forEach((edge, at) => at % 2 && table.fill(value, edges[at - 1], edge));
@@ -170,16 +183,17 @@ if (TEXT) {
   const [from, to] = TEXT.folds.map(codePoints);
   from.forEach((point, at) => (FOLDS[point] = to[at]));
   TEXT.entities.split(" ").forEach((meaning, at, all) => at % 2 && ENTITIES.set(all[at - 1], meaning));
+  const newNode = () => TERM_AT.push(-1) - 1;
   TEXT.terms.forEach((name, term) => {
-    let node = TRIE;
+    let node = 0;
     for (const piece of name.split(" ").filter(Boolean)) {
       const points = codePoints(piece), isWord = points.some((point) => KINDS[point] === LETTER);
-      if (isWord && !WORDS.has(piece)) WORDS.set(piece, N_POINTS + WORDS.size);
-      const unit = isWord ? WORDS.get(piece) : points[0];
-      if (!node.next.has(unit)) node.next.set(unit, { term: -1, next: new Map() });
-      node = node.next.get(unit);
+      if (isWord && !WORDS.has(piece)) WORDS.set(piece, newNode());
+      const unit = isWord ? WORDS.get(piece) : (NODE_OF[points[0]] ||= newNode()), slot = slotOf(node, unit);
+      if (node && !EDGES[slot]) EDGES.set([node, unit, newNode()], slot);
+      node = node ? EDGES[slot + 2] : unit;
     }
-    node.term = term;
+    TERM_AT[node] = term;
   });
 }
 
@@ -194,8 +208,8 @@ function weightedTerms(x, cells) {
   const units = unitsOf(cleaned(text)), found = [];
   for (const [term, column, rule] of TEXT.indicators) if (encoded(cells[column], rule)) found.push(term), COUNTS[term]++;
   for (let start = 0; start < units.length; start++) {
-    for (let at = start, node = TRIE; at < units.length && (node = node.next.get(units[at])); at++) {
-      if (node.term >= 0 && COUNTS[node.term]++ === 0) found.push(node.term);
+    for (let at = start, node = units[at]; node; node = ++at < units.length && units[at] ? EDGES[slotOf(node, units[at]) + 2] : 0) {
+      if (TERM_AT[node] >= 0 && COUNTS[TERM_AT[node]]++ === 0) found.push(TERM_AT[node]);
     }
   }
   const values = toLengthOne(found.map((term) => sublinear(COUNTS[term]) * IDF[term]));
@@ -204,20 +218,25 @@ function weightedTerms(x, cells) {
 }
 
 function cleaned(text) {
-  for (const [old, replacement] of TEXT.replacements) if (text.includes(old)) text = text.replaceAll(old, replacement);
-  const hasLines = RULES.length && strip(text).includes("\n");
+  if (REPLACED.test(text)) for (const [old, replacement] of TEXT.replacements) text = text.replaceAll(old, replacement);
+  const hasLines = RULES.length && TWO_LINES.test(text);
   for (const [pattern, replacement, needsLines] of RULES) if (hasLines || !needsLines) text = text.replace(pattern, replacement);
   if (text.includes("&")) text = text.replace(ENTITY, resolved);
-  let folded = "", done = 0;
+  let folded = "", done = 0, isComposed = true;
   for (let at = 0; at < text.length; ) {
     const point = text.codePointAt(at), start = at;
     at += point > 0xffff ? 2 : 1;
+    isComposed &&= isStable(FOLDS[point] || point);
     if (!FOLDS[point]) continue;
     folded += text.slice(done, start) + (FOLDS[point] === REMOVED ? "" : String.fromCodePoint(FOLDS[point]));
     done = at;
   }
-  return (folded + text.slice(done)).normalize("NFC");
+  folded += text.slice(done);
+  return isComposed ? folded : folded.normalize("NFC");
 }
+
+/** Common characters that NFC never changes, nor joins to the one before. */
+const isStable = (c) => c < 0x300 || (c >= 0x4e00 && c < 0xa000) || (c >= 0x3001 && c < 0x3020) || (c >= 0x2010 && c < 0x2028);
 
 function resolved(entity, name) {
   if (name[0] !== "#") return ENTITIES.get(name) ?? entity;
@@ -226,10 +245,10 @@ function resolved(entity, name) {
   return ENTITIES.get(`#${point}`) ?? (isValid ? String.fromCodePoint(point) : "\ufffd");
 }
 
-/** Words of spaced scripts, and single characters. A space counts unless it touches a word or wraps Chinese. */
+/** The nodes of words of spaced scripts, and of single characters. A space counts unless it touches a word or wraps Chinese. */
 function unitsOf(text) {
   const kindAt = (at) => (at < text.length ? KINDS[text.codePointAt(at)] : OTHER), units = [];
-  let afterWord = true, afterHan = false;
+  let afterWord = true, afterHan = false, afterSpace = -1;
   for (let start = 0, stop; start < text.length; start = stop) {
     const point = text.codePointAt(start), kind = KINDS[point];
     let isWord = kind === LETTER;
@@ -237,14 +256,14 @@ function unitsOf(text) {
     if (kind === BLANK) {
       while (kindAt(stop) === BLANK) stop++;
       const isWrap = point === 10 && stop === start + 1 && afterHan && kindAt(stop) === HAN;
-      if (!afterWord && !isWrap && stop < text.length) units.push(SPACE);
+      if (!afterWord && !isWrap && stop < text.length) units.push(NODE_OF[SPACE]), (afterSpace = stop);
     } else if (kind < DIGIT) {
-      units.push(point);
+      units.push(NODE_OF[point]);
     } else {
       while (kindAt(stop) >= DIGIT || (kindAt(stop) === APOSTROPHE && kindAt(stop + 1) >= DIGIT)) isWord = kindAt(stop++) === LETTER || isWord;
-      if (isWord && start > 0 && kindAt(start - 1) === BLANK && units.at(-1) === SPACE) units.pop();
+      if (isWord && start === afterSpace) units.pop();
       if (isWord) units.push(WORDS.get(text.slice(start, stop).toLowerCase().replaceAll("’", "'")) ?? 0);
-      else for (let at = start; at < stop; at++) units.push(text.charCodeAt(at));
+      else for (let at = start; at < stop; at++) units.push(NODE_OF[text.charCodeAt(at)]);
     }
     afterWord = isWord, afterHan = kind === HAN;
   }

@@ -187,6 +187,8 @@ def _cleaned(text: str) -> str:
 
         has_lines = "\n" in text.strip()
         for pattern, new, needs_lines in _TEXT["rules"]:
+            for name, characters in _TEXT["sets"]:
+                pattern = pattern.replace(name, characters)
             text = re.sub(pattern, new, text, flags=re.MULTILINE) if has_lines or not needs_lines else text
         text = re.sub(_TEXT["entity"], _resolved, text)
     kept = (" " if _is("blank", c) else _FOLDS.get(c, c) for c in text if not _is("removed", c))
