@@ -3,14 +3,15 @@
 
 from math import ceil
 
-RECOUNT_BYTES, MAX_RECOUNTS = 24_000_000, 500
+RECOUNT_BYTES, MAX_RECOUNTS = 48_000_000, 500
 
 
 def n_recounts(w):
     """With fixed numbers of training rows, the user wants no more."""
     plan = datasets[w.dataset]
     is_wanted = plan.may_be_sampled and not plan.evaluation.train_per_class
-    return min(ceil(plan.survey.size / RECOUNT_BYTES), MAX_RECOUNTS) if is_wanted else 0
+    count = 2 * ceil(plan.survey.size / RECOUNT_BYTES / 2) if plan.survey.size > RECOUNT_BYTES / 4 else 1
+    return min(count, MAX_RECOUNTS) if is_wanted else 0
 
 
 def recounts(w):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pyarrow.parquet as pq
 
 _NOTES = b"featsieve"
+_GROUP_BYTES = 1_000_000
 
 
 @contextmanager
@@ -60,9 +61,16 @@ def add_notes(writer: "pq.ParquetWriter", notes: Any) -> None:
     writer.add_key_value_metadata({_NOTES: json.dumps(notes)})
 
 
-def write_parquet(path: Path, table: "pa.Table", notes: Any = None, **options: Any) -> None:
+def group_rows(table: "pa.Table") -> int:
+    """The rows of a small row group. Parquet loads a group whole, and shards are made of whole groups."""
+    return max(1, len(table) * _GROUP_BYTES // max(table.nbytes, _GROUP_BYTES))
+
+
+def write_parquet(
+    path: Path, table: "pa.Table", notes: Any = None, in_groups: bool = False, **options: Any
+) -> None:
     with parquet_writer(path, table.schema, **options) as writer:
-        writer.write_table(table)
+        writer.write_table(table, group_rows(table) if in_groups else None)
         add_notes(writer, notes)
 
 

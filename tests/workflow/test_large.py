@@ -13,6 +13,7 @@ from featsieve import load_model
 from featsieve.config.source import Source
 from featsieve.datasets.sampling import study_sample
 from featsieve.storage.recounts import Recounts
+from featsieve.workflow.planning import make_plan
 
 WORDS = ["".join(each) for each in product("abcdefghijklmnopqrst", repeat=2)]
 
@@ -149,3 +150,12 @@ def test_by_default_long_texts_are_sampled_by_their_size():
     table = pd.DataFrame({"id": map(str, range(5000)), "label": "1", "part": ""})
     assert len(study_sample(table, 750_000_000, "number", Source(path="x"))) == 1000
     assert len(study_sample(table, 150_000_000, "number", Source(path="x"))) == 5000
+
+
+@pytest.mark.parametrize(
+    ("size", "evaluation", "folds"), [(10**6, {}, 5), (100, {}, 3), (100, {"folds": 5}, 5)]
+)
+def test_a_very_large_corpus_has_three_folds_by_default(tmp_path, monkeypatch, size, evaluation, folds):
+    monkeypatch.setattr("featsieve.workflow.planning.THREE_FOLD_BYTES", size)
+    plan = make_plan(study(tmp_path, rows(50), evaluation=evaluation), tmp_path)
+    assert plan.datasets["d"].evaluation.folds == folds

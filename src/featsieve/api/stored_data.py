@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 from scipy.sparse import issparse
 
 from featsieve.config.source import SPARSE_CELLS
-from featsieve.datasets.arrays import as_maps
 from featsieve.datasets.cells import as_text
+from featsieve.datasets.sparse_rows import packed_rows
 from featsieve.datasets.tables.frames import as_frame, is_frame
 from featsieve.datasets.tables.parquet import SPARSE_WIDTH
 from featsieve.datasets.targets import label_cell
@@ -54,7 +54,7 @@ def store_data(data: Any, keys: Mapping[str, Any], folder: Path) -> tuple[dict[s
     _add_named_index(columns, index, keys)
     table = pa.table({name: _as_arrow(cells, name == keys.get("label")) for name, cells in columns.items()})
     if is_sparse:
-        table = table.append_column("x", as_maps(data.tocsr().astype(float)))
+        table = table.append_column("cells", packed_rows(data.tocsr(), float))
         table = table.replace_schema_metadata({SPARSE_WIDTH: str(data.shape[1])})
     return {**keys, "path": str(_write(table, folder))}, index
 

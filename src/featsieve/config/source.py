@@ -34,6 +34,8 @@ Format = Literal[CorpusFormat, TableFormat, "libsvm", "fasttext", "label_first",
 
 SAMPLE_ROWS, SAMPLE_BYTES = 100_000, 150_000_000
 """By default a study takes at most this many texts, and this much UTF-8."""
+THREE_FOLD_BYTES = 2 * SAMPLE_BYTES
+"""A larger corpus is surely sampled. Three folds of so many texts rank methods well, in half the time."""
 SPARSE_CELLS = 50_000_000
 """Zeros included. A dense table of this size takes 400 MB, and its study several times that."""
 

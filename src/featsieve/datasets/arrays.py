@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
 
 from featsieve.datasets.dataset import Dataset
 
@@ -72,15 +71,3 @@ class NumberTable(NamedTuple):
             self.values.take(kept, axis=1) if isinstance(self.values, np.ndarray) else self.values[:, kept]
         )
         return NumberTable(values, [self.names[i] for i in kept], categories)
-
-
-def as_maps(x: Any) -> pa.Array:
-    """A CSR array for Parquet: each row maps its columns to their values."""
-    return pa.MapArray.from_arrays(x.indptr.astype(np.int32), x.indices.astype(np.int32), x.data)
-
-
-def from_maps(column: pa.ChunkedArray, width: int) -> Any:
-    from scipy.sparse import csr_array
-
-    maps = column.combine_chunks()
-    return csr_array(tuple(map(np.array, (maps.items, maps.keys, maps.offsets))), shape=(len(maps), width))

@@ -136,10 +136,11 @@ class Reading(Record):
     credit: str = ""
     terms: str = ""
 
-    def add_to_digest(self, part: str, label: str, content: bytes) -> None:
+    def add_to_digest(self, parts: Iterable[str], labels: Iterable[str], contents: Iterable[bytes]) -> None:
         """The digest is a sum of the rows' hashes, so that it streams and does not depend on their order."""
-        of_row = int.from_bytes(sha256(f"{part}\0{label}\0".encode() + content).digest())
-        self.digest = f"{(int(self.digest or '0', 16) + of_row) % 2**256:064x}"
+        rows = zip(parts, labels, contents, strict=True)
+        hashes = (sha256(f"{part}\0{label}\0".encode() + content).digest() for part, label, content in rows)
+        self.digest = f"{sum(map(int.from_bytes, hashes), int(self.digest or '0', 16)) % 2**256:064x}"
 
     @property
     def predicted(self) -> str:

@@ -13,7 +13,7 @@ from featsieve.datasets.contents import Tables, find_contents, read_class_list
 from featsieve.datasets.corpus.class_files import read_texts
 from featsieve.datasets.corpus.documents import TextExtractor, read_bytes, read_documents
 from featsieve.datasets.corpus.layout import Corpus
-from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
+from featsieve.datasets.dataset import Dataset, Reading, TextRow
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.location import Location
 from featsieve.datasets.tables.classes import ClassFilter
@@ -182,7 +182,7 @@ def _read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterat
 
     # With several labels, a document may be in several folders.
     if corpus.form == "lines" or (corpus.form == "documents" and source.target == "labels"):
-        return in_batches(classes.filter_texts(lines if corpus.form == "lines" else texts), reading)
+        return classes.filter_texts(lines if corpus.form == "lines" else texts)
     classes.draw_sample((each.id, each.part, each.label) for each in documents)
     kept = [each._replace(label=name) for each in documents if (name := classes.keep(each.id, each.label))]
     return read_documents(Corpus(kept, corpus.form), source, reading)

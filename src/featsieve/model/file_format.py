@@ -171,7 +171,7 @@ def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:
     if isinstance(part, np.ndarray):
         arrays[key] = part
         return {"type": "array"}
-    if isinstance(part, list):
+    if isinstance(part, list | dict):
         text = json.dumps(part, ensure_ascii=False, separators=(",", ":"))
         arrays[key] = np.frombuffer(text.encode(), dtype=np.uint8)
         return {"type": "json"}
@@ -184,8 +184,9 @@ def _describe(part: Any, key: str, arrays: dict[str, Any]) -> dict[str, Any]:
     values, parts = {}, {}
     for field in fields(part):
         value = getattr(part, field.name)
-        is_short_list = isinstance(value, list) and len(value) <= _LONGEST_PLAIN_LIST
-        if value is None or is_short_list or isinstance(value, str | int | float | dict):
+        is_short = isinstance(value, list) and len(value) <= _LONGEST_PLAIN_LIST
+        is_short |= isinstance(value, dict) and not value.get("is_sparse")  # that layout names every column
+        if value is None or is_short or isinstance(value, str | int | float):
             values[field.name] = value
         else:
             parts[field.name] = _describe(value, f"{key}.{field.name}", arrays)

@@ -6,16 +6,21 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Dataset, Reading
-from featsieve.files import add_notes, parquet_reader, parquet_writer, read_notes, read_parquet, write_parquet
+from featsieve.files import (
+    group_rows,
+    parquet_reader,
+    parquet_writer,
+    read_notes,
+    read_parquet,
+    write_parquet,
+)
 from featsieve.storage import Named
-from featsieve.storage.stored_table import StoredTable, batch_rows, packed
+from featsieve.storage.stored_table import StoredTable, packed
 
 _TEXTS = pa.schema({"text": pa.large_string()})
-_GROUP_BYTES = 1_000_000  # shards are made of row groups, so small ones keep them even
 
 
 def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) -> None:
@@ -23,24 +28,23 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
     stream = iter(batches)
     first = next(stream)
     if first.table is not None:
-        cells, notes = packed(NumberTable.of(first.table))
-        with parquet_writer(content, pa.schema({"cells": cells.type}), compression="none") as writer:
-            writer.write_table(pa.table({"cells": cells}), batch_rows(cells.nbytes // 8 // len(cells) + 1))
-            add_notes(writer, notes)
+        cells = pa.table({"cells": packed((table := NumberTable.of(first.table)).values)})
+        write_parquet(content, cells, _notes(table), compression="none", in_groups=True)
         next(stream, None)  # the reader makes its last checks after the last batch
         write_parquet(rows_file, _row_table(first))
         return
     rows = []
     with parquet_writer(content, _TEXTS, compression="none") as writer:
         for batch in chain([first], stream):
-            _write_texts(writer, pa.table([pa.array(batch.texts, pa.large_string())], schema=_TEXTS))
+            texts = pa.table({"text": batch.texts}, _TEXTS)
+            writer.write_table(texts, group_rows(texts))
             rows.append(_row_table(batch))
-    beside = None if first.beside is None else packed(NumberTable.of(first.beside))[1]
+    beside = None if first.beside is None else _notes(NumberTable.of(first.beside))
     write_parquet(rows_file, pa.concat_tables(rows), beside)
 
 
-def _write_texts(writer: pq.ParquetWriter, texts: pa.Table) -> None:
-    writer.write_table(texts, max(1, len(texts) * _GROUP_BYTES // max(texts.nbytes, _GROUP_BYTES)))
+def _notes(table: NumberTable) -> dict[str, object]:
+    return {"names": table.names, "categories": table.categories}
 
 
 def keep_sample(files: Named, sample: np.ndarray) -> None:
@@ -50,15 +54,14 @@ def keep_sample(files: Named, sample: np.ndarray) -> None:
     write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes)
     write_parquet(files.rows, rows.take(sample), notes)
     files.content.replace(files.all_content)
-    with parquet_writer(files.content, _TEXTS, compression="none") as writer:
-        _write_texts(writer, _texts_at(files.all_content, sample))
+    write_parquet(files.content, _texts_at(files.all_content, sample), compression="none", in_groups=True)
 
 
 def _row_table(batch: Dataset) -> pa.Table:
     given = batch.ids, batch.labels, batch.parts, batch.groups, batch.times, batch.own_ids
     columns = {name: each for name, each in zip(Rows._fields, given, strict=True) if each}
     if batch.beside is not None:
-        columns["cells"] = packed(NumberTable.of(batch.beside))[0]
+        columns["cells"] = packed(NumberTable.of(batch.beside).values)
     return pa.table(columns)
 
 

@@ -1,50 +1,32 @@
-"""Term counts: a row for each non-zero count, beside the terms and the documents."""
+"""Term counts, beside the terms and what is known of each text."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from featsieve.config.paths import CountFiles
-from featsieve.files import parquet_reader, read_notes, read_parquet, write_parquet
-from featsieve.text import SIGNATURE_WIDTH
+from featsieve.datasets.sparse_rows import read_sparse
+from featsieve.files import read_notes, read_parquet, write_parquet
+from featsieve.storage.stored_table import packed, unpacked
 from featsieve.text.counting import Counted
-
-_COUNTS = pa.schema([pa.field(name, pa.int32(), nullable=False) for name in ("row", "term", "count")])
 
 
 def write_counted(files: Sequence[Path], counted: Counted) -> None:
-    files = CountFiles(*files)
-    counts, n_terms = counted.counts, np.diff(counted.counts.indptr)
-    rows = np.repeat(np.arange(len(n_terms), dtype=np.int32), n_terms)
-    write_parquet(
-        files.counts,
-        pa.table([rows, counts.indices, counts.data], schema=_COUNTS),
-        {"largest": int(counts.data.max(initial=0))},
-        compression={"row": "lz4", "term": "none", "count": "none"},  # every later job reads these two
-    )
+    files, dtype = CountFiles(*files), np.min_scalar_type(counted.counts.data.max(initial=0)).str
+    cells, notes = pa.table({"cells": packed(counted.counts, dtype)}), [len(counted.terms), dtype]
+    write_parquet(files.counts, cells, notes, in_groups=True, compression="none")  # every later job reads it
     write_parquet(files.terms, pa.table({"term": counted.terms}))
-    documents = {"digest": counted.digests, "characters": counted.lengths, "terms": n_terms}
-    documents["signature"] = pa.FixedSizeListArray.from_arrays(counted.signatures.ravel(), SIGNATURE_WIDTH)
-    write_parquet(files.documents, pa.table(documents))
+    documents = {"digest": counted.digests, "characters": counted.lengths}
+    write_parquet(files.documents, pa.table(documents | {"signature": packed(counted.signatures, "<u2")}))
 
 
-def read_counts(files: Sequence[Path]) -> csr_array:
-    """In the narrowest type that holds them, so cast before any arithmetic."""
-    files = CountFiles(*files)
-    ends = np.append(0, read_parquet(files.documents, ["terms"])["terms"].to_numpy().cumsum())
-    with parquet_reader(files.terms) as file:
-        width = file.metadata.num_rows
-    terms = np.empty(ends[-1], dtype=np.int32)
-    values = np.empty(ends[-1], dtype=np.min_scalar_type(read_notes(files.counts)["largest"]))
-    with parquet_reader(files.counts) as file:
-        at = 0
-        for batch in file.iter_batches(1 << 18, columns=["term", "count"], use_threads=False):
-            terms[at : at + len(batch)], values[at : at + len(batch)] = batch["term"], batch["count"]
-            at += len(batch)
-    return csr_array((values, terms, ends.astype(np.int32)), shape=(len(ends) - 1, width))
+def read_counts(files: Sequence[Path]) -> Any:
+    """A CSR array in the narrowest type that holds them, so cast before any arithmetic."""
+    path = CountFiles(*files).counts
+    return read_sparse([path], *read_notes(path))
 
 
 def read_terms(files: Sequence[Path]) -> pa.Array:
@@ -54,7 +36,7 @@ def read_terms(files: Sequence[Path]) -> pa.Array:
 def read_documents(files: Sequence[Path]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The texts' digests, lengths and signatures."""
     documents = read_parquet(CountFiles(*files).documents)
-    signatures = documents["signature"].combine_chunks().flatten().to_numpy().reshape(-1, SIGNATURE_WIDTH)
+    signatures = unpacked(documents["signature"].combine_chunks(), "<u2")
     return documents["digest"].to_numpy(), documents["characters"].to_numpy(), signatures
 
 

@@ -8,28 +8,26 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from featsieve.datasets.arrays import NumberTable, as_maps, from_maps
-from featsieve.files import parquet_reader, read_notes, read_parquet
+from featsieve.datasets.arrays import NumberTable
+from featsieve.datasets.sparse_rows import packed_rows, read_sparse
+from featsieve.files import parquet_reader, read_notes
 
 HELD_CELLS = 12_000_000
 """A table of up to this size is read once and kept. A larger one is read again for each cut."""
-_BATCH_CELLS = 1 << 17
 
 
-def packed(table: NumberTable) -> tuple[pa.Array, object]:
-    """Each row as one binary value, which decodes far faster than a list, and the notes for the footer."""
-    notes = {"names": table.names, "categories": table.categories}
-    if not isinstance(table.values, np.ndarray):
-        return as_maps(table.values), notes
-    values = np.ascontiguousarray(table.values, dtype="<f8")
-    return pa.Array.from_buffers(
-        pa.binary(8 * values.shape[1]), len(values), [None, pa.py_buffer(values)]
-    ), notes
+def packed(values: Any, dtype: str = "<f8") -> pa.Array:
+    """Each row as one binary value, which decodes far faster than a list."""
+    if not isinstance(values, np.ndarray):
+        return packed_rows(values, dtype)
+    values = np.ascontiguousarray(values, dtype)
+    kind = pa.binary(values.itemsize * values.shape[1])
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
 
 
-def batch_rows(n_columns: int) -> int:
-    """The rows that are read at once. Parquet loads a row group whole, so groups are of this size too."""
-    return max(1, _BATCH_CELLS // n_columns)
+def unpacked(rows: pa.Array, dtype: str = "<f8") -> np.ndarray:
+    values = np.frombuffer(rows.buffers()[1], np.uint8).reshape(-1, rows.type.byte_width).view(dtype)
+    return values[rows.offset : rows.offset + len(rows)]
 
 
 class StoredTable:
@@ -48,11 +46,11 @@ class StoredTable:
         self.categories = {new: stored[old] for new, old in enumerate(kept) if old in stored}
         with parquet_reader(path) as file:
             self.shape = file.metadata.num_rows, len(kept)
-            self.is_sparse = pa.types.is_map(file.schema_arrow.field("cells").type)
+            self.is_sparse = file.schema_arrow.field("cells").type == pa.large_binary()
 
     def load(self, rows: slice = slice(None)) -> NumberTable:
         if self.is_sparse:
-            x = from_maps(read_parquet(self._path)["cells"], self._width)
+            x = read_sparse([self._path], self._width, float)
             return NumberTable(x[:, self._columns] if self.shape[1] < self._width else x, self.names, {})
         return NumberTable(self._cut(self._read(), rows, slice(None)), self.names, self.categories)
 
@@ -79,7 +77,5 @@ class StoredTable:
 
     def _read(self) -> Iterator[np.ndarray]:
         with parquet_reader(self._path) as file:
-            for batch in file.iter_batches(batch_rows(self._width), columns=["cells"], use_threads=False):
-                rows = batch["cells"]
-                values = np.frombuffer(rows.buffers()[1], "<f8").reshape(-1, self._width)
-                yield values[rows.offset : rows.offset + len(rows)]
+            for group in range(file.num_row_groups):
+                yield unpacked(file.read_row_group(group, ["cells"], use_threads=False)[0].combine_chunks())

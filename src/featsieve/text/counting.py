@@ -85,7 +85,7 @@ def _find_pieces(word_terms: WordTerms, cleaned: list[str]) -> tuple[np.ndarray,
 
 
 def _digest(cleaned: str) -> int:
-    return int.from_bytes(sha1(cleaned.encode("utf-16-le")).digest()[:8]) if cleaned else 0
+    return int.from_bytes(sha1(cleaned.encode("utf-16")).digest()[:8]) if cleaned else 0
 
 
 def merge(shards: Iterable[Counted], min_df: int = 1, keep: Iterable[str] = ()) -> Counted:

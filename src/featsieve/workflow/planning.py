@@ -13,7 +13,7 @@ from featsieve.config.defaults import BASELINES, DEFAULT_SELECTORS, default_lear
 from featsieve.config.paths import RESULT_FOLDERS, Paths
 from featsieve.config.plan import DOWNLOADS, DatasetPlan, Plan
 from featsieve.config.sizes import Sizes
-from featsieve.config.source import Source
+from featsieve.config.source import THREE_FOLD_BYTES, Source
 from featsieve.config.study import Comparison, EvaluationSettings, ExportSettings, ReportSettings, Study
 from featsieve.config.variants import Titles
 from featsieve.datasets.survey import survey
@@ -87,6 +87,12 @@ def _plan_dataset(
     target, key = surveyed.target, _learners_key(surveyed.target)
     _check_learners_apply(own, [target])
     evaluation, pinned = _with_metric(comparison.evaluation, target), comparison.export or ExportSettings()
+    if (
+        surveyed.kind == "text"
+        and surveyed.size > THREE_FOLD_BYTES
+        and "folds" not in evaluation.model_fields_set
+    ):
+        evaluation = evaluation.model_copy(update={"folds": 3})
     data_kind: Kind = "counts" if kind == "text" else "table"
     selecting = MethodList.read(comparison.selectors or DEFAULT_SELECTORS[target][kind], "selector", folder)
     if not comparison.selectors and pinned.selector in METHODS:

@@ -33,7 +33,7 @@ def read_documents(corpus: Corpus, source: Source, reading: Reading) -> Iterator
 
     def content(document: Document) -> bytes:
         data = read_bytes(document.id, document.file, source)
-        reading.add_to_digest(document.part, document.label, data)
+        reading.add_to_digest([document.part], [document.label], [data])
         return data
 
     if corpus.form == "images":

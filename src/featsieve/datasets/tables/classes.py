@@ -11,11 +11,16 @@ from featsieve.config.advice import setting
 from featsieve.config.source import as_label, labels_cell
 from featsieve.datasets import targets
 from featsieve.datasets.cells import matcher, merge_spellings
-from featsieve.datasets.dataset import Occurrences, Reading, TextRow
+from featsieve.datasets.dataset import Dataset, Occurrences, Reading, TextRow, in_batches
 from featsieve.datasets.location import Location
 from featsieve.datasets.tables.sheet import Sheet
 from featsieve.datasets.targets import Lists, Names, label_cell, read_lists
 from featsieve.errors import InputError, suggest
+
+
+def _digested(batch: Dataset) -> Dataset:
+    batch.reading.add_to_digest(batch.parts, batch.labels, map(str.encode, batch.texts or ()))
+    return batch
 
 
 class ClassFilter:
@@ -88,19 +93,18 @@ class ClassFilter:
             return None
         return name
 
-    def filter_texts(self, read: Callable[[Reading], Iterator[TextRow]]) -> Iterator[TextRow]:
+    def filter_texts(self, read: Callable[[Reading], Iterator[TextRow]]) -> Iterator[Dataset]:
         """The rows to keep. They are read twice, first for their labels, so that none is held in memory."""
         merged: dict[str, Any] = self._merged(read(Reading())) if self._declared == "labels" else {}
         rows = ((row_id, part, merged.get(row_id, label)) for row_id, label, part, _, _ in read(Reading()))
         self.draw_sample(row for row in rows if row[2] is not None)
-        return self._kept(read(self._reading), merged)
+        return map(_digested, in_batches(self._kept(read(self._reading), merged), self._reading))
 
     def _kept(self, rows: Iterable[TextRow], merged: dict[str, Any]) -> Iterator[TextRow]:
         for row_id, label, part, group, text in rows:
             if (cell := merged.get(row_id, label)) is None:
                 self._reading.skip("merged", row_id)
             elif name := self.keep(row_id, cell):
-                self._reading.add_to_digest(part, name, text.encode())
                 yield row_id, name, part, group, text
 
     def _merged(self, rows: Iterable[TextRow]) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from featsieve.config.source import Source
-from featsieve.datasets.arrays import from_maps
 from featsieve.datasets.cells import as_text
+from featsieve.datasets.sparse_rows import read_sparse
 from featsieve.datasets.streams import check_unpacked, readable
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, SAMPLE_ROWS, WIDEST_TEXT_TABLE, Row, Sheet
 from featsieve.datasets.targets import label_cell
@@ -74,7 +74,7 @@ class Parquet(Sheet):
     def matrix(self, wanted: list[int]) -> Any:
         if self._n_plain == len(self.names):
             return super().matrix(wanted)
-        x = from_maps(self._file.read(use_threads=False).columns[-1], len(self.names) - self._n_plain)
+        x = read_sparse([self.path], len(self.names) - self._n_plain, float)
         return x[:, [i - self._n_plain for i in wanted]]
 
     def _batches(self, size: int) -> Iterator[list[Any]]:

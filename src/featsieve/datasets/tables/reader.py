@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import group_name, join_texts, name_key, row_label
-from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
+from featsieve.datasets.dataset import Dataset, Reading, TextRow
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.sheet import FORMAT_KEYS, Sheet, match_columns, row_id
@@ -72,7 +72,7 @@ def _read_texts(
 ) -> Iterator[Dataset]:
     first = next(iter(sheets.values()))
     classes, id_column = roles.class_filter(first, label, reading), roles.id_column(sheets.values())
-    rows = classes.filter_texts(lambda _: _text_rows(sheets, reading))
+    batches = classes.filter_texts(lambda _: _text_rows(sheets, reading))
     others = roles.beside_text(list(sheets.values()), [i for i in free if i != label])
     wanted = [*others, *named["time"], *([] if id_column is None else [id_column])]
     ids, cells = _labelled_cells(sheets, wanted, reading)
@@ -88,15 +88,14 @@ def _read_texts(
 
     place_of = {each: place for place, each in enumerate(ids)}
     has_text = has_rows = False
-    for batch in in_batches(rows, reading):
+    for batch in batches:
         places = [place_of[each] for each in batch.ids] if wanted else []
         batch.own_ids = None if id_column is None else [cells[id_column][at].strip() for at in places]
         batch.times = None if times is None else [times[at] for at in places]
         if beside is not None:
             batch.beside = beside.iloc[places].reset_index(drop=True)
-            values = batch.beside.to_numpy().tolist()
-            for part, name, row in zip(batch.parts, batch.labels, values, strict=True):
-                reading.add_to_digest(part, name, repr(row).encode())
+            cells_of_rows = (repr(row).encode() for row in batch.beside.to_numpy().tolist())
+            reading.add_to_digest(batch.parts, batch.labels, cells_of_rows)
         has_text, has_rows = has_text or any(batch.texts or ()), True
         yield batch
     for sheet in sheets.values():
@@ -142,4 +141,5 @@ def _text_rows(sheets: dict[str, Sheet], layout: Reading) -> Iterator[TextRow]:
         sheet.label_at = label
         for number, row in enumerate(sheet.rows(), 1):
             group = group_name(row[columns[1]]) if layout.group_column else ""
-            yield row_id(part, number), row_label(row[label]), part, group, join_texts(row[i] for i in texts)
+            text = join_texts(row[i] for i in texts) if len(texts) > 1 else row[texts[0]].strip()  # for speed
+            yield row_id(part, number), row_label(row[label]), part, group, text

@@ -1,8 +1,6 @@
 """Reading a labelled table of features, whole."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -14,11 +12,13 @@ from featsieve.config.advice import setting
 from featsieve.datasets.arrays import NumberTable
 from featsieve.datasets.cells import as_text, group_name, name_key, row_label
 from featsieve.datasets.dataset import Dataset, Reading
+from featsieve.datasets.sparse_rows import packed_rows
 from featsieve.datasets.tables import roles
 from featsieve.datasets.tables.frames import untyped
 from featsieve.datasets.tables.sheet import BLOCK_CELLS, Sheet, match_columns, row_id, sparse_columns
 from featsieve.datasets.tables.typer import Typed
 from featsieve.errors import InputError
+from featsieve.learning.row_batches import row_batches
 
 _MOST_DISTINCT = 0.95
 """Of the rows. A column with more categories is a title or a name, and tells nothing of a new row."""
@@ -64,7 +64,10 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     for sheet in sheets.values():
         sheet.note(reading)
     if first.source.sparse and (names := [first.names[i] for i in free if i != id_column]):
-        return replace(data, table=_sparse_table(sheets.values(), names, kept, data))
+        x = vstack([sparse_columns(each, names, reading) for each in sheets.values()], "csr")[kept]
+        reading.columns, reading.is_sparse = dict.fromkeys(names, "numeric"), True
+        reading.add_to_digest(parts, labels, (row.as_py() for row in packed_rows(x, float)))
+        return replace(data, table=NumberTable(x, names, {}))
     if not (typed := _typed({i: columns.pop(i) for i in free}, first, ids)):
         raise InputError(
             f"{first.path} has no column of features beside the label. Check `ignore` and `delimiter`."
@@ -72,15 +75,6 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     data.table = _as_data_frame({first.names[i]: typed.pop(i) for i in list(typed)}, len(ids), reading)
     _digest_cells(data)
     return data
-
-
-def _sparse_table(sheets: Iterable[Sheet], names: list[str], kept: np.ndarray, data: Dataset) -> NumberTable:
-    reading = data.reading
-    x = vstack([sparse_columns(each, names, reading) for each in sheets], format="csr")[kept]
-    reading.columns, reading.is_sparse = dict.fromkeys(names, "numeric"), True
-    for part, label, span in zip(data.parts, data.labels, starmap(slice, pairwise(x.indptr)), strict=True):
-        reading.add_to_digest(part, label, x.indices[span].astype("<i4").tobytes() + x.data[span].tobytes())
-    return NumberTable(x, names, {})
 
 
 def _typed(columns: dict[int, Any], sheet: Sheet, ids: list[str]) -> dict[int, Typed]:
@@ -141,12 +135,13 @@ def _digest_cells(data: Dataset) -> None:
     numeric = np.array([kind != "categorical" for kind in data.reading.columns.values()])
     numbers = data.table if numeric.all() else data.table.iloc[:, numeric]
     words = data.table.iloc[:, ~numeric].astype("str").fillna("").to_numpy(dtype=object).tolist()
-    add, step = data.reading.add_to_digest, max(1, BLOCK_CELLS // len(numeric))
-    for start in range(0, len(data), step):
-        block = np.add(numbers.iloc[start : start + step].to_numpy("<f8"), 0.0, order="C")  # -0 is 0
+    for rows in row_batches(len(data), len(numeric), BLOCK_CELLS):
+        block = np.add(numbers.iloc[rows].to_numpy("<f8"), 0.0, order="C")  # -0 is 0
         block[np.isnan(block)] = np.inf  # NaN has many bit patterns
-        for i, row in enumerate(block, start):
-            add(data.parts[i], data.labels[i], row.tobytes() + "\0".join(words[i]).encode())
+        cells = (
+            row.tobytes() + "\0".join(more).encode() for row, more in zip(block, words[rows], strict=True)
+        )
+        data.reading.add_to_digest(data.parts[rows], data.labels[rows], cells)
 
 
 def _stacked_columns(
