@@ -10,7 +10,7 @@ from search_cases import awkward_codes, planted, problem_of, topics
 from sklearn.datasets import load_iris
 
 from featsieve import make_selector
-from featsieve.selectors.relief.presence import PresenceSpace
+from featsieve.selectors.relief.terms import PresenceSpace
 
 
 def weights(x, y, n_neighbors=10, method="relieff", **options):
@@ -70,10 +70,9 @@ def test_the_nearest_documents_are_those_of_a_stable_sort_of_all_distances(n_row
     long = csr_array((np.ones(longest), (np.zeros(longest, int), np.arange(longest))), (n_rows, longest))
     x, rows = hstack([short, long], "csr").astype(int), np.linspace(0, n_rows - 1, 20).astype(int)
     problem = problem_of(x, np.repeat([0, 1], np.diff(bounds)))
-    neighbours, found = PresenceSpace(problem, np.arange(n_rows), bounds, 40).nearest(rows)
+    neighbours = PresenceSpace(problem, 40).nearest(rows)
     distances = x.sum(axis=1) - 2.0 * (x[rows] @ x.T).toarray()
     distances[np.arange(20), rows] = np.inf
-    assert found.all()
     for label, (start, stop) in enumerate(pairwise(bounds)):
         expected = start + np.argsort(distances[:, start:stop], kind="stable")[:, :40]
         assert (neighbours[:, label] == expected).all()

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from search_cases import awkward_codes, problem_of, run, topics
 
 from featsieve.errors import Refusal
-from featsieve.selectors.reducts.discernibility import _holds_no_other
+from featsieve.selectors.reducts.covers import _holds_no_other
 
 CHECK = (
     [[1, 0, 0, 1], [1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 1], [0, 0, 1, 1], [1, 0, 1, 1]],

@@ -7,11 +7,11 @@ import numpy as np
 
 from featsieve.selectors.counting.information import NOISE
 from featsieve.selectors.counting.pair_counts import PairCounts
-from featsieve.selectors.counting.term_counts import constant_presence, document_counts, postings
+from featsieve.selectors.counting.term_counts import document_counts, postings
 from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.filters.counts import relative_discrimination
 from featsieve.selectors.filters.presence import information_gain, term_scores
-from featsieve.selectors.greedy.conditional_bounds import ConditionalBounds
+from featsieve.selectors.greedy.conditional_bounds import cmim_of_terms
 from featsieve.selectors.greedy.merit import Merit
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import combined, round_robin
@@ -107,8 +107,7 @@ def jmi(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selec
 def cmim(problem: Problem, k: int | None, *, discretise: str, bins: int) -> Selection:
     """minₛ I(f;Y|s). On text, only the scores that can still win are brought up to date."""
     if problem.kind == "counts":
-        relevance, lazy = term_scores(problem, information_gain), ConditionalBounds(problem).add
-        return Selection(forward(relevance, constant_presence(problem), lazy, k, problem.keep))
+        return Selection(cmim_of_terms(problem, k))
     pairs, least = problem.view(PairCounts, discretise, bins), np.full(problem.n_features, np.inf)
 
     def criterion(pick: int, size: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from featsieve.selectors.counting.discretise import codes_of
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.reducts import discernibility, refinement
+from featsieve.selectors.reducts import covers
 from featsieve.selectors.reducts.row_keys import drop_redundant, multipliers
 from featsieve.selectors.selection import Note, NothingChosen, Selection
 
@@ -38,10 +38,10 @@ def rough_set(
 
     if n_pairs <= max_pairs and n_pairs * len(columns) <= MAX_MATRIX_CELLS:
         form = "rough_set.by_matrix"
-        cover = discernibility.cover(discernibility.discernibility_matrix(objects.toarray(), labels), keep)
+        cover = covers.cover_matrix(covers.discernibility_matrix(objects.toarray(), labels), keep)
     else:
         form = "rough_set.matrix_free"
-        cover = refinement.cover(objects, labels, keep)
+        cover = covers.cover_by_refining(objects, labels, keep)
     dropped = drop_redundant(objects[:, cover].tocsc(), labels, reversed(range(len(keep), len(cover))))
     reduct = columns[np.delete(cover, dropped)]
     if k is not None and len(reduct) > k:

@@ -1,31 +1,38 @@
 """The nearest rows of each class."""
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 
 from featsieve.compiled import njit
+from featsieve.selectors.problem import Problem
 
-DISTANCES_PER_BLOCK = 1 << 22
-ROWS_PER_BLOCK = 48
-
-
-def rows_per_block(n_rows: int) -> int:
-    """How many rows have their distances to every row held at once."""
-    return min(ROWS_PER_BLOCK, max(1, DISTANCES_PER_BLOCK // n_rows))
+DISTANCES_PER_BLOCK, ROWS_PER_BLOCK = 1 << 22, 48
 
 
-def nearest_by_class(
-    distances: np.ndarray, rows: np.ndarray, bounds: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Rows x classes x count: the neighbours, nearest first, and their distances.
+class Space(ABC):
+    """The rows, sorted by class, with a distance and a difference in each feature."""
 
-    The columns of `distances` are sorted by class, and `bounds` says where each class starts. A row is
-    not its own neighbour, and the lower index wins a tie. A missing neighbour has an infinite distance.
-    """
-    shape = (len(rows), len(bounds) - 1, count)
-    neighbours, nearest = np.zeros(shape, dtype=np.intp), np.full(shape, np.inf)
-    distances[np.arange(len(rows)), rows] = np.inf
-    _keep_nearest(distances, bounds.astype(np.uint64), neighbours, nearest)
-    return neighbours, nearest
+    def __init__(self, problem: Problem, n_neighbors: int) -> None:
+        self.by_class, self.constant = np.argsort(problem.y, kind="stable"), problem.constant
+        self.bounds = np.append(0, np.cumsum(problem.class_sizes)).astype(np.uint64)
+        self.shape = problem.n_classes, min(n_neighbors, int(problem.class_sizes.max()))
+        self.block_rows = min(ROWS_PER_BLOCK, max(1, DISTANCES_PER_BLOCK // problem.n_rows))
+
+    @abstractmethod
+    def nearest(self, rows: np.ndarray) -> np.ndarray:
+        """Rows x classes x count: the neighbours, nearest first, or -1. The lower index wins a tie."""
+
+    @abstractmethod
+    def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """For each feature, the sum of share x difference over these rows and their neighbours."""
+
+    def nearest_by(self, rows: np.ndarray, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The neighbours and their distances, from the distances of these rows to every row."""
+        neighbours, nearest = np.full((len(rows), *self.shape), -1), np.full((len(rows), *self.shape), np.inf)
+        distances[np.arange(len(rows)), rows] = np.inf
+        _keep_nearest(distances, self.bounds, neighbours, nearest)
+        return neighbours, nearest
 
 
 @njit(cache=True, nogil=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from featsieve.compiled import njit
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.relief.neighbours import nearest_by_class, rows_per_block
+from featsieve.selectors.relief.neighbours import Space
 
 LEVELS = 8190
 """Eight values of this size add up within 16 bits."""
@@ -16,13 +16,12 @@ TILE = 1024
 """Eight columns of this many rows stay in the first-level cache."""
 
 
-class TableSpace:
+class TableSpace(Space):
     """Manhattan distance, on columns scaled to a range of 1. Two categories differ by 1."""
 
-    def __init__(self, problem: Problem, by_class: np.ndarray, bounds: np.ndarray, count: int) -> None:
-        self._bounds, self._count = bounds, count
-        self.block_rows = rows_per_block(problem.n_rows)
-        nominal = problem.categorical
+    def __init__(self, problem: Problem, n_neighbors: int) -> None:
+        super().__init__(problem, n_neighbors)
+        by_class, nominal = self.by_class, problem.categorical
         self._x = x = np.ascontiguousarray(problem.x[by_class])
         x -= x.min(axis=0)
         span = x.max(axis=0)
@@ -43,12 +42,10 @@ class TableSpace:
         # Each of two distances that are compared is off by at most one level a column.
         self._slack = 2.0 * numeric + 1
 
-    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(self, rows: np.ndarray) -> np.ndarray:
         out = _coarse_distances(rows, self._coarse, self._codes, self._match, self._sums)
-        limits = nearest_by_class(out, rows, self._bounds, self._count)[1][:, :, -1] + self._slack
-        _measure_near(rows, self._x, self._bounds.astype(np.uint64), limits, out)
-        neighbours, distances = nearest_by_class(out, rows, self._bounds, self._count)
-        return neighbours, np.isfinite(distances)
+        _measure_near(rows, self._x, self.bounds, self.nearest_by(rows, out)[1][:, :, -1] + self._slack, out)
+        return self.nearest_by(rows, out)[0]
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
         return _sum_differences(rows, neighbours, shares, self._x)

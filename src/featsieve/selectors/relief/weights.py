@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
 
-from featsieve.selectors.counting.term_counts import constant_presence
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.ranking import rank
-from featsieve.selectors.relief.presence import PresenceSpace
-from featsieve.selectors.relief.probability import ProbabilitySpace
+from featsieve.selectors.ranking import ranked
+from featsieve.selectors.relief.neighbours import Space
 from featsieve.selectors.relief.table import TableSpace
+from featsieve.selectors.relief.terms import PresenceSpace, ProbabilitySpace
 from featsieve.selectors.selection import Note, Selection
 from featsieve.selectors.threads import thread_map
 from featsieve.target.classes import CLASSES
@@ -19,19 +17,6 @@ from featsieve.target.classes import CLASSES
 PAIRS = 20_000**2
 """By default relieff compares at most about this many pairs of rows."""
 SAMPLE = 1000
-
-
-class Space(Protocol):
-    """The rows, sorted by class, with a distance and a difference in each feature."""
-
-    block_rows: int
-    """How many rows to give the two methods at once."""
-
-    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Rows x classes x count: the neighbours, and a mask of the places that a class could fill."""
-
-    def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """For each feature, the sum of share x difference over these rows and their neighbours."""
 
 
 def relieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
@@ -43,45 +28,30 @@ def rrelieff(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: in
     y = problem.target.outputs(problem.y)
     y = (y - y.min()) / (np.ptp(y) or 1)
     one_class = replace(problem, y=np.zeros(len(y), dtype=np.intp), target=CLASSES, _views={})
-    space, samples, constant = _prepare(one_class, n_neighbors, n_samples)
+    space, samples = _prepare(one_class, n_neighbors, n_samples)
 
     def block_sums(rows: np.ndarray) -> np.ndarray:
         """For misses and for hits: each feature's weighted differences, and last the sum of the weights."""
-        neighbours, found = (each[:, 0] for each in space.nearest(rows))
-        shares = found / found.sum(axis=1, keepdims=True)
+        neighbours = space.nearest(rows)[:, 0]
+        shares = (neighbours >= 0) / (neighbours >= 0).sum(axis=1, keepdims=True)
         gaps = np.abs(y[rows, None] - y[neighbours]).mean(axis=2)
         both = shares * gaps, shares * (1 - gaps)
         return np.array([np.append(space.differences(rows, neighbours, each), each.sum()) for each in both])
 
     sums = _sum_over_blocks(block_sums, samples, space.block_rows, problem.threads)
     misses, hits = (each[:-1] / (each[-1] or 1) for each in sums)
-    return _ranked(problem, misses - hits, samples, constant)
+    return _ranked(problem, misses - hits, samples, space)
 
 
-def _prepare(
-    problem: Problem, n_neighbors: int, n_samples: int | None
-) -> tuple[Space, np.ndarray, np.ndarray]:
-    """The space, the rows to visit, and the features that are constant in that space."""
-    layout = _layout(problem, n_neighbors)
-    samples = _sample(problem, n_samples or max(SAMPLE, PAIRS // problem.n_rows), 1)
-    if problem.kind == "counts":
-        return PresenceSpace(problem, *layout), samples, constant_presence(problem)
-    return TableSpace(problem, *layout), samples, problem.constant
+def _prepare(problem: Problem, n_neighbors: int, n_samples: int | None) -> tuple[Space, np.ndarray]:
+    space = PresenceSpace if problem.kind == "counts" else TableSpace
+    return space(problem, n_neighbors), _sample(problem, n_samples or max(SAMPLE, PAIRS // problem.n_rows), 1)
 
 
 def relieff_prob(problem: Problem, k: int | None, *, n_neighbors: int, n_samples: int | None) -> Selection:
-    layout = _layout(problem, n_neighbors)
-    if n_samples or problem.n_rows <= 2 * SAMPLE:
-        samples = _sample(problem, n_samples or problem.n_rows, 1)
-    else:
-        samples = _sample(problem, SAMPLE, 3)
-    return _weigh(problem, ProbabilitySpace(problem, *layout), samples, problem.constant)
-
-
-def _layout(problem: Problem, n_neighbors: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """The rows in class order, where each class starts, and the most neighbours that a class can give."""
-    count = min(n_neighbors, int(problem.class_sizes.max()))
-    return np.argsort(problem.y, kind="stable"), np.append(0, np.cumsum(problem.class_sizes)), count
+    is_once = n_samples or problem.n_rows <= 2 * SAMPLE
+    size, repeats = (n_samples or problem.n_rows, 1) if is_once else (SAMPLE, 3)
+    return _weigh(problem, ProbabilitySpace(problem, n_neighbors), _sample(problem, size, repeats))
 
 
 def _sample(problem: Problem, size: int, repeats: int) -> np.ndarray:
@@ -94,18 +64,18 @@ def _sample(problem: Problem, size: int, repeats: int) -> np.ndarray:
     return np.sort(np.concatenate([np.lexsort((rng.random(n), labels))[steps] for _ in range(repeats)]))
 
 
-def _weigh(problem: Problem, space: Space, samples: np.ndarray, constant: np.ndarray) -> Selection:
+def _weigh(problem: Problem, space: Space, samples: np.ndarray) -> Selection:
     sizes, labels = problem.class_sizes, np.sort(problem.y)
 
     def block_weights(rows: np.ndarray) -> np.ndarray:
-        neighbours, found = space.nearest(rows)
+        found = (neighbours := space.nearest(rows)) >= 0
         by_class = sizes / (problem.n_rows - sizes[labels[rows], None])
         by_class[np.arange(len(rows)), labels[rows]] = -1
         shares = found * (by_class / np.maximum(found.sum(axis=2), 1))[:, :, None]
         return space.differences(rows, neighbours.reshape(len(rows), -1), shares.reshape(len(rows), -1))
 
     weights = _sum_over_blocks(block_weights, samples, space.block_rows, problem.threads)
-    return _ranked(problem, weights / len(samples), samples, constant)
+    return _ranked(problem, weights / len(samples), samples, space)
 
 
 def _sum_over_blocks(
@@ -115,8 +85,8 @@ def _sum_over_blocks(
     return np.asarray(sum(thread_map(work, np.split(samples, range(size, len(samples), size)), threads)))
 
 
-def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, constant: np.ndarray) -> Selection:
+def _ranked(problem: Problem, weights: np.ndarray, samples: np.ndarray, space: Space) -> Selection:
     weights[np.abs(weights) < 1e-15] = 0  # gains and losses that cancel leave rounding error
     note = Note.of("limits.draws", n=len(samples), of=problem.n_rows)
     notes = (note,) if len(samples) != problem.n_rows else ()
-    return Selection(rank(weights, constant), weights, notes=notes)
+    return ranked(weights, space.constant, notes=notes)

@@ -1,15 +1,16 @@
-"""ReliefF's neighbours and differences on presence bits, by the Hamming distance.
+"""ReliefF's neighbours and differences between documents, from the stored entries alone.
 
-To rank the documents near a given one, each gets an integer key: its distance in the high bits and its
-position in the low ones. The smallest keys are then the nearest documents, and the lower position wins a tie.
+On presence bits, each document near a given one gets an integer key: its Hamming distance in the high bits,
+and its position in the low ones. The smallest keys are the nearest, and the lower position wins a tie.
 """
 
 import numpy as np
 
 from featsieve.compiled import njit
 from featsieve.selectors.counting.pair_counts import unsigned
-from featsieve.selectors.counting.term_counts import document_frequency
-from featsieve.selectors.problem import Problem
+from featsieve.selectors.counting.term_counts import constant_presence, document_counts, document_frequency
+from featsieve.selectors.problem import Problem, whole_counts
+from featsieve.selectors.relief.neighbours import Space
 
 COMMON_SHARE = 1 / 64
 """A term in a larger share of the documents is faster as a dense column than as a list of documents."""
@@ -20,17 +21,20 @@ Documents = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Where each document starts and stops in a list of the documents' terms, and that list."""
 Index = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 """Each term's column, or -1 if it is rare; the columns; where each term's list starts; the lists."""
+Layout = tuple[np.ndarray, int, np.ndarray]
+"""The keys before any term is shared, the number of their low bits, and where each class starts."""
+Sparse = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A compressed sparse matrix as (indptr, indices, values), with unsigned indices."""
 
 
-class PresenceSpace:
+class PresenceSpace(Space):
     """A common term is stored as a column of 0 and 1, and a rare one as the list of its documents."""
 
-    block_rows = 128
-
-    def __init__(self, problem: Problem, by_class: np.ndarray, bounds: np.ndarray, count: int) -> None:
+    def __init__(self, problem: Problem, n_neighbors: int) -> None:
+        super().__init__(problem, n_neighbors)
         x, n, df = problem.x, problem.n_rows, problem.view(document_frequency)
-        self._bounds, self._count, self._n_terms = bounds.astype(np.uint64), count, problem.n_features
-        starts, stops = x.indptr[by_class], x.indptr[by_class + 1]
+        self.block_rows, self.constant = 128, constant_presence(problem)
+        starts, stops = x.indptr[self.by_class], x.indptr[self.by_class + 1]
         self._documents = starts.astype(np.uint64), stops.astype(np.uint64), unsigned(x.indices)
 
         common = df > COMMON_SHARE * n
@@ -43,19 +47,17 @@ class PresenceSpace:
         self._index = slots, columns, list_starts, lists
         _fill_index(self._documents, self._index)
 
-        lengths, self._shift = (stops - starts).astype(np.int64), n.bit_length()
-        key_type = np.int32 if (lengths.max() + 2) << self._shift < 2**31 else np.int64
-        self._first_keys = (lengths << self._shift | np.arange(n)).astype(key_type)
+        lengths, shift = (stops - starts).astype(np.int64), n.bit_length()
+        key_type = np.int32 if (lengths.max() + 2) << shift < 2**31 else np.int64
+        self._layout = (lengths << shift | np.arange(n)).astype(key_type), shift, self.bounds
 
-    def nearest(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        neighbours = np.full((len(rows), len(self._bounds) - 1, self._count), -1)
-        _find_nearest(
-            rows, self._documents, self._index, self._first_keys, self._shift, self._bounds, neighbours
-        )
-        return neighbours, neighbours >= 0
+    def nearest(self, rows: np.ndarray) -> np.ndarray:
+        found = np.full((len(rows), *self.shape), -1)
+        _find_nearest(rows, self._documents, self._index, self._layout, found)
+        return found
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return _sum_differences(rows, neighbours, shares, self._documents, self._n_terms)
+        return _sum_differences(rows, neighbours, shares, self._documents, len(self.constant))
 
 
 @njit(cache=True, nogil=True)
@@ -75,16 +77,11 @@ def _fill_index(documents: Documents, index: Index) -> None:
 
 @njit(cache=True, nogil=True)
 def _find_nearest(
-    rows: np.ndarray,
-    documents: Documents,
-    index: Index,
-    first_keys: np.ndarray,
-    shift: int,
-    bounds: np.ndarray,
-    neighbours: np.ndarray,
+    rows: np.ndarray, documents: Documents, index: Index, layout: Layout, found: np.ndarray
 ) -> None:
     """A distance is the two lengths less twice the shared terms. The row's own length changes no order."""
     (starts, stops, terms), (slots, columns, list_starts, lists) = documents, index
+    first_keys, shift, bounds = layout
     keys = np.empty_like(first_keys)
     common, shared = np.empty(len(columns) + 8, np.uint32), np.zeros(2 * columns.shape[1], np.uint8)
     per_term, taken = keys.dtype.type(2 << shift), np.iinfo(keys.dtype).max
@@ -106,7 +103,7 @@ def _find_nearest(
             shared[:] = 0
         keys[row] = taken
         for label in range(len(bounds) - 1):
-            _take_smallest(keys, shift, neighbours[at, label], bounds[label], bounds[label + 1])
+            _take_smallest(keys, shift, found[at, label], bounds[label], bounds[label + 1])
 
 
 @njit(cache=True, nogil=True)
@@ -161,3 +158,62 @@ def _sum_differences(
             weights[terms[entry]] += total - held[terms[entry]]
             held[terms[entry]] = 0
     return weights + held
+
+
+class ProbabilitySpace(Space):
+    """Euclidean distance between relative frequencies; differences also weigh in P(own class | term)."""
+
+    def __init__(self, problem: Problem, n_neighbors: int) -> None:
+        super().__init__(problem, n_neighbors)
+        x = whole_counts(problem)[self.by_class].astype(np.float64)
+        lengths = np.diff(x.indptr)
+        x.data /= np.repeat(x.sum(axis=1), lengths)
+        in_class = problem.view(document_counts)[np.repeat(problem.y[self.by_class], lengths), x.indices]
+        by_term, places = x.tocsc(), (x.indptr.astype(np.uint64), unsigned(x.indices))
+        self._frequencies, self._squares = (*places, x.data), x.power(2).sum(axis=1)
+        self._values = *places, x.data * in_class / problem.view(document_frequency)[x.indices]
+        self._postings = by_term.indptr.astype(np.uint64), unsigned(by_term.indices), by_term.data
+
+    def nearest(self, rows: np.ndarray) -> np.ndarray:
+        out = self._squares[rows, None] + self._squares
+        _subtract_products(rows, self._frequencies, self._postings, out)
+        return self.nearest_by(rows, out.round(12, out=out))[0]  # rounded so that equal distances tie
+
+    def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        return _sum_gaps(rows, neighbours, shares, self._values, len(self.constant))
+
+
+@njit(cache=True, nogil=True)
+def _subtract_products(rows: np.ndarray, by_row: Sparse, by_term: Sparse, out: np.ndarray) -> None:
+    (starts, terms, values), (posting_starts, postings, posting_values) = by_row, by_term
+    for at, row in enumerate(rows):
+        distances = out[at]
+        for entry in range(starts[row], starts[row + 1]):
+            term, twice = terms[entry], 2 * values[entry]
+            for posting in range(posting_starts[term], posting_starts[term + 1]):
+                distances[postings[posting]] -= twice * posting_values[posting]
+
+
+@njit(cache=True, nogil=True)
+def _sum_gaps(
+    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, by_row: Sparse, n_terms: int
+) -> np.ndarray:
+    """Each term's sum of share x |own value - neighbour's|, from only the entries that are stored."""
+    starts, terms, values = by_row
+    own, weights = np.zeros(n_terms), np.zeros(n_terms)
+    for at, row in enumerate(rows):
+        total = 0.0
+        for share in shares[at]:
+            total += share
+        for entry in range(starts[row], starts[row + 1]):
+            own[terms[entry]] = values[entry]
+            weights[terms[entry]] += total * values[entry]
+        for slot, other in enumerate(neighbours[at]):
+            share = shares[at, slot]
+            if share != 0:
+                for entry in range(starts[other], starts[other + 1]):
+                    term = terms[entry]
+                    weights[term] += share * (abs(own[term] - values[entry]) - own[term])
+        for entry in range(starts[row], starts[row + 1]):
+            own[terms[entry]] = 0
+    return weights
