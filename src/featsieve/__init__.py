@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from featsieve.datasets.loading import load_dataset as load_dataset
     from featsieve.errors import InputError as InputError
     from featsieve.model.file_format import load_model as load_model
-    from featsieve.selectors.filters.term_filter import term_filter as term_filter
+    from featsieve.selectors.custom import term_filter as term_filter
     from featsieve.text.segmenter import Segmenter as Segmenter
 
 # Imported on first use: planning a run must not pay for scikit-learn, numba and pandas.
@@ -19,7 +19,7 @@ _HOMES = {
     "Segmenter": "text.segmenter",
     "load_dataset": "datasets.loading",
     "load_model": "model.file_format",
-    "term_filter": "selectors.filters.term_filter",
+    "term_filter": "selectors.custom",
     "compare": "api.comparing",
     "load_results": "api.result",
     "make_selector": "api.estimator",

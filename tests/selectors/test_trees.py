@@ -5,7 +5,7 @@ from search_cases import problem_of, run
 
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen
-from featsieve.selectors.trees.importance import held_out_gain, sample_of
+from featsieve.selectors.trees import held_out_gain, sample_of
 
 
 def interaction(n_rows=600, n_columns=20):

@@ -7,10 +7,10 @@ import pytest
 from scipy.sparse import csr_array
 
 from featsieve.learning.table_encoding import category_means
+from featsieve.selectors import trees
 from featsieve.selectors.categories import PRIOR_ROWS
 from featsieve.selectors.model_based import sieve
 from featsieve.selectors.problem import Problem
-from featsieve.selectors.trees import importance
 
 
 def table(n_rows, n_columns):
@@ -26,8 +26,8 @@ def eliminate(monkeypatch, problem, gain=np.zeros):
         fits.append((stage.x.shape[1], rounds, column_share))
         return gain(stage.x.shape[1])
 
-    monkeypatch.setattr(importance, "held_out_gain", held_out_gain)
-    order = importance.tree_rfe(problem, None, effort=1, max_rows=None).order
+    monkeypatch.setattr(trees, "held_out_gain", held_out_gain)
+    order = trees.tree_rfe(problem, None, effort=1, max_rows=None).order
     return order.tolist(), [(*fit, len(list(repeats))) for fit, repeats in groupby(fits)]
 
 
@@ -56,13 +56,11 @@ def test_the_stage_before_counts_half(monkeypatch, later_lead, winner):
     [(48, 4, (0.3, 4, 2, 2)), (300, 40, (0.1, 10, 12, 10)), (900, 20, (0.2, 24, 20, 10))],
 )
 def test_the_trees_that_measure_importance_grow_with_the_rows(monkeypatch, n_rows, rounds, expected):
-    asked, train = {}, importance.train_booster
-    monkeypatch.setattr(
-        importance, "train_booster", lambda *a, **keys: asked.update(keys) or train(*a, **keys)
-    )
+    asked, train = {}, trees.train_booster
+    monkeypatch.setattr(trees, "train_booster", lambda *a, **keys: asked.update(keys) or train(*a, **keys))
     problem, random = table(n_rows, 2), np.random.default_rng(0)
-    held = next(importance.held_out_rows(problem.y, random))
-    importance.held_out_gain(importance.sample_of(problem, None, random), held, rounds, 1, 0)
+    held = next(trees.held_out_rows(problem.y, random))
+    trees.held_out_gain(trees.sample_of(problem, None, random), held, rounds, 1, 0)
     assert (
         tuple(map(asked.get, ("learning_rate", "num_leaves", "min_data_in_leaf", "cat_smooth"))) == expected
     )

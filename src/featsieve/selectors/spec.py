@@ -1,6 +1,7 @@
 """A selector as the user wrote it, resolved to a tree of methods with every default filled in."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
@@ -9,23 +10,24 @@ from pydantic import BaseModel, Field, PositiveInt, TypeAdapter, ValidationError
 
 from featsieve.errors import InputError, suggest
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.filters import Combine
 from featsieve.selectors.registry.method import EACH_LABEL, Kind, Method, Option, Sizing
+from featsieve.selectors.registry.options import COMBINE
 from featsieve.target.forms import NotApplicable as NotApplicable
 from featsieve.target.forms import TargetKind, check_applies
 
 COMMON_OPTIONS = {
-    "keep": Option(list[str | int], [], "Features that are always chosen. They count towards k."),
-    "max_features": Option(PositiveInt | None, None, "A cap on the size of the subset."),
+    "keep": Option("keep", list[str | int], [], "Features that are always chosen. They count towards k."),
+    "max_features": Option("max_features", PositiveInt | None, None, "A cap on the size of the subset."),
 }
-USERS_OPTIONS = COMMON_OPTIONS | {"depends_on": Option(list[Path], [], "The files that its code reads.")}
-POOL_SIZE = Option(PositiveInt | None, None, "Terms in the starting pool on text; null for every term.")
+DEPENDS_ON = Option("depends_on", list[Path], [], "The files that its code reads.")
+USERS_OPTIONS = COMMON_OPTIONS | {"depends_on": DEPENDS_ON}
+POOL_SIZE = Option("pool_size", PositiveInt | None, None, "Terms in the starting pool on text; null for all.")
 MAX_CATEGORIES = Option(
+    "max_categories",
     PositiveInt | None,
     10,
     "A column with more categories is judged by what they predict for other rows. Null is Weka's form.",
 )
-LABELS_COMBINE = Option(Combine, "max", "For several labels: how their scores become one ranking.")
 DEFAULT_POOL = {"method": "ig", "combine": "round_robin"}
 DEFAULT_DEPTH = 1000
 WHY_NOT = {
@@ -95,12 +97,14 @@ class Spec(BaseModel, frozen=True):
 
 def options_of(method: Method) -> dict[str, Option]:
     """Every key that a method accepts."""
-    pool = {"pool_size": Option(POOL_SIZE.type, method.pool, POOL_SIZE.help)} if method.pool else {}
-    recodes = "table" in method.kinds and not (method.any_categories or method.components)
-    categories = {"max_categories": MAX_CATEGORIES} if recodes else {}
-    by_label = method.adapted.get("labels") == EACH_LABEL and "combine" not in method.options
-    combine = {"combine": LABELS_COMBINE} if by_label else {}
-    return {**method.options, **combine, **pool, **categories, **COMMON_OPTIONS}
+    options = dict(method.options)
+    if method.adapted.get("labels") == EACH_LABEL:
+        options.setdefault("combine", replace(COMBINE, help="For several labels: how their scores merge."))
+    if method.pool:
+        options["pool_size"] = replace(POOL_SIZE, default=method.pool)
+    if "table" in method.kinds and not (method.any_categories or method.components):
+        options["max_categories"] = MAX_CATEGORIES
+    return options | COMMON_OPTIONS
 
 
 def resolve(

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt
 
 from featsieve.errors import InputError
-from featsieve.selectors.registry.method import Method, Option, Positive, family
+from featsieve.selectors.registry.method import Method, Option, family
+from featsieve.selectors.registry.options import Positive, Ratio
 from featsieve.target.forms import ANY_TARGET
-
-Ratio = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 
 
 def _fusion_parts(options: Mapping[str, Any]) -> list[Any]:
@@ -34,79 +33,69 @@ METHODS: list[Method] = [
     combinator(
         "chain",
         "One selector narrows the features to a pool, and another chooses among them.",
-        options={
-            "pool": Option(Any, {"method": "ig"}, "The selector that makes the pool."),
-            "pool_size": Option(
-                PositiveInt | None, None, "Features in the pool; by default its own number, or 1,000."
-            ),
-            "then": Option(Any, "mrmr", "The selector that chooses from the pool."),
-        },
+        Option("pool", Any, {"method": "ig"}, "The selector that makes the pool."),
+        Option(
+            "pool_size", PositiveInt | None, None, "The pool's size; by default its own number, or 1,000."
+        ),
+        Option("then", Any, "mrmr", "The selector that chooses from the pool."),
     ),
     combinator(
         "fuse",
         "Merges several selectors' rankings.",
-        "fusion",
+        Option("parts", Annotated[list[Any], Field(min_length=1)], ["ig", "chi"], "The selectors to merge."),
+        Option(
+            "rule",
+            Literal["rank_mean", "rank_weighted", "score_mean", "vote", "intersection"],
+            "rank_mean",
+            "How to merge them.",
+        ),
+        Option("weights", list[Positive] | None, None, "For rank_weighted: a weight for each part."),
+        Option(
+            "ratios", list[Ratio] | None, None, "Or G1 ratios of each weight to the next; by default 1.2."
+        ),
+        Option("depth", PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
+        code="fusion",
         sizing_if={("rule", "vote"): "per_k", ("rule", "intersection"): "per_k"},
         parts=_fusion_parts,
-        options={
-            "parts": Option(
-                Annotated[list[Any], Field(min_length=1)], ["ig", "chi"], "The selectors to merge."
-            ),
-            "rule": Option(
-                Literal["rank_mean", "rank_weighted", "score_mean", "vote", "intersection"],
-                "rank_mean",
-                "How to merge them.",
-            ),
-            "weights": Option(list[Positive] | None, None, "For rank_weighted: a weight for each part."),
-            "ratios": Option(
-                list[Ratio] | None,
-                None,
-                "For rank_weighted: G1 ratios of each part's weight to the next one's; by default 1.2.",
-            ),
-            "depth": Option(PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
-        },
     ),
     combinator(
         "stability",
         "Keeps the features that a selector picks on most halves of the rows, with a bound on false picks.",
-        "stability",
+        Option("of", Any, "l1", "The selector that is run on each half."),
+        Option("pairs", PositiveInt, 25, "How often the rows are cut into two halves."),
+        Option(
+            "threshold",
+            Annotated[float, Field(gt=0.5, le=1)],
+            0.75,
+            "The share of the runs that must pick a feature.",
+        ),
+        Option("false_picks", Positive, 1.0, "The bound on the expected number of false picks."),
+        Option(
+            "per_run", PositiveInt | None, None, "Picks in a run; by default all that false_picks allows."
+        ),
+        Option("own_size", bool, True, "Keep the stable features; false ranks them all by their share."),
+        code="stability",
         slow=True,
-        options={
-            "of": Option(Any, "l1", "The selector that is run on each half."),
-            "pairs": Option(PositiveInt, 25, "How often the rows are cut into two halves."),
-            "threshold": Option(
-                Annotated[float, Field(gt=0.5, le=1)], 0.75, "The share of the runs that must pick a feature."
-            ),
-            "false_picks": Option(Positive, 1.0, "The bound on the expected number of false picks."),
-            "per_run": Option(
-                PositiveInt | None,
-                None,
-                "Features that a run picks; by default the most that false_picks allows.",
-            ),
-            "own_size": Option(bool, True, "Keep the stable features; false ranks them all by their share."),
-        },
     ),
     combinator(
         "taught",
         "A selector and the classifier also learn from unlabelled texts, as a teacher labels them.",
-        "baselines:as_it_is",
+        Option("of", Any, "sieve", "The selector."),
+        code="baselines:as_it_is",
         kinds=("counts",),
-        options={"of": Option(Any, "sieve", "The selector.")},
     ),
     combinator(
         "ppt",
         "Pruned problem transformation: a selector for classes, with each common set of labels as a class.",
-        "each_label",
+        Option("of", Any, "ig", "The selector for classes."),
+        Option("min_rows", PositiveInt, 6, "The rows of a rarer set of labels are left out."),
+        code="each_label",
         targets=("labels",),
-        options={
-            "of": Option(Any, "ig", "The selector for classes."),
-            "min_rows": Option(PositiveInt, 6, "The rows of a rarer set of labels are left out."),
-        },
     ),
     combination(
         "sf_fsf",
         "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",
-        "fusion",
+        code="fusion",
         sizing="per_k",
         kinds=("counts",),
         view="counts",

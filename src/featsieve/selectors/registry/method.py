@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 from featsieve.target.forms import TargetKind
 
@@ -26,16 +24,12 @@ all: one run ranks every feature. prefix: a run to depth k starts with the run t
 per_k: each k needs its own run. own: the method picks its size, and k is at most a cap.
 """
 
-Share = Annotated[float, Field(ge=0, le=1)]
-BelowOne = Annotated[float, Field(ge=0, lt=1)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-TwoOrMore = Annotated[int, Field(ge=2)]
-
 
 @dataclass(frozen=True)
 class Option:
     """One setting of a method. Its default is written here and nowhere else."""
 
+    name: str
     type: Any
     """A type that pydantic can check, such as PositiveInt or Literal["max", "avg"]."""
     default: Any
@@ -59,6 +53,7 @@ class Method:
     summary: str
     function: str = ""
     """`module:function`, relative to featsieve.selectors."""
+    options: Mapping[str, Option] = field(default_factory=dict)
     targets: tuple[TargetKind, ...] = ("classes",)
     """The targets that `function` takes as they are."""
     adapted: Mapping[TargetKind, str] = field(default_factory=dict)
@@ -69,7 +64,6 @@ class Method:
     kinds: tuple[Kind, ...] = ("counts", "table")
     view: Literal["counts", "presence", "tfidf"] = "presence"
     """What it looks at on text."""
-    options: Mapping[str, Option] = field(default_factory=dict)
     pool: int | None = None
     """On text it starts from this many terms, by round-robin information gain."""
     parts: Callable[[Mapping[str, Any]], list[Any]] | None = None
@@ -118,15 +112,16 @@ class Method:
 def family(title: str, code: str = "", **shared: Any) -> Callable[..., Method]:
     """A function that makes entries of one family, with the fields that they share.
 
-    It takes a method's name, its summary, where its code is, and its own fields. `code` is
-    `module:function`, or just the module if the function has the method's name.
-
-    >>> family("greedy", "greedy.criteria", sizing="prefix")("jmi", "Joint information.").function
-    'greedy.criteria:jmi'
+    It takes a method's name, its summary, its options and its own fields. `code` is `module:function`, or
+    just the module if the function has the method's name.
     """
 
-    def entry(name: str, summary: str, code: str = code, **own: Any) -> Method:
+    def entry(name: str, summary: str, *options: Option, code: str = code, **own: Any) -> Method:
         function = f"{code}:{name}" if code and ":" not in code else code
-        return Method(name, title, summary, function, **shared | own)
+        return Method(name, title, summary, function, {each.name: each for each in options}, **shared | own)
 
     return entry
+
+
+def among(values: Mapping[str, Any], *options: Option) -> dict[str, Any]:
+    return {each.name: values[each.name] for each in options}

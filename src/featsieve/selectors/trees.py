@@ -1,4 +1,4 @@
-"""A column's importance to boosted trees, measured on rows that the trees were not grown on.
+"""`tree_rfe` and `boruta`, by what a column adds to boosted trees on rows that they were not grown on.
 
 The usual importance, the gain on the training rows, grows with the number of ways to split a column, so it
 favours continuous and many-valued noise. On held-out rows a split of noise gains nothing, or loses.
@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.special import bdtr
 
 from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
 from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.narrowing import balanced_rows
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import eliminate
-from featsieve.selectors.selection import Selection
+from featsieve.selectors.selection import Note, NothingChosen, Selection
 from featsieve.target.stratification import places_in_class
 
 FOLDS = 3
@@ -27,10 +28,15 @@ STAGE_COST = 15_000_000
 """The cells that one stage reads at an effort of 1. It sets the rounds of boosting and the repeats."""
 FEWEST_ROUNDS, MOST_ROUNDS = 4, 40
 MOST_REPEATS = 6
-COLUMN_SHARE = 0.5
+STAGE_SHARE = 0.5
 WIDE, LAST = 40, 5
 MEMORY = 0.5
 """The weight of the earlier stages' importance. It steadies the ranking at no cost."""
+ROUNDS = 15
+COLUMN_SHARE = 0.12
+"""Each split chooses among this share of the columns, so that a column's near-copies get their turn."""
+FEWEST_SHADOWS = 20
+REJECTED, UNDECIDED, CONFIRMED = range(3)
 
 
 def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Problem:
@@ -145,7 +151,7 @@ def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | 
         repeats = int(np.clip(affordable // rounds, 1, max(1, MOST_REPEATS * effort)))
         total[:] *= MEMORY
         for seed in rng.integers(2**31, size=repeats).tolist():
-            total[columns] += held_out_gain(stage, next(folds), rounds, COLUMN_SHARE, seed) / repeats
+            total[columns] += held_out_gain(stage, next(folds), rounds, STAGE_SHARE, seed) / repeats
         return total
 
     return eliminate(problem, importance, _n_kept)
@@ -154,3 +160,48 @@ def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | 
 def _n_kept(n: int) -> int:
     """A stage drops half of very many columns, and otherwise a quarter. The last few are ranked at once."""
     return n // 2 if n > WIDE else n * 3 // 4 if n > LAST else 0
+
+
+def boruta(
+    problem: Problem, k: int | None, *, alpha: float, max_trials: int, own_size: bool, max_rows: int | None
+) -> Selection:
+    """Kursa and Rudnicki (2010): keep every column that beats shuffled copies of the columns."""
+    rng = np.random.default_rng(problem.seed)
+    sample = sample_of(problem, max_rows, rng)
+    varying = np.flatnonzero(~problem.constant)
+    verdict = np.where(problem.constant, REJECTED, UNDECIDED)
+    hits, trials, importance = np.zeros((3, problem.n_features))
+    trial = 0
+    while trial < max_trials and (undecided := verdict == UNDECIDED).any():
+        trial += 1
+        columns = np.flatnonzero(verdict != REJECTED)
+        shadows = np.resize(rng.permutation(varying), max(FEWEST_SHADOWS, len(varying)))
+        gain = _gain_beside_shadows(sample, columns, shadows, rng)
+        hits[columns] += gain[: len(columns)] > max(0, gain[len(columns) :].max())
+        trials[columns] += 1
+        importance[columns] += gain[: len(columns)]
+        # Binomial tests against a fair coin. Confirming is corrected for the number of columns tested.
+        verdict[undecided & (bdtr(trial - hits, trial, 0.5) < alpha / len(varying))] = CONFIRMED
+        verdict[undecided & (bdtr(hits, trial, 0.5) < alpha / trial)] = REJECTED
+
+    rejected, left_open, confirmed = np.bincount(verdict, minlength=3).tolist()
+    if own_size and not confirmed and not len(problem.keep):
+        raise NothingChosen(
+            f"no column beat its shuffled copies in {trial} trials. Set own_size to false to rank them."
+        )
+    note = Note.of(
+        "boruta.verdicts", trials=trial, confirmed=confirmed, undecided=left_open, rejected=rejected
+    )
+    order = np.lexsort((-importance / np.maximum(trials, 1), -verdict, problem.constant))
+    return Selection(order[:confirmed] if own_size else order, natural_size=confirmed, notes=(note,))
+
+
+def _gain_beside_shadows(
+    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """The importance of `columns`, and then that of a shuffled copy of each of `shadows`."""
+    both = sample.subset(np.concatenate([columns, shadows]))
+    both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
+    folds, seeds = held_out_rows(sample.strata, rng), rng.integers(2**31, size=FOLDS).tolist()
+    gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed) for seed in seeds]
+    return np.mean(gains, axis=0)
