@@ -51,7 +51,10 @@ METHODS: list[Method] = [
         ),
         Option("weights", list[Positive] | None, None, "For rank_weighted: a weight for each part."),
         Option(
-            "ratios", list[Ratio] | None, None, "Or G1 ratios of each weight to the next; by default 1.2."
+            "ratios",
+            list[Ratio] | None,
+            None,
+            "For rank_weighted: G1 ratios of each part's weight to the next one's; by default 1.2.",
         ),
         Option("depth", PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
         code="fusion",

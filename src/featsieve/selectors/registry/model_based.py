@@ -32,7 +32,12 @@ METHODS: list[Method] = [
     linear(
         "lasso",
         "L1-penalised logistic or linear regression, with the penalty chosen by cross-validation.",
-        Option("rule", Literal["1se", "min"], "1se", "The least inner error, or a standard error more."),
+        Option(
+            "rule",
+            Literal["1se", "min"],
+            "1se",
+            "min is the least inner error; 1se allows a standard error more.",
+        ),
         replace(FOLDS, default=10),
         Option("own_size", bool, True, "False weakens the penalty until k features have a weight."),
         replace(MAX_ROWS, default=50_000, help="With more rows, own_size works on a stratified sample."),
@@ -84,7 +89,12 @@ METHODS: list[Method] = [
     by_trees(
         "boruta",
         "Keeps every column that adds more to boosted trees than shuffled copies of the columns do.",
-        Option("alpha", Annotated[float, Field(gt=0, lt=0.5)], 0.05, "The level of the tests."),
+        Option(
+            "alpha",
+            Annotated[float, Field(gt=0, lt=0.5)],
+            0.05,
+            "The level of the tests that confirm or reject.",
+        ),
         Option("max_trials", PositiveInt, 40, "Columns still open after this many trials stay undecided."),
         Option("own_size", bool, True, "Keep the confirmed columns; false ranks them all."),
         BALANCED_ROWS,

@@ -26,7 +26,11 @@ from featsieve.target.forms import ANY_TARGET
 FD_POOL = *FD, Option("pool_size", PositiveInt | None, None, "The top terms by fd, not those that pass.")
 FRACTAL_POOL = 300
 MAX_COLUMNS = Option(
-    "max_columns", PositiveInt | None, 200, "It searches only this many, the best.", on_text=None
+    "max_columns",
+    PositiveInt | None,
+    200,
+    "With more columns, only this many of the best are searched. On text the pool does this.",
+    on_text=None,
 )
 MAX_PAIRS = Option("max_pairs", NonNegativeInt, 200_000, "With more pairs of rows, it uses no matrix.")
 FRACTAL = (
@@ -37,7 +41,7 @@ FRACTAL = (
 COMPONENTS = (
     Option("standardise", bool, True, "Scale a table's numeric columns to variance 1; false only centres."),
     Option("max_components", PositiveInt, 1000, "The most components computed, whatever k is.", on_text=300),
-    Option("max_terms", PositiveInt | None, 20_000, "On text, only this many of the commonest are read."),
+    Option("max_terms", PositiveInt | None, 20_000, "On text, only this many commonest terms are read."),
     replace(MAX_ROWS, default=None, on_text=50_000),
 )
 POPULATION = Option("population", TwoOrMore, 30, "Individuals in a generation.")
@@ -51,7 +55,7 @@ CLASSIFIER = Option(
 )
 ACCURACY = (
     Option("c", Positive, 13.7, "The SVM's penalty C.", on_text=1.0),
-    Option("sigma", Positive, 10.6, "The width σ of the SVM's Gaussian kernel. On text it is linear."),
+    Option("sigma", Positive, 10.6, "The width σ of the SVM's Gaussian kernel. Text has a linear one."),
     FOLDS,
     MAX_ROWS,
     MAX_COLUMNS,
@@ -83,7 +87,12 @@ METHODS: list[Method] = [
     reduct(
         "rough_set",
         "A rough-set reduct: it tells the training rows apart, with no feature to spare.",
-        Option("discretise", DISCRETISE.type | None, None, "By default mdl, or else equal_frequency."),
+        Option(
+            "discretise",
+            DISCRETISE.type | None,
+            None,
+            "By default mdl, or equal_frequency if mdl cuts no column.",
+        ),
         BINS,
         MAX_PAIRS,
         code="reducts.rough_set",
