@@ -170,7 +170,7 @@ def test_planning_imports_no_heavy_library(tmp_path):
     program = f"""
 import sys
 from pathlib import Path
-import featsieve.cli, featsieve.workflow.earlier_results
+import featsieve.cli, featsieve.workflow.results_folder
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.launch import launch
 from featsieve.workflow.study_file import read_study

@@ -24,13 +24,10 @@ class UsersClassifier(Classifier):
             return np.nan_to_num(self.estimator.predict_log_proba(x))
         if hasattr(self.estimator, "predict_proba"):
             return np.asarray(self.estimator.predict_proba(x))
-        return np.eye(self.n_classes)[self._predict(x)]
+        return np.eye(self.n_classes)[self.predicted(x, np.empty(0))]
 
     def predicted(self, x: Any, preferences: np.ndarray) -> np.ndarray:
         """The estimator's `predict`, which need not give the class with the highest score."""
-        return self._predict(x)
-
-    def _predict(self, x: Any) -> np.ndarray:
         return np.asarray(self.estimator.predict(x)).ravel().astype(np.intp)
 
 

@@ -14,7 +14,7 @@ from featsieve.target.classes import coded
 from featsieve.target.forms import TargetKind
 from featsieve.target.labels import FEWEST_ROWS, Labels
 from featsieve.target.number import Number
-from featsieve.target.stratification import Pair, deal_groups, stratified_folds, stratified_hold_out
+from featsieve.target.stratification import Pair, deal_groups, stratified_folds
 
 Purpose = Literal["validation", "test"]
 MAX_CLASSES = 1000
@@ -190,9 +190,18 @@ def check_classes(labels: np.ndarray, is_test: np.ndarray, settings: SplitSettin
 def _hold_out(
     rows: np.ndarray, labels: np.ndarray, groups: np.ndarray | None, settings: SplitSettings, seed: int
 ) -> Pair:
+    """One split that tests a share of each class, or that has fixed numbers of rows of each."""
     if groups is None and labels.ndim == 1:
-        per_class = settings.train_per_class, settings.test_per_class
-        return stratified_hold_out(rows, labels, settings.test_size, *per_class, seed)
+        random, (trained, tested) = np.random.default_rng(seed), np.zeros((2, len(rows)), dtype=bool)
+        for label in np.unique(labels[rows]):
+            members = random.permutation(np.flatnonzero(labels[rows] == label))
+            if settings.test_size:
+                n_test = min(max(round(settings.test_size * len(members)), 1), len(members) - 1)
+            else:
+                n_test = settings.test_per_class or len(members) - (settings.train_per_class or 0)
+            tested[members[:n_test]] = True
+            trained[members[n_test:][: settings.train_per_class]] = True
+        return rows[trained], rows[tested]
     if not settings.test_size:
         raise InputError(
             "fixed numbers of rows per class cannot keep groups or copies together. Use test_size, or to "

@@ -23,27 +23,24 @@ class CellScores:
 
     scores: list[float] = field(default_factory=list)
     n_features: list[int] = field(default_factory=list)
-    _sums: np.ndarray = field(default_factory=lambda: np.zeros((2, DRAWS)))
-    _counts: np.ndarray = field(default_factory=lambda: np.zeros((2, DRAWS)))
+    _draws: list[np.ndarray] = field(default_factory=list)
 
     def add(self, score: float, n_features: int, resampled: np.ndarray) -> None:
         self.n_features.append(n_features)
-        if not np.isnan(score):  # a ranking metric is undefined on a split that lacks a class
-            self.scores.append(score)
-        self._sums += np.nan_to_num(resampled)
-        self._counts += ~np.isnan(resampled)
+        self.scores.append(score)
+        self._draws.append(resampled)
 
     @property
     def mean(self) -> float:
-        return float(np.mean(self.scores or [0]))
+        return _mean_of_defined(self.scores)
 
     def resampled(self) -> np.ndarray:
         """2 x draws: the mean on each bootstrap sample, and on the rows that the sample left out.
 
         A sample often lacks a tiny class, which shifts a macro mean. Centring on the real mean undoes that.
         """
-        means = self._sums / np.maximum(self._counts, 1)
-        known = self._counts > 0
+        counts = (~np.isnan(self._draws)).sum(axis=0)
+        means, known = np.nan_to_num(self._draws).sum(axis=0, dtype=float) / np.maximum(counts, 1), counts > 0
         centre = means.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
         return self.mean + np.where(known, means - centre, 0)
 
@@ -128,4 +125,5 @@ class StoredOutcomes:
 
 
 def _mean_of_defined(scores: Iterable[float]) -> float:
+    """A ranking metric is undefined on a split that lacks a class."""
     return float(np.mean([each for each in scores if not np.isnan(each)] or [0]))

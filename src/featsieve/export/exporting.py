@@ -1,6 +1,6 @@
 """From a choice to the files of its model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -56,26 +56,17 @@ class Data:
     """The whole corpus, where the others are of a sample."""
 
     @property
-    def parts(self) -> Mapping[str, np.ndarray]:
-        return final_parts(self.splits)
-
-    @property
     def dates(self) -> set[str]:
         """The names of the columns of dates."""
         return {name for name, kind in self.reading.columns.items() if kind == "date"}
 
 
 def write_model(
-    folder: Path,
-    data: Data,
-    recipe: Recipe,
-    choice: Choice,
-    outcomes: Iterable[Outcome],
-    threads: int = 1,
+    folder: Path, data: Data, recipe: Recipe, choice: Choice, outcomes: Iterable[Outcome], threads: int = 1
 ) -> Exported:
     """Refit the choice and write it. `outcomes` are its selector's and classifier's, with their outputs."""
     assert choice.cell
-    cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, data.parts
+    cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, final_parts(data.splits)
     fold = Fold(matrix, parts["train"])
     selecting, all_rows = selecting_split(data.splits, bool(data.reading.time_column)), data.all_rows
     refitter = (
@@ -114,10 +105,8 @@ def write_model(
     for other in choice.alternatives:  # each is fitted only to be weighed
         if other.cell not in n_bytes:
             n_bytes[other.cell] = _bytes_of(other.cell, model, refitter, data)
-    names = matrix.names[selection.ranked].tolist()
-    scores = [None] * len(names) if selection.scores is None else selection.scores.tolist()
     exported = Exported(
-        features=list(zip(names, scores, strict=True)),
+        features=list(zip(matrix.names[selection.ranked].tolist(), selection.scores, strict=True)),
         dependence=[] if matrix.is_text else [*dependence(model, fold, columns, selection.ranked)],
         cut=_cut(model, settings),
         n_bytes=n_bytes[cell],
@@ -167,7 +156,8 @@ def _inputs(
     missing = list(recipe.reader_keys.get("missing", ()))
     if matrix.texts_of:
         text = Segmenter(**recipe.text.model_dump()).for_model()
-        return Terms.of(names, text, indicators, missing)
+        chosen = set(names)
+        return Terms(names, text, {each.term: each for each in indicators if each.term in chosen}, missing)
     categories, nominal = {}, columns[matrix.categorical[columns]]
     for column, codes in zip(nominal, dense(matrix.cut(fold.train, nominal)).T, strict=True):
         seen, labels = set(codes.tolist()), matrix.categories[column]
@@ -179,7 +169,7 @@ def _missing_shares(model: Model, data: Data, columns: np.ndarray) -> dict[str, 
     if data.matrix.is_text:  # of the columns beside a text, only those that were never empty are given
         had_gaps = {each.column for each in data.indicators if each.relation == "missing"}
         return {name: 0 for name in model.inputs.column_names if data.indicators and name not in had_gaps}
-    shares = np.isnan(data.matrix.cut(data.parts["train"], columns)).mean(axis=0)
+    shares = np.isnan(data.matrix.cut(final_parts(data.splits)["train"], columns)).mean(axis=0)
     return dict(zip(model.features, shares.round(4).tolist(), strict=True))
 
 

@@ -12,12 +12,12 @@ from scipy.sparse import csr_array
 
 from featsieve.csv_files import write_csv
 from featsieve.datasets.arrays import Rows
+from featsieve.datasets.tables.dates import as_dates
 from featsieve.evaluation.choice import Mistake
 from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.outcomes import Outcome
 from featsieve.export.refit import FinalSelection
 from featsieve.learning.row_batches import dense
-from featsieve.model.dates import as_dates
 from featsieve.model.predictor import Model
 from featsieve.reporting.subsets import classes_of_terms
 
@@ -38,7 +38,7 @@ def write_features(
     columns: dict[str, Sequence[object]] = {
         "rank": range(1, len(ranked) + 1),
         "feature": matrix.names[ranked].tolist(),
-        "score": [None] * len(ranked) if selection.scores is None else selection.scores.tolist(),
+        "score": selection.scores,
     }
     x = matrix.cut(fold.train, ranked)
     if matrix.is_text:

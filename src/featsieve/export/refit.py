@@ -22,8 +22,8 @@ class FinalSelection:
 
     ranked: np.ndarray
     """Best first; under components, by their weight in the components."""
-    scores: np.ndarray | None
-    """The selector's, for each of `ranked`."""
+    scores: list[float | None]
+    """The selector's, for each of `ranked`; None where it gives none."""
     projection: Projection | None
     """It reads those columns in the matrix's order."""
     notes: tuple[Note, ...]
@@ -60,13 +60,15 @@ class Refitter:
                 weights = np.bincount(projection.encoding.owner, weights)
             ranked = vocabulary[projection.columns[np.argsort(-weights, kind="stable")]]
             places = np.argsort(np.argsort(projection.columns))
-            return FinalSelection(ranked, None, replace(projection, columns=places, axes=axes), notes)
+            return FinalSelection(
+                ranked, [None] * len(ranked), replace(projection, columns=places, axes=axes), notes
+            )
         if cap and len(selection.order[:k]) > cap:  # it chose more than on any split
             selection = self._run(spec.model_copy(update={"max_features": cap}), cap)
             notes = (*selection.notes, Note.of("limits.features", n=cap))
         order = selection.order[:k]
-        scores = None if selection.scores is None else selection.scores[np.searchsorted(vocabulary, order)]
-        return FinalSelection(order, scores, None, notes)
+        scores = np.full(len(vocabulary), None) if selection.scores is None else selection.scores
+        return FinalSelection(order, scores[np.searchsorted(vocabulary, order)].tolist(), None, notes)
 
     def fit(self, cell: Cell, selection: FinalSelection) -> tuple[Pipeline, np.ndarray]:
         """The pipeline, and the matrix's column behind each of its input columns."""

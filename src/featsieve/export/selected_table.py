@@ -13,12 +13,12 @@ from scipy.sparse import csr_array
 
 from featsieve.config.study import DataFormat
 from featsieve.csv_files import write_csv
+from featsieve.datasets.tables.dates import as_dates
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Fold
 from featsieve.export.refit import FinalSelection
 from featsieve.files import parquet_writer
 from featsieve.learning.row_batches import dense, row_batches
-from featsieve.model.dates import as_dates
 from featsieve.target.base import Target
 
 MAX_DENSE_CELLS = 500_000_000

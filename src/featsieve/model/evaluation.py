@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featsieve.model.dates import as_dates
+from featsieve.datasets.tables.dates import as_dates
 from featsieve.model.drift import Shift
 from featsieve.plurals import fill
 from featsieve.target.class_scores import scores_by_class

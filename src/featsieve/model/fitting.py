@@ -32,9 +32,13 @@ def fit_pipelines(
     with category codes and NaN, or components, for which `categorical` is None. `columns` are the features'
     places in the data set. Each pipeline comes with the places in `ranked` that it reads, in its own order.
     """
-    is_text = not isinstance(ranked.x, np.ndarray)
-    fit = _on_terms if is_text else _on_components if ranked.categorical is None else _on_table
-    return fit(ranked, columns, sizes, spec)
+    if not isinstance(ranked.x, np.ndarray):
+        yield from _on_terms(ranked, columns, sizes, spec)
+    elif ranked.categorical is not None:
+        yield from _on_table(ranked, columns, sizes, spec)
+    else:  # components are not standardised: that would give noise the weight of the leading ones
+        for k in sizes:
+            yield Pipeline(None, _fit(spec, replace(ranked, unnormalised=ranked.x[:, :k]))), np.arange(k)
 
 
 def take_columns(x: Any, places: np.ndarray) -> Any:
@@ -76,14 +80,6 @@ def _on_table(ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec:
         encoding = TableEncoding.fit(x, categorical, True, fill[places], spec.entry.flags_missing)
         x = encoding.apply(x)
         yield Pipeline(encoding, _fit(spec, replace(ranked, unnormalised=x, categorical=None))), places
-
-
-def _on_components(
-    ranked: Training, columns: np.ndarray, sizes: Sequence[int], spec: ClassifierSpec
-) -> Fitted:
-    """They are not standardised: that would give noise the weight of the leading components."""
-    for size in sizes:
-        yield Pipeline(None, _fit(spec, replace(ranked, unnormalised=ranked.x[:, :size]))), np.arange(size)
 
 
 def _fit(spec: ClassifierSpec, training: Training) -> Classifier:

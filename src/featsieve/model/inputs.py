@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -33,14 +33,6 @@ class Terms:
     """The terms that stand for a column beside the text, each with the fields of its Indicator."""
     missing: Sequence[str] = field(default_factory=list)
     """The data set's own spellings of a missing cell in those columns."""
-
-    @classmethod
-    def of(
-        cls, names: list[str], text: dict[str, Any], indicators: Iterable[Indicator], missing: list[str]
-    ) -> Self:
-        """It keeps those of a data set's `indicators` that are among `names`."""
-        chosen = set(names)
-        return cls(names, text, {each.term: each for each in indicators if each.term in chosen}, missing)
 
     @property
     def column_names(self) -> list[str]:

@@ -52,13 +52,6 @@ class Model(ModelParts):
         A row is positive if its score is above this. None leaves it to the classifier.
     about : dict
         The selector, the classifier and the score to expect.
-
-    Examples
-    --------
-    >>> from featsieve import load_model
-    >>> model = load_model("tests/model/format_2/text_svm")
-    >>> model.predict(["足球，比赛，冠军", "银行，市场，价格"]).tolist()
-    ['体育', '经济']
     """
 
     def predict(self, data: Any, min_confidence: float = 0) -> np.ndarray:

@@ -88,28 +88,6 @@ def _deal_by_label(y: np.ndarray, group: np.ndarray, shares: np.ndarray, seed: i
     return part
 
 
-def stratified_hold_out(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    test_size: float | None,
-    train_per_class: int | None,
-    test_per_class: int | None,
-    seed: int,
-) -> Pair:
-    """One split that tests a share of each class, or that has fixed numbers of rows of each."""
-    random = np.random.default_rng(seed)
-    trained, tested = np.zeros((2, len(rows)), dtype=bool)
-    for label in np.unique(labels[rows]):
-        members = random.permutation(np.flatnonzero(labels[rows] == label))
-        if test_size:
-            n_test = min(max(round(test_size * len(members)), 1), len(members) - 1)
-        else:
-            n_test = test_per_class or len(members) - (train_per_class or 0)
-        tested[members[:n_test]] = True
-        trained[members[n_test:][:train_per_class]] = True
-    return rows[trained], rows[tested]
-
-
 def stratified_sample(y: np.ndarray, max_rows: int | None, seed: int) -> np.ndarray:
     """Sorted positions of about `max_rows` rows. Each class keeps its share, and at least two rows."""
     if max_rows is None or len(y) <= max_rows:

@@ -18,12 +18,11 @@ from featsieve.storage.receipts import Receipts
 from featsieve.translation import errors_in, translate
 from featsieve.workflow.adapter import Events, Snakemake, fill, unsupported
 from featsieve.workflow.answer import describe_failures, print_answer
-from featsieve.workflow.earlier_results import put_aside_earlier_results, record_data
 from featsieve.workflow.home import EXAMPLE, HOME
 from featsieve.workflow.keys import Job
-from featsieve.workflow.lock import hold_lock
 from featsieve.workflow.planning import make_plan
 from featsieve.workflow.progress import Progress
+from featsieve.workflow.results_folder import hold_lock, put_aside_earlier_results, record_data
 from featsieve.workflow.study_file import read_study
 from featsieve.workflow.workers import WORKERS
 

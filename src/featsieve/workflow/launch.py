@@ -28,8 +28,8 @@ from featsieve.translation import translate
 from featsieve.workflow import progress
 from featsieve.workflow.answer import print_answer
 from featsieve.workflow.home import HOME
-from featsieve.workflow.lock import release_locks
 from featsieve.workflow.planning import make_plan
+from featsieve.workflow.results_folder import release_locks
 from featsieve.workflow.shortcut import Shortcut
 from featsieve.workflow.workers import WORKERS, Workers
 

@@ -1,8 +1,10 @@
-"""Dates as people write them, to days since 1970."""
+"""Dates as people write them, to days since 1970 and back."""
 
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
+
+import numpy as np
 
 ORDERS = ("dmy", "mdy", "ymd")
 """The orders of day, month and year that a date such as 01/02/03 may have."""
@@ -78,3 +80,14 @@ def _parts(cell: str) -> dict[str, str]:
             if found := spelling.fullmatch(plain):
                 return found.groupdict("")
     return {}
+
+
+def as_dates(days: np.ndarray) -> np.ndarray:
+    """Python dates, or datetimes if any has a time of day. A missing one is None.
+
+    >>> print(*as_dates(np.array([1, np.nan])), *as_dates(np.array([1.5])))
+    1970-01-02 None 1970-01-02 12:00:00
+    """
+    moments = np.round(days * 86_400_000).astype("datetime64[ms]")
+    has_times = (np.nan_to_num(days) % 1).any()
+    return (moments if has_times else moments.astype("datetime64[D]")).astype(object)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from featsieve.config.study import ReportSettings
-from featsieve.model.dates import as_dates
+from featsieve.datasets.tables.dates import as_dates
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.contents import CURVES
 from featsieve.reporting.figures.canvas import Drawing, label, panels

@@ -1,17 +1,46 @@
-"""When a study's data has changed, its earlier report and models are moved aside before the run."""
+"""Preparing a results folder for a run.
 
+One run at a time holds its lock. If the data has changed, the earlier report and models are moved aside.
+"""
+
+import errno
 import json
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from featsieve.config.plan import Plan
+from featsieve.errors import InputError
 from featsieve.files import write_text
 from featsieve.model.folder import MANIFEST, own_files
 from featsieve.storage.receipts import Receipts
 
+_HELD: dict[Path, FileLock] = {}
 MARK = "NOT_IN_STUDY.txt"
 _MARK_TEXT = "This model is from an earlier study. The report does not describe it.\n"
+
+
+def hold_lock(state: Path) -> None:
+    """The system releases the lock however the process ends, so a killed run needs no unlocking."""
+    if (file := state.absolute() / "lock") in _HELD:
+        return
+    lock, root = FileLock(file, thread_local=False), file.parents[1]
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        remedy = "Wait for it, or give this study its own output."
+        raise InputError(f"another run is writing to {root}. {remedy}") from None
+    except OSError as error:
+        if error.errno != errno.ENOLCK:  # some network file systems have no locks: run without
+            raise InputError(f"cannot write to {root}: {error.strerror}. Set another output.") from None
+    _HELD[file] = lock
+
+
+def release_locks() -> None:
+    while _HELD:
+        _HELD.popitem()[1].release()
 
 
 def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
