@@ -8,7 +8,7 @@ datasets:
       - mrmr
       - sieve
       - {name: vote, method: fuse, parts: [ig, chi, mrmr], rule: rank_mean}
-    k: [100, 200, 500, 1000]
+    k: [100, 500, 2000, 5000]
   wine: {catalog: wine}
   breast_cancer: {catalog: breast_cancer}
 

@@ -32,4 +32,4 @@ def main(input: Named, output: Named, params: Named) -> None:
     for exhibit, file in zip(params.single, output.single, strict=True):
         write_table(file, exhibit, tables[exhibit], words)
     for file in output.documents:
-        write_document(file, tables, words)
+        write_document(file, tables, exhibits)

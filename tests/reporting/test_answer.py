@@ -63,11 +63,16 @@ def test_a_model_of_all_features_lists_none_and_is_not_compared_with_itself():
 @pytest.mark.parametrize(("language", "start"), [("en", "No model is recommended"), ("zh", "不推荐任何模型")])
 def test_what_does_not_beat_guessing_is_not_recommended(language, start):
     smaller = [Alternative(within=1, cell=cell(100), n_features=100, score=0.88)]
-    found = answer(language, exported=Exported(obstacle="why"), beats_guessing=False, alternatives=smaller)
+    found = answer(
+        language,
+        exported=Exported(obstacle="Check the labels and the features, or add rows."),
+        beats_guessing=False,
+        alternatives=smaller,
+    )
     assert found.headline.startswith(start)
     assert "50.0%" in found.expectation
     assert (found.against_all, found.trade_offs) == ("", [])
-    assert ("why" in found.not_exported) == (language == "en")
+    assert ("add rows" in found.not_exported) == (language == "en")
 
 
 def test_the_permutation_test_is_quoted_if_there_was_one():

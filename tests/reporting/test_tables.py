@@ -12,6 +12,7 @@ from scipy import stats
 
 from featsieve.evaluation.choice import Cell
 from featsieve.evaluation.statistics import Difference, PairedTest
+from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.formats import latex, markdown, spreadsheet, word, workbook
 from featsieve.reporting.scoring import Comparer
 from featsieve.reporting.summary import CellResult
@@ -175,7 +176,9 @@ def test_a_pair_that_two_tables_test_has_one_verdict():
 
 
 def test_a_workbook_has_numbers_as_numbers_and_no_formula(tmp_path):
-    workbook.write_document(tmp_path / "t.xlsx", [workbook.Worksheet("x" * 40, [AWKWARD])] * 2, ENGLISH)
+    workbook.write_document(
+        tmp_path / "t.xlsx", {Exhibit("best", "x" * 40 + n): AWKWARD for n in "12"}, ENGLISH
+    )
     rows = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(1).to_python()
     assert rows[2 : 2 + len(TEXTS)] == [[text, 1.5] for text in TEXTS]
     with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
@@ -186,6 +189,6 @@ def test_text_stays_text_in_markdown(tmp_path):
     from markdown_it import MarkdownIt
     from selectolax.lexbor import LexborHTMLParser
 
-    markdown.write_document(tmp_path / "t.md", [AWKWARD], ENGLISH)
+    markdown.write_document(tmp_path / "t.md", {"t": AWKWARD}, ENGLISH)
     html = MarkdownIt().enable("table").render((tmp_path / "t.md").read_text(encoding="utf-8"))
     assert [cell.text() for cell in LexborHTMLParser(html).css("td:first-child")][:-1] == TEXTS

@@ -133,7 +133,7 @@ class Result:
         report = ReportSettings.parse(self._report.model_dump() | settings)
         summary, sheet, name = self._one.summary, self._one.column_sheet, self._one.summary.dataset
         kinds = ("curves", *FORMS[summary.target].figures, "time", "convergence")
-        kinds += CURVES * bool(summary.curves) + ("effects",) * bool(sheet)
+        kinds += CURVES * bool(summary.curves and summary.positive) + ("effects",) * bool(sheet)
         exhibits = {each: Exhibit(each, name) for each in kinds}
         exhibits |= {each.sweep.name: Exhibit("sweep", name, each.sweep.name) for each in summary.sweeps}
         if kind not in exhibits:

@@ -43,6 +43,8 @@ class Statement:
     """What was done, or for a doubt, what the user can do."""
     gap: str = " "
     """What goes between sentences in this language."""
+    subjects: Sequence[str] = ()
+    """All that it is about, of which `found` names a few."""
 
     def __str__(self) -> str:
         return self.gap.join(filter(None, (self.found, self.why, self.action)))
@@ -138,7 +140,7 @@ def statement(findings: Sequence[Finding], language: str) -> Statement:
         found += gap + say(f"scores.{_SCORES.get(kind, 'left_out')}", language, n=n, **scores)
     action = say(f"{kind}.{'done' if first.handled else 'advice'}", language, n=n)
     why = say(f"{'subject_column' if kind in _OF_SUBJECTS else kind}.why", language, n=n)
-    return Statement(found, why, action, gap)
+    return Statement(found, why, action, gap, [without_controls(each.subject) for each in findings])
 
 
 def say(key: str, language: str, /, **fields: Any) -> str:

@@ -1,4 +1,6 @@
-"""The ROC, calibration and decision curves of a model of two classes."""
+"""The ROC, calibration and decision curves of a model of classes."""
+
+from math import nan
 
 import numpy as np
 
@@ -15,7 +17,10 @@ MOST_GROUPS, ROWS_IN_A_GROUP = 10, 25
 def curves_of(
     target: Target, tested: Tested, risks: np.ndarray | None, groups: np.ndarray | None = None
 ) -> Curves:
-    """`risks` are the probabilities of the positive class. Both classes must occur."""
+    """`risks` are the probabilities of the positive class, or with more than two, of each row's answer."""
+    if target.positive_code is None:
+        points = [] if risks is None else _calibration(risks, tested.predicted == tested.truth)
+        return Curves(nan, (nan, nan), [], points, [])
     metric, n_rows = METRICS["roc_auc"], len(tested.truth)
     auc = metric.score(target, tested)
     draws = Bootstrap(target, metric, {0: np.arange(n_rows)}, groups).scores(0, tested)[0]
@@ -27,10 +32,7 @@ def curves_of(
         return curves
 
     is_positive = tested.truth == target.positive_code
-    cuts = np.quantile(risks, np.linspace(0, 1, np.clip(n_rows // ROWS_IN_A_GROUP, 2, MOST_GROUPS) + 1))
-    group = np.searchsorted(cuts[1:-1], risks)
-    for own in (group == each for each in np.unique(group)):
-        curves.calibration.append([float(risks[own].mean()), float(is_positive[own].mean()), int(own.sum())])
+    curves.calibration.extend(_calibration(risks, is_positive))
     share = float(is_positive.mean())
     for least in (np.arange(1, 100) / 100).tolist():
         acts, odds = risks >= least, least / (1 - least)
@@ -38,3 +40,10 @@ def curves_of(
         benefits = share * hits - odds * (1 - share) * alarms, share - odds * (1 - share)
         curves.decision.append([least, *benefits, hits, 1 - alarms])
     return curves
+
+
+def _calibration(risks: np.ndarray, came_true: np.ndarray) -> list[list[float]]:
+    cuts = np.quantile(risks, np.linspace(0, 1, np.clip(len(risks) // ROWS_IN_A_GROUP, 2, MOST_GROUPS) + 1))
+    group = np.searchsorted(cuts[1:-1], risks)
+    members = (group == each for each in np.unique(group))
+    return [[float(risks[own].mean()), float(came_true[own].mean()), int(own.sum())] for own in members]

@@ -61,22 +61,9 @@ class Answer:
 
     def sentences(self) -> list[str]:
         """The whole answer, but for the trade-offs: a line of text for each point."""
-        lines = [
-            self.headline,
-            self.expectation,
-            self.by_metric,
-            self.size_in_tables,
-            self.sampling,
-            self.against_all,
-            self.teaching,
-            self.cut,
-            self.first_features,
-            self.evidence,
-            self.drift,
-            self.not_predicted,
-            self.not_exported,
-        ]
-        return list(filter(None, lines))
+        lines = [self.headline, self.expectation, self.by_metric, self.size_in_tables, self.sampling]
+        lines += [self.against_all, self.teaching, self.cut, self.first_features]
+        return list(filter(None, [*lines, self.evidence, self.drift, self.not_predicted, self.not_exported]))
 
     @property
     def recommends(self) -> bool:
@@ -90,11 +77,9 @@ class Answer:
 
     @property
     def headline(self) -> str:
-        cell = self.choice.cell
-        if not cell or not self.recommends:
-            return self.words(f"answer.{self._why_none}")
-        key = "answer.use" if self.keeps == "some" else f"answer.use_{self.keeps}"
-        return self.words(key, **self._titles(cell), n=self.n_features)
+        if not (cell := self.choice.cell) or not self.recommends:
+            return self.words(f"answer.{'like_guessing' if cell else self.choice.rule}")
+        return self._model("use" if self.keeps == "some" else f"use_{self.keeps}", cell, self.n_features)
 
     @property
     def size_in_tables(self) -> str:
@@ -117,27 +102,16 @@ class Answer:
         choice, words = self.exported.rescored or self.choice, self.words
         if not choice.cell or choice.score is None or not choice.interval:
             return ""
-        score, low, high = (
-            self._number(each, like=choice.score) for each in (choice.score, *choice.interval)
+        score, low, high = (self._number(end, like=choice.score) for end in (choice.score, *choice.interval))
+        key = "answer.expect" if self.recommends else "answer.least_bad"
+        model = self._model("model", choice.cell, self.n_features)
+        guess, p = choice.guessing_score, choice.permutation_p
+        return words.sentences(
+            words(key, model=model, score=score, low=low, high=high),
+            "" if guess is None else words("answer.guessing", score=self._number(guess)),
+            words("answer.optimistic") * (choice.estimate == "optimistic"),
+            "" if p is None else words("answer.permutation", n=choice.permutations, p=p_equals(p)),
         )
-        sentences = [
-            words(
-                "answer.expect" if self.recommends else "answer.least_bad",
-                model=self._model(choice.cell, self.n_features),
-                metric=words.metric(choice.metric),
-                score=score,
-                low=low,
-                high=high,
-            )
-        ]
-        if choice.guessing_score is not None:
-            sentences.append(words("answer.guessing", score=self._number(choice.guessing_score)))
-        if choice.estimate == "optimistic":
-            sentences.append(words("answer.optimistic"))
-        if choice.permutation_p is not None:
-            p = p_equals(choice.permutation_p)
-            sentences.append(words("answer.permutation", n=choice.permutations, p=p))
-        return words.sentences(*sentences)
 
     @property
     def by_metric(self) -> str:
@@ -146,9 +120,7 @@ class Answer:
         for name, pair in (self.exported.rescored or self.choice).by_metric.items():
             if name != self.choice.metric:
                 score, guess = (self._number(each, name) for each in pair)
-                scores.append(
-                    words.by(name)("answer.beside", metric=words.metric(name), score=score, guess=guess)
-                )
+                scores.append(words.by(name)("answer.beside", score=score, guess=guess))
         return words("answer.by_metric", scores=words.listed(scores)) if scores and self.recommends else ""
 
     @property
@@ -157,13 +129,9 @@ class Answer:
         exported, words = self.exported, self.words
         if not exported.rows_fitted or self.choice.score is None:
             return ""
-        return words.sentences(
-            words("answer.sampled", choosing=exported.rows_choosing, fitted=exported.rows_fitted),
-            words(
-                f"answer.{'rescored' if exported.rescored else 'of_sample'}",
-                score=self._number(self.choice.score),
-            ),
-        )
+        sampled = words("answer.sampled", choosing=exported.rows_choosing, fitted=exported.rows_fitted)
+        key = "answer.rescored" if exported.rescored else "answer.of_sample"
+        return words.sentences(sampled, words(key, score=self._number(self.choice.score)))
 
     @property
     def against_all(self) -> str:
@@ -210,9 +178,8 @@ class Answer:
     @property
     def cut(self) -> str:
         """With two classes: which is positive, and from what probability a row gets that label."""
-        if not (cut := self.exported.cut):
-            return ""
-        return self.words("answer.cut_for_goal" if cut.goal else "answer.cut", **cut.model_dump())
+        cut = self.exported.cut
+        return self.words("answer.cut_for_goal" if cut.goal else "answer.cut", **dict(cut)) if cut else ""
 
     @property
     def not_predicted(self) -> str:
@@ -238,10 +205,13 @@ class Answer:
         for each in choice.alternatives if self.recommends else ():
             if each.cell != choice.cell and each.n_features < choice.n_features:
                 outcome = self._difference("", each.score, choice.validation_score)
+                gain = self.words.scale.sign * (each.score - (choice.validation_score or 0))
+                if gain > 0 and outcome != self.words("answer.level"):
+                    outcome = self.words("answer.maybe_luck", change=outcome)
                 if n_bytes.get(each):
                     outcome = self.words("answer.with_size", change=outcome, size=file_size(n_bytes[each]))
                 keys = each.cell.model_dump(exclude_none=True) | self.exported.other_keys
-                model = self._model(each.cell, each.n_features)
+                model = self._model("model", each.cell, each.n_features)
                 found[each.cell] = TradeOff(model, outcome, as_setting("export", keys))
         return list(found.values())
 
@@ -261,26 +231,12 @@ class Answer:
 
     @property
     def not_exported(self) -> str:
-        if not self.exported.obstacle:
-            return ""
-        kind = "own_classifier" if self.recommends else self._why_none
         reason = translate(self.exported.obstacle, self.words.language)
-        if not (self.recommends and self.exported.fails_the_run):  # or else it is an error's message
-            reason = self.words.translated(f"obstacle.{kind}", reason)
-        return self.words("answer.not_exported", reason=reason)
+        return self.words("answer.not_exported", reason=reason) if reason else ""
 
-    @property
-    def _why_none(self) -> str:
-        return "like_guessing" if self.choice.cell else self.choice.rule
-
-    def _titles(self, cell: Cell) -> dict[str, str]:
-        return {
-            "selector": self.words.selector(cell.selector),
-            "classifier": self.words.classifier(cell.classifier),
-        }
-
-    def _model(self, cell: Cell, n_features: int) -> str:
-        return self.words("answer.model", **self._titles(cell), n=n_features)
+    def _model(self, key: str, cell: Cell, n_features: int) -> str:
+        selector, classifier = self.words.selector(cell.selector), self.words.classifier(cell.classifier)
+        return self.words(f"answer.{key}", selector=selector, classifier=classifier, n=n_features)
 
     def _number(self, score: float, metric: str = "", like: float | None = None) -> str:
         """To one decimal at most: an interval of several points makes more digits meaningless."""
@@ -292,4 +248,4 @@ class Answer:
         difference = score - (chosen or 0)
         gap = self._number(abs(difference), like=score)
         side = "level" if not gap.strip("0.") else "higher" if difference > 0 else "lower"
-        return self.words(f"answer.{prefix}{side}", gap=gap, metric=self.words.metric(self.choice.metric))
+        return self.words(f"answer.{prefix}{side}", gap=gap)

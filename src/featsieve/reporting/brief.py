@@ -40,16 +40,12 @@ def best_rows(summary: Summary, words: Words) -> list[list[str]]:
     headings = [words(f"terminal.{name}") for name in ("selector", "classifier", "features")]
     ranked = sorted(summary.shown_selectors.values(), key=lambda selector: -selector.best.merit)
     shown = [each.best for place, each in enumerate(ranked) if place < _MOST_SELECTORS or each.is_baseline]
-    rows = [
-        [
-            visible(words.selector(best.cell.selector)),
-            visible(words.classifier(best.cell.classifier)),
-            f"{best.n_features:,.0f}",
-            words.scale.text(best.score, 1)
-            + (f" ± {words.scale.text(best.sd, 1, best.score):>4}" if summary.n_splits > 1 else ""),
-        ]
-        for best in shown
-    ]
+    rows = []
+    for best in shown:
+        names = words.selector(best.cell.selector), words.classifier(best.cell.classifier)
+        spread = f" ± {words.scale.text(best.sd, 1, best.score):>4}" * (summary.n_splits > 1)
+        score = words.scale.text(best.score, 1) + spread
+        rows.append([*map(visible, names), f"{best.n_features:,.0f}", score])
     if len(shown) < len(ranked):
         rows.append([words("terminal.more", n=len(ranked) - len(shown)), "", "", ""])
     return [[*headings, words.metric(summary.metric)], *rows]

@@ -16,20 +16,13 @@ from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.selecting import select_on_splits
 from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
-from featsieve.reporting.column_statistics import (
-    Strength,
-    find_spectrum,
-    members_of,
-    strength,
-    strength_for_number,
-)
+from featsieve.reporting.column_statistics import Strength, find_spectrum, strengths
 from featsieve.reporting.effects import effects_of
 from featsieve.selectors.filters.association import associations
 from featsieve.selectors.filters.evidence import BINS, WoeBins, psi
 from featsieve.selectors.related import RATE, confirmed, p_values
 from featsieve.selectors.spec import Spec
 from featsieve.target.forms import FORMS
-from featsieve.target.stratification import mid_ranks
 
 REPEATS = 0.8
 """A column whose association with a kept one is at least this repeats it."""
@@ -59,10 +52,9 @@ class ColumnReview:
     def sheet(self) -> ColumnSheet:
         matrix, kept = self.matrix, set(self._kept)
         ranked = list(dict.fromkeys([*self._kept, *self._runners_up]))
-        by_iv = sorted(
-            ranked, key=lambda at: (at not in kept, -(woe.iv if (woe := self._strengths[at].woe) else 0))
-        )
-        binned, repeated, shares = set(by_iv[:MAX_BINNED]), self._repeated(), self._shares
+        ivs = [each.woe.iv if each.woe else 0 for each in self._strengths]
+        binned = set(sorted(ranked, key=lambda at: (at not in kept, -ivs[at]))[:MAX_BINNED])
+        repeated, shares = self._repeated(), self._shares
         columns, failed = [], self._failed_limits()
         problem = Fold(matrix, self._train).problem(1, self.seed, 1)[0]
         p = p_values(problem, None if self.groups is None else self.groups[self._train])
@@ -96,7 +88,7 @@ class ColumnReview:
                 spearman=spearman,
                 iv=woe.iv if woe else None,
                 psi=self._drift(at),
-                bins=_bins(woe, matrix.categories.get(at, [])) if woe and at in binned else [],
+                bins=[*_bins(woe, matrix.categories.get(at, []))] if woe and at in binned else [],
             )
             columns.append(column)
         return ColumnSheet(
@@ -135,12 +127,7 @@ class ColumnReview:
 
     @cached_property
     def _strengths(self) -> list[Strength]:
-        y, columns = self.matrix.y[self._train], zip(self._x, self.matrix.categorical, strict=True)
-        if self.matrix.target.names:
-            members = members_of(y)
-            return [strength(*each, members, self.matrix.target.positive_code) for each in columns]
-        ranks = mid_ranks(y)
-        return [strength_for_number(*each, ranks) for each in columns]
+        return strengths(self._x, self.matrix.categorical, self.matrix.y[self._train], self.matrix.target)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -156,19 +143,14 @@ class ColumnReview:
     def _shares(self) -> dict[int, float]:
         """For the columns chosen at the recommended size, the share of splits that chose each."""
         k = self.choice.cell.k if self.choice.cell else None
-        return {
-            self._places[row["feature"]]: row["share_of_splits"] for row in self._selected if row["k"] == k
-        }
+        return {self._places[r["feature"]]: r["share_of_splits"] for r in self._selected if r["k"] == k}
 
     @cached_property
     def _runners_up(self) -> list[int]:
         """Every column: those chosen at the recommended size, then at larger sizes, then the strongest."""
         strongest = np.argsort([-each.size for each in self._strengths], kind="stable").tolist()
-        return list(
-            dict.fromkeys(
-                [*self._shares, *(self._places[row["feature"]] for row in self._selected), *strongest]
-            )
-        )
+        chosen = (self._places[row["feature"]] for row in self._selected)
+        return list(dict.fromkeys([*self._shares, *chosen, *strongest]))
 
     @cached_property
     def _kept(self) -> list[int]:
@@ -180,9 +162,8 @@ class ColumnReview:
 
     @property
     def _best_try(self) -> list[int]:
-        return (
-            self._runners_up[: self.choice.n_features if self._shares else None] if self.choice.cell else []
-        )
+        size = self.choice.n_features if self._shares else None
+        return self._runners_up[:size] if self.choice.cell else []
 
     def _repeated(self) -> dict[int, tuple[str, float]]:
         """The columns that repeat a kept one, each with that one's name and their association."""
@@ -204,9 +185,8 @@ class ColumnReview:
         if spec := next((each for each in every if each.method == "screen"), None):
             split = selecting_split(self.splits, by_time=bool(self.reading.time_column))
             with suppress(Refusal):
-                return next(
-                    select_on_splits(spec, self.matrix, [split], [None], None, 1, self.seed, 1)
-                ).excluded
+                [selection] = select_on_splits(spec, self.matrix, [split], [None], None, 1, self.seed, 1)
+                return selection.excluded
         return {}
 
     @cached_property
@@ -218,44 +198,27 @@ class ColumnReview:
         return [self.splits[0].train, later] if self.reading.time_column else []
 
     def _drift(self, at: int) -> float | None:
-        if not self._periods:
-            return None
-        earlier, later = (self.matrix.x[rows, at] for rows in self._periods)
-        return psi(earlier, later, self.matrix.categorical[at])
+        periods = [self.matrix.x[rows, at] for rows in self._periods]
+        return psi(periods[0], periods[1], self.matrix.categorical[at]) if periods else None
 
     def _drifted(self, columns: Sequence[Column]) -> dict[str, float]:
         """Without any drift, PSI is about chi-squared times the sum of 1 / each period's rows."""
         limit = LARGE_PSI + 2 * BINS * sum(1 / len(rows) for rows in self._periods)
-        return {
-            each.name: each.psi for each in columns if each.reason == "kept" and each.psi and each.psi > limit
-        }
+        return {c.name: c.psi for c in columns if c.reason == "kept" and c.psi and c.psi > limit}
 
     def _not_features(self) -> Iterator[Column]:
         reading = self.reading
         yield from (Column(name=name, reason="audit", detail=kind) for name, kind in self.left_out.items())
-        roles: dict[str | None, Reason] = {
-            reading.group_column: "group",
-            reading.time_column: "time",
-            reading.label_column: "label",
-            **dict.fromkeys(reading.label_columns, "label"),
-        }
+        roles: dict[str | None, Reason] = {reading.group_column: "group", reading.time_column: "time"}
+        roles |= dict.fromkeys([reading.label_column, *reading.label_columns], "label")
         joined = reading.label_column if reading.label_columns else None  # the reader made that column
         for name in reading.file_columns:
             if name not in self._places and name not in self.left_out and name != joined:
                 yield Column(name=name, reason=roles.get(name, "ignored"))
 
 
-def _bins(table: WoeBins, categories: Sequence[str]) -> list[WoeBin]:
-    arrays = (each.tolist() for each in (table.events, table.non_events, table.woe, table.iv_parts))
-    return [
-        WoeBin(
-            low=each.low,
-            high=each.high,
-            categories=[categories[code] for code in each.categories],
-            rows=events + non_events,
-            positives=events,
-            woe=woe,
-            iv=iv,
-        )
-        for each, events, non_events, woe, iv in zip(table.bins, *arrays, strict=True)
-    ]
+def _bins(table: WoeBins, categories: Sequence[str]) -> Iterator[WoeBin]:
+    for at, each in enumerate(table.bins):
+        names, events = [categories[code] for code in each.categories], table.events[at]
+        figures = {"rows": events + table.non_events[at], "woe": table.woe[at], "iv": table.iv_parts[at]}
+        yield WoeBin(low=each.low, high=each.high, categories=names, positives=events, **figures)

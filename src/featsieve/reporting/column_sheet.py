@@ -5,15 +5,11 @@ from math import isnan, nan
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
-
 from featsieve.evaluation.choice import Dependence
 from featsieve.reporting.summary import Numbers
 
-FeatureReason = Literal[
-    "kept", "screened", "repeats", "displaced", "adds_little", "weak", "constant", "no_model"
-]
-Reason = Literal[FeatureReason, "audit", "label", "group", "time", "ignored"]
+_OfFeature = Literal["kept", "screened", "repeats", "displaced", "adds_little", "weak", "constant"]
+Reason = Literal[_OfFeature, "no_model", "audit", "label", "group", "time", "ignored"]
 """Why a feature is kept or not, or why a column is no feature."""
 MISSING_CELLS = "(missing)"
 
@@ -93,9 +89,9 @@ class Effect(Numbers):
         """`higher`, `lower`, `unclear` if the interval allows both, or `none` without any estimate."""
         low, high = (self.alone_low, self.alone_high) if isnan(self.low) else (self.low, self.high)
         neutral = 1 if self.outcome else 0
-        return (
-            "higher" if low > neutral else "lower" if high < neutral else "none" if isnan(low) else "unclear"
-        )
+        if isnan(low):
+            return "none"
+        return "higher" if low > neutral else "lower" if high < neutral else "unclear"
 
 
 class Effects(Numbers):
@@ -121,7 +117,7 @@ class ColumnSheet(Numbers):
     """By rank, and then those that are not features."""
     has_test_part: bool = False
     """If so, PSI compares it with the training rows."""
-    drifted: dict[str, float] = Field(default_factory=dict)
+    drifted: dict[str, float] = {}
     """The kept columns whose PSI is large, and more than chance gives."""
     is_grouped: bool = False
     effects: Effects | None = None

@@ -1,6 +1,7 @@
 """What one column of a table says about the target."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from featsieve.reporting.column_sheet import Spectrum
 from featsieve.selectors.filters.association import standardised_ranks
 from featsieve.selectors.filters.evidence import BINS, WoeBins, bin_column, woe_bins
 from featsieve.target import class_scores
+from featsieve.target.base import Target
 from featsieve.target.stratification import mid_ranks
 
 NEIGHBOURING, SPECTRA_COMPARED = 0.95, 500
@@ -52,6 +54,13 @@ def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) ->
     sizes = members @ known
     pairs = sizes * (known.sum() - sizes)
     return 0.5 + np.abs(members @ ranks) / np.where(pairs > 0, pairs, np.nan)
+
+
+def strengths(x: np.ndarray, categorical: np.ndarray, y: np.ndarray, target: Target) -> list[Strength]:
+    """`x` is columns x rows."""
+    if target.names:
+        return list(map(strength, x, categorical, repeat(members_of(y)), repeat(target.positive_code)))
+    return list(map(strength_for_number, x, categorical, repeat(mid_ranks(y))))
 
 
 def strength(values: np.ndarray, categorical: bool, members: csr_array, positive: int | None) -> Strength:

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from math import floor, isfinite, isinf, isnan, log10
 
 from featsieve.reporting import table_cells as cells
-from featsieve.reporting.column_sheet import MISSING_CELLS, Column, ColumnSheet, Effect, WoeBin
-from featsieve.reporting.table import Table, TableCell
+from featsieve.reporting.column_sheet import MISSING_CELLS, Column, ColumnSheet, Effect, Effects, WoeBin
+from featsieve.reporting.table import Row, Table, TableCell
 from featsieve.reporting.words import Words, fixed
 
 EVENTS_A_TERM, HIGH_VIF = 10, 10
@@ -27,33 +27,27 @@ def columns(sheet: ColumnSheet, words: Words) -> Table:
     known = [key for key in _STATISTICS if any(getattr(column, key) is not None for column in sheet.columns)]
     has_limits = any(column.failed_limit for column in sheet.columns)
 
-    def statistic(column: Column, key: str) -> TableCell:
-        value, (factor, decimals) = getattr(column, key), _STATISTICS[key]
-        return cells.number(None if value is None else factor * value, decimals)
+    def row(column: Column) -> Iterator[TableCell | str]:
+        is_kept, evidence = column.reason == "kept", words.translated(f"evidence.{column.evidence}", "")
+        yield from (TableCell(column.name, bold=is_kept), cells.yes_or_no(is_kept, words))
+        yield from (_why(column, words), evidence, cells.number(column.rank, 0))
+        for key in known:
+            value, (factor, decimals) = getattr(column, key), _STATISTICS[key]
+            yield cells.number(None if value is None else factor * value, decimals)
+        yield from [column.failed_limit] * has_limits
 
-    rows = [
-        [
-            TableCell(column.name, bold=column.reason == "kept"),
-            TableCell(words("column.yes" if column.reason == "kept" else "column.no")),
-            TableCell(_why(column, words)),
-            TableCell(words.translated(f"evidence.{column.evidence}", "")),
-            cells.number(column.rank, 0),
-            *(statistic(column, key) for key in known),
-            *[TableCell(column.failed_limit)] * has_limits,
-        ]
-        for column in sheet.columns
-    ]
     header = ["column", "kept", "why", "evidence", "rank", *known, *["failed_limit"] * has_limits]
-    notes = [
+    return Table.of(
+        words("columns.caption"),
+        [words(f"columns.{key}") for key in header],
+        map(row, sheet.columns),
         words("columns.exported" if sheet.is_exported else "columns.not_exported"),
         words("columns.evidence_note"),
         words("columns.rows", n=sheet.n_rows),
         *(words(f"columns.{key}_note") for key in ("chosen", "auc", "spearman") if key in known),
         words("columns.test_psi_note" if sheet.has_test_part else "columns.psi_note") * ("psi" in known),
         words("columns.limit_note") * has_limits,
-    ]
-    caption = words("columns.caption")
-    return Table(caption, [words(f"columns.{key}") for key in header], rows, notes)
+    )
 
 
 def _why(column: Column, words: Words) -> str:
@@ -63,27 +57,16 @@ def _why(column: Column, words: Words) -> str:
 
 
 def woe(sheet: ColumnSheet, words: Words) -> Table:
-    rows = [
-        [
-            TableCell(column.name),
-            TableCell(_bin_label(each, column.kind == "date", words)),
-            cells.number(each.rows, 0),
-            cells.number(each.positives, 0),
-            cells.number(100 * each.positives / each.rows, 1),
-            cells.number(each.woe, 3),
-            cells.number(each.iv, 4),
-        ]
-        for column in sheet.columns
-        for each in column.bins
-    ]
+    rows, binned = list[Row](), [column for column in sheet.columns if column.bins]
+    for column in binned:
+        for each in column.bins:
+            figures = each.rows, each.positives, 100 * each.positives / each.rows, each.woe, each.iv
+            label = _bin_label(each, column.kind == "date", words)
+            rows.append((column.name, label, *map(cells.number, figures, (0, 0, 1, 3, 4))))
     header = [words(f"columns.{key}") for key in ("column", "bin", "n", "positives", "rate", "woe", "iv")]
-    n_binned = sum(bool(column.bins) for column in sheet.columns)
-    is_cut = any(column.iv is not None and not column.bins for column in sheet.columns)
-    notes = [
-        words("columns.woe_note", label=sheet.positive),
-        words("columns.some_binned", n=n_binned) if is_cut else "",
-    ]
-    return Table(words("columns.woe_caption"), header, rows, notes)
+    is_cut = len(binned) < sum(column.iv is not None for column in sheet.columns)
+    note, cut = words("columns.woe_note", label=sheet.positive), words("columns.some_binned", n=len(binned))
+    return Table.of(words("columns.woe_caption"), header, rows, note, cut * is_cut)
 
 
 def _bin_label(woe_bin: WoeBin, is_date: bool, words: Words) -> str:
@@ -105,30 +88,26 @@ def effects(sheet: ColumnSheet, words: Words) -> Table | None:
     if not (found := sheet.effects):
         return None
     several = len(found.outcomes) > 1
-    rows = [
-        [
-            TableCell(_term(each, words)),
-            *[TableCell(each.outcome)] * several,
-            TableCell(words(f"effects.{each.direction}")),
+    rows: list[Row] = [
+        (
+            _term(each, words),
+            *[each.outcome] * several,
             *_estimate(each.alone_estimate, each.alone_low, each.alone_high, each.alone_p),
             *_estimate(each.estimate, each.low, each.high, each.p),
-            cells.number(each.vif, 1) if isfinite(each.vif) else cells.EMPTY,
-        ]
+            words(f"effects.{each.direction}"),
+            cells.number(each.vif if isfinite(each.vif) else None, 1),
+        )
         for each in found.rows
     ]
-    header = ["columns.column", *["column.class"] * several, "effects.direction"]
-    header += [f"effects.{kind}{part}" for kind in ("alone", "adjusted") for part in ("", "_interval", "_p")]
-    model = words(
-        "effects.each_class" if several else "effects.model", n=found.n_rows, label=found.outcomes[0]
-    )
-    notes = [model, words("effects.units"), *_warnings(sheet, words)]
-    return Table(words("effects.caption"), [*map(words, header), "VIF"], rows, notes)
+    keys = [f"effects.{kind}{part}" for kind in ("alone", "adjusted") for part in ("", "_interval", "_p")]
+    header = map(words, ["columns.column", *["column.class"] * several, *keys, "effects.direction"])
+    return Table.of(words("effects.caption"), [*header, "VIF"], rows, *_notes(found, sheet, words))
 
 
-def _warnings(sheet: ColumnSheet, words: Words) -> Iterator[str]:
-    found = sheet.effects
-    assert found
+def _notes(found: Effects, sheet: ColumnSheet, words: Words) -> Iterator[str]:
     applies = {
+        "each_class" if len(found.outcomes) > 1 else "model": True,
+        "units": True,
         "best_try": not any(each.reason == "kept" for each in sheet.columns),
         "selected": True,
         "grouped": sheet.is_grouped,
@@ -136,7 +115,8 @@ def _warnings(sheet: ColumnSheet, words: Words) -> Iterator[str]:
         "some_adjusted": found.n_adjusted < found.n_columns,
         "few_events": found.n_events < EVENTS_A_TERM * found.n_terms,
     }
-    yield from (words(f"effects.{key}", **dict(found)) for key in applies if applies[key])
+    fields = dict(found, n=found.n_rows, label=found.outcomes[0])
+    yield from (words(f"effects.{key}", **fields) for key in applies if applies[key])
     affected = {
         "separated": [each for each in found.rows if isnan(each.estimate) and isfinite(each.vif)],
         "collinear": [each for each in found.rows if each.vif > HIGH_VIF],
@@ -161,7 +141,7 @@ def _estimate(estimate: float, low: float, high: float, p: float) -> list[TableC
     decimals = max(1 - floor(log10(high - low)), 0) if 0 < high - low < 1e300 else 2
 
     def shown(value: float) -> str:
-        if decimals > 8 or abs(value) >= 1e7 or (0 < abs(value) < 1e-4 and decimals < 5):
+        if decimals > 8 or abs(value) >= 1e7 or 0 < abs(value) < 1e-4:
             return f"{value:.3g}".replace("-", "−")
         return fixed(value, max(decimals, 2 - floor(log10(abs(value) or 1)) - (abs(value) < 1)))
 

@@ -42,7 +42,32 @@ class Exhibit(NamedTuple):
         return f"{self.dataset}/{own}" if self.dataset else own
 
 
-def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
+TablesAndFigures = tuple[list[Exhibit], list[Exhibit]]
+
+
+def exhibits_of(datasets: Mapping[str, DatasetPlan], report: ReportSettings) -> TablesAndFigures:
+    plans = datasets.values()
+    tables = [table for plan in plans for table in _tables_of(plan, report)]
+    figures = [figure for plan in plans for figure in _figures_of(plan, report)]
+    shared = set.intersection(*(set(plan.shown("selector")) for plan in plans))
+    if len(plans) > 1 and len(shared) > 1 and shared - set(BASELINES):
+        tables += [Exhibit("datasets"), Exhibit("ranks")]
+        figures += [Exhibit("ranks")] * (len(plans) >= DATASETS_FOR_A_TEST)
+    return tables, figures
+
+
+def for_a_paper(datasets: Mapping[str, DatasetPlan], report: ReportSettings) -> TablesAndFigures:
+    """The tables and figures of the Word file."""
+    tables, figures = exhibits_of(datasets, report)
+    main = {name: plan.main("classifier") for name, plan in datasets.items()}
+    # Scores are for the study's metric and the main classifiers, and gains for the first of those.
+    tables = [e for e in tables if e.kind != "scores" or (not e.metric and e.subject in main[e.dataset])]
+    tables = [e for e in tables if e.kind != "focus" or e.subject in ("", main[e.dataset][0])]
+    tables = [each for kind in _TABLES_OF_A_PAPER.split() for each in tables if each.kind == kind]
+    return tables, [each for kind in _FIGURES_OF_A_PAPER.split() for each in figures if each.kind == kind]
+
+
+def _tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     """In the order of a paper's experiments section."""
     name, classifiers, metrics = plan.name, plan.main("classifier"), _other_metrics(plan, report)
     focus_subjects = {"selector": classifiers, "classifier": [""], None: []}[plan.role_of(report.focus)]
@@ -60,62 +85,17 @@ def tables_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     ]
 
 
-def figures_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
+def _figures_of(plan: DatasetPlan, report: ReportSettings) -> list[Exhibit]:
     run = [each for spec in plan.selectors.values() for each in spec.walk(parts=False) if not each.is_users]
     evolves = any(METHODS[each.method].family == "genetic" for each in run)
     own = [kind for kind in FORMS[plan.target].figures if kind != "spectrum" or plan.survey.may_be_spectrum]
-    kinds = [
-        "curves",
-        *own,
-        *["effects"] * (not plan.is_sparse),
-        "time",
-        *(["convergence"] if evolves else []),
-    ]
+    kinds = ["curves", *own, *["effects"] * (not plan.is_sparse), "time", *["convergence"] * evolves]
     kinds += ["choice"] * (len(plan.shown("classifier")) > 1)  # or else it is `curves`
     return [
         *(Exhibit(kind, plan.name) for kind in kinds),
         *(Exhibit("curves", plan.name, metric) for metric in _other_metrics(plan, report)),
         *(Exhibit("sweep", plan.name, sweep.name) for sweep in plan.sweeps),
     ]
-
-
-def exhibits_of(
-    datasets: Mapping[str, DatasetPlan], report: ReportSettings
-) -> tuple[list[Exhibit], list[Exhibit]]:
-    """A study's tables, and its figures."""
-    plans = datasets.values()
-    tables = [table for plan in plans for table in tables_of(plan, report)]
-    figures = [figure for plan in plans for figure in figures_of(plan, report)]
-    shared = set.intersection(*(set(plan.shown("selector")) for plan in plans))
-    if len(plans) > 1 and len(shared) > 1 and shared - set(BASELINES):
-        tables += [Exhibit("datasets"), Exhibit("ranks")]
-        if len(plans) >= DATASETS_FOR_A_TEST:
-            figures.append(Exhibit("ranks"))
-    return tables, figures
-
-
-def for_a_paper(
-    datasets: Mapping[str, DatasetPlan], report: ReportSettings
-) -> tuple[list[Exhibit], list[Exhibit]]:
-    """The tables and figures of the Word file."""
-
-    def is_main(table: Exhibit) -> bool:
-        """Scores are for the study's metric and the main classifiers, and gains for the first of those."""
-        if table.kind not in ("scores", "focus"):
-            return True
-        main = datasets[table.dataset].main("classifier")
-        return not table.metric and table.subject in (main if table.kind == "scores" else ("", main[0]))
-
-    tables, figures = exhibits_of(datasets, report)
-    return (
-        [
-            each
-            for kind in _TABLES_OF_A_PAPER.split()
-            for each in tables
-            if each.kind == kind and is_main(each)
-        ],
-        [each for kind in _FIGURES_OF_A_PAPER.split() for each in figures if each.kind == kind],
-    )
 
 
 def _other_metrics(plan: DatasetPlan, report: ReportSettings) -> list[str]:

@@ -44,17 +44,13 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
 def how_it_was_read(audit: Audit, words: Words) -> list[str]:
     """For the answer: every row, file and class that was left out, and how unclear cells were read."""
     reading, counts = audit.reading, _unused(audit, words)
-    for key, tally in (
-        reading.left_out("rows") | reading.left_out("files") | reading.left_out("classes")
-    ).items():
-        named = f": {_examples(tally.examples, words)}" if key not in reading.left_out("rows") else ""
-        counts.append(words("audit.counted", n=tally.count, reason=_reason(key, words)) + named)
-    left_out = (
-        [words("audit.left_out", counts=words("audit.semicolon").join(counts), n=audit.kept)]
-        if counts
-        else []
-    )
-    return _target(audit, words) + left_out + _cells(audit, words)
+    for kind in ("rows", "files", "classes"):
+        for key, tally in reading.left_out(kind).items():
+            named = f": {_examples(tally.examples, words)}" * (kind != "rows")
+            counts.append(words("audit.counted", n=tally.count, reason=_reason(key, words)) + named)
+    key = "audit.left_out_of_study" if audit.unused.get("outside_sample") else "audit.left_out"
+    left_out = words(key, counts=words("audit.semicolon").join(counts), n=audit.kept)
+    return _target(audit, words) + [left_out] * bool(counts) + _cells(audit, words)
 
 
 def _target(audit: Audit, words: Words) -> list[str]:
@@ -76,20 +72,15 @@ def _reason(key: str, words: Words) -> str:
 
 def _cells(audit: Audit, words: Words) -> list[str]:
     units = [f"{name} ({unit})" for name, unit in audit.reading.units.items()]
-    units += (
-        [f"{audit.reading.label_column} ({audit.reading.label_unit})"] if audit.reading.label_unit else []
-    )
+    units += [f"{audit.reading.label_column} ({audit.reading.label_unit})"] * bool(audit.reading.label_unit)
     others = [
         f"{name} ({rows:,} × {unit})"
         for name, by_unit in audit.reading.other_units.items()
         for unit, rows in by_unit.items()
     ]
     limits = [f"{name} ({each.examples[0]})" for name, each in audit.reading.censored.items()]
-    return [
-        words(f"audit.{key}", columns=words.some(names, _NAMED))
-        for key, names in (("units", units), ("other_units", others), ("limits", limits))
-        if names
-    ]
+    lists = {"units": units, "other_units": others, "limits": limits}
+    return [words(f"audit.{key}", columns=words.some(names, _NAMED)) for key, names in lists.items() if names]
 
 
 def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
@@ -102,15 +93,12 @@ def _reading(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     if reading.encodings:
         yield words("audit.undecodable"), f"{reading.undecodable_bytes:,}"
     for key, tally in reading.skipped.items():
-        reason = _reason(key, words)
-        examples = _examples(tally.examples, words)
+        reason, examples = _reason(key, words), _examples(tally.examples, words)
         yield words("audit.skipped"), words("audit.skip", n=tally.count, reason=reason, examples=examples)
     for name, rows in list(reading.respelled.items())[:_NAMED]:
         spellings = words.listed(f"“{each}”" for each in dict.fromkeys(rows.examples))
-        yield (
-            words("audit.respelled"),
-            words("audit.respelling", examples=spellings, n=rows.count, label=name),
-        )
+        fact = words("audit.respelling", examples=spellings, n=rows.count, label=name)
+        yield words("audit.respelled"), fact
     label = words.some(reading.label_columns, _NAMED) or reading.label_column
     roles = {
         "label_column": label if reading.header or not label else words("audit.no_header", column=label),

@@ -38,6 +38,7 @@ _OF_RESULTS: dict[str, Callable[..., Table | None]] = {
 """Each takes a summary, the words, and the exhibit's subject and metric if it has them."""
 _OF_COLUMNS = {"columns": column_tables.columns, "woe": column_tables.woe, "effects": column_tables.effects}
 _ACROSS_DATASETS = {"datasets": Standings.side_by_side, "ranks": Standings.table}
+_PRINTED_EFFECTS = 80
 
 
 class Picture(NamedTuple):
@@ -67,31 +68,32 @@ class Exhibits:
 
     def table(self, exhibit: Exhibit) -> Table:
         """If there turned out to be nothing to show, it has no rows, and its header says so."""
-        words, *others = self._languages(exhibit)
-        if not (table := self._build(exhibit, words)) or not table.rows:
-            return Table(exhibit.name, [words.nothing(exhibit.kind)])
-        translated = others and self._build(exhibit, others[0])
+        languages = self._languages(exhibit)
+        table, translated, *_ = *(self._build(exhibit, words) for words in languages), None
+        if not table or not table.rows:
+            return Table(exhibit.name, [languages[0].nothing(exhibit.kind)])
         return replace(table, second_caption=translated.caption) if translated else table
+
+    def for_print(self, exhibit: Exhibit, table: Table) -> Table:
+        is_long = exhibit.kind == "effects"
+        return table.first_rows(_PRINTED_EFFECTS, exhibit.dataset, self.words) if is_long else table
 
     def tables(self, dataset: str, *kinds: str) -> dict[str, Table]:
         """By name, those of these kinds that the study has and that have rows."""
         wanted = [e for kind in kinds for e in self.names if (e.dataset, e.kind) == (dataset, kind)]
         return {each.name: table for each in wanted if (table := self.table(each)).rows}
 
-    def picture(self, figure: Exhibit) -> Picture | None:
-        if not (files := self.figures[figure])[0].stat().st_size:
-            return None
-        featured, captions = self.summaries[figure.dataset].featured if figure.dataset else None, []
-        for words in self._languages(figure):
-            metric = words.metric_heading(figure.subject if figure.subject in METRICS else words.scale.name)
-            captions.append(
-                words(f"caption.{figure.kind}", cell=featured and words.cell(featured), metric=metric)
-            )
-        return Picture(files, captions)
-
     def pictures(self, dataset: str, *kinds: str) -> dict[Exhibit, Picture]:
-        wanted = [each for each in self.figures if each.dataset == dataset and each.kind in kinds]
-        return {each: picture for each in wanted if (picture := self.picture(each))}
+        """Those of these kinds that the study has and that show something."""
+        wanted = {e: files for e, files in self.figures.items() if e.dataset == dataset and e.kind in kinds}
+        return {e: Picture(own, self._captions(e)) for e, own in wanted.items() if own[0].stat().st_size}
+
+    def _captions(self, figure: Exhibit) -> list[str]:
+        summary, (kind, _, subject, _) = self.summaries.get(figure.dataset), figure
+        kind = "confidence" if kind == "validation" and summary and summary.positive is None else kind
+        languages = (each.by(subject) if subject in METRICS else each for each in self._languages(figure))
+        featured = summary and summary.featured
+        return [words(f"caption.{kind}", cell=featured and words.cell(featured)) for words in languages]
 
     def _languages(self, exhibit: Exhibit) -> list[Words]:
         words = self.words.about(self.summaries[exhibit.dataset]) if exhibit.dataset else self.words

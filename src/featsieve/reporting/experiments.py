@@ -1,13 +1,13 @@
 """The experiments of a paper about one method: its sweeps, its ablations, and its gains over its rivals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from featsieve.config.defaults import BASELINES
 from featsieve.config.plan import DatasetPlan
-from featsieve.config.variants import OTHER_ROLE, Ablation, Role, Sweep
+from featsieve.config.variants import OTHER_ROLE, Role
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.stored_outcomes import StoredOutcomes
 from featsieve.reporting.scoring import Comparer
@@ -19,7 +19,6 @@ from featsieve.reporting.summary import (
     Focus,
     Gains,
     SweepScores,
-    mean_score,
 )
 
 Curves = Mapping[str, list[CellResult]]
@@ -36,13 +35,21 @@ class Experiments:
     comparer: Comparer
     evidence: StoredOutcomes
     reported: Sequence[Split]
-    _best: dict[tuple[str, ...], BestValue] = field(default_factory=dict)
+    _best: dict[tuple, BestValue] = field(default_factory=dict)
 
-    def sweeps(self) -> list[SweepScores]:
-        return [found for sweep in self.plan.sweeps if (found := self._sweep(sweep))]
+    def sweeps(self) -> Iterator[SweepScores]:
+        for sweep in self.plan.sweeps:
+            if curves := self._curves(sweep.role, sweep.members, partner := self.partner(sweep.role)):
+                yield SweepScores(sweep=sweep, partner=partner, results=curves, best=self._best_value(curves))
 
-    def ablations(self) -> list[AblationScores]:
-        return [found for ablation in self.plan.ablations if (found := self._ablation(ablation))]
+    def ablations(self) -> Iterator[AblationScores]:
+        for each in self.plan.ablations:
+            partner = self.partner(each.role)
+            curves = self._curves(each.role, [each.whole, *each.variants.values()], partner)
+            if whole := curves.get(each.whole):
+                variants = {label: curves[run] for label, run in each.variants.items() if run in curves}
+                tests = self._against(whole, variants, 0)
+                yield AblationScores(ablation=each, partner=partner, whole=whole, variants=tests)
 
     def focus(self) -> Focus | None:
         """None if the study has no focus, or it did not run on this data set."""
@@ -62,36 +69,17 @@ class Experiments:
         names = [*(name for name in main if name in focus), *main, *self.plan.names(other)]
         return next(name for name in names if name in ran)
 
-    def _sweep(self, sweep: Sweep) -> SweepScores | None:
-        partner = self.partner(sweep.role)
-        if not (curves := self._curves(sweep.role, sweep.members, partner)):
-            return None
-        return SweepScores(sweep=sweep, partner=partner, results=curves, best=self._best_value(curves))
-
-    def _ablation(self, ablation: Ablation) -> AblationScores | None:
-        partner = self.partner(ablation.role)
-        curves = self._curves(ablation.role, [ablation.whole, *ablation.variants.values()], partner)
-        if not (whole := curves.get(ablation.whole)):
-            return None
-        variants = {label: curves[run] for label, run in ablation.variants.items() if run in curves}
-        return AblationScores(
-            ablation=ablation, partner=partner, whole=whole, variants=self._against(whole, variants, 0)
-        )
-
     def _gains(self, role: Role, runs: list[str], partner: str) -> Gains | None:
         """One value stands for a sweep with every partner: the one that its own table calls the best."""
-        swept = self._curves(role, runs, self.partner(role))
-        if not swept or (best := self._best_value(swept)).run not in (
-            own := self._curves(role, runs, partner)
-        ):
+        swept, own = self._curves(role, runs, self.partner(role)), self._curves(role, runs, partner)
+        if not swept or (best := self._best_value(swept)).run not in own:
             return None
         rivals = self._curves(role, [name for name in self.plan.shown(role) if name not in runs], partner)
         if role == "selector":  # the baselines are rivals only where there is no other
             specs = self.plan.selectors
             others = {name: each for name, each in rivals.items() if specs[name].method not in BASELINES}
             rivals = others or rivals
-        contrasts = self._against(own[best.run], rivals, best.optimism)
-        return Gains(partner=partner, best=best, results=own[best.run], rivals=contrasts)
+        return Gains(partner=partner, best=best, rivals=self._against(own[best.run], rivals, best.optimism))
 
     def _curves(self, role: Role, names: Iterable[str], partner: str) -> dict[str, list[CellResult]]:
         """Those that refused the data are left out."""
@@ -112,8 +100,7 @@ class Experiments:
         return {name: [next(found) for _ in each] for name, each in pairs.items()}
 
     def _best_value(self, curves: Curves) -> BestValue:
-        key = (*curves, *(repr(curve[0].cell) for curve in curves.values()))
-        if key not in self._best:
+        if (key := tuple(curve[0].cell for curve in curves.values())) not in self._best:
             self._best[key] = best_value(curves, self.evidence, self.reported)
         return self._best[key]
 
@@ -124,7 +111,7 @@ def best_value(curves: Curves, evidence: StoredOutcomes, reported: Sequence[Spli
     Inner folds pick it where there are any. Otherwise the optimism is found by bootstrap bias correction
     (Tsamardinos, Greasidou and Borboudakis, 2018): pick on the rows drawn, and score on the rows left out.
     """
-    runs, means = list(curves), np.array([mean_score(curve) for curve in curves.values()])
+    runs, means = list(curves), np.array([np.mean([r.score for r in curve]) for curve in curves.values()])
     unit, sign = evidence.unit, evidence.metric.sign
     if len(runs) == 1:
         return BestValue(run=runs[0], score=means[0], optimism=0)

@@ -1,88 +1,71 @@
 """The tables of what a data set's selectors chose."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.subsets import LISTED
 from featsieve.reporting.summary import LeadingFeatures, Summary
-from featsieve.reporting.table import Table, TableCell
+from featsieve.reporting.table import Row, Table, TableCell
 from featsieve.reporting.words import Words, feature, fixed, size
+
+Found = dict[str, dict[int | None, TableCell]]
+"""Cells by selector and size."""
 
 
 def features(summary: Summary, words: Words) -> Table:
-    def listed(leading: LeadingFeatures) -> str:
-        return words.listed(
-            feature(name) if share == 1 else f"{feature(name)} ({share:.0%})"
-            for name, share in leading.features
-        )
-
-    rows = [
-        [TableCell(words.selector(name)), cells.count(leading.n_features), TableCell(listed(leading))]
-        for name, selector in summary.selectors.items()
-        if (leading := selector.leading)
-    ]
+    rows = []
+    for name, leading in _leading(summary).items():
+        listed = (feature(each) + f" ({share:.0%})" * (share < 1) for each, share in leading.features)
+        rows.append((words.selector(name), cells.count(leading.n_features), words.listed(listed)))
     header = words.columns("selector", "n_features", "features")
-    notes = [words("note.features", n=LISTED), words("note.shares") * (summary.n_splits > 1)]
-    return Table(words("table.features"), header, rows, notes, by_selector=True)
+    notes = words("note.features", n=LISTED), words("note.shares") * (summary.n_splits > 1)
+    return Table.of(words("table.features"), header, rows, *notes)
 
 
-def term_tables(summary: Summary, words: Words) -> dict[str, Table]:
-    """For each selector, the table of its leading terms in each class."""
-    words = words.about(summary)
-    return {
-        name: Table(
-            words("table.terms", selector=words.selector(name), n=size(leading.n_features)),
-            words.columns("class", "terms"),
-            [
-                [TableCell(words.translated(f"side.{label}", label)), TableCell(words.features(terms))]
-                for label, terms in leading.by_class.items()
-            ],
-            [words("note.terms")],
-        )
-        for name, selector in summary.selectors.items()
-        if (leading := selector.leading) and leading.by_class
-    }
+def term_tables(summary: Summary, words: Words) -> Iterator[tuple[str, Table]]:
+    """Each selector, with the table of its leading terms in each class."""
+    for name, leading in _leading(summary).items():
+        rows = [(words.translated(f"side.{c}", c), words.features(t)) for c, t in leading.by_class.items()]
+        caption = words("table.terms", selector=words.selector(name), n=size(leading.n_features))
+        if rows:
+            yield name, Table.of(caption, words.columns("class", "terms"), rows, words("note.terms"))
 
 
 def overlap(summary: Summary, words: Words) -> Table:
-    rows = [
-        [TableCell(words.selector(name)), *(cells.number(share, 2, shade=share) for share in shares)]
+    rows: list[Row] = [
+        (words.selector(name), *(cells.number(share, 2, shade=share) for share in shares))
         for name, shares in summary.overlap.items()
         if len(shares) > 1
     ]
     header = [words("column.selector"), *map(words.selector, summary.overlap)]
-    return Table(words("table.overlap"), header, rows, [words("note.overlap")], True)
+    return Table.of(words("table.overlap"), header, rows, words("note.overlap"))
 
 
 def stability(summary: Summary, words: Words) -> Table:
-    def cell(value: float, margin: float) -> TableCell:
-        """The formula gives no width where every split agrees equally with the others."""
-        return TableCell(fixed(value, 3) + (f" ± {fixed(margin, 3)}" if round(margin, 3) else ""), value)
-
-    found = {
-        name: {k: cell(value, margin) for k, value, margin in selector.stability}
-        for name, selector in summary.shown_selectors.items()
-    }
-    notes = [words("note.stability"), words("note.inner_folds") * (summary.n_splits == 1)]
-    return _by_size(summary, words, "stability", found, notes)
+    found: Found = defaultdict(dict)
+    for name, selector in summary.shown_selectors.items():
+        for k, value, margin in selector.stability:
+            # The formula gives no width where every split agrees equally with the others.
+            found[name][k] = TableCell(fixed(value, 3) + f" ± {margin:.3f}" * bool(round(margin, 3)), value)
+    return _by_size(summary, words, "stability", found, words("note.inner_folds") * (summary.n_splits == 1))
 
 
 def empty(summary: Summary, words: Words) -> Table:
     """The documents left with no term. The classifier makes no difference to them."""
-    found: dict[str, dict[int | None, TableCell]] = {name: {} for name in summary.shown_selectors}
-    for result in summary.results:
-        if result.cell.selector in found and (result.empty_share or not summary.keeps_all(result)):
-            found[result.cell.selector][result.cell.k] = cells.number(
-                100 * result.empty_share, 1, result.empty_share
-            )
-    return _by_size(summary, words, "empty", found, [words("note.empty")])
+    found: Found = defaultdict(dict)
+    for each in summary.shown(summary.results):
+        if each.empty_share or not summary.keeps_all(each):
+            found[each.cell.selector][each.cell.k] = cells.number(100 * each.empty_share, 1, each.empty_share)
+    return _by_size(summary, words, "empty", found)
 
 
-def _by_size(
-    summary: Summary, words: Words, kind: str, found: dict[str, dict[int | None, TableCell]], notes: list[str]
-) -> Table:
-    """Selector x size, from each selector's cells by size."""
-    sizes = cells.sizes_among(k for by_size in found.values() for k in by_size)
-    rows = [
-        [TableCell(words.selector(name)), *cells.in_columns(own, sizes)] for name, own in found.items() if own
-    ]
-    header = [words("column.selector"), *(cells.size_heading(k, summary, words) for k in sizes)]
-    return Table(words(f"table.{kind}"), header, rows, notes, by_selector=True)
+def _leading(summary: Summary) -> dict[str, LeadingFeatures]:
+    return {name: each.leading for name, each in summary.selectors.items() if each.leading}
+
+
+def _by_size(summary: Summary, words: Words, kind: str, found: Found, *notes: str) -> Table:
+    sizes, lines = cells.by_size(list(found.values()), summary, words)
+    rows: list[Row] = [(words.selector(name), *line) for name, line in zip(found, lines, strict=True)]
+    header = [words("column.selector"), *sizes]
+    return Table.of(words(f"table.{kind}"), header, rows, words(f"note.{kind}"), *notes)

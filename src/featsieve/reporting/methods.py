@@ -43,17 +43,16 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
     ran = {name: plan.selectors[name] for name in summary.shown_selectors}
     selectors = [
         _describe_selector(label, ran[name], plan, words, swept)
-        for name, label, swept in _listed(plan, "selector", ran, words)
+        for label, (name, swept) in _listed(plan, "selector", ran, words).items()
         if ran[name].method not in BASELINES
     ]
     classifiers = [
         _describe_classifier(label, plan.classifiers[name], summary, words, swept)
-        for name, label, swept in _listed(plan, "classifier", plan.shown("classifier"), words)
+        for label, (name, swept) in _listed(plan, "classifier", plan.shown("classifier"), words).items()
     ]
-    sizes = [f"{k} ({summary.percentages[k]})" if k in summary.percentages else k for k in summary.sizes]
     lists: dict[str, Sequence[object]] = {
         "selectors": selectors,
-        "sizes": sizes,
+        "sizes": [summary.size_name(k) for k in sorted({r.cell.k for r in summary.results if r.cell.k})],
         "baselines": [_describe_baseline(name, plan, words) for name in ran if ran[name].method in BASELINES],
         "reconstructed": [words.selector(name) for name, spec in ran.items() if _is_reconstructed(spec)],
         "classifiers": classifiers,
@@ -67,27 +66,21 @@ def _comparison(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words)
         yield words("methods.tests", test=words(f"test.{summary.test}"))
     if summary.n_inner_folds:
         yield words("methods.inner_folds", n=summary.n_inner_folds)
-    if summary.choice.cell:
+    if cell := summary.choice.cell:
         aucs = words("join.clauses").join(words.auc(*each) for each in summary.curves.items())
-        yield (
-            words("methods.recommended", cell=words.cell(summary.choice.cell)) * summary.choice.beats_guessing
-        )
+        yield words("methods.recommended", cell=words.cell(cell)) * summary.choice.beats_guessing
         yield from () if plan.is_sparse else (words("methods.evidence"), words("methods.effects"))
-        yield words("methods.curves", aucs=aucs) if aucs else ""
+        yield words("methods.curves", aucs=aucs) if aucs and summary.positive is not None else ""
 
 
-def _listed(
-    plan: DatasetPlan, role: Role, names: Iterable[str], words: Words
-) -> list[tuple[str, str, Sequence[str]]]:
-    """Each method's name, its title and its swept options. A sweep is listed once, by its first run."""
+def _listed(plan: DatasetPlan, role: Role, names: Iterable[str], words: Words) -> dict[str, tuple]:
+    """By title, each method's name and its swept options. A sweep is listed once, by its first run."""
     sweeps = {run: sweep for sweep in plan.sweeps if sweep.role == role for run in sweep.members}
-    listed: dict[str, tuple[str, str, Sequence[str]]] = {}
+    listed: dict[str, tuple] = {}
     for name in names:
-        if sweep := sweeps.get(name):
-            listed.setdefault(sweep.name, (name, sweep.title, sweep.options))
-        else:
-            listed[name] = name, words.title(role, name), ()
-    return list(listed.values())
+        title, swept = (s.title, s.options) if (s := sweeps.get(name)) else (words.title(role, name), ())
+        listed.setdefault(title, (name, swept))
+    return listed
 
 
 def _variants(summary: Summary, words: Words) -> Iterator[str]:
@@ -107,10 +100,7 @@ def _weighting(plan: DatasetPlan, words: Words) -> Iterator[str]:
     for name in plan.shown("classifier"):
         weighting = words(f"weighting.{plan.classifiers[name].weighting}")
         users.setdefault(weighting, []).append(words.classifier(name))
-    each = [
-        words("methods.weighted_for", weighting=key, names=words.series(names))
-        for key, names in users.items()
-    ]
+    each = [words("methods.weighted_for", weighting=key, names=words.series(users[key])) for key in users]
     yield words("methods.weighted", weighting=words("join.clauses").join(each if len(each) > 1 else users))
 
 
@@ -170,18 +160,10 @@ def _splitting(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) 
     is_drawn = key != "given" and not audit.reading.time_column
     if key != "given" and not is_drawn:
         key = f"time_{key}"
-    split = words(
-        f"methods.{key}",
-        train=summary.n_train,
-        test=summary.n_test,
-        folds=evaluation.folds,
-        seed=evaluation.seed,
-        n=summary.n_splits,
-        column=audit.reading.time_column,
-    )
+    sizes = {"train": summary.n_train, "test": summary.n_test, "n": summary.n_splits}
+    split = words(f"methods.{key}", **sizes, **dict(evaluation), column=audit.reading.time_column)
     repeated = words("methods.repeats", n=evaluation.repeats) if is_drawn and evaluation.repeats > 1 else ""
-    grouped = key != "given" and audit.grouped
-    return words.sentences(split, repeated, words("methods.groups") if grouped else "")
+    return words.sentences(split, repeated, words("methods.groups") * (key != "given" and audit.grouped))
 
 
 def _describe_selector(

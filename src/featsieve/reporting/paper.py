@@ -18,11 +18,11 @@ def tables(exhibits: Exhibits, wanted: Sequence[Exhibit]) -> list[Table]:
     }
     for exhibit in wanted:
         if (table := replace(exhibits, summaries=unnamed).table(exhibit)).rows:
-            alike.setdefault(table.caption, {})[exhibit] = table
+            alike.setdefault(table.caption, {})[exhibit] = exhibits.for_print(exhibit, table)
     return [
-        _stacked(exhibits, some)
+        _stacked([(_title(exhibits, name), table) for name, table in some.items()])
         if len(some) > 1
-        else exhibits.table(*some).for_print(next(iter(some)), words)
+        else exhibits.for_print(first := next(iter(some)), exhibits.table(first))
         for some in alike.values()
     ]
 
@@ -30,10 +30,10 @@ def tables(exhibits: Exhibits, wanted: Sequence[Exhibit]) -> list[Table]:
 def figures(exhibits: Exhibits, wanted: Sequence[Exhibit]) -> list[list[tuple[str, Picture]]]:
     """For each figure, its pictures with their data sets' titles. They share their captions."""
     alike: dict[tuple, list[tuple[str, Picture]]] = {}
-    for exhibit in wanted:
-        if picture := exhibits.picture(exhibit):
-            key = exhibit.subject, picture.captions[0]
-            alike.setdefault(key, []).append((_title(exhibits, exhibit), picture))
+    for each in wanted:
+        if picture := exhibits.pictures(each.dataset, each.kind).get(each):
+            key = each.subject, picture.captions[0]
+            alike.setdefault(key, []).append((_title(exhibits, each), picture))
     return list(alike.values())
 
 
@@ -41,19 +41,14 @@ def _title(exhibits: Exhibits, exhibit: Exhibit) -> str:
     return exhibits.summaries[exhibit.dataset].titles.dataset if exhibit.dataset else ""
 
 
-def _stacked(exhibits: Exhibits, tables: dict[Exhibit, Table]) -> Table:
+def _stacked(parts: Sequence[tuple[str, Table]]) -> Table:
     """Each data set's rows below its own headings. A note that holds for only some of them names each."""
-    parts = [
-        (_title(exhibits, name), table.for_print(name, exhibits.words)) for name, table in tables.items()
-    ]
-    width, rows = max(len(table.header) for table in tables.values()), []
+    width, rows = max(len(table.header) for _, table in parts), []
     for title, table in parts:
         blanks = [""] * (width - len(table.header))
         rows.append([TableCell(text, heads=True) for text in (title, *table.header[1:], *blanks)])
         rows += [[*row, *map(TableCell, blanks)] for row in table.rows]
     first = parts[0][1]
     shared = [note for note in first.notes if all(note in table.notes for _, table in parts)]
-    own = [
-        f"[{title}] {note}" for title, table in parts for note in table.notes if note and note not in shared
-    ]
+    own = [f"[{name}] {note}" for name, table in parts for note in table.notes if note not in ("", *shared)]
     return replace(first, header=[cell.text for cell in rows[0]], rows=rows[1:], notes=shared + own)

@@ -6,7 +6,7 @@ from math import isnan
 
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.summary import CellResult, Contrast, Summary, highest
-from featsieve.reporting.table import Table, TableCell
+from featsieve.reporting.table import Row, Table, TableCell
 from featsieve.reporting.words import Words, size
 from featsieve.target.forms import FORMS
 
@@ -38,42 +38,33 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
         if not result:
             return cells.EMPTY
         marks = "*" * (result.cell in starred) + {1: "↑", 0: "", -1: "↓"}[result.against_all]
-        return cells.score(
-            result, words, several and result.merit >= tops[k] - cells.TIE, marks, 1 if k else span
-        )
+        is_best = several and result.merit >= tops[k] - cells.TIE
+        return cells.score(result, words, is_best, marks, 1 if k else span)
 
-    rows = []
-    for name in summary.shown_selectors:
-        if own := at.get((name, None)):
-            rows.append([TableCell(f"{words.selector(name)} ({size(own.n_features)})"), cell(own, None)])
-        else:
-            rows.append([TableCell(words.selector(name)), *(cell(at.get((name, k)), k) for k in sizes)])
-    guess = summary.guessing[metric]
-    rows.append([TableCell(words("row.guessing")), replace(cells.value(guess, words), span=span)])
+    rows: list[Row] = [
+        [f"{words.selector(name)} ({size(own.n_features)})", cell(own, None)]
+        if (own := at.get((name, None)))
+        else [words.selector(name), *(cell(at.get((name, k)), k) for k in sizes)]
+        for name in summary.shown_selectors
+    ]
+    rows.append([words("row.guessing"), replace(cells.value(summary.guessing[metric], words), span=span)])
+    has_arrows = any(result.against_all for result in results)
     applies = {
         "bold": several,
         "own_size": any(k is None for _, k in at),
-        "below_best": starred and not gains,
-        "unlike_focus": starred and gains,
-        "against_all": any(result.against_all for result in results),
-        "unmarked": several
-        and not gains
-        and not starred
-        and not any(result.against_all for result in results),
+        "unlike_focus" if gains else "below_best": starred,
+        "against_all": has_arrows,
+        "unmarked": several and not (gains or starred or has_arrows),
     }
-    notes = [
+    focus, heading = gains and words.selector(gains.best.run), words.metric_heading(metric)
+    return Table.of(
+        words("table.scores", classifier=words.classifier(classifier)),
+        [words("column.selector"), *([cells.size_heading(k, summary, words) for k in sizes] or [heading])],
+        rows,
         cells.spread_note(summary, words),
-        *(
-            words(f"note.{key}", focus=gains and words.selector(gains.best.run))
-            for key in applies
-            if applies[key]
-        ),
-        cells.significance_note(test, "column", words) if several else "",
-    ]
-    heading = words.metric_heading(metric)
-    caption = words("table.scores", metric=heading, classifier=words.classifier(classifier))
-    headings = [cells.size_heading(k, summary, words) for k in sizes] or [heading]
-    return Table(caption, [words("column.selector"), *headings], rows, notes, by_selector=True)
+        *(words(f"note.{key}", focus=focus) for key in applies if applies[key]),
+        words.holm(test, "column") * several,
+    )
 
 
 def metrics(summary: Summary, words: Words) -> Table:
@@ -82,20 +73,14 @@ def metrics(summary: Summary, words: Words) -> Table:
     quoted, scored = FORMS[summary.target].also_quoted, results[0].metrics
     usual = [*quoted, *scored] if quoted else [name for name in _SIDE_BY_SIDE if name in scored]
     names = list(dict.fromkeys([summary.metric, *summary.other_metrics, *usual]))
-    columns = [
-        cells.best_in_bold((result.metrics[name] for result in results), words.by(name)) for name in names
-    ]
-    rows = [
-        [TableCell(words.selector(result.cell.selector)), cells.count(result.n_features), *row]
-        for result, *row in zip(results, *columns, strict=True)
-    ]
+    columns = [cells.best_in_bold([each.metrics[name] for each in results], words.by(name)) for name in names]
+    rows = [_row(result, words, *scores) for result, *scores in zip(results, *columns, strict=True)]
     if quoted:
-        guesses = [cells.value(summary.guessing[name], words.by(name)) for name in names]
-        rows.append([TableCell(words("row.guessing")), cells.EMPTY, *guesses])
+        guesses = (cells.value(summary.guessing[name], words.by(name)) for name in names)
+        rows.append([words("row.guessing"), cells.EMPTY, *guesses])
     header = words.columns("selector", "n_features") + words.metric_headings(names)
-    means = cells.spread_note(summary, words, "means")
-    notes = [cells.setting_note(summary, words), means, words.translated("note.metrics", "")]
-    return Table(words("table.metrics"), header, rows, notes, by_selector=True)
+    notes = cells.setting_note(summary, words), cells.spread_note(summary, words, "means")
+    return Table.of(words("table.metrics"), header, rows, *notes, words.translated("note.metrics", ""))
 
 
 def best(summary: Summary, words: Words) -> Table:
@@ -104,65 +89,48 @@ def best(summary: Summary, words: Words) -> Table:
     results = [selector.best for selector in summary.shown_selectors.values()]
     usual = FORMS[summary.target].also_quoted or (_OF_TWO_CLASSES if two_classes else _BESIDE_THE_BEST)
     others = [name for name in usual if name in results[0].metrics and name != summary.metric]
-    rows = [
-        [
-            TableCell(words.selector(result.cell.selector)),
-            TableCell(words.classifier(result.cell.classifier)),
-            cells.count(result.n_features),
-            score,
-            *(cells.value(result.metrics[name], words.by(name)) for name in others),
-        ]
-        for result, score in zip(results, cells.highest_in_bold(results, words), strict=True)
-    ]
+    rows = []
+    for result, score in zip(results, cells.highest_in_bold(results, words), strict=True):
+        selector, n_features = _row(result, words)
+        scores = (cells.value(result.metrics[name], words.by(name)) for name in others)
+        rows.append((selector, words.classifier(result.cell.classifier), n_features, score, *scores))
     header = words.columns("selector", "classifier", "n_features")
     header += words.metric_headings([summary.metric, *others])
-    notes = [
-        cells.spread_note(summary, words),
-        words("note.best"),
-        words("note.guessing", score=words.number(summary.guessing[summary.metric])),
-        words("note.positive", label=summary.positive) if two_classes else "",
-    ]
-    return Table(words("table.best"), header, rows, notes, by_selector=True)
+    guess = words("note.guessing", score=words.number(summary.guessing[summary.metric]))
+    notes = words("note.best"), guess, words("note.positive", label=summary.positive) * two_classes
+    return Table.of(words("table.best"), header, rows, cells.spread_note(summary, words), *notes)
 
 
 def comparison(summary: Summary, words: Words) -> Table:
     """The recommended model against each other selector."""
     assert summary.featured
 
-    def row(each: Contrast) -> list[TableCell]:
-        other = each.other
-        interval = ", ".join(words.number(each.difference + side * each.margin) for side in (-1, 1))
-        return [
-            TableCell(words.selector(other.cell.selector)),
-            cells.count(other.n_features),
-            cells.score(other, words),
-            cells.signed(each.difference, words),
-            cells.EMPTY if isnan(each.margin) else TableCell(f"[{interval}]", each.difference),
-            *map(cells.p_value, (each.p, each.adjusted_p)),
-            TableCell(words("column.yes" if each.significant else "column.no")),
-        ]
+    def row(each: Contrast) -> Row:
+        ends = ", ".join(words.number(each.difference + side * each.margin) for side in (-1, 1))
+        interval = cells.EMPTY if isnan(each.margin) else TableCell(f"[{ends}]", each.difference)
+        scores = cells.score(each.other, words), cells.signed(each.difference, words), interval
+        tests = map(cells.p_value, (each.p, each.adjusted_p))
+        return _row(each.other, words, *scores, *tests, cells.yes_or_no(each.significant, words))
 
     header = [*words.columns("selector", "n_features"), words.metric_heading(summary.metric)]
-    header += words.columns("difference", "interval", "p", "holm", "significant")
-    notes = [
+    return Table.of(
+        words("table.comparison", cell=words.cell(summary.featured)),
+        header + words.columns("difference", "interval", "p", "holm", "significant"),
+        map(row, summary.contrasts),
         words("note.comparison", score=words.score(summary.featured)),
-        cells.significance_note(summary.test, "table", words),
+        words.holm(summary.test),
         words("note.unadjusted"),
         words("note.other_stars") * any(c.other.below_best and not c.significant for c in summary.contrasts),
-        words("note.undefined") if any(isnan(each.p) for each in summary.contrasts) else "",
-    ]
-    caption = words("table.comparison", cell=words.cell(summary.featured))
-    return Table(caption, header, [row(each) for each in summary.contrasts], notes, by_selector=True)
+        words("note.undefined") * any(isnan(each.p) for each in summary.contrasts),
+    )
 
 
 def weights(summary: Summary, words: Words) -> Table:
     """Selector x term weights, at one size."""
-    at, schemes = {result.cell: result for result in summary.results}, summary.weightings
-    rows = []
-    for name, selector in summary.shown_selectors.items():
+    at, schemes, rows = {result.cell: result for result in summary.results}, summary.weightings, []
+    for selector in summary.shown_selectors.values():
         results = [at[selector.compared.cell.model_copy(update={"classifier": each})] for each in schemes]
-        scored = cells.highest_in_bold(results, words)
-        rows.append([TableCell(words.selector(name)), cells.count(results[0].n_features), *scored])
+        rows.append(_row(results[0], words, *cells.highest_in_bold(results, words)))
     header = words.columns("selector", "n_features")
     notes = [cells.spread_note(summary, words), words("note.bold_in_row")]
     if len(set(schemes.values())) == len(schemes):  # one classifier, so the weights alone name the columns
@@ -172,24 +140,19 @@ def weights(summary: Summary, words: Words) -> Table:
         notes.append(words("note.weights", classifier=next(swept, words.classifier(first))))
     else:
         header += map(words.classifier, schemes)
-    caption = words("table.weights", metric=words.metric_heading(summary.metric))
-    return Table(caption, header, rows, notes, by_selector=True)
+    return Table.of(words("table.weights"), header, rows, *notes)
 
 
 def times(summary: Summary, words: Words) -> Table:
-    rows = [
-        [
-            TableCell(words.selector(name)),
-            cells.count(each.compared.n_features),
-            cells.seconds(each.compared_seconds),
-            cells.seconds(each.compared.fit_seconds),
-            cells.seconds(each.compared.predict_seconds),
-        ]
-        for name, each in summary.shown_selectors.items()
-    ]
+    rows = []
+    for each in summary.shown_selectors.values():
+        seconds = each.compared_seconds, each.compared.fit_seconds, each.compared.predict_seconds
+        rows.append(_row(each.compared, words, *map(cells.seconds, seconds)))
     header = words.columns("selector", "n_features", "select", "fit", "predict")
-    notes = [
-        cells.setting_note(summary, words),
-        words("note.times", train=summary.n_train, test=summary.n_test),
-    ]
-    return Table(words("table.times"), header, rows, notes, by_selector=True)
+    note = words("note.times", train=summary.n_train, test=summary.n_test)
+    return Table.of(words("table.times"), header, rows, cells.setting_note(summary, words), note)
+
+
+def _row(result: CellResult, words: Words, *more: TableCell | str) -> Row:
+    """One that starts with the result's selector and size."""
+    return [words.selector(result.cell.selector), cells.count(result.n_features), *more]

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from math import nan
 
 import numpy as np
 
@@ -19,17 +17,13 @@ MAX_CONFUSED_CLASSES = 30
 class Scores:
     """The measures of the reported splits, grouped by selector, classifier and size."""
 
-    def __init__(self, measures: Measures, n_tested: int) -> None:
-        """`n_tested` is the number of test rows in all those splits together."""
-        self.measures, self._n_tested = measures, n_tested
-        frame = measures.reported.sort_values("split", kind="stable")
+    def __init__(self, measures: Measures) -> None:
+        self.measures, frame = measures, measures.reported.sort_values("split", kind="stable")
+        self.metrics = [name for name in METRICS if name in frame]
+        self._groups = frame.fillna({"k": 0}).groupby(["selector", "classifier", "k"], sort=False)
         self._columns = {name: frame[name].to_numpy() for name in frame.columns}
-        rows: dict[tuple, list[int]] = {}
-        keys = frame["selector"], frame["classifier"], frame["k"].to_numpy(dtype=object, na_value=None)
-        for row, key in enumerate(zip(*keys, strict=True)):
-            rows.setdefault(key, []).append(row)
-        self._rows = {Cell(selector=s, classifier=c, k=k): at for (s, c, k), at in rows.items()}
-        self.metrics = [name for name in METRICS if name in self._columns]
+        keys, rows = self._groups.size().index, self._groups.indices
+        self._rows = {Cell(selector=s, classifier=c, k=k or None): rows[s, c, k] for s, c, k in keys}
 
     def by_split(self, metric: str) -> dict[Cell, np.ndarray]:
         """Each cell's scores, times the metric's sign."""
@@ -39,29 +33,16 @@ class Scores:
         """Its measures, by column."""
         return {name: column[self._rows[cell]] for name, column in self._columns.items()}
 
-    def results(self, metric: str) -> list[CellResult]:
-        return [self._result(cell, rows, metric) for cell, rows in self._rows.items()]
-
-    def _result(self, cell: Cell, rows: list[int], metric: str) -> CellResult:
-        def defined(name: str) -> np.ndarray:
-            values = self._columns[name][rows]
-            return values[~np.isnan(values)]
-
-        means = {name: values.mean() if len(values := defined(name)) else nan for name in self.metrics}
-        return CellResult(
-            cell=cell,
-            n_features=defined("n_features").mean(),
-            score=means[metric],
-            metric=metric,
-            sd=defined(metric).std(ddof=1) if len(defined(metric)) > 1 else nan,
-            metrics=means,
-            empty_share=defined("empty_rows").sum() / self._n_tested,
-            fit_seconds=float(np.median(defined("fit_seconds"))),
-            predict_seconds=float(np.median(defined("predict_seconds"))),
-        )
+    def results(self, metric: str, n_tested: int) -> list[CellResult]:
+        """`n_tested` is the number of test rows in all the splits together. Undefined scores are skipped."""
+        groups = self._groups
+        frame = groups[["fit_seconds", "predict_seconds"]].median().join(groups["n_features"].mean())
+        frame = frame.assign(cell=list(self._rows), metrics=groups[self.metrics].mean().to_dict("records"))
+        frame = frame.assign(score=groups[metric].mean(), sd=groups[metric].std(), metric=metric)
+        frame["empty_share"] = groups["empty_rows"].sum() / n_tested
+        return [CellResult(**row) for row in frame.to_dict("records")]
 
 
-@dataclass
 class Comparer:
     """Makes a data set's tests by one metric.
 
@@ -69,8 +50,8 @@ class Comparer:
     largest of its adjusted p-values in all of them, so that no two tables disagree.
     """
 
-    test: PairedTest
-    _by_pair: dict[frozenset[Cell], list[Contrast]] = field(default_factory=lambda: defaultdict(list))
+    def __init__(self, test: PairedTest) -> None:
+        self.test, self._by_pair = test, defaultdict[frozenset[Cell], list[Contrast]](list)
 
     def compare(self, pairs: Sequence[tuple[CellResult, CellResult]], optimism: float = 0) -> list[Contrast]:
         """Test the first of each pair against the second, as one family."""
@@ -114,8 +95,6 @@ class Comparer:
 
 def most_confused(confusion: np.ndarray) -> list[int]:
     """Every class, or if there are too many to show, those of the commonest errors."""
-    if len(confusion) <= MAX_CONFUSED_CLASSES:
-        return list(range(len(confusion)))
     errors = confusion - np.diag(confusion.diagonal())
     commonest = np.maximum(errors.max(axis=0), errors.max(axis=1))
     return sorted(np.argsort(-commonest, kind="stable")[:MAX_CONFUSED_CLASSES].tolist())

@@ -9,8 +9,8 @@ import numpy as np
 from featsieve.evaluation.statistics import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
-from featsieve.reporting.summary import Summary
-from featsieve.reporting.table import Table, TableCell
+from featsieve.reporting.summary import Summary, mean_score
+from featsieve.reporting.table import Row, Table, TableCell
 from featsieve.reporting.words import Words, fixed, p_equals
 from featsieve.target.metrics import METRICS
 
@@ -32,11 +32,11 @@ class Standings:
     @cached_property
     def scores(self) -> np.ndarray:
         """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
-
-        def mean(summary: Summary, selector: str) -> np.floating:
-            return np.mean([each.score for each in summary.results if each.cell.selector == selector])
-
-        return np.array([[mean(summary, name) for name in self.selectors] for summary in self.ran])
+        means = [
+            [mean_score(r for r in each.results if r.cell.selector == name) for name in self.selectors]
+            for each in self.ran
+        ]
+        return np.array(means)
 
     @property
     def _merits(self) -> np.ndarray:
@@ -61,30 +61,24 @@ class Standings:
         return words.sentences(found, words("ranks.differ" if test.rejects else "ranks.alike"))
 
     def table(self, words: Words) -> Table:
-        ranks, words = self.ranks.tolist(), self._shared(words)
-        rows = [
-            [
-                TableCell(words.selector(self.selectors[at])),
-                TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks)),
-                *map(cells.value, self.scores[:, at], map(words.about, self.ran)),
-            ]
-            for at in np.argsort(self.ranks, kind="stable")
-        ]
+        ranks, words, rows = self.ranks.tolist(), self._shared(words), list[Row]()
+        for at in np.argsort(self.ranks, kind="stable"):
+            rank = TableCell(fixed(ranks[at], 2), ranks[at], bold=ranks[at] == min(ranks))
+            scores = map(cells.value, self.scores[:, at], map(words.about, self.ran))
+            rows.append((words.selector(self.selectors[at]), rank, *scores))
         header = words.columns("selector", "mean_rank") + [each.titles.dataset for each in self.ran]
-        return Table(words("table.ranks"), header, rows, [words("note.ranks"), self.verdict(words)], True)
+        return Table.of(words("table.ranks"), header, rows, words("note.ranks"), self.verdict(words))
 
     def side_by_side(self, words: Words) -> Table:
         """Selector x data set, with one classifier at one size."""
         words, columns, notes = self._shared(words), [], [words("note.datasets")]
-        for summary in self.ran:
-            own, results = words.about(summary), [summary.selectors[name].compared for name in self.selectors]
+        for each in self.ran:
+            own, results = words.about(each), [each.selectors[name].compared for name in self.selectors]
             columns.append(cells.highest_in_bold(results, own))
-            notes.append(
-                f"[{own.titles.dataset}, {own.metric(summary.metric)}] {cells.setting_note(summary, own)}"
-            )
-        names = [TableCell(words.selector(name)) for name in self.selectors]
+            notes.append(f"[{own.titles.dataset}, {own.metric(each.metric)}] {cells.setting_note(each, own)}")
         header = [words("column.selector"), *(each.titles.dataset for each in self.ran)]
-        return Table(words("table.datasets"), header, list(zip(names, *columns, strict=True)), notes, True)
+        rows = zip(map(words.selector, self.selectors), *columns, strict=True)
+        return Table.of(words("table.datasets"), header, rows, *notes)
 
     def _shared(self, words: Words) -> Words:
         """Captions say % only if every data set's metric is a percentage."""

@@ -109,28 +109,28 @@ class Summariser:
         )
         if measures.scores.empty:
             return summary, FEATURES.empty_table()
-        scores = Scores(measures, sum(len(split.test) for split in splits))
-        summary.results, comparer = scores.results(summary.metric), self._comparer(scores, summary.metric)
-        summary.test = comparer.test.name
+        scores, n_tested = Scores(measures), sum(len(split.test) for split in splits)
+        summary.results = scores.results(summary.metric, n_tested)
+        summary.test = (comparer := self._comparer(scores, summary.metric)).test.name
         everything = next((name for name, spec in plan.selectors.items() if spec.keeps_all), None)
         for metric in self.other_metrics:
             if metric != summary.metric and metric in scores.metrics:  # some are for two classes only
-                other, results = self._comparer(scores, metric), scores.results(metric)
+                other, results = self._comparer(scores, metric), scores.results(metric, n_tested)
                 other.mark(summary.shown(results), everything)
                 summary.other_metrics[metric], summary.other_tests[metric] = results, other.test.name
-        for metric in (
-            scores.metrics if FORMS[summary.target].also_quoted else (summary.metric, *summary.other_metrics)
-        ):
+        asked = summary.metric, *summary.other_metrics
+        for metric in scores.metrics if FORMS[summary.target].also_quoted else asked:
             summary.guessing[metric] = replace(self._stored, metric=METRICS[metric]).guessing_score(splits)
         featured = self._add_featured(summary, scores)
         summary.contrasts = comparer.against_others(featured, summary.shown(summary.results))
 
         experiments = Experiments(plan, self.focus, summary.results, comparer, self._stored, splits)
-        summary.focus, summary.sweeps = experiments.focus(), experiments.sweeps()
-        summary.ablations = experiments.ablations()
+        summary.focus, summary.sweeps = experiments.focus(), list(experiments.sweeps())
+        summary.ablations = list(experiments.ablations())
         comparer.mark(summary.shown(summary.results), everything)
+        size = featured.cell.k or featured.n_features
         classifier = experiments.partner("selector") if summary.focus else featured.cell.classifier
-        return summary, self._add_selectors(summary, scores, featured, classifier)
+        return summary, self._add_selectors(summary, scores, size, classifier)
 
     def _comparer(self, scores: Scores, metric: str) -> Comparer:
         """With the test that suits the splits and the metric."""
@@ -155,22 +155,25 @@ class Summariser:
         featured = summary.featured = highest(chosen or summary.results)
         form = FORMS[summary.target]
         if "confusion" in form.figures:
-            self._add_confusion(summary, self._exported_confusion(featured.cell, scores))
-        if summary.positive is not None:
+            table = self._exported_confusion(featured.cell, scores)
+            kept, summary.class_scores = most_confused(table), _as_lists(class_scores(table))
+            summary.confusion = table[np.ix_(kept, kept)].tolist()
+            summary.confusion_classes = [summary.classes[each] for each in kept]
+            summary.confusion_totals = table[kept].sum(axis=1).tolist()
             summary.curves = dict(self._curves(featured.cell))
         if "labels" in form.tables:
             summary.class_scores = _as_lists(scores.measures.class_scores(scores.of(featured.cell)))
-            summary.label_features = self._label_features()
+            summary.label_features = label_features(self._matrix, self._trained, self._exported_columns())
         if "predicted" in form.figures:
             summary.predictions = self._some_predictions(featured.cell)
         return featured
 
-    def _label_features(self) -> list[list[str]]:
-        """Among the exported model's features, or without a model among all."""
+    def _exported_columns(self) -> np.ndarray:
+        """Without a model, all of them."""
         file, names = self.files.exported, self._features.names
         exported = Exported.model_validate_json(file.read_bytes()) if file else Exported()
         kept = pa.array([name for name, _ in exported.features], names.type) if exported.features else names
-        return label_features(self._matrix, self._trained, np.flatnonzero(pc.is_in(names, kept)))
+        return np.flatnonzero(pc.is_in(names, kept))
 
     def _some_predictions(self, cell: Cell) -> list[tuple[float, float]]:
         own = Outcome.once_each(self._stored.of_cell(cell, self._reported))
@@ -180,23 +183,18 @@ class Summariser:
 
     def _curves(self, cell: Cell) -> Iterator[tuple[str, Curves]]:
         """The probabilities are calibrated on the folds, as the exported model's are."""
-        target, groups, calibration = self._stored.target, self._stored.groups, None
+        stored, calibration, positive = self._stored, None, self._stored.target.positive_code
+        every = read_outcomes(self.predictions[cell.selector, cell.classifier], with_outputs=True)
+        outcomes = [each for each in every if each.k == cell.k]
         for part in ("validation", "test"):
-            outcomes = self._stored.of_cell(cell, [s for s in self._stored.splits if s.purpose == part])
-            if outcomes and np.ptp((own := Outcome.once_each(outcomes)).truth):
-                preferences = np.column_stack([np.zeros(len(own.rows)), own.score])
-                calibration = Calibration.fit(preferences, own.truth) if part == "validation" else calibration
-                risks = (
-                    calibration.probabilities(preferences)[:, target.positive_code] if calibration else None
-                )
-                yield part, curves_of(target, own.tested, risks, None if groups is None else groups[own.rows])
-
-    def _add_confusion(self, summary: Summary, table: np.ndarray) -> None:
-        kept = most_confused(table)
-        summary.class_scores = _as_lists(class_scores(table))
-        summary.confusion = table[np.ix_(kept, kept)].tolist()
-        summary.confusion_classes = [summary.classes[each] for each in kept]
-        summary.confusion_totals = table[kept].sum(axis=1).tolist()
+            some = [each for each in outcomes if stored.splits[each.split].purpose == part]
+            if some and np.ptp((own := Outcome.once_each(some)).truth):
+                outputs = np.asarray(own.outputs, dtype=float)
+                calibration = Calibration.fit(outputs, own.truth) if part == "validation" else calibration
+                said = np.arange(len(own.rows)), own.predicted if positive is None else positive
+                risks = calibration.probabilities(outputs)[said] if calibration else None
+                groups = None if stored.groups is None else stored.groups[own.rows]
+                yield part, curves_of(stored.target, own.tested, risks, groups)
 
     def _exported_confusion(self, cell: Cell, scores: Scores) -> np.ndarray:
         """The cell's confusion matrix, with the threshold that the study's model gets."""
@@ -206,16 +204,11 @@ class Summariser:
         outcomes = (each for each in stored.outcomes(cell.selector, cell.classifier) if each.k == cell.k)
         reported = {split.number for split in self._reported}
         labelled = with_threshold(outcomes, stored.splits, positive, export)
-        return np.sum(
-            [confusion(each.truth, each.predicted, 2) for each in labelled if each.split in reported], axis=0
-        )
+        return np.sum([confusion(o.truth, o.predicted, 2) for o in labelled if o.split in reported], axis=0)
 
-    def _add_selectors(
-        self, summary: Summary, scores: Scores, featured: CellResult, classifier: str
-    ) -> pa.Table:
+    def _add_selectors(self, summary: Summary, scores: Scores, size: float, classifier: str) -> pa.Table:
         """One selector at a time, since what it chose on a split may rank the whole vocabulary."""
         features, listed = [FEATURES.empty_table()], {}
-        size = featured.cell.k or featured.n_features
         for name, spec in self.plan.selectors.items():
             if name in summary.refusals:
                 continue

@@ -142,7 +142,6 @@ class Gains(Numbers):
     """As in SweepScores."""
     best: BestValue
     """The run that stands for the focus. Its optimism has been taken off every gain."""
-    results: list[CellResult]
     rivals: dict[str, list[Contrast]]
 
 
@@ -200,7 +199,7 @@ class Summary(Numbers):
     predictions: list[tuple[float, float]] = []
     """Of `featured`, where the target has no classes: some test rows' true and predicted values."""
     curves: dict[str, Curves] = {}
-    """Of `featured`, with two classes: on the `validation` folds and on the `test` part."""
+    """Of `featured`, for classes: on the `validation` folds and on the `test` part."""
     contrasts: list[Contrast] = []
     """`featured` against each other selector."""
     focus: Focus | None = None
@@ -215,12 +214,11 @@ class Summary(Numbers):
     overlap: dict[str, list[float]] = {}
 
     @property
-    def sizes(self) -> list[int]:
-        return sorted({result.cell.k for result in self.results if result.cell.k})
-
-    @property
     def shown_selectors(self) -> dict[str, Selector]:
         return {name: each for name, each in self.selectors.items() if name not in self.hidden}
+
+    def size_name(self, k: int) -> str:
+        return f"{k} ({self.percentages[k]})" if k in self.percentages else str(k)
 
     def shown(self, results: Iterable[CellResult]) -> list[CellResult]:
         return [each for each in results if each.cell.selector not in self.hidden]

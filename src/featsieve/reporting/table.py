@@ -1,13 +1,12 @@
 """One model of a table, which every format is written from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import ceil
 from unicodedata import east_asian_width
 
-from featsieve.reporting.contents import Exhibit
 from featsieve.reporting.words import Words
 from featsieve.text import CONTROL_CHARACTERS
 
@@ -16,7 +15,6 @@ PAGE_WIDTH, PAGE_LINES = 112, 40
 """What a printed page holds, in the characters of a table's small type."""
 _GAP = 2
 _WRAPPED_WIDTH = 48
-_PRINTED_EFFECTS = 80
 
 
 def printable(text: str) -> str:
@@ -45,6 +43,9 @@ class TableCell:
     """It is a heading, of the table or of the rows below it."""
 
 
+Row = Iterable[TableCell | str]
+
+
 @dataclass(frozen=True)
 class Table:
     """The first column names the rows."""
@@ -54,16 +55,13 @@ class Table:
     rows: Sequence[Sequence[TableCell]] = field(default_factory=list)
     notes: Sequence[str] = ()
     """Sentences, of which some may be empty."""
-    by_selector: bool = False
-    """Each row starts with a selector's name, so the page's filter applies."""
     second_caption: str = ""
     """The caption in the other language, if the study asks for both."""
 
-    def grid(self) -> list[list[TableCell]]:
-        """The rows with a cell in each column, for formats in which none can span."""
-        return [
-            [each for cell in row for each in (cell, *[TableCell("")] * (cell.span - 1))] for row in self.rows
-        ]
+    @classmethod
+    def of(cls, caption: str, header: Sequence[str], rows: Iterable[Row], *notes: str) -> "Table":
+        cells = [[TableCell(each) if isinstance(each, str) else each for each in row] for row in rows]
+        return cls(caption, header, cells, notes)
 
     def numeric_columns(self) -> list[bool]:
         numeric = [False] * len(self.header)
@@ -87,9 +85,6 @@ class Table:
             return self
         notice = words("page.first_rows", n=n, rows=len(self.rows), dataset=dataset)
         return replace(self, rows=self.rows[:n], notes=[notice, *self.notes])
-
-    def for_print(self, name: Exhibit, words: Words) -> "Table":
-        return self.first_rows(_PRINTED_EFFECTS, name.dataset, words) if name.kind == "effects" else self
 
     def note(self, words: Words) -> str:
         """As print has it below the table."""

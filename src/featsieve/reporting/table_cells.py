@@ -1,6 +1,6 @@
 """The cells, headings and notes that several tables share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import isnan
 
@@ -38,9 +38,9 @@ def value(score: float, words: Words, bold: bool = False) -> TableCell:
     return EMPTY if isnan(score) else TableCell(words.number(score), words.scale.shown(score), bold)
 
 
-def best_in_bold(scores: Iterable[float], words: Words) -> list[TableCell]:
+def best_in_bold(values: Sequence[float], words: Words) -> list[TableCell]:
     """The best is bold, unless all are the same."""
-    values, sign = list(scores), words.scale.sign
+    sign = words.scale.sign
     merits = [sign * each for each in values if not isnan(each)] or [0]
     differ = max(merits) > min(merits) + TIE
     return [value(each, words, differ and sign * each >= max(merits) - TIE) for each in values]
@@ -57,24 +57,26 @@ def score(result: CellResult, words: Words, bold: bool = False, marks: str = "",
     return TableCell(words.score(result), None if isnan(result.score) else result.shown, bold, marks, span)
 
 
+def yes_or_no(answer: bool, words: Words) -> str:
+    return words("column.yes" if answer else "column.no")
+
+
 def highest_in_bold(results: Sequence[CellResult], words: Words) -> list[TableCell]:
     top = highest(results).merit
     return [score(each, words, bold=len(results) > 1 and each.merit >= top - TIE) for each in results]
 
 
-def sizes_among(ks: Iterable[int | None]) -> list[int | None]:
-    """In increasing order, with None last: the column of methods that choose their own size."""
-    return sorted(set(ks), key=lambda k: (k is None, k))
+def by_size(
+    rows: Sequence[Mapping[int | None, TableCell]], summary: Summary, words: Words
+) -> tuple[list[str], list[list[TableCell]]]:
+    """Headings, and each row's cells below them. The methods that choose their own size have the last."""
+    sizes = sorted({k for row in rows for k in row}, key=lambda k: (k is None, k))
+    headings = [size_heading(k, summary, words) for k in sizes]
+    return headings, [[row.get(k, EMPTY) for k in sizes] for row in rows]
 
 
 def size_heading(k: int | None, summary: Summary, words: Words) -> str:
-    if k is None:
-        return words("column.own_size")
-    return f"k = {k} ({summary.percentages[k]})" if k in summary.percentages else f"k = {k}"
-
-
-def in_columns(cells: Mapping[int | None, TableCell], sizes: Iterable[int | None]) -> list[TableCell]:
-    return [cells.get(k, EMPTY) for k in sizes]
+    return f"k = {summary.size_name(k)}" if k else words("column.own_size")
 
 
 def spread_note(summary: Summary, words: Words, several: str = "splits") -> str:
@@ -84,15 +86,9 @@ def spread_note(summary: Summary, words: Words, several: str = "splits") -> str:
     return words("note.one_split", n=summary.n_test)
 
 
-def significance_note(test: str, family: str, words: Words) -> str:
-    """`family` is `column` or `table`: the comparisons that Holm's correction is made over."""
-    return words(f"note.tests_in_{family}", test=words(f"short_test.{test}"))
-
-
 def setting_note(summary: Summary, words: Words) -> str:
     """The classifier and the size at which the selectors are set side by side."""
     compared = [selector.compared.cell for selector in summary.selectors.values()]
     classifier, k = words.classifier(compared[0].classifier), next((c.k for c in compared if c.k), None)
-    return words(
-        "note.at_k" if k else "note.with", classifier=classifier, size=size_heading(k, summary, words)
-    )
+    key = "note.at_k" if k else "note.with"
+    return words(key, classifier=classifier, size=size_heading(k, summary, words))

@@ -6,7 +6,8 @@ from pathlib import Path
 from featsieve.csv_files import write_csv
 from featsieve.files import atomic
 from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
-from featsieve.reporting.formats import latex, markdown, spreadsheet
+from featsieve.reporting.exhibits import Exhibits
+from featsieve.reporting.formats import latex, markdown, spreadsheet, workbook
 from featsieve.reporting.table import Table
 from featsieve.reporting.words import Words
 
@@ -20,31 +21,12 @@ def write_table(file: Path, exhibit: Exhibit, table: Table, words: Words) -> Non
             partial.write_text(latex.PACKAGES + latex.source(table, exhibit.name, words), encoding="utf-8")
 
 
-def write_document(file: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:
+def write_document(file: Path, tables: Mapping[Exhibit, Table], exhibits: Exhibits) -> None:
     """Every table that has rows, in the format of the file's suffix."""
     filled = {exhibit: table for exhibit, table in tables.items() if table.rows}
-    for_print = {
-        e.name: table.for_print(e, words) for e, table in filled.items() if e.kind not in COLUMN_TABLES
-    }
+    printed = {e.name: exhibits.for_print(e, filled[e]) for e in filled if e.kind not in COLUMN_TABLES}
     with atomic(file) as partial:
-        match file.suffix:
-            case ".tex":
-                latex.write_document(partial, for_print, words)
-            case ".md":
-                markdown.write_document(partial, for_print.values(), words)
-            case ".xlsx":
-                _write_workbook(partial, filled, words)
-
-
-def _write_workbook(path: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:
-    """A sheet for each data set's tables, and then one for each table about the data's columns."""
-    from featsieve.reporting.formats.workbook import Worksheet, write_document
-
-    by_dataset: dict[str, list[Table]] = {}
-    lists = []
-    for exhibit, table in tables.items():
-        if exhibit.kind in COLUMN_TABLES:
-            lists.append(Worksheet(words(f"sheet.{exhibit.kind}", dataset=exhibit.dataset), [table], True))
+        if file.suffix == ".xlsx":
+            workbook.write_document(partial, filled, exhibits.words)
         else:
-            by_dataset.setdefault(exhibit.dataset or words("sheet.across"), []).append(table)
-    write_document(path, [*(Worksheet(*each) for each in by_dataset.items()), *lists], words)
+            (latex if file.suffix == ".tex" else markdown).write_document(partial, printed, exhibits.words)

@@ -52,8 +52,9 @@ class Words:
     """It picks the texts."""
 
     def __call__(self, key: str, /, **fields: Any) -> str:
-        """`{dataset}` is the data set's title, unless it is given."""
-        fields.setdefault("dataset", self.titles.dataset)
+        """Unless given, {dataset} is the data set's title, and {metric} or {Metric} that of `scale`."""
+        metric, heading = self.metric(self.scale.name), self.metric_heading(self.scale.name)
+        fields = {"dataset": self.titles.dataset, "metric": metric, "Metric": heading} | fields
         template = wording()[self._own(key)][LANGUAGES.index(self.language)]
         template = template if self.scale.is_percentage else _UNIT_OF_PERCENTAGES.sub("", template)
         return _fill_chinese(template, fields) if self.language == "zh" else fill(template, **fields)
@@ -98,7 +99,7 @@ class Words:
         return self("join.list").join(map(str, items))
 
     def some(self, items: Sequence[object], most: int) -> str:
-        if len(items) > most:
+        if len(items) > most + 1:  # "and 1 more" is no shorter
             return self("join.more", items=self.listed(items[:most]), n=len(items) - most)
         return self.listed(items)
 
@@ -116,6 +117,10 @@ class Words:
         """In place of a table or a figure that has nothing to show."""
         return self.translated(f"nothing.{kind}", self("note.nothing"))
 
+    def holm(self, test: str, family: str = "table") -> str:
+        """A table's note on its tests. The correction is made over the `table`, or in each `column`."""
+        return self(f"note.tests_in_{family}", test=self(f"short_test.{test}"))
+
     def sentences(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))
 
@@ -129,9 +134,7 @@ class Words:
     def metric_headings(self, names: Sequence[str]) -> list[str]:
         """Of a table's columns. Unless all are percentages, as the caption then says, those have a sign."""
         mixed = not all(METRICS[name].is_percentage for name in names)
-        return [
-            self.metric_heading(name) + " (%)" * (mixed and METRICS[name].is_percentage) for name in names
-        ]
+        return [self.metric_heading(m) + " (%)" * (mixed and METRICS[m].is_percentage) for m in names]
 
     def number(self, score: float, like: float | None = None) -> str:
         """A score, or a difference of scores, without the sign %."""
@@ -142,7 +145,8 @@ class Words:
         return number(result.score) + ("" if isnan(result.sd) else f" ± {number(result.sd, result.score)}")
 
     def auc(self, part: str, curves: Curves) -> str:
-        return self(f"figure.auc_{part}", auc=curves.auc, low=curves.interval[0], high=curves.interval[1])
+        key = f"figure.auc_{part}" if curves.roc else f"figure.{part}"
+        return self(key, auc=curves.auc, low=curves.interval[0], high=curves.interval[1])
 
     def cell(self, of: CellResult | Cell) -> str:
         cell = of.cell if isinstance(of, CellResult) else of

@@ -121,6 +121,8 @@ class Metric:
         size = score if like is None else like
         if not self.is_percentage and isfinite(size):
             decimals = max(decimals + 1 - floor(log10(abs(size) or 1)), 0)
+            if 0 < abs(size) < 1e-4:  # nobody can count that many zeros
+                return f"{round(score, decimals):z.12g}"
         return f"{self.shown(score):z,.{decimals}f}"
 
 

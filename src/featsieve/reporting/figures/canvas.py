@@ -35,6 +35,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a label is a dollar
     "axes.titlesize": 9.5,
     "axes.titley": 1,
+    "axes.axisbelow": True,
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -48,6 +49,7 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1,
     "lines.markersize": 4,
     "lines.markeredgewidth": 0.8,
+    "legend.columnspacing": 1.4,
     "legend.frameon": False,
     "legend.handlelength": 2.6,
     "figure.dpi": DPI,

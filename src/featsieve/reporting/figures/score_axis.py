@@ -17,7 +17,7 @@ FAR_BEHIND, TIMES_THE_USUAL = 0.08, 3
 
 
 def score_range(
-    summary: Summary, results: Sequence[CellResult], series: Series, settings: ReportSettings
+    summary: Summary, results: Sequence[CellResult], series: Series, settings: ReportSettings, band: int = 1
 ) -> tuple[float, float]:
     """In the units shown. By default it spans the contenders, whose curves a straggler would squeeze."""
     if settings.score_range:
@@ -25,11 +25,8 @@ def score_range(
     kept = {*contenders(summary, results), *series.asked_for, series.lead}
     spanned = [each for each in results if each.cell.selector in kept or summary.keeps_all(each)] or results
     metric, unit = METRICS[summary.metric], _unit(summary)
-    banded = [
-        metric.bounded(each.score + metric.sign * each.sd)
-        for each in results
-        if each.cell.selector == series.lead and each.sd > 0
-    ]
+    lead = (each for each in results if each.cell.selector == series.lead and each.sd > 0)
+    banded = [metric.bounded(each.score + band * metric.sign * each.sd) for each in lead]
     ends = [metric.shown(each) for each in (*banded, highest(results).score, *(r.score for r in spanned))]
     margin = max(0.06 * (max(ends) - min(ends)), metric.shown(0.002 * abs(unit)))
     return min(ends) - margin, max(ends) + margin
@@ -52,21 +49,17 @@ def contenders(summary: Summary, results: Sequence[CellResult]) -> Collection[st
 
 def below(results: Sequence[CellResult], limits: tuple[float, float]) -> list[str]:
     """The selectors that have a score beyond the axis, on its worse side."""
-    return [
-        each.cell.selector
-        for each in results
-        if (each.shown < limits[0] if METRICS[each.metric].higher_is_better else each.shown > limits[1])
-    ]
+    sign = METRICS[results[0].metric].sign
+    return [each.cell.selector for each in results if sign * each.shown < min(sign * end for end in limits)]
 
 
-def set_score_axis(axes: Axes, limits: tuple[float, float] | None, metric: str, words: Words) -> None:
+def set_score_axis(axes: Axes, limits: tuple[float, float] | None, words: Words) -> None:
     if limits:
         axes.set_ylim(limits)
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(6, min_n_ticks=3, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
-    axes.set_axisbelow(True)
     if axes.yaxis.get_tick_params()["labelleft"]:  # not where a panel shares its neighbour's axis
-        axes.set_ylabel(words.metric_heading(metric) + " (%)" * METRICS[metric].is_percentage)
+        axes.set_ylabel(words.metric_heading(words.scale.name) + " (%)" * words.scale.is_percentage)
 
 
 def _unit(summary: Summary) -> float:

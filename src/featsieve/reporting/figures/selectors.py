@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from featsieve.config.study import ReportSettings
 from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label, panels
@@ -15,7 +15,7 @@ from featsieve.reporting.summary import CellResult, Summary
 from featsieve.reporting.words import Words
 from featsieve.target.metrics import METRICS
 
-_SHORTEST_TIME = 1e-4
+_QUICKEST = 1e-4  # seconds
 _DIGIT_WIDTH = 0.065  # inches
 _BAND: Style = {"alpha": 0.12, "linewidth": 6}
 _RING: Style = {"color": "black", "marker": "o", "markersize": 10, "fillstyle": "none", "linestyle": "none"}
@@ -29,17 +29,14 @@ def curves(
     The recommended model has a ring. With a focus the figure is for a paper, and has none unless asked.
     """
     if metric:
-        summary = summary.model_copy(
-            update={"metric": metric, "results": summary.other_metrics.get(metric, [])}
-        )
+        other = summary.other_metrics.get(metric, [])
+        summary = summary.model_copy(update={"metric": metric, "results": other})
     series, words = Series.of(summary, settings), words.about(summary)
     spare = spare_runs(summary, "classifier", settings.focus)
-    results = [
-        r for r in summary.results if r.cell.selector in series.styles and r.cell.classifier not in spare
-    ]
-    if not results:
+    results = [r for r in summary.results if r.cell.selector in series.styles]
+    results = [r for r in results if r.cell.classifier not in spare]
+    if not (classifiers := list(dict.fromkeys(each.cell.classifier for each in results))):
         return None
-    classifiers = list(dict.fromkeys(each.cell.classifier for each in results))
     limits = score_range(summary, results, series, settings)
     figure, grid = panels(len(classifiers), settings.width, height=2.4, sharey=True)
     sized = [each for each in results if not summary.keeps_all(each)] or results
@@ -48,11 +45,9 @@ def curves(
     for axes, classifier in zip(grid, classifiers, strict=True):
         axes.set_title(label(words.classifier(classifier), 28))
         _size_axis(axes, sized, inches, words)
-        set_score_axis(axes, limits, summary.metric, words)
+        set_score_axis(axes, limits, words)
         for name, style in series.styles.items():
-            own = [
-                each for each in results if (each.cell.selector, each.cell.classifier) == (name, classifier)
-            ]
+            own = [r for r in results if (r.cell.selector, r.cell.classifier) == (name, classifier)]
             if own and summary.keeps_all(own[0]):
                 axes.axhline(own[0].shown, **style)
             elif own:
@@ -84,23 +79,18 @@ def choice(summary: Summary, words: Words, settings: ReportSettings) -> Drawing 
 def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | None:
     """Each selector's score, as in the table of times, against the time that it took to choose."""
     series = Series.of(summary, settings)
-    shown = {name: summary.selectors[name] for name in series.styles}
-    if not shown:
+    if not (shown := {name: summary.selectors[name] for name in series.styles}):
         return None
     figure, results = blank(COLUMN, 2.4), [each.compared for each in shown.values()]
-    axes, limits = figure.add_subplot(), score_range(summary, results, series, settings)
-    seconds = {
-        name: max(each.compared_seconds, _SHORTEST_TIME)
-        for name, each in shown.items()
-        if each.method != "all"
-    }
+    axes, limits = figure.add_subplot(), score_range(summary, results, series, settings, band=0)
+    seconds = {name: max(s.compared_seconds, _QUICKEST) for name, s in shown.items() if s.method != "all"}
     low, high = min(seconds.values(), default=1) / 2, max(seconds.values(), default=1) * 2
     axes.set(xscale="log", xlim=(low, high), xlabel=words("figure.seconds"))
     # As 0.01, 0.1, 1: powers of ten would need the slow parser of mathematics.
     axes.xaxis.set_major_locator(LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5)))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_locator(NullLocator())
-    set_score_axis(axes, limits, summary.metric, words)
+    set_score_axis(axes, limits, words)
     for name, style in series.styles.items():
         if name in seconds:
             if style is not GREY:  # a point, in the legend too
@@ -109,20 +99,14 @@ def time(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | 
         else:
             axes.axhline(shown[name].compared.shown, **style)
     add_legend(figure, series.legend(words, below(results, limits)))
-    rows = [
-        (name, words.selector(name), each.compared_seconds, each.compared.shown)
-        for name, each in shown.items()
-    ]
+    rows = [(name, words.selector(name), s.compared_seconds, s.compared.shown) for name, s in shown.items()]
     return Drawing(figure, [("selector", "title", "seconds", summary.metric), *rows])
 
 
 def convergence(summary: Summary, words: Words, settings: ReportSettings) -> Drawing | None:
     """A panel for each genetic search, since each has its own measure of fitness."""
     shown = Series.of(summary, settings).styles
-    searches = {
-        name: each.histories for name, each in summary.selectors.items() if each.histories and name in shown
-    }
-    if not searches:
+    if not (searches := {name: own for name in shown if (own := summary.selectors[name].histories)}):
         return None
     (figure, grid), rows = panels(len(searches), settings.width, height=2.2), []
     for axes, (name, histories) in zip(grid, searches.items(), strict=True):
@@ -154,7 +138,7 @@ def _size_axis(axes: Axes, results: Sequence[CellResult], inches: float, words: 
     sizes = [max(each.n_features, 1) for each in results]
     ratio = max(sizes) / min(sizes)
     margin = max(ratio**0.07, 1.05)
-    tried = sorted({round(each.n_features) for each in results if each.cell.k} or set(map(round, sizes)))
+    tried = sorted({round(each.n_features) for each in results if each.cell.k} | {round(max(sizes))})
     ticks = tried[:1]
     for tick in tried[1:]:
         needed = _DIGIT_WIDTH * (len(f"{tick}{ticks[-1]}") / 2 + 0.5)

@@ -108,6 +108,4 @@ def add_legend(figure: Figure, entries: Sequence[tuple[str, Style]]) -> None:
     fitting = max(1, int(width / (0.55 + 0.068 * max(map(width_of, names)))))
     n_rows = ceil(len(names) / fitting)
     figure.set_size_inches(width, height + 0.17 * n_rows + 0.1)
-    figure.legend(
-        handles, names, loc="outside lower center", ncols=ceil(len(names) / n_rows), columnspacing=1.4
-    )
+    figure.legend(handles, names, loc="outside lower center", ncols=ceil(len(names) / n_rows))

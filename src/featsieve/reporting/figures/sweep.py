@@ -41,7 +41,7 @@ def sweep(summary: Summary, words: Words, settings: ReportSettings, name: str) -
         entries.append((f"k = {summary.percentages.get(k, k)}" if k else words("column.own_size"), style))
     names = [label(", ".join(map(displayed, swept.options, swept.members[run])), 20) for run in runs]
     _value_axis(axes, positions, names)
-    set_score_axis(axes, settings.score_range, summary.metric, words)
+    set_score_axis(axes, settings.score_range, words)
     add_legend(figure, entries)
     values = {run: [each if is_number(each) else shown(each) for each in swept.members[run]] for run in runs}
     rows = [

@@ -6,6 +6,7 @@ can embed only as Type 3. A small font is also quicker to embed than a whole one
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.timeTools import timestampSinceEpoch
@@ -32,8 +33,7 @@ def write_truetype(path: Path, sources: Sequence[FT2Font], characters: Iterable[
             metrics[name] = round(advance), glyph.xMin
 
     first, scale = sources[0], _EM / sources[0].units_per_EM
-    line = first.get_sfnt_table("OS/2")
-    assert line
+    line: Any = first.get_sfnt_table("OS/2")
     font = FontBuilder(_EM, isTTF=True)
     font.updateHead(created=_UNDATED, modified=_UNDATED)
     font.font.recalcTimestamp = False
@@ -43,12 +43,8 @@ def write_truetype(path: Path, sources: Sequence[FT2Font], characters: Iterable[
     font.setupHorizontalMetrics(metrics)
     font.setupHorizontalHeader(ascent=round(scale * first.ascender), descent=round(scale * first.descender))
     font.setupNameTable({"familyName": _NAME, "styleName": "Regular", "psName": _NAME})
-    font.setupOS2(
-        fsType=0,  # it may be embedded
-        sTypoAscender=round(scale * line["sTypoAscender"]),
-        sTypoDescender=round(scale * line["sTypoDescender"]),
-        sTypoLineGap=round(scale * line["sTypoLineGap"]),
-    )
+    heights = {key: round(scale * line[key]) for key in ("sTypoAscender", "sTypoDescender", "sTypoLineGap")}
+    font.setupOS2(fsType=0, **heights)  # 0: it may be embedded
     font.setupPost()
     font.save(path)
 
@@ -57,17 +53,8 @@ def _quadratic(outline: Outline) -> TTGlyphPen:
     """TrueType has quadratic curves only."""
     glyph = TTGlyphPen(None)
     pen = Cu2QuPen(glyph, max_err=1)
+    steps = {Outline.MOVETO: pen.moveTo, Outline.LINETO: pen.lineTo, Outline.CURVE3: pen.qCurveTo}
+    steps |= {Outline.CURVE4: pen.curveTo, Outline.CLOSEPOLY: lambda _: pen.closePath()}
     for flat, code in outline.iter_segments(simplify=False):
-        points = list(zip(flat[::2], flat[1::2], strict=True))
-        match code:
-            case Outline.MOVETO:
-                pen.moveTo(*points)
-            case Outline.LINETO:
-                pen.lineTo(*points)
-            case Outline.CURVE3:
-                pen.qCurveTo(*points)
-            case Outline.CURVE4:
-                pen.curveTo(*points)
-            case Outline.CLOSEPOLY:
-                pen.closePath()
+        steps[code](*zip(flat[::2], flat[1::2], strict=True))
     return glyph

@@ -1,7 +1,7 @@
 """Tables as GitHub's Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from featsieve.reporting.table import Table, TableCell, captions, printable
@@ -11,8 +11,8 @@ from featsieve.reporting.words import Words
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def write_document(path: Path, tables: Iterable[Table], words: Words) -> None:
-    blocks = (block for number, table in enumerate(tables, 1) for block in _blocks(table, number, words))
+def write_document(path: Path, tables: Mapping[str, Table], words: Words) -> None:
+    blocks = (block for n, table in enumerate(tables.values(), 1) for block in _blocks(table, n, words))
     path.write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
 
 
@@ -20,14 +20,15 @@ def _blocks(table: Table, number: int, words: Words) -> Iterator[str]:
     for label, caption in captions(table, number, words):
         yield f"**{label}** {escape(caption)}"
     rule = [":-:" if numeric else ":--" for numeric in table.numeric_columns()]
-    yield pipe_table([map(escape, table.header), rule, *(map(_cell, row) for row in table.grid())])
+    yield pipe_table([map(escape, table.header), rule, *(map(_cell, row) for row in table.rows)])
     if note := table.note(words):
         yield escape(note)
 
 
 def _cell(cell: TableCell) -> str:
+    """Markdown has no spans, so empty cells follow one."""
     text = escape(cell.text)
-    return (f"**{text}**" if cell.bold else text) + escape(cell.marks)
+    return (f"**{text}**" if cell.bold else text) + escape(cell.marks) + " | " * (cell.span - 1)
 
 
 def pipe_table(rows: Iterable[Iterable[str]]) -> str:

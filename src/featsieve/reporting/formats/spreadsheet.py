@@ -7,7 +7,7 @@ from typing import NamedTuple
 from featsieve.reporting.table import Table, TableCell
 from featsieve.reporting.words import MISSING
 
-_NUMBER = re.compile(r"(?P<shown>[−+-]?[\d,]+(\.(?P<decimals>\d+))?)( ± (?P<spread>[\d,.]+))?")
+_NUMBER = re.compile(r"[+-]?\d+(\.(?P<decimals>\d+))?(e(?P<power>[+-]\d+))?( ± (?P<spread>\S+))?")
 
 
 class SheetCell(NamedTuple):
@@ -38,14 +38,15 @@ def _split(name: str, cells: Sequence[TableCell]) -> list[list[SheetCell]]:
     """One column of the table as one, two or three columns, each with its heading first."""
     values, spreads, blank = [], [], SheetCell("")
     for cell in cells:
-        number = None if cell.value is None else _NUMBER.fullmatch(cell.text)
-        decimals = len(number["decimals"] or "") if number else None
+        text = cell.text.replace("−", "-").replace(",", "")
+        number = None if cell.value is None else _NUMBER.fullmatch(text)
+        decimals = max(len(number["decimals"] or "") - int(number["power"] or 0), 0) if number else None
         if cell.value is not None and (number or cell.text.startswith("<")):  # as in "< 0.001"
             values.append(SheetCell(cell.value, decimals, cell.bold))
         else:
             values.append(blank if cell.text == MISSING else SheetCell(cell.text, bold=cell.bold))
         spread = number and number["spread"]
-        spreads.append(SheetCell(float(spread.replace(",", "")), decimals) if spread else blank)
+        spreads.append(SheetCell(float(spread), decimals) if spread else blank)
     columns = [[SheetCell(name), *values]]
     if any(each is not blank for each in spreads):
         columns.append([SheetCell(f"{name} ±"), *spreads])

@@ -1,14 +1,15 @@
 """Tables as an Excel workbook."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from xlsxwriter import Workbook
 
+from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
 from featsieve.reporting.formats.spreadsheet import SheetCell, fields
 from featsieve.reporting.table import Table, captions, printable, width_of
 from featsieve.reporting.words import Words
@@ -17,26 +18,24 @@ _LONGEST_NAME = 31  # Excel's limit
 _WIDEST_COLUMN = 45
 
 
-class Worksheet(NamedTuple):
-    name: str
-    tables: Sequence[Table]
-    is_list: bool = False
-    """It is one long table, which gets a filter and a header that stays in view."""
-
-
-def write_document(path: Path, sheets: Sequence[Worksheet], words: Words) -> None:
+def write_document(path: Path, tables: Mapping[Exhibit, Table], words: Words) -> None:
+    """A sheet for each data set's tables, and then one for each long table about the data's columns."""
+    sheets: dict[tuple[str, str], list[Table]] = {}
+    for name in sorted(tables, key=lambda name: name.kind in COLUMN_TABLES):
+        sheets.setdefault((name.dataset, name.kind * (name.kind in COLUMN_TABLES)), []).append(tables[name])
     with Workbook(path, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         style, numbers = cache(lambda **properties: book.add_format(properties)), count(1)
-        for place, (name, tables, is_list) in enumerate(sheets, 1):
-            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", f"{place} {name}"[:_LONGEST_NAME]))
-            if is_list:
-                _write_list(sheet, tables[0], style, words)
+        for place, ((dataset, kind), own) in enumerate(sheets.items(), 1):
+            title = words(f"sheet.{kind}", dataset=dataset) if kind else dataset or words("sheet.across")
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", f"{place} {title}"[:_LONGEST_NAME]))
+            if kind:
+                _write_list(sheet, own[0], style, words)
                 continue
             sheet.hide_gridlines(2)
             sheet.set_column(0, 0, 22)
-            sheet.set_column(1, 3 * max(len(table.header) for table in tables), 13)
+            sheet.set_column(1, 3 * max(len(table.header) for table in own), 13)
             line = 0
-            for table in tables:
+            for table in own:
                 for label, caption in captions(table, next(numbers), words):
                     sheet.write_string(line, 0, printable(f"{label} {caption}"), style(bold=True))
                     line += 1
@@ -46,6 +45,7 @@ def write_document(path: Path, sheets: Sequence[Worksheet], words: Words) -> Non
 
 
 def _write_list(sheet: Any, table: Table, style: Callable[..., Any], words: Words) -> None:
+    """With a filter, and a header that stays in view."""
     rows = fields(table)
     _write_rows(sheet, 0, rows, style)
     sheet.freeze_panes(1, 1)
@@ -59,9 +59,7 @@ def _write_list(sheet: Any, table: Table, style: Callable[..., Any], words: Word
 
 def _write_rows(sheet: Any, top: int, rows: Sequence[Sequence[SheetCell]], style: Callable[..., Any]) -> None:
     """Text goes in through write_string, since write would take a leading = for a formula."""
-    numeric = [
-        any(not isinstance(field.content, str) for field in column) for column in zip(*rows, strict=True)
-    ]
+    numeric = [any(not isinstance(cell.content, str) for cell in each) for each in zip(*rows, strict=True)]
     for line, row in enumerate(rows):
         rules = {"top": 2, "bottom": 1} if line == 0 else {"bottom": 2} if line == len(rows) - 1 else {}
         for column, (content, decimals, bold) in enumerate(row):

@@ -31,7 +31,7 @@ class Section:
     audit: Audit
     exported: Exported | None
     exhibits: Exhibits
-    excerpts: bool = True
+    excerpts: bool
     """Whether rows of the data may be shown."""
 
     @property
@@ -50,37 +50,15 @@ class Section:
     def explanation(self) -> Explanation:
         return explain(self.audit.findings, self.words.language, self.summary.choice.is_near_perfect)
 
-    @property
-    def refusals(self) -> dict[str, str]:
-        return {self.words.selector(name): message for name, message in self.summary.refusals.items()}
-
-    @property
-    def listed_features(self) -> list[tuple[str, float | None]]:
-        return [(visible(name), score) for name, score in self.answer.ranked_features[:MOST_ROWS]]
-
-    @cached_property
-    def errors(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
-        """For each true and predicted class, a few rows as their id and excerpt."""
-        confusions: dict[tuple[str, str], list[tuple[str, str]]] = {}
-        for each in self.answer.exported.errors if self.excerpts else ():
-            confusions.setdefault((each.label, each.predicted), []).append((each.id, each.text))
-        return confusions
-
 
 def render(
     title: str | None, sections: Sequence[Section], exhibits: Exhibits, versions: Mapping[str, str]
 ) -> str:
     """The whole page, which needs no other file."""
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja.loader = FileSystemLoader(Path(__file__).with_name("templates"))
     for module in (class_tables, data_quality, feature_tables, focus_tables, latex, methods):
-        environment.globals[module.__name__.rpartition(".")[2]] = module
-    environment.globals["translate"] = translate
-    return environment.get_template("report.html").render(
-        title=title, datasets=sections, exhibits=exhibits, versions=versions, most_rows=MOST_ROWS
-    )
+        jinja.globals[module.__name__.rpartition(".")[2]] = module
+    jinja.globals |= {"map": map, "translate": translate, "visible": visible, "most_rows": MOST_ROWS}
+    template = jinja.get_template("report.html")
+    return template.render(title=title, datasets=sections, exhibits=exhibits, versions=versions)
