@@ -117,7 +117,7 @@ class ColumnSheet(Numbers):
     """By rank, and then those that are not features."""
     has_test_part: bool = False
     """If so, PSI compares it with the training rows."""
-    drifted: dict[str, float] = {}
+    drifted: Mapping[str, float] = {}
     """The kept columns whose PSI is large, and more than chance gives."""
     is_grouped: bool = False
     effects: Effects | None = None

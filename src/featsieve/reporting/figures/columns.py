@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.datasets.tables.dates import as_dates
 from featsieve.reporting.column_sheet import ColumnSheet
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label, panels

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from featsieve.config.report import ReportSettings
+from featsieve.config.study import ReportSettings
 from featsieve.reporting.contents import CURVES
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label, panels
 from featsieve.reporting.figures.series import BASELINE_STYLES, Style, add_legend, style_of
