@@ -19,7 +19,7 @@ PACKAGE = CHECKOUT / "src/featsieve"
 TRANSLATED = [
     *(PACKAGE / name for name in ("audit", "config", "datasets", "evaluation", "text", "workflow")),
     *(PACKAGE / name for name in ("classifiers", "selectors", "target", "errors.py", "user_code.py")),
-    PACKAGE / "export/recipe.py",
+    *(PACKAGE / name for name in ("regressors", "teaching", "export/recipe.py", "export/selected_table.py")),
     CHECKOUT / "scripts",
 ]
 NO_MESSAGES = re.compile(r"registry|config/advice|datasets/unlabelled|workflow/adapter")

@@ -78,7 +78,7 @@ def test_tables_sort_filter_and_fold(opened, study):
     page.click("#fold")
     assert page.locator("section[id^=dataset] table:visible").count() == 0
     page.click("#unfold")
-    assert page.locator("img:visible").count() == 12
+    assert page.locator("img:visible").count() == 3 * 4 + 1  # only an exported model has `effects`
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
 
 

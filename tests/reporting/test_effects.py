@@ -147,7 +147,7 @@ def test_of_many_classes_the_commonest_are_listed():
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_an_odds_ratio_near_one_shows_its_digits(language):
     frame, risk = patients()
-    estimate, interval = table(frame, (risk > 0) * 1, language=language).rows[1][5:7]
+    estimate, interval = table(frame, (risk > 0) * 1, language=language).rows[1][4:6]
     low, high = map(float, interval.text.strip("[]").split(","))
     assert 0.9999 < low < float(estimate.text) < high < 1
 

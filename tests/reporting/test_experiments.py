@@ -123,7 +123,7 @@ def by_split(paper, classifier="nb_weighting_tfidf"):
 
 def test_gains_allow_for_the_picked_value_and_are_corrected_over_their_own_table(paper):
     gains = read_summary(paper.results / "data/news/summary.json").focus.gains[0]
-    scores, sizes = by_split(paper), [each.cell.k for each in gains.results]
+    scores, sizes = by_split(paper), [each.k for each in gains.rivals["chi"]]
     gaps = np.array(
         [scores[gains.best.run, k] - scores[rival, k] for rival in ("chi", "reversed") for k in sizes]
     )

@@ -94,7 +94,7 @@ def test_pieces_fit_a_page_and_hold_every_entry_once(widths, n_rows):
     spanning = [TableCell("all"), TableCell("y", span=len(widths))]
     pieces = Table("c", ["s"] * (len(widths) + 1), [*rows, spanning], ["note"]).pieces("more", by_rows=True)
     assert all(sum(piece.widths()) <= PAGE_WIDTH and len(piece.rows) <= PAGE_LINES for piece in pieces)
-    assert all(len(row) == len(piece.header) for piece in pieces for row in piece.grid())
+    assert all(sum(c.span for c in row) == len(piece.header) for piece in pieces for row in piece.rows)
     values = [
         entry.value for piece in pieces for row in piece.rows for entry in row if entry.value is not None
     ]
