@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta
-
-import numpy as np
+from typing import Any
 
 ORDERS = ("dmy", "mdy", "ymd")
 """The orders of day, month and year that a date such as 01/02/03 may have."""
@@ -82,12 +81,15 @@ def _parts(cell: str) -> dict[str, str]:
     return {}
 
 
-def as_dates(days: np.ndarray) -> np.ndarray:
+def as_dates(days: Any) -> Any:
     """Python dates, or datetimes if any has a time of day. A missing one is None.
 
+    >>> import numpy as np
     >>> print(*as_dates(np.array([1, np.nan])), *as_dates(np.array([1.5])))
     1970-01-02 None 1970-01-02 12:00:00
     """
+    import numpy as np  # here, since planning a run needs no NumPy
+
     moments = np.round(days * 86_400_000).astype("datetime64[ms]")
     has_times = (np.nan_to_num(days) % 1).any()
     return (moments if has_times else moments.astype("datetime64[D]")).astype(object)
