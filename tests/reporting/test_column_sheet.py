@@ -7,9 +7,10 @@ from scipy.stats.contingency import association, crosstab
 from sklearn.metrics import roc_auc_score
 from studies import run_here
 
-from featsieve.reporting.column_statistics import members_of, strength
+from featsieve.reporting.column_statistics import strengths
 from featsieve.selectors.filters.association import associations
 from featsieve.selectors.filters.evidence import psi
+from featsieve.target.classes import Classes
 
 
 @pytest.fixture(scope="module")
@@ -94,13 +95,14 @@ def test_own_auc_matches_scikit_learn_with_ties_and_missing_cells(n_classes):
     values = np.where(random.random(300) < 0.2, np.nan, random.integers(5, size=300) - y)
     known = ~np.isnan(values)
     aucs = np.array([roc_auc_score(y[known] == each, values[known]) for each in range(n_classes)])
-    assert strength(values, False, members_of(y), None).auc == pytest.approx(
-        np.maximum(aucs, 1 - aucs).mean()
+    [found] = strengths(
+        values[None], [False], y, Classes([*"abcd"[:n_classes]], "b" if n_classes == 2 else None)
     )
+    assert found.auc == pytest.approx(np.maximum(aucs, 1 - aucs).mean())
 
 
 def test_a_column_of_missing_cells_says_nothing():
-    found = strength(np.full(6, np.nan), False, members_of(np.arange(6) % 2), 1)
+    [found] = strengths(np.full((1, 6), np.nan), [False], np.arange(6) % 2, Classes(["a", "b"], "b"))
     assert (found.auc, found.woe.iv) == (0.5, 0)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +15,7 @@ from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.evaluation.selecting import select_on_splits
 from featsieve.evaluation.splits import Split, final_parts, selecting_split
 from featsieve.reporting.column_sheet import Column, ColumnSheet, Reason, Spectrum, WoeBin
-from featsieve.reporting.column_statistics import Strength, find_spectrum, strengths
+from featsieve.reporting.column_statistics import find_spectrum, strengths
 from featsieve.reporting.effects import effects_of
 from featsieve.selectors.filters.association import associations
 from featsieve.selectors.filters.evidence import BINS, WoeBins, psi
@@ -34,7 +33,7 @@ MAX_BINNED = 500
 """The bins are listed for this many columns: the kept ones, and then those with the highest IV."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class ColumnReview:
     matrix: Matrix
     splits: Sequence[Split]
@@ -49,9 +48,33 @@ class ColumnReview:
     seed: int
     groups: np.ndarray | None
 
+    def __post_init__(self) -> None:
+        matrix, parts = self.matrix, final_parts(self.splits)
+        self._train, self._places = parts["train"], {name: at for at, name in enumerate(matrix.names)}
+        self._x = matrix.x.T.take(self._train, axis=1)  # columns x training rows
+        self._strengths = list(strengths(self._x, matrix.categorical, matrix.y[self._train], matrix.target))
+        # PSI compares the training rows with the test part, or else the first fold's with the later rows.
+        self._has_test_part, self._periods = "test" in parts, [*parts.values()] if "test" in parts else []
+        if not self._has_test_part and self.reading.time_column:
+            self._periods = [self.splits[0].train, np.concatenate([split.test for split in self.splits])]
+        self._rank()
+
+    def _rank(self) -> None:
+        """Order the columns: those chosen at the recommended size, then at any size, then the strongest."""
+        choice, cell, places = self.choice, self.choice.cell, self._places
+        # `all` and components have no rows here, and so no shares.
+        rows = self.features.filter(pc.field("selector") == cell.selector).to_pylist() if cell else []
+        self._shares = {places[r["feature"]]: r["share_of_splits"] for r in rows if cell and r["k"] == cell.k}
+        strongest = np.argsort([-each.size for each in self._strengths], kind="stable").tolist()
+        self._ranked = list(dict.fromkeys([*self._shares, *(places[r["feature"]] for r in rows), *strongest]))
+        self._best_try = self._ranked[: choice.n_features if self._shares else None] if cell else []
+        self._kept = self._best_try if choice.beats_guessing else []
+        if in_model := dict.fromkeys(places[name] for name, _ in self.exported.features):
+            self._kept = [*in_model] if self._shares else [at for at in self._ranked if at in in_model]
+
     def sheet(self) -> ColumnSheet:
         matrix, kept = self.matrix, set(self._kept)
-        ranked = list(dict.fromkeys([*self._kept, *self._runners_up]))
+        ranked = list(dict.fromkeys([*self._kept, *self._ranked]))
         ivs = [each.woe.iv if each.woe else 0 for each in self._strengths]
         binned = set(sorted(ranked, key=lambda at: (at not in kept, -ivs[at]))[:MAX_BINNED])
         repeated, shares = self._repeated(), self._shares
@@ -96,7 +119,7 @@ class ColumnReview:
             positive=matrix.target.positive,
             is_exported=bool(self.exported.features),
             columns=[*columns, *self._not_features()],
-            has_test_part="test" in final_parts(self.splits),
+            has_test_part=self._has_test_part,
             drifted=self._drifted(columns),
             is_grouped=self.groups is not None,
             effects=effects_of(matrix, self._train, self._kept or self._best_try),
@@ -115,55 +138,6 @@ class ColumnReview:
             nearest = by_size[min(by_size, key=lambda k: abs((k or 0) - self.choice.n_features))]
             spectrum.chosen[selector] = [nearest.get(name, 0) for name in spectrum.names]
         return spectrum
-
-    @cached_property
-    def _train(self) -> np.ndarray:
-        return final_parts(self.splits)["train"]
-
-    @cached_property
-    def _x(self) -> np.ndarray:
-        """Columns x training rows."""
-        return self.matrix.x.T.take(self._train, axis=1)
-
-    @cached_property
-    def _strengths(self) -> list[Strength]:
-        return strengths(self._x, self.matrix.categorical, self.matrix.y[self._train], self.matrix.target)
-
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(self.matrix.names)}
-
-    @cached_property
-    def _selected(self) -> list[dict]:
-        """The recommended selector's rows of `features`, by size. `all` and components have none."""
-        cell = self.choice.cell
-        return self.features.filter(pc.field("selector") == cell.selector).to_pylist() if cell else []
-
-    @cached_property
-    def _shares(self) -> dict[int, float]:
-        """For the columns chosen at the recommended size, the share of splits that chose each."""
-        k = self.choice.cell.k if self.choice.cell else None
-        return {self._places[r["feature"]]: r["share_of_splits"] for r in self._selected if r["k"] == k}
-
-    @cached_property
-    def _runners_up(self) -> list[int]:
-        """Every column: those chosen at the recommended size, then at larger sizes, then the strongest."""
-        strongest = np.argsort([-each.size for each in self._strengths], kind="stable").tolist()
-        chosen = (self._places[row["feature"]] for row in self._selected)
-        return list(dict.fromkeys([*self._shares, *chosen, *strongest]))
-
-    @cached_property
-    def _kept(self) -> list[int]:
-        """Best first."""
-        if self.exported.features:
-            in_model = dict.fromkeys(self._places[name] for name, _ in self.exported.features)
-            return [*in_model] if self._shares else [at for at in self._runners_up if at in in_model]
-        return self._best_try if self.choice.beats_guessing else []
-
-    @property
-    def _best_try(self) -> list[int]:
-        size = self.choice.n_features if self._shares else None
-        return self._runners_up[:size] if self.choice.cell else []
 
     def _repeated(self) -> dict[int, tuple[str, float]]:
         """The columns that repeat a kept one, each with that one's name and their association."""
@@ -188,14 +162,6 @@ class ColumnReview:
                 [selection] = select_on_splits(spec, self.matrix, [split], [None], None, 1, self.seed, 1)
                 return selection.excluded
         return {}
-
-    @cached_property
-    def _periods(self) -> list[np.ndarray]:
-        """The training rows and the test part. Without one, by time: the first fold's and the later rows."""
-        if "test" in (parts := final_parts(self.splits)):
-            return list(parts.values())
-        later = np.concatenate([split.test for split in self.splits])
-        return [self.splits[0].train, later] if self.reading.time_column else []
 
     def _drift(self, at: int) -> float | None:
         periods = [self.matrix.x[rows, at] for rows in self._periods]

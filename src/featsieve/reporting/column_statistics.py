@@ -1,6 +1,6 @@
 """What one column of a table says about the target."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -56,20 +56,18 @@ def aucs_of_column(values: np.ndarray, categorical: bool, members: csr_array) ->
     return 0.5 + np.abs(members @ ranks) / np.where(pairs > 0, pairs, np.nan)
 
 
-def strengths(x: np.ndarray, categorical: np.ndarray, y: np.ndarray, target: Target) -> list[Strength]:
+def strengths(x: np.ndarray, categorical: np.ndarray, y: np.ndarray, target: Target) -> Iterator[Strength]:
     """`x` is columns x rows."""
-    if target.names:
-        return list(map(strength, x, categorical, repeat(members_of(y)), repeat(target.positive_code)))
-    return list(map(strength_for_number, x, categorical, repeat(mid_ranks(y))))
-
-
-def strength(values: np.ndarray, categorical: bool, members: csr_array, positive: int | None) -> Strength:
-    woe = None
-    if positive is not None:
-        order = np.argsort(values)  # binning sorted values is several times quicker
-        woe = woe_bins(values[order], members[[positive]].toarray()[0, order] > 0, categorical, BINS)
-    aucs = aucs_of_column(values, categorical, members)[np.diff(members.indptr) > 0]
-    return Strength(float(np.nan_to_num(aucs, nan=0.5).mean()), woe)
+    if not target.names:
+        yield from map(strength_for_number, x, categorical, repeat(mid_ranks(y)))
+        return
+    members, woe = members_of(y), None
+    for values, is_categorical in zip(x, categorical, strict=True):
+        if target.positive_code is not None:
+            order = np.argsort(values)  # binning sorted values is several times quicker
+            woe = woe_bins(values[order], y[order] == target.positive_code, is_categorical, BINS)
+        aucs = aucs_of_column(values, is_categorical, members)[np.diff(members.indptr) > 0]
+        yield Strength(float(np.nan_to_num(aucs, nan=0.5).mean()), woe)
 
 
 def strength_for_number(values: np.ndarray, categorical: bool, ranks: np.ndarray) -> Strength:

@@ -21,7 +21,7 @@ from featsieve.target.forms import FORMS
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
     outside = audit.unused.get("outside_sample", 0)
-    words, dropped = words.about(summary), audit.rows - audit.kept - outside
+    dropped = audit.rows - audit.kept - outside
     sizes = {"rows": audit.kept, "classes": len(summary.classes), "d": summary.n_features}
     done = [each for each in audit.findings if each.handled or each.kind == "safeguards_off"]
     return words.sentences(
@@ -116,7 +116,6 @@ def _encoding(plan: DatasetPlan, audit: Audit, words: Words) -> Iterator[str]:
 
 def remarks(plan: DatasetPlan, summary: Summary, words: Words) -> Iterator[tuple[str, str]]:
     """Remarks on how the methods ran, each after the selector or classifier that it is about."""
-    words = words.about(summary)
     for name, spec in plan.selectors.items():
         if name in summary.selectors:
             applies = {"reconstructed": _is_reconstructed(spec), "components": spec.components}

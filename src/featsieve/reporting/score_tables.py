@@ -23,7 +23,8 @@ def scores(summary: Summary, words: Words, classifier: str, metric: str = "") ->
     if not results:
         return None
     # With a focus, stars give the verdicts of its table of gains: other tests would seem to contradict it.
-    gains = None if metric else summary.gains_with("selector", classifier)
+    every_gain = summary.focus.gains if summary.focus and summary.focus.role == "selector" else []
+    gains = next((each for each in every_gain if each.partner == classifier and not metric), None)
     starred = {each.cell for each in results if each.below_best}
     if gains:
         starred = {each.other.cell for each in chain(*gains.rivals.values()) if each.significant}

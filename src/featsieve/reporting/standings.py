@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from featsieve.evaluation.statistics import FEWEST_DIFFERENCES, RankTest, mean_ranks, rank_test
+from featsieve.evaluation.statistics import FEWEST_DIFFERENCES, mean_ranks, rank_test
 from featsieve.reporting import table_cells as cells
 from featsieve.reporting.contents import DATASETS_FOR_A_TEST
 from featsieve.reporting.summary import Summary, mean_score
@@ -22,33 +21,23 @@ class Standings:
     selectors: list[str]
     """Those that ran on every one of them."""
 
+    def __post_init__(self) -> None:
+        # Data sets x selectors: means over sizes and classifiers, since the best would favour more tries.
+        means = [
+            [mean_score(r for r in each.results if r.cell.selector == name) for name in self.selectors]
+            for each in self.ran
+        ]
+        self.scores = np.array(means)
+        merits = self.scores * np.array([[METRICS[summary.metric].sign] for summary in self.ran])
+        self.ranks = mean_ranks(merits)
+        self.test = rank_test(merits) if len(self.ran) >= DATASETS_FOR_A_TEST else None
+
     @classmethod
     def of(cls, summaries: Iterable[Summary]) -> "Standings | None":
         if len(ran := [summary for summary in summaries if summary.results]) < 2:
             return None
         shared = [name for name in ran[0].shown_selectors if all(name in each.selectors for each in ran)]
         return cls(ran, shared) if len(shared) > 1 else None
-
-    @cached_property
-    def scores(self) -> np.ndarray:
-        """Data sets x selectors: means over sizes and classifiers, since the best would favour more tries."""
-        means = [
-            [mean_score(r for r in each.results if r.cell.selector == name) for name in self.selectors]
-            for each in self.ran
-        ]
-        return np.array(means)
-
-    @property
-    def _merits(self) -> np.ndarray:
-        return self.scores * np.array([[METRICS[summary.metric].sign] for summary in self.ran])
-
-    @cached_property
-    def ranks(self) -> np.ndarray:
-        return mean_ranks(self._merits)
-
-    @cached_property
-    def test(self) -> RankTest | None:
-        return rank_test(self._merits) if len(self.ran) >= DATASETS_FOR_A_TEST else None
 
     def verdict(self, words: Words) -> str:
         if not (test := self.test):

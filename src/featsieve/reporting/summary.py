@@ -223,11 +223,6 @@ class Summary(Numbers):
     def shown(self, results: Iterable[CellResult]) -> list[CellResult]:
         return [each for each in results if each.cell.selector not in self.hidden]
 
-    def gains_with(self, role: Role, partner: str) -> Gains | None:
-        """Those of the focus, if it has that role."""
-        every = self.focus.gains if self.focus and self.focus.role == role else []
-        return next((each for each in every if each.partner == partner), None)
-
     def keeps_all(self, result: CellResult) -> bool:
         return self.selectors[result.cell.selector].method == "all"
 

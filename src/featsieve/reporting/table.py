@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import ceil
-from unicodedata import east_asian_width
+
+from rich.cells import cell_len
 
 from featsieve.reporting.words import Words
 from featsieve.text import CONTROL_CHARACTERS
@@ -20,12 +21,6 @@ _WRAPPED_WIDTH = 48
 def printable(text: str) -> str:
     """The text with spaces for its control characters, which would break a Word file or a row of LaTeX."""
     return _UNPRINTABLE.sub(" ", text)
-
-
-def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +67,9 @@ class Table:
 
     def widths(self) -> list[int]:
         """The width of each column in print, with the gap after it. Longer text is wrapped."""
-        widths = [width_of(name) for name in self.header]
+        widths = [cell_len(name) for name in self.header]
         for start, cell in chain(*map(placed, self.rows)):
-            widths[start] = max(widths[start], (width_of(cell.text) + len(cell.marks)) // cell.span)
+            widths[start] = max(widths[start], (cell_len(cell.text) + len(cell.marks)) // cell.span)
         return [min(width, _WRAPPED_WIDTH) + _GAP for width in widths]
 
     def wrapped_columns(self) -> list[bool]:
@@ -94,7 +89,7 @@ class Table:
         """The table cut to fit a printed page. Each piece has the first column, and the last the notes."""
         first, *others = self.widths()
         heights = [
-            max(ceil(width_of(cell.text) / (1.5 * _WRAPPED_WIDTH)) for cell in row) for row in self.rows
+            max(ceil(cell_len(cell.text) / (1.5 * _WRAPPED_WIDTH)) for cell in row) for row in self.rows
         ]
         pieces = [
             replace(

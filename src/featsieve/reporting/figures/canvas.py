@@ -17,8 +17,9 @@ from matplotlib.font_manager import FontEntry, findfont, fontManager, get_font
 from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
+from rich.cells import cell_len, set_cell_size
 
-from featsieve.reporting.table import printable, width_of
+from featsieve.reporting.table import printable
 
 COLUMN, PAGE = 3.5, 7.0
 """A journal's widths, in inches."""
@@ -151,12 +152,8 @@ def _in_a_font_of_its_own(figure: Figure) -> Iterator[None]:
 
 def label(text: str, most: int = 24) -> str:
     """A user's name, short enough to leave room for the plot."""
-    text = printable(text)[: most + 1]
-    if width_of(text) <= most:
-        return text
-    while width_of(text) >= most:
-        text = text[:-1]
-    return f"{text}…"
+    text = printable(text)
+    return text if cell_len(text) <= most else f"{set_cell_size(text, most - 1).rstrip()}…"
 
 
 def notice(text: str) -> Figure:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from rich.cells import cell_len
 
 from featsieve.config.study import ReportSettings
 from featsieve.reporting.contents import CURVES
 from featsieve.reporting.figures.canvas import COLUMN, PAGE, Drawing, blank, label, panels
 from featsieve.reporting.figures.series import BASELINE_STYLES, Style, add_legend, style_of
 from featsieve.reporting.summary import Summary
-from featsieve.reporting.table import width_of
 from featsieve.reporting.words import Words
 
 _DECIMAL_WIDTH, _WHOLE_NUMBER_WIDTH = 0.28, 0.19
@@ -28,7 +28,7 @@ def confusion(summary: Summary, words: Words, settings: ReportSettings) -> Drawi
     names = [label(name, 20) for name in classes]
 
     # Lengths are in inches. The matrix is a square that is as large as its numbers and names need.
-    name_width = 0.06 * max(map(width_of, names))
+    name_width = 0.06 * max(map(cell_len, names))
     wanted = max(0.21 * n, min(0.42 * n, 3), 1.5, min(1.15 * name_width * n, 2.4))
     room = (COLUMN if settings.width == "column" else PAGE) - name_width - 0.5
     has_numbers = min(wanted, room) / n >= _WHOLE_NUMBER_WIDTH

@@ -35,10 +35,8 @@ def score_range(
 def contenders(summary: Summary, results: Sequence[CellResult]) -> Collection[str]:
     """The selectors, baselines aside, that are not far behind the best at the same size and classifier."""
     real = [each for each in results if not summary.selectors[each.cell.selector].is_baseline]
-    best: dict[tuple[str, int | None], float] = {}
-    for each in real:
-        key = each.cell.classifier, each.cell.k
-        best[key] = max(best.get(key, each.merit), each.merit)
+    ascending = sorted(real, key=lambda each: each.merit)
+    best = {(each.cell.classifier, each.cell.k): each.merit for each in ascending}
     gaps: dict[str, list[float]] = {}
     for each in real:
         gaps.setdefault(each.cell.selector, []).append(best[each.cell.classifier, each.cell.k] - each.merit)

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from rich.cells import cell_len
 
 from featsieve.config.study import ReportSettings
 from featsieve.config.variants import Role
 from featsieve.reporting.figures.canvas import label
 from featsieve.reporting.summary import Summary
-from featsieve.reporting.table import width_of
 from featsieve.reporting.words import Words
 
 Style = dict[str, Any]
@@ -105,7 +105,7 @@ def add_legend(figure: Figure, entries: Sequence[tuple[str, Style]]) -> None:
     """Below the plots, in as many columns as fit. The figure grows to make room."""
     names, handles = [name for name, _ in entries], [Line2D([], [], **style) for _, style in entries]
     width, height = figure.get_size_inches()
-    fitting = max(1, int(width / (0.55 + 0.068 * max(map(width_of, names)))))
+    fitting = max(1, int(width / (0.55 + 0.068 * max(map(cell_len, names)))))
     n_rows = ceil(len(names) / fitting)
     figure.set_size_inches(width, height + 0.17 * n_rows + 0.1)
     figure.legend(handles, names, loc="outside lower center", ncols=ceil(len(names) / n_rows))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from rich.cells import cell_len
 
 from featsieve.config.study import ReportSettings
 from featsieve.config.variants import OTHER_ROLE, displayed, is_number, shown
@@ -13,7 +14,6 @@ from featsieve.reporting.figures.canvas import COLUMN, Drawing, blank, label
 from featsieve.reporting.figures.score_axis import set_score_axis
 from featsieve.reporting.figures.series import add_legend, style_of
 from featsieve.reporting.summary import Summary
-from featsieve.reporting.table import width_of
 from featsieve.reporting.words import Words
 
 _CHARACTERS_ACROSS = 44
@@ -63,6 +63,6 @@ def _positions(values: Sequence[tuple[Any, ...]]) -> np.ndarray:
 
 def _value_axis(axes: Axes, positions: np.ndarray, names: Sequence[str]) -> None:
     gap = np.diff(np.sort(positions)).min() / np.ptp(positions) if len(positions) > 1 else 1
-    fits = max(map(width_of, names)) + 1 <= _CHARACTERS_ACROSS * gap
+    fits = max(map(cell_len, names)) + 1 <= _CHARACTERS_ACROSS * gap
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(positions, names, **({} if fits else slanted))

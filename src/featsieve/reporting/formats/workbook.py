@@ -7,11 +7,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
 from xlsxwriter import Workbook
 
 from featsieve.reporting.contents import COLUMN_TABLES, Exhibit
 from featsieve.reporting.formats.spreadsheet import SheetCell, fields
-from featsieve.reporting.table import Table, captions, printable, width_of
+from featsieve.reporting.table import Table, captions, printable
 from featsieve.reporting.words import Words
 
 _LONGEST_NAME = 31  # Excel's limit
@@ -51,7 +52,7 @@ def _write_list(sheet: Any, table: Table, style: Callable[..., Any], words: Word
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
     for at, column in enumerate(zip(*rows, strict=True)):
-        longest = max(width_of(field.content) for field in column if isinstance(field.content, str))
+        longest = max(cell_len(field.content) for field in column if isinstance(field.content, str))
         sheet.set_column(at, at, min(max(longest, 6) + 4, _WIDEST_COLUMN))
     sheet.write_string(0, len(rows[0]) + 1, printable(table.caption), style(bold=True))
     sheet.write_string(len(rows) + 1, 0, table.note(words), style(font_size=9))

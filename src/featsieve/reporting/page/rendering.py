@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from featsieve.audit.explanation import Explanation, explain
+from featsieve.audit.explanation import explain
 from featsieve.audit.findings import Audit
 from featsieve.config.plan import DatasetPlan
 from featsieve.evaluation.choice import Exported
@@ -15,15 +14,14 @@ from featsieve.reporting import class_tables, data_quality, feature_tables, focu
 from featsieve.reporting.answer import Answer
 from featsieve.reporting.exhibits import Exhibits
 from featsieve.reporting.formats import latex
-from featsieve.reporting.summary import Summary
-from featsieve.reporting.words import Words, visible
+from featsieve.reporting.words import visible
 from featsieve.translation import translate
 
 MOST_ROWS = 200
 """Of a table, or a list of features. There may be 20,000, and the page must stay small enough to mail."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Section:
     """What the page says of one data set. The templates answer.html and dataset.html lay it out."""
 
@@ -34,21 +32,11 @@ class Section:
     excerpts: bool
     """Whether rows of the data may be shown."""
 
-    @property
-    def summary(self) -> Summary:
-        return self.exhibits.summaries[self.plan.name]
-
-    @cached_property
-    def words(self) -> Words:
-        return self.exhibits.words.about(self.summary)
-
-    @cached_property
-    def answer(self) -> Answer:
-        return Answer.of(self.summary, self.exported, self.words, self.exhibits.sheets.get(self.plan.name))
-
-    @cached_property
-    def explanation(self) -> Explanation:
-        return explain(self.audit.findings, self.words.language, self.summary.choice.is_near_perfect)
+    def __post_init__(self) -> None:
+        summary = self.summary = self.exhibits.summaries[self.plan.name]
+        words = self.words = self.exhibits.words.about(summary)
+        self.answer = Answer.of(summary, self.exported, words, self.exhibits.sheets.get(self.plan.name))
+        self.explanation = explain(self.audit.findings, words.language, summary.choice.is_near_perfect)
 
 
 def render(
