@@ -34,7 +34,7 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
             yield words(f"audit.{key}"), "0"
     if audit.kind == "text":
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
-    yield from ((words("audit.unused"), each) for each in _unused(audit, words))
+    yield from ((words("audit.unused"), each) for each in unused(audit, words))
     yield words("audit.kept"), f"{audit.kept:,}"
     yield from ((words("audit.cells"), each) for each in _cells(audit, words))
     if audit.reading.credit:
@@ -43,11 +43,11 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
 
 def how_it_was_read(audit: Audit, words: Words) -> list[str]:
     """For the answer: every row, file and class that was left out, and how unclear cells were read."""
-    reading, counts = audit.reading, _unused(audit, words)
+    reading, counts = audit.reading, unused(audit, words)
     for kind in ("rows", "files", "classes"):
-        for key, tally in reading.left_out(kind).items():
-            named = f": {_examples(tally.examples, words)}" * (kind != "rows")
-            counts.append(words("audit.counted", n=tally.count, reason=_reason(key, words)) + named)
+        for skipped, tally in reading.left_out(kind).items():
+            key, reason = "audit.counted" if kind == "rows" else "audit.named", _reason(skipped, words)
+            counts.append(words(key, n=tally.count, reason=reason, examples=_examples(tally.examples, words)))
     key = "audit.left_out_of_study" if audit.unused.get("outside_sample") else "audit.left_out"
     left_out = words(key, counts=words("audit.semicolon").join(counts), n=audit.kept)
     return _target(audit, words) + [left_out] * bool(counts) + _cells(audit, words)
@@ -62,8 +62,10 @@ def _target(audit: Audit, words: Words) -> list[str]:
     return [words(key, setting=setting("target", other).replace("`", ""))]
 
 
-def _unused(audit: Audit, words: Words) -> list[str]:
-    return [words("audit.counted", n=n, reason=words(f"unused.{key}")) for key, n in audit.unused.items()]
+def unused(audit: Audit, words: Words, but: str = "") -> list[str]:
+    """The rows that the study does not use, counted by reason."""
+    counts = {key: n for key, n in audit.unused.items() if key != but}
+    return [words("audit.counted", n=n, reason=words(f"unused.{key}")) for key, n in counts.items()]
 
 
 def _reason(key: str, words: Words) -> str:

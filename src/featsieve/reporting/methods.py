@@ -11,6 +11,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.defaults import BASELINES
 from featsieve.config.plan import DatasetPlan
 from featsieve.config.variants import Role, displayed, shown
+from featsieve.reporting.data_quality import unused
 from featsieve.reporting.summary import Summary
 from featsieve.reporting.words import Words
 from featsieve.selectors.registry import METHODS
@@ -20,14 +21,13 @@ from featsieve.target.forms import FORMS
 
 
 def paragraph(plan: DatasetPlan, summary: Summary, audit: Audit, words: Words) -> str:
-    outside = audit.unused.get("outside_sample", 0)
-    dropped = audit.rows - audit.kept - outside
+    dropped = unused(audit, words, but="outside_sample")
     sizes = {"rows": audit.kept, "classes": len(summary.classes), "d": summary.n_features}
     done = [each for each in audit.findings if each.handled or each.kind == "safeguards_off"]
     return words.sentences(
         words(f"methods.{audit.kind}", **sizes),
-        words("methods.dropped", n=dropped) if dropped else "",
-        words("methods.sampled", n=audit.rows) if outside else "",
+        words("methods.sampled", n=audit.rows) if audit.unused.get("outside_sample") else "",
+        words("methods.dropped", counts=words.series(dropped)) if dropped else "",
         words("methods.set_aside", n=len(summary.set_aside)) if summary.set_aside else "",
         *(note.brief for section in explain(done, words.language).sections for note in section.notes),
         *(_preparation(plan, words) if plan.is_text else []),

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -104,8 +105,9 @@ def save_png(picture: Image.Image, path: Path, small: bool = False) -> None:
     """`small` keeps only 256 colours, which takes a third of the bytes."""
     if small:
         picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
-        levels = picture.getpalette() or ()
-        picture.putpalette([255 if level > 250 else level for level in levels])  # keeps white pure
+        colours = np.reshape(picture.getpalette() or (), (-1, 3))
+        colours[colours.min(axis=1) > 244] = 255  # or white takes the tint of the palest shade
+        picture.putpalette(colours.ravel().tolist())
     picture.save(path, "png", dpi=(DPI, DPI), compress_level=3)  # quicker, for a tenth more bytes
 
 
