@@ -19,7 +19,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_te
 from benchmarks.corpora import located
 from featsieve import Segmenter, load_dataset
 from featsieve.classifiers.base import Training, margins_as_preferences
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.learning.weighting import document_counts
 from featsieve.model.calibration import Calibration, log_loss
@@ -100,7 +100,7 @@ def main() -> None:
     print(f"{'data':12}{'classifier':10}{'ours':>8}{'peer':>8}{'ratio':>8} (target {TARGET} or less)")
     for name in sys.argv[1:] or DATA:
         data = load(name)
-        for method in CLASSIFIERS:
+        for method in LEARNERS["classes"]:
             ours, theirs = log_losses(method, *data)
             print(f"{name:12}{method:10}{ours:8.3f}{theirs:8.3f}{ours / theirs:8.2f}", flush=True)
 

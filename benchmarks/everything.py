@@ -17,7 +17,7 @@ from benchmarks.commands import INTERFACES, measure, write_study
 from benchmarks.corpora import data_folder, source_keys
 from benchmarks.stages import job_seconds
 from featsieve import make_selector
-from featsieve.classifiers.registry import CLASSIFIERS
+from featsieve.classifiers.registry import LEARNERS
 from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.config.paths import Paths
 from featsieve.evaluation.folds import Fold
@@ -52,7 +52,7 @@ def through_workflow(name: str, interface: str, folder: Path) -> pd.Series:
     selectors = [{"name": key, **options} for key, options in selectors_for(name).items()]
     datasets = {
         "selectors": keys_of(name) | {"selectors": selectors, "classifiers": ["nb"]},
-        "classifiers": keys_of(name) | {"selectors": ["ig"], "classifiers": list(CLASSIFIERS)},
+        "classifiers": keys_of(name) | {"selectors": ["ig"], "classifiers": list(LEARNERS["classes"])},
     }
     write_study(
         folder,
@@ -94,7 +94,7 @@ def through_library(name: str, results: Path) -> pd.Series:
         make_selector(key, None if own_size else k, **options, **columns).fit(problem.x, problem.y)
         seconds[f"selector {key}"] = perf_counter() - start
     pick = read_selections([paths.selection("score", "ig", 0)])[0]
-    for key in CLASSIFIERS:
+    for key in LEARNERS["classes"]:
         start = perf_counter()
         list(Trial(matrix, split, ClassifierSpec.resolve({"method": key}), 0).outcomes(pick, [k]))
         seconds[f"classifier {key}"] = perf_counter() - start
