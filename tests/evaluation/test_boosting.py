@@ -16,10 +16,17 @@ from featsieve.classifiers.boosted_trees import weighted_sum
 from featsieve.classifiers.engine import fit_classifier
 from featsieve.classifiers.logistic import tuned_c
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.learning.boosted_trees import train_booster
+from featsieve.learning.boosted_trees import binned, train_booster
 from featsieve.learning.weighting import TermWeighting
+from featsieve.target.classes import CLASSES
 
 CATEGORICAL = np.array([False, False, True, True, False])
+
+
+def grown(x, y, rounds, **options):
+    return train_booster(
+        binned(x, CATEGORICAL), y, np.ones(len(y)), CLASSES, rounds, num_threads=1, **options
+    )
 
 
 def table(n, n_classes, seed, n_categories=9):
@@ -35,9 +42,7 @@ def table(n, n_classes, seed, n_categories=9):
 @given(st.integers(0, 1000), st.sampled_from([2, 3]), st.sampled_from([2, 8, 64]), st.sampled_from([9, 70]))
 def test_the_arrays_answer_as_lightgbm_does(seed, n_classes, leaves, n_categories):
     x, y = table(1000, n_classes, seed, n_categories)
-    booster = train_booster(
-        x, y, CATEGORICAL, 6, 0, 1, num_leaves=leaves, min_child_samples=2, min_data_per_group=5
-    )
+    booster = grown(x, y, 6, num_leaves=leaves, min_child_samples=2, min_data_per_group=5)
     new = table(200, n_classes, seed + 1, n_categories + 3)[0]
     new[:20, 4], new[20:30, 2] = np.nan, -1  # missing where training had no gap, and an unseen category
     found = weighted_sum({booster: 1}).preferences(new)
@@ -47,7 +52,7 @@ def test_the_arrays_answer_as_lightgbm_does(seed, n_classes, leaves, n_categorie
 
 def test_a_weighted_sum_of_boosters_has_the_sum_of_their_margins():
     x, y = table(300, 3, 0)
-    small, large = (train_booster(x, y, CATEGORICAL, n, 0, 1, num_leaves=n) for n in (3, 8))
+    small, large = (grown(x, y, n, num_leaves=n) for n in (3, 8))
     expected = 0.25 * small.predict(x, raw_score=True) + 0.5 * large.predict(x, raw_score=True)
     np.testing.assert_allclose(weighted_sum({small: 0.25, large: 0.5}).preferences(x), expected, atol=1e-5)
 

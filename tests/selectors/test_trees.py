@@ -1,8 +1,11 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 from scipy.io import loadmat
 from search_cases import problem_of, run
 
+from featsieve.selectors import trees
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.selection import NothingChosen
 from featsieve.selectors.trees import held_out_gain, sample_of
@@ -46,7 +49,7 @@ def test_the_gain_of_one_split_is_its_covariance_with_the_residuals():
     sample = Problem(y[:, None].astype(float), y, np.zeros(1, dtype=bool))
     # Each leaf has 40 rows, each of gradient 1/2 and curvature 1/4. The L2 penalty is 1, and the step 0.3.
     leaf = 0.3 * 20 / (10 + 1)
-    assert held_out_gain(sample, np.arange(160) >= 80, 1, 1.0, 0) == pytest.approx([leaf / 2])
+    assert held_out_gain(sample, np.arange(160) >= 80, 1) == pytest.approx([leaf / 2])
 
 
 def test_noise_gains_nothing_on_average_however_many_values_it_has():
@@ -55,7 +58,7 @@ def test_noise_gains_nothing_on_average_however_many_values_it_has():
         rng = np.random.default_rng(seed)
         x = np.column_stack([rng.normal(size=300), rng.integers(30, size=300)])
         sample = Problem(x, rng.integers(2, size=300), np.array([False, True]))
-        gains.append(held_out_gain(sample, np.arange(300) < 100, 10, 1.0, seed))
+        gains.append(held_out_gain(sample, np.arange(300) < 100, 10, seed=seed))
     assert (np.mean(gains, axis=0) < 2 * np.std(gains, axis=0) / np.sqrt(40)).all()
 
 
@@ -73,3 +76,18 @@ def test_boruta_confirms_nothing_in_noise_and_can_still_rank_it():
     with pytest.raises(NothingChosen, match="own_size"):
         run("boruta", problem)
     assert len(run("boruta", problem, own_size=False, max_trials=1).order) == 20
+
+
+def test_boruta_stops_once_no_open_column_could_be_confirmed(monkeypatch):
+    turns = cycle([1, 0])  # the second column scores a hit in every other trial
+    monkeypatch.setattr(trees, "_gain_beside_shadows", lambda *_: (np.array([1, next(turns), 0]), None))
+    problem = problem_of(interaction()[0][:, :2], interaction()[1])
+    full, short = (run("boruta", problem, own_size=each) for each in (False, True))
+    assert full.notes[0] == "After 40 trials: 1 confirmed, 1 undecided, 0 rejected."
+    # 13 misses in 40 trials can pass the test at 0.05 / 2, and 14 cannot.
+    assert short.notes[0] == "After 28 trials: 1 confirmed, 1 undecided, 0 rejected."
+
+
+def test_boruta_finds_the_relevant_columns_of_a_wide_table_whose_trees_get_some_columns_each():
+    x = np.random.default_rng(0).normal(size=(500, 220))
+    assert set(run("boruta", problem_of(x, x[:, 5] + x[:, 200] ** 2 > 1)).order) == {5, 200}

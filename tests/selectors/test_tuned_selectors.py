@@ -22,8 +22,8 @@ def eliminate(monkeypatch, problem, gain=np.zeros):
     """The order, and each stage's columns, rounds, share of columns and repeats. No tree is grown."""
     fits = []
 
-    def held_out_gain(stage, held, rounds, column_share, *_):
-        fits.append((stage.x.shape[1], rounds, column_share))
+    def held_out_gain(stage, held, rounds, seed, feature_fraction_bynode):
+        fits.append((stage.x.shape[1], rounds, feature_fraction_bynode))
         return gain(stage.x.shape[1])
 
     monkeypatch.setattr(trees, "held_out_gain", held_out_gain)
@@ -60,7 +60,7 @@ def test_the_trees_that_measure_importance_grow_with_the_rows(monkeypatch, n_row
     monkeypatch.setattr(trees, "train_booster", lambda *a, **keys: asked.update(keys) or train(*a, **keys))
     problem, random = table(n_rows, 2), np.random.default_rng(0)
     held = next(trees.held_out_rows(problem.y, random))
-    trees.held_out_gain(trees.sample_of(problem, None, random), held, rounds, 1, 0)
+    trees.held_out_gain(trees.sample_of(problem, None, random), held, rounds)
     assert (
         tuple(map(asked.get, ("learning_rate", "num_leaves", "min_data_in_leaf", "cat_smooth"))) == expected
     )

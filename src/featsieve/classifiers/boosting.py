@@ -9,7 +9,7 @@ from featsieve.classifiers import logistic
 from featsieve.classifiers.base import Classifier, Training
 from featsieve.classifiers.boosted_trees import MAX_LEAVES, BoostedTrees, weighted_sum
 from featsieve.classifiers.linear import Linear
-from featsieve.learning.boosted_trees import train_booster
+from featsieve.learning.boosted_trees import binned, train_booster
 from featsieve.learning.table_encoding import TableEncoding, fill_values
 from featsieve.target.classes import ClassWeight
 
@@ -113,11 +113,13 @@ def grow(training: Training, options: dict[str, Any], class_weight: ClassWeight 
 
     if options["num_leaves"] not in range(2, MAX_LEAVES + 1):
         raise ValueError(f"num_leaves must be from 2 to {MAX_LEAVES}, not {options['num_leaves']!r}.")
-    x, y, categorical = training.x, training.y, _categorical(training)
-    options, weights = dict(options), training.target.row_weights(y, class_weight)
-    rounds = options.pop("n_estimators")
+    data, y = binned(training.x, _categorical(training)), training.y
+    options, weights = (
+        options | {"seed": training.seed, "num_threads": 1},
+        training.target.row_weights(y, class_weight),
+    )
     try:
-        return train_booster(x, y, categorical, rounds, training.seed, 1, weights, training.target, **options)
+        return train_booster(data, y, weights, training.target, options.pop("n_estimators"), **options)
     except (LightGBMError, TypeError) as error:
         raise ValueError(str(error).strip()) from None
 

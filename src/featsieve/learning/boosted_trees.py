@@ -7,41 +7,35 @@ import numpy as np
 from scipy.sparse import csr_matrix, issparse
 
 from featsieve.target.base import Target
-from featsieve.target.classes import CLASSES
 
 if TYPE_CHECKING:
-    from lightgbm import Booster
+    from lightgbm import Booster, Dataset
 
 
-def train_booster(
-    x: Any,
-    y: np.ndarray,
-    categorical: np.ndarray,
-    rounds: int,
-    seed: int,
-    threads: int,
-    weights: np.ndarray | None = None,
-    target: Target = CLASSES,
-    **parameters: Any,
-) -> "Booster":
-    """Fit gradient-boosted trees by the target's loss. The result does not depend on `threads`.
+def binned(x: Any, categorical: np.ndarray, like: "Dataset | None" = None, **parameters: Any) -> "Dataset":
+    """`x` is sparse, or a table that may hold NaN. `categorical` marks the columns of category codes.
 
-    `x` is a sparse matrix, or a table that may hold NaN. `categorical` marks the columns of category codes.
-    `weights` has one for each row. `parameters` are LightGBM's.
+    It takes the bins of `like` if that is given. `parameters` are LightGBM's.
     """
     import lightgbm
 
-    repeatable = {"seed": seed, "deterministic": True, "force_col_wise": True, "num_threads": threads}
-    parameters = {**target.loss(y), **repeatable, "verbosity": -1, "metric": "none", **parameters}
-    data = lightgbm.Dataset(
-        csr_matrix(x, dtype=np.float64) if issparse(x) else x,
-        y,
-        weight=weights,
-        categorical_feature=np.flatnonzero(categorical).tolist(),
-        params=parameters,
+    x = csr_matrix(x, dtype=np.float64) if issparse(x) else x
+    nominal = np.flatnonzero(categorical).tolist()
+    return lightgbm.Dataset(
+        x, reference=like, categorical_feature=nominal, params={"verbosity": -1} | parameters
     )
+
+
+def train_booster(
+    data: "Dataset", y: np.ndarray, weights: np.ndarray, target: Target, rounds: int, **parameters: Any
+) -> "Booster":
+    """Fit gradient-boosted trees by the target's loss. The result does not depend on `num_threads`."""
+    import lightgbm
+
+    fixed = {"deterministic": True, "force_col_wise": True, "verbosity": -1, "metric": "none"}
+    data = data.set_label(y).set_weight(weights)
     # Otherwise LightGBM writes the model out and reads it in again.
-    return lightgbm.train(parameters, data, rounds, keep_training_booster=True)
+    return lightgbm.train(target.loss(y) | fixed | parameters, data, rounds, keep_training_booster=True)
 
 
 def read_trees(*boosters: "Booster", **kinds: type) -> dict[str, np.ndarray]:

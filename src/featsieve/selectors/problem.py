@@ -99,12 +99,11 @@ class Problem:
 
     def subset(self, columns: np.ndarray) -> Self:
         """The problem on some columns, in the order given. `keep` is cut down to them too."""
-        x = self.x[:, columns]
-        if self.kind == "counts":
-            x.sort_indices()
+        # Going by columns is quicker than sorting each row afterwards.
+        is_shuffled = self.kind == "counts" and (np.diff(columns) < 0).any()
         return replace(
             self,
-            x=x,
+            x=self.x.tocsc()[:, columns].tocsr() if is_shuffled else self.x[:, columns],
             categorical=self.categorical[columns],
             names=None if self.names is None else self.names[columns],
             keep=np.nonzero(self.keep[:, None] == columns)[1],

@@ -6,12 +6,12 @@ favours continuous and many-valued noise. On held-out rows a split of noise gain
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import bdtr
 
-from featsieve.learning.boosted_trees import read_trees, sums_below, train_booster
+from featsieve.learning.boosted_trees import binned, read_trees, sums_below, train_booster
 from featsieve.selectors.each_label import two_class_problems
 from featsieve.selectors.narrowing import balanced_rows
 from featsieve.selectors.problem import Problem
@@ -35,6 +35,9 @@ MEMORY = 0.5
 ROUNDS = 15
 COLUMN_SHARE = 0.12
 """Each split chooses among this share of the columns, so that a column's near-copies get their turn."""
+TREE_SHARE, FEWEST_IN_TREE = 0.25, 100
+"""LightGBM counts every column of a tree at each split, so on a wide table a tree gets only this share."""
+BINS: dict[str, Any] = {"max_bin": 15, "min_data_in_bin": 1, "enable_bundle": False}
 FEWEST_SHADOWS = 20
 REJECTED, UNDECIDED, CONFIRMED = range(3)
 
@@ -56,51 +59,39 @@ def held_out_rows(y: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarra
 
 
 def held_out_gain(
-    sample: Problem, held: np.ndarray, rounds: int, column_share: float, seed: int
+    sample: Problem, held: np.ndarray, rounds: int, bins: Any = None, leaf: float = np.inf, **options: Any
 ) -> np.ndarray:
     """Grow trees without the `held` rows, and sum by column what their splits gain on those rows.
 
-    Each split chooses among a random `column_share` of the columns. Each label gets trees of its own.
+    `bins` spares binning the sample again. The fewest rows that a leaf must have are at most `leaf`.
+    `options` are LightGBM's. Each label gets trees of its own.
     """
     if sample.y.ndim == 2:
-        gain = partial(_gain, held, rounds, column_share, seed)
         # A leaf must be able to hold the rows of a rare label alone.
-        gains = [gain(each, each.class_sizes.min() // 4) for each in two_class_problems(sample)]
-        return np.mean(gains, axis=0)
-    return _gain(held, rounds, column_share, seed, sample, sample.n_rows)
-
-
-def _gain(
-    held: np.ndarray, rounds: int, column_share: float, seed: int, sample: Problem, leaf: int
-) -> np.ndarray:
-    """The fewest rows that a leaf must have are at most `leaf`."""
+        leaves = ((each, each.class_sizes.min() // 4) for each in two_class_problems(sample))
+        return np.mean([held_out_gain(each, held, rounds, bins, n, **options) for each, n in leaves], axis=0)
+    if not held.any():  # every class has a single row
+        return np.zeros(sample.n_features)
     target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
     weights, n_classes = target.row_weights(sample.y, "balanced"), max(width, 2)
-    n_grown = int((~held).sum())
+    n_grown = len(grown := np.flatnonzero(~held))
     smallest_leaf = int(np.clip(min(n_grown // (8 * n_classes), leaf), 1, 20))
     booster = train_booster(
-        sample.x[~held],
-        sample.y[~held],
-        sample.categorical,
+        bins.subset(grown.tolist()).construct() if bins else binned(sample.x[grown], sample.categorical),
+        sample.y[grown],
+        weights[grown],
+        target,
         rounds,
-        seed,
-        sample.threads,
-        weights=weights[~held],
-        target=target,
+        num_threads=sample.threads,
         learning_rate=min(0.3, 4 / rounds),
         num_leaves=int(np.clip(n_grown // (20 * width), 4, 24)),
         min_data_in_leaf=smallest_leaf,
-        min_data_in_bin=1,
         min_data_per_group=smallest_leaf,
         cat_smooth=min(10, smallest_leaf),
         lambda_l2=1.0,
-        max_bin=15,
-        feature_fraction_bynode=column_share,
         boost_from_average=False,
-        enable_bundle=False,
+        **BINS | options,
     )
-    if not held.any():  # every class has a single row
-        return np.zeros(sample.x.shape[1])
     shape = {"split_feature": int, "left_child": int, "right_child": int}
     trees = read_trees(booster, **shape, internal_value=float, leaf_value=float)
     leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=sample.threads)
@@ -151,7 +142,8 @@ def tree_rfe(problem: Problem, k: int | None, *, effort: float, max_rows: int | 
         repeats = int(np.clip(affordable // rounds, 1, max(1, MOST_REPEATS * effort)))
         total[:] *= MEMORY
         for seed in rng.integers(2**31, size=repeats).tolist():
-            total[columns] += held_out_gain(stage, next(folds), rounds, STAGE_SHARE, seed) / repeats
+            gain = held_out_gain(stage, next(folds), rounds, seed=seed, feature_fraction_bynode=STAGE_SHARE)
+            total[columns] += gain / repeats
         return total
 
     return eliminate(problem, importance, _n_kept)
@@ -171,17 +163,19 @@ def boruta(
     varying = np.flatnonzero(~problem.constant)
     verdict = np.where(problem.constant, REJECTED, UNDECIDED)
     hits, trials, importance = np.zeros((3, problem.n_features))
-    trial = 0
+    trial, level, bins = 0, alpha / max(len(varying), 1), None
+    shadows = np.resize(rng.permutation(varying), max(FEWEST_SHADOWS, len(varying)))
     while trial < max_trials and (undecided := verdict == UNDECIDED).any():
+        if own_size and trial and bdtr(trial - hits[undecided].max(), max_trials, 0.5) >= level:
+            break  # no run of hits could confirm another column
         trial += 1
         columns = np.flatnonzero(verdict != REJECTED)
-        shadows = np.resize(rng.permutation(varying), max(FEWEST_SHADOWS, len(varying)))
-        gain = _gain_beside_shadows(sample, columns, shadows, rng)
+        gain, bins = _gain_beside_shadows(sample, columns, shadows, rng, bins)
         hits[columns] += gain[: len(columns)] > max(0, gain[len(columns) :].max())
         trials[columns] += 1
         importance[columns] += gain[: len(columns)]
         # Binomial tests against a fair coin. Confirming is corrected for the number of columns tested.
-        verdict[undecided & (bdtr(trial - hits, trial, 0.5) < alpha / len(varying))] = CONFIRMED
+        verdict[undecided & (bdtr(trial - hits, trial, 0.5) < level)] = CONFIRMED
         verdict[undecided & (bdtr(hits, trial, 0.5) < alpha / trial)] = REJECTED
 
     rejected, left_open, confirmed = np.bincount(verdict, minlength=3).tolist()
@@ -197,11 +191,18 @@ def boruta(
 
 
 def _gain_beside_shadows(
-    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
-    """The importance of `columns`, and then that of a shuffled copy of each of `shadows`."""
+    sample: Problem, columns: np.ndarray, shadows: np.ndarray, rng: np.random.Generator, bins: Any
+) -> tuple[np.ndarray, Any]:
+    """The importance of `columns` and of a shuffled copy of each of `shadows`, and bins for the next call."""
     both = sample.subset(np.concatenate([columns, shadows]))
     both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
+    # Shuffling moves no bin, so they hold until a column is rejected.
+    like = bins if bins and bins.num_feature() == both.n_features else None
+    data = binned(
+        both.x, both.categorical, like, **BINS, feature_pre_filter=False, num_threads=sample.threads
+    )
+    share = min(max(TREE_SHARE, FEWEST_IN_TREE / both.n_features), 1)
+    shares = {"feature_fraction": share, "feature_fraction_bynode": COLUMN_SHARE / share}
     folds, seeds = held_out_rows(sample.strata, rng), rng.integers(2**31, size=FOLDS).tolist()
-    gains = [held_out_gain(both, next(folds), ROUNDS, COLUMN_SHARE, seed) for seed in seeds]
-    return np.mean(gains, axis=0)
+    gains = [held_out_gain(both, next(folds), ROUNDS, data, seed=seed, **shares) for seed in seeds]
+    return np.mean(gains, axis=0), like or data

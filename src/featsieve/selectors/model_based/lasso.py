@@ -24,25 +24,25 @@ NEWTON_STEPS, NEWTON_TOLERANCE, LEAST_CURVATURE = 25, 0.01, 1e-5
 
 
 def _fit_squares(
-    part: Any, side: Side, columns: np.ndarray, c: float, row_weights: np.ndarray | None = None, y: Any = None
+    part: Any, side: Side, c: float, row_weights: np.ndarray | None = None, y: Any = None
 ) -> np.ndarray:
     """Least squares, from the side's present weights. `y` replaces the side's own."""
     total = len(side.y) if row_weights is None else row_weights.sum()
     model = Lasso(1 / (c * total), precompute=not issparse(part), warm_start=True)
-    model.coef_ = side.weights[columns]
+    model.coef_ = side.weights[side.used]
     model.fit(part, side.y if y is None else y, sample_weight=row_weights, check_input=False)
-    side.weights[columns], side.intercept = model.coef_, model.intercept_
+    side.weights[side.used], side.intercept = model.coef_, model.intercept_
     return side.y - part @ model.coef_ - side.intercept
 
 
-def _fit_logistic(part: Any, side: Side, columns: np.ndarray, c: float) -> np.ndarray:
+def _fit_logistic(part: Any, side: Side, c: float) -> np.ndarray:
     """Newton's method, each step of which is a lasso by weighted least squares."""
-    score = part @ side.weights[columns] + side.intercept
+    score = part @ side.weights[side.used] + side.intercept
     for _ in range(NEWTON_STEPS):
         chance, before = expit(score), score
         curvature = np.maximum(chance * (1 - chance), LEAST_CURVATURE)
         working = score + (side.y - chance) / curvature
-        score = side.y - _fit_squares(part, side, columns, c, curvature, working)
+        score = side.y - _fit_squares(part, side, c, curvature, working)
         if np.average(np.square(score - before), weights=curvature) < NEWTON_TOLERANCE:
             break
     return side.y - expit(score)
@@ -103,8 +103,10 @@ def _lasso(
         n_taken=sizes[step],
     )
     scores = fits[max(step, 1) - 1][1]
-    curve = PenaltyPath(penalties, sizes, losses, errors, path.weights[: len(fits)], owner, step)
-    return Selection(rank(scores)[: sizes[step]], np.maximum(scores, 0), notes=(note, *notes), path=curve)
+    curve = PenaltyPath(
+        penalties, sizes, losses, errors, [each for _, each in path.steps[: len(fits)]], owner, step
+    )
+    return Selection(rank(scores)[: sizes[step]], scores, notes=(note, *notes), path=curve)
 
 
 logistic_lasso = partial(_lasso, LOGISTIC)

@@ -17,6 +17,8 @@ from featsieve.selectors.selection import Note, Selection
 FEWEST_ADDED = 50
 SLACK = 0.01
 """A column enters a fit if the loss's slope in it exceeds the penalty by this share."""
+MASS_MARGIN = 0.8
+"""Terms too rare to get a weight are set aside. With this margin the rest are seldom cut out again."""
 
 
 @dataclass
@@ -24,15 +26,17 @@ class Side:
     """The model of one output at the latest C: of a number, or of one class against the rest."""
 
     y: np.ndarray
-    slope: np.ndarray
-    """How steeply the loss falls along each column. At the optimum, C·slope ≤ 1."""
+    residual: np.ndarray
+    """Minus the loss's slope in each row's score. At the optimum, C·|residual · column| ≤ 1."""
     weights: np.ndarray
+    used: np.ndarray
+    """The columns that have a weight, and during a step those that may get one."""
     intercept: float = 0.0
 
 
-Solver = Callable[[Any, Side, np.ndarray, float], np.ndarray]
-"""Takes some columns, the side, their indices and C. It sets the side's weights on those columns and its
-intercept, and returns minus the loss's slope in each row's score."""
+Solver = Callable[[Any, Side, float], np.ndarray]
+"""Takes the `used` columns, their side and C. It sets the side's weights on those columns and its
+intercept, and returns the residuals."""
 
 
 class Path:
@@ -45,49 +49,71 @@ class Path:
         self, x: Any, outputs: np.ndarray, solve: Solver, growth: float, first_slope: float = 1.0
     ) -> None:
         self.x, self.solve, self.growth = x.tocsc() if issparse(x) else np.asfortranarray(x), solve, growth
+        residuals, none = first_slope * (outputs - outputs.mean(axis=0)).T, np.empty(0, dtype=np.intp)
         self.sides = [
-            Side(y.copy(), first_slope * np.abs((y - y.mean()) @ self.x), np.zeros(x.shape[1]))
-            for y in outputs.T
+            Side(y.copy(), each, np.zeros(x.shape[1]), none)
+            for y, each in zip(outputs.T, residuals, strict=True)
         ]
-        steepest = max(1e-6 * outputs.std(), *(side.slope.max() for side in self.sides))
+        steepest = max(1e-6 * outputs.std(), self.steepest().max())
         self.c = self.first_c = 1 / (steepest or 1)
-        self.weights: list[csr_array] = []
-        """Outputs x columns, for each step that `at` has reached."""
-        self._scored: list[tuple[float, np.ndarray]] = []
+        self.steps: list[tuple[float, csr_array]] = []
+        """C and the weights (outputs x columns), for each step that `at` has reached."""
+        self._mass, self._least_mass = abs(self.x).sum(axis=0) if issparse(x) else None, np.inf
+        self._heavy, self._heavy_x = np.arange(x.shape[1]), self.x
+
+    def steepest(self) -> np.ndarray:
+        """For each column, the loss's largest slope along it in any side."""
+        slopes = np.array([side.residual for side in self.sides]) @ self.x
+        return np.abs(slopes, out=slopes).max(axis=0)
 
     def advance(self) -> None:
+        """The solver sees only the columns that can have a weight: the same optimum, far sooner."""
         self.c *= self.growth
+        sides, is_stale = self.sides, True
         with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
             warnings.simplefilter("ignore", ConvergenceWarning)  # of no use to a user, who sets nothing here
-            for side in self.sides:
-                self._refit(side)
+            while sides:
+                slopes = zip(sides, self._slopes(sides), strict=True)
+                sides, is_stale = (
+                    [side for side, slope in slopes if self._refit(side, slope, is_stale)],
+                    False,
+                )
+        for side in self.sides:
+            side.used = side.used[side.weights[side.used] != 0]
 
     def at(self, step: int, owner: np.ndarray) -> tuple[float, np.ndarray]:
-        """C, and for each feature its largest absolute weight, or else C·slope - 1, which is at most 0."""
-        while len(self._scored) <= step:
+        """C, and each feature's largest absolute weight."""
+        while len(self.steps) <= step:
             self.advance()
-            scores = np.full(owner.max() + 1, -1.0)
-            for side in self.sides:
-                nearness = np.minimum(self.c * side.slope - 1, 0)
-                np.maximum.at(scores, owner, np.where(side.weights, np.abs(side.weights), nearness))
-            self.weights.append(csr_array(np.array([side.weights for side in self.sides])))
-            self._scored.append((self.c, scores))
-        return self._scored[step]
+            values, columns = zip(*((side.weights[side.used], side.used) for side in self.sides), strict=True)
+            arrays = np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])
+            self.steps.append((self.c, csr_array(arrays, (len(columns), len(owner)))))
+        (c, weights), scores = self.steps[step], np.zeros(owner.max() + 1)
+        np.maximum.at(scores, owner[weights.indices], np.abs(weights.data))
+        return c, scores
 
-    def _refit(self, side: Side) -> None:
-        """The solver sees only the columns that can have a weight: the same optimum, far sooner."""
-        columns, is_stale = np.flatnonzero(side.weights), bool(side.weights.any())
-        while True:
-            calling = np.flatnonzero(self.c * side.slope > 1 + SLACK)
-            missing = np.setdiff1d(calling, columns, assume_unique=True)
-            if not len(missing) and not is_stale:
-                return
-            room = max(FEWEST_ADDED, 2 * len(columns))
-            columns, is_stale = np.union1d(columns, missing[rank(side.slope[missing], k=room)]), False
-            part: Any = self.x[:, columns]
-            if issparse(part):
-                part.indices, part.indptr = part.indices.astype(np.int32), part.indptr.astype(np.int32)
-            side.slope = np.abs(self.solve(part, side, columns, self.c) @ self.x)
+    def _slopes(self, sides: list[Side]) -> np.ndarray:
+        """Sides x heavy columns. No slope exceeds the largest residual times the column's mass."""
+        residuals = np.array([side.residual for side in sides])
+        if self._mass is not None and (reach := self.c * np.abs(residuals).max()) * self._least_mass > 1:
+            self._least_mass = MASS_MARGIN / reach
+            self._heavy = np.flatnonzero(self._mass > self._least_mass)
+            self._heavy_x = self.x[:, self._heavy]
+        return np.abs(residuals @ self._heavy_x, order="C")
+
+    def _refit(self, side: Side, slope: np.ndarray, is_stale: bool) -> bool:
+        """Fit again if C is new, or if the loss falls faster along other columns than the penalty rises."""
+        calling = np.flatnonzero(self.c * slope > 1 + SLACK)
+        missing = calling[~np.isin(self._heavy[calling], side.used, assume_unique=True)]
+        if not len(missing) and not (is_stale and len(side.used)):
+            return False
+        room = max(FEWEST_ADDED, 2 * len(side.used))
+        side.used = np.union1d(side.used, self._heavy[missing[rank(slope[missing], k=room)]])
+        part: Any = self.x[:, side.used]
+        if issparse(part):
+            part.indices, part.indptr = part.indices.astype(np.int32), part.indptr.astype(np.int32)
+        side.residual = self.solve(part, side, self.c)
+        return True
 
 
 def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n_steps: int) -> Selection:
@@ -97,5 +123,7 @@ def first_with(problem: Problem, k: int | None, path: Path, owner: np.ndarray, n
         c, scores = path.at(step, owner)
         if (n_used := int((scores > 0).sum())) >= wanted:
             break
-    note = Note.of("l1.path_ends" if n_used < wanted else "l1.weights", c=c, n=n_used)
-    return Selection(rank(scores, problem.constant), np.maximum(scores, 0), notes=(note,))
+    note, nearness = Note.of("l1.path_ends" if n_used < wanted else "l1.weights", c=c, n=n_used), scores - 1
+    if n_used < wanted:  # the rest follow by how near they are to having a weight
+        np.maximum.at(nearness, owner, np.minimum(c * path.steepest() - 1, 0))
+    return Selection(rank(np.where(scores, scores, nearness), problem.constant, k), scores, notes=(note,))
