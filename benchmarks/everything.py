@@ -93,7 +93,7 @@ def through_library(name: str, results: Path) -> pd.Series:
         start = perf_counter()
         make_selector(key, None if own_size else k, **options, **columns).fit(problem.x, problem.y)
         seconds[f"selector {key}"] = perf_counter() - start
-    pick = read_selections([paths.selection("score", "ig", 0)])[0]
+    pick = next(read_selections([paths.selection("score", "ig", 0)]))
     for key in LEARNERS["classes"]:
         start = perf_counter()
         list(Trial(matrix, split, ClassifierSpec.resolve({"method": key}), 0).outcomes(pick, [k]))

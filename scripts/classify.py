@@ -11,7 +11,7 @@ from featsieve.evaluation.trial import outcomes_on_splits
 from featsieve.storage import Named
 from featsieve.storage.content import read_rows
 from featsieve.storage.predictions import write_outcomes
-from featsieve.storage.selections import stream_selections
+from featsieve.storage.selections import read_selections
 from featsieve.storage.splits import read_matrix, read_splits
 
 
@@ -30,7 +30,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df) if params.sizes else []
     if params.sizes:  # a ranking is cut by column; `all` keeps the matrix's own order
         matrix = matrix.by_term()
-    selections = stream_selections(input.selection, without=["scores"])
+    selections = read_selections(input.selection, without=["scores"])
     outcomes = outcomes_on_splits(
         matrix, splits, selections, params.classifier, ks, params.seed, params.tuned_for, params.is_taught
     )

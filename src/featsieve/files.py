@@ -91,6 +91,20 @@ def read_parquet(path: Path, columns: Sequence[str] | None = None) -> "pa.Table"
         return file.read(columns, use_threads=False)
 
 
+def read_column(paths: Sequence[Path], name: str, rows: Any = None) -> Iterator["pa.Array"]:
+    """One column of the files end to end, a row group at a time. `rows` are distinct and in order."""
+    stop = 0
+    for path in paths:
+        with parquet_reader(path) as file:
+            for group in range(file.num_row_groups):
+                start, stop = stop, stop + file.metadata.row_group(group).num_rows
+                wanted = None if rows is None else rows[slice(*rows.searchsorted([start, stop]))] - start
+                if wanted is None or len(wanted):
+                    cells = file.read_row_group(group, [name], use_threads=False)[0]
+                    is_whole = wanted is None or len(wanted) == len(cells)
+                    yield (cells if is_whole else cells.take(wanted)).combine_chunks()
+
+
 def read_notes(path: Path) -> Any:
     with parquet_reader(path) as file:
         return json.loads(file.metadata.metadata[_NOTES])

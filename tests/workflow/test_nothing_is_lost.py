@@ -1,6 +1,5 @@
 """featsieve keeps what it did not write, and what it made from other data."""
 
-import shutil
 
 import pytest
 
@@ -93,18 +92,6 @@ def test_a_model_whose_data_set_left_the_study_is_marked_until_it_returns(finish
 def test_other_settings_on_the_same_data_replace_the_results(finished):
     finished.run(selectors=["fisher"])
     assert not (finished.results / "earlier").exists() and not list(finished.results.rglob("*.old*"))
-
-
-def test_a_folder_of_version_0_1_is_taken_over_and_its_results_are_kept(finished):
-    before, state = contents(finished.results), finished.results / ".state"
-    shutil.rmtree(state)
-    (state / "seals").mkdir(parents=True)
-    for folder in (finished.results / "tables").glob("*/"):  # of which it kept a list
-        shutil.copytree(folder, state / "receipts/tables" / folder.name)
-    finished.run()
-    assert contents(*(finished.results / "earlier").iterdir()) == before
-    assert not list(finished.results.rglob("*.old*"))
-    assert load_model(finished.results / "models/d").features
 
 
 def test_other_classes_of_the_same_file_count_as_other_data(finished):

@@ -3,14 +3,14 @@
 Each row is one binary value, of pairs of a column's number and its value. That decodes far faster than lists.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from featsieve.files import parquet_reader
+from featsieve.files import read_column
 
 
 def packed_rows(x: Any, dtype: Any) -> pa.Array:
@@ -19,28 +19,17 @@ def packed_rows(x: Any, dtype: Any) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), x.shape[0], [None, *buffers])
 
 
-def read_sparse(paths: Sequence[Path], width: int, dtype: Any, mask: np.ndarray | None = None) -> Any:
-    """The files' rows end to end, or those of the mask. A row group without any of them is not read."""
+def read_sparse(paths: Sequence[Path], width: int, dtype: Any, only: np.ndarray | None = None) -> Any:
+    """The files' rows end to end, or only some. A row group without any of them is not read."""
     from scipy.sparse import csr_array, vstack  # here, since reading Parquet to predict needs no SciPy
 
     blocks, cell = [csr_array((0, width), dtype=dtype)], _cell(dtype)
-    for rows in _row_groups(paths, mask):
+    for rows in read_column(paths, "cells", only):
         ends = np.frombuffer(rows.buffers()[1], np.int64, len(rows) + 1) // cell.itemsize
         cells = np.frombuffer(rows.buffers()[2], cell, ends[-1])
         arrays = cells["value"].copy(), cells["at"].copy(), ends.astype(np.int32)
         blocks.append(csr_array(arrays, (len(rows), width)))
     return vstack(blocks, format="csr")
-
-
-def _row_groups(paths: Sequence[Path], mask: np.ndarray | None) -> Iterator[pa.Array]:
-    start = 0
-    for path in paths:
-        with parquet_reader(path) as file:
-            for group in range(file.num_row_groups):
-                span = slice(start, start := start + file.metadata.row_group(group).num_rows)
-                if mask is None or mask[span].any():
-                    rows = file.read_row_group(group, ["cells"], use_threads=False)["cells"]
-                    yield (rows if mask is None else rows.filter(mask[span])).combine_chunks()
 
 
 def _cell(dtype: Any) -> np.dtype:

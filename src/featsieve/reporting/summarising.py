@@ -213,7 +213,7 @@ class Summariser:
             if name in summary.refusals:
                 continue
             own = [result for result in summary.results if result.cell.selector == name]
-            every = read_selections(self.selections[name], without=["scores", "components"])
+            every = list(read_selections(self.selections[name], without=["scores", "components"]))
             selections = _on(self._reported, every)
             compared = _nearest([r for r in own if r.cell.classifier == classifier], self.compared_k or size)
             # One run for each split may serve every size.

@@ -13,6 +13,7 @@ from featsieve.files import (
     group_rows,
     parquet_reader,
     parquet_writer,
+    read_column,
     read_notes,
     read_parquet,
     write_parquet,
@@ -54,7 +55,8 @@ def keep_sample(files: Named, sample: np.ndarray) -> None:
     write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes)
     write_parquet(files.rows, rows.take(sample), notes)
     files.content.replace(files.all_content)
-    write_parquet(files.content, _texts_at(files.all_content, sample), compression="none", in_groups=True)
+    texts = pa.table({"text": _texts_at(files.all_content, sample)})
+    write_parquet(files.content, texts, compression="none", in_groups=True)
 
 
 def _row_table(batch: Dataset) -> pa.Table:
@@ -78,9 +80,8 @@ def read_reading(path: Path) -> Reading:
 
 def read_texts(path: Path, shard: int = 0, n_shards: int = 1) -> Iterator[list[str]]:
     """One shard's texts in order, about a megabyte at a time."""
-    with parquet_reader(path) as file:
-        for group in np.array_split(range(file.num_row_groups), n_shards)[shard]:
-            yield file.read_row_group(int(group), use_threads=False)["text"].to_pylist()
+    some = shard_rows(path, shard, n_shards)
+    return (texts.to_pylist() for texts in read_column([path], "text", np.arange(some.start, some.stop)))
 
 
 def shard_rows(path: Path, shard: int, n_shards: int) -> slice:
@@ -94,18 +95,11 @@ def shard_rows(path: Path, shard: int, n_shards: int) -> slice:
 def read_texts_at(path: Path, rows: np.ndarray) -> list[str]:
     """The texts of those rows, in the order given."""
     distinct, places = np.unique(rows, return_inverse=True)
-    return _texts_at(path, distinct)["text"].take(places).to_pylist()
+    return _texts_at(path, distinct).take(places).to_pylist()
 
 
-def _texts_at(path: Path, rows: np.ndarray) -> pa.Table:
-    """`rows` are in order."""
-    found, stop = [_TEXTS.empty_table()], 0
-    with parquet_reader(path) as file:
-        for group in range(file.num_row_groups):
-            start, stop = stop, stop + file.metadata.row_group(group).num_rows
-            if len(wanted := rows[slice(*rows.searchsorted([start, stop]))]):
-                found.append(file.read_row_group(group, use_threads=False).take(wanted - start))
-    return pa.concat_tables(found)
+def _texts_at(path: Path, rows: np.ndarray) -> pa.ChunkedArray:
+    return pa.chunked_array(read_column([path], "text", rows), pa.large_string())
 
 
 def read_beside(rows_file: Path, some: slice = slice(None)) -> NumberTable | None:

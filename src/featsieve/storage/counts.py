@@ -1,6 +1,6 @@
 """Term counts, beside the terms and what is known of each text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,14 +42,3 @@ def read_documents(files: Sequence[Path]) -> tuple[np.ndarray, np.ndarray, np.nd
 
 def read_counted(files: Sequence[Path]) -> Counted:
     return Counted(read_counts(files), read_terms(files), *read_documents(files))
-
-
-class Shards:
-    """Counted shards, which are read from their files, one at a time, whenever they are gone through."""
-
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._files = files
-
-    def __iter__(self) -> Iterator[Counted]:
-        step = len(CountFiles._fields)
-        return (read_counted(self._files[at : at + step]) for at in range(0, len(self._files), step))

@@ -21,8 +21,6 @@ class Receipts:
     def __init__(self, paths: Paths) -> None:
         self._root, self.state = paths.root.absolute(), paths.state.absolute()
         self._folder = self.state / "written"
-        self.from_0_1 = (self.state / "seals").is_dir()
-        """Whether featsieve 0.1 used the folder. Its cache then has no receipts."""
 
     def claim(self, file: Path) -> None:
         """Note that `file` is about to be written, so that what a killed job leaves is known as ours."""
@@ -51,7 +49,7 @@ class Receipts:
         """False for a file that the user wrote, and for a table, figure, page or model that they edited."""
         receipt = self._read(file)
         if self._is_cache(file):
-            return receipt is not None or self.from_0_1
+            return receipt is not None
         return receipt == _UNFINISHED or self.is_intact(file)
 
     def files_in(self, folder: Path) -> list[Path]:

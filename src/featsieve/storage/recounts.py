@@ -39,4 +39,4 @@ class Recounts:
 
     def __getitem__(self, mask: np.ndarray) -> csr_array:
         """The counts of those rows."""
-        return read_sparse(self._files, len(self.terms), np.int32, mask)
+        return read_sparse(self._files, len(self.terms), np.int32, np.flatnonzero(mask))

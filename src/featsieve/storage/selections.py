@@ -58,15 +58,11 @@ def by_selector(files: Sequence[Path], shares: Sequence[int]) -> list[list[Path]
 def selection_of(cell: Cell, split: int, input: Named, params: Named) -> SplitSelection:
     """What a cell was given on one split. The rule has `selections`, `selectors` and `selection_shares`."""
     files = by_selector(input.selections, params.selection_shares)[params.selectors.index(cell.selector)]
-    on_split = (each for each in stream_selections(files) if each.split == split)
+    on_split = (each for each in read_selections(files) if each.split == split)
     return next(each for each in on_split if cell.k in each.served([cell.k] if cell.k else []))
 
 
-def read_selections(files: Sequence[Path], without: Sequence[str] = ()) -> list[SplitSelection]:
-    return list(stream_selections(files, without))
-
-
-def stream_selections(files: Sequence[Path], without: Sequence[str] = ()) -> Iterator[SplitSelection]:
+def read_selections(files: Sequence[Path], without: Sequence[str] = ()) -> Iterator[SplitSelection]:
     """A selector's selections by split, leaving out large columns that are not needed. Raises its Refusal."""
     places = []
     for path in files:

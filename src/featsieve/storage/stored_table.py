@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from featsieve.datasets.arrays import NumberTable
 from featsieve.datasets.sparse_rows import packed_rows, read_sparse
-from featsieve.files import parquet_reader, read_notes
+from featsieve.files import parquet_reader, read_column, read_notes
 
 HELD_CELLS = 12_000_000
 """A table of up to this size is read once and kept. A larger one is read again for each cut."""
@@ -76,6 +76,4 @@ class StoredTable:
         return list(self._read())
 
     def _read(self) -> Iterator[np.ndarray]:
-        with parquet_reader(self._path) as file:
-            for group in range(file.num_row_groups):
-                yield unpacked(file.read_row_group(group, ["cells"], use_threads=False)[0].combine_chunks())
+        return map(unpacked, read_column([self._path], "cells"))

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from featsieve.config.plan import Plan
 from featsieve.errors import InputError
 from featsieve.files import write_text
-from featsieve.model.folder import MANIFEST, own_files
+from featsieve.model.folder import MANIFEST
 from featsieve.storage.receipts import Receipts
 
 _HELD: dict[Path, FileLock] = {}
@@ -54,22 +54,19 @@ def put_aside_earlier_results(plan: Plan, receipts: Receipts) -> list[str]:
     folders = [paths.tables, paths.figures, *(paths.of(name).model for name in changed)]
     files = [paths.report, paths.provenance, *chain(*map(receipts.files_in, folders))]
     files = [file for file in files if (changed or gone) and file.is_file() and receipts.is_ours(file)]
-    if receipts.from_0_1 and not before["data"]:  # which did not record its data
-        files = [file for file in _published_by_0_1(plan) if file.is_file()]
     if files:
         folder = paths.root / "earlier" / f"{datetime.now():%Y-%m-%d_%H%M%S}"
         while folder.exists():
             folder = folder.with_name(f"{folder.name}+")
         for file in files:
             receipts.move(file, folder)
-        whose = f" of {', '.join([*changed, *gone])}" if changed or gone else ""
-        news.append(f"The earlier results{whose} were moved to {folder}.")
+        news.append(f"The earlier results of {', '.join([*changed, *gone])} were moved to {folder}.")
 
     current = {name.casefold() for name, each in plan.datasets.items() if each.export}
     for model in (manifest.parent for manifest in sorted(paths.root.glob(f"models/*/{MANIFEST}"))):
         if model.name.casefold() in current:
             receipts.remove(model / MARK)
-        elif not (model / MARK).exists() and (receipts.files_in(model) or receipts.from_0_1):
+        elif not (model / MARK).exists() and receipts.files_in(model):
             with receipts.writing([model / MARK]):
                 write_text(model / MARK, _MARK_TEXT)
             news.append(f"{model} stays, marked as not in this study.")
@@ -80,17 +77,6 @@ def record_data(plan: Plan) -> None:
     """Record which data this run uses, so that the next run can tell whether it has changed."""
     record = {"data": _recorded(plan)["data"] | _identities(plan), "reported": list(plan.datasets)}
     write_text(plan.paths.state / "datasets.json", json.dumps(record))
-
-
-def _published_by_0_1(plan: Plan) -> list[Path]:
-    paths, listed = plan.paths, plan.paths.state / "receipts"
-    return [
-        paths.report,
-        paths.provenance,
-        *(paths.tables / f"{name}.csv" for name in ("scores", "class_scores", "features")),
-        *(paths.root / file.relative_to(listed) for file in listed.rglob("*")),
-        *(file for name in plan.datasets for file in own_files(paths.of(name).model)),
-    ]
 
 
 def _identities(plan: Plan) -> dict[str, str]:
