@@ -88,12 +88,11 @@ def _digest(cleaned: str) -> int:
     return int.from_bytes(sha1(cleaned.encode("utf-16")).digest()[:8]) if cleaned else 0
 
 
-def merge(shards: Iterable[Counted], min_df: int = 1, keep: Iterable[str] = ()) -> Counted:
+def merge(shards: Sequence[Counted], min_df: int = 1, keep: Iterable[str] = ()) -> Counted:
     """Stack shards on their joint vocabulary.
 
     A term in fewer than `min_df` texts goes, since no split's training rows could have more of it, unless
-    `keep` names it in any letter case. It goes through `shards` twice and holds one shard's counts at a
-    time, so they may be read on demand.
+    `keep` names it in any letter case.
     """
     terms, holders, per_text = [], [], []
     for shard in shards:
