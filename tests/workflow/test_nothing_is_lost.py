@@ -1,6 +1,5 @@
 """featsieve keeps what it did not write, and what it made from other data."""
 
-
 import pytest
 
 from featsieve import InputError, load_model
