@@ -17,8 +17,8 @@ from featsieve.selectors.filters.presence import information_gain, term_scores
 from featsieve.selectors.problem import Problem
 from featsieve.selectors.ranking import rank
 
-_NOISE = 1e-12
-"""Rounding error, in bits. Defined here because numba's cache would miss an edit to another file."""
+_GRAIN = 1e-11
+"""Scores are whole numbers of this many bits, so that rounding error does not break a tie."""
 
 
 def cmim_of_terms(problem: Problem, k: int | None) -> np.ndarray:
@@ -57,7 +57,7 @@ def _reorder(order: np.ndarray, n_given: int, k: int, terms: tuple, classes: tup
                         cells += _gain(inside, counts[term, label], counts[pick, label], sizes[label], f)
                         shared, inside = shared + inside, 0
                 bits = (cells - _gain(shared, df[term], df[pick], n, f)) / n
-                loss, compared = max(loss, -bits if bits > _NOISE else 0.0), compared + 1
+                loss, compared = max(loss, -np.rint(bits / _GRAIN)), compared + 1
                 if len(heap) and loss >= heap[0][0]:
                     loss, term, compared = heapq.heappushpop(heap, (loss, term, compared))
             order[step] = term
