@@ -32,10 +32,10 @@ from sklearn.svm import LinearSVC
 from benchmarks.corpora import data_folder, located
 from benchmarks.planted_leaks import IN_TABLES, IN_TEXTS, Leak
 from featsieve import Segmenter, load_dataset
-from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.errors import InputError
+from featsieve.workflow.inspection import examine
 
 OUTCOME = re.compile(
     r"y|class|type|status|outcome|result|response|resp|event|group|label|diagnosis|disease|default|survived|surv|died|"

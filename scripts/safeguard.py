@@ -6,6 +6,7 @@ import numpy as np
 
 from featsieve.audit.deciding import decide
 from featsieve.audit.explanation import question
+from featsieve.audit.judging import Judgement
 from featsieve.config.advice import setting
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import NumberTable
@@ -23,9 +24,8 @@ def main(input: Named, output: Named, params: Named) -> None:
     is_text = reading.kind == "text"
     content = chain.from_iterable(read_texts(input.content)) if is_text else StoredTable(input.content).load()
     settings = TextSettings.parse(params.patterns)
-    safeguards, screening = decide(
-        params.source, params.downloads, reading, rows, content, settings, read_beside(input.rows)
-    )
+    judgement = Judgement(params.source, reading, rows)
+    safeguards, screening = decide(judgement, params.downloads, content, settings, read_beside(input.rows))
     if isinstance(content, NumberTable):  # if `keep` cannot be met, say so once and not for each selector
         names = np.array(content.names, dtype=object)
         for name in names[find_columns(params.source.keep, names, len(names))]:

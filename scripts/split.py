@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from featsieve.audit.explanation import question
-from featsieve.audit.screening import check_test_rows, screen, with_untested
+from featsieve.audit.judging import Judgement
+from featsieve.audit.screening import check_test_rows, note_shared, screen
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import vocabulary
 from featsieve.evaluation.splits import final_parts, make_splits, untrained
@@ -22,9 +23,8 @@ def main(input: Named, output: Named, params: Named) -> None:
     texts = read_counted(input.counts) if input.counts else None
     if texts is not None:
         vocabulary(texts.counts, params.min_df)  # if no term is left, say so once and not for each selector
-    screening = screen(
-        params.source, read_reading(input.reading), rows, texts, read_screening(input.subjects)
-    )
+    screening = read_screening(input.subjects)
+    screen(Judgement(params.source, read_reading(input.reading), rows), texts, screening)
     if message := question(screening.findings, params.ask_in):
         raise InputError(message)
     check_test_rows(rows, screening)
@@ -48,9 +48,9 @@ def main(input: Named, output: Named, params: Named) -> None:
     )
     if loose and groups is not None:
         splits = [replace(each, test=untrained(each.test, each.train, groups)) for each in splits]
-    if rows.time is not None and groups is not None:
+    if rows.time is not None and groups is not None:  # no split tests a row whose group has an earlier one
         covered = np.concatenate([splits[0].train, *(each.test for each in splits)])
-        screening = with_untested(rows, screening, covered)
+        note_shared(rows, screening, (screening.reasons == "") & ~np.isin(np.arange(len(rows.id)), covered))
     write_screening(output.usable, screening)
     target = TARGETS[params.target].of(rows.label[final_parts(splits)["train"]])
     write_splits(output, splits, groups, target.with_positive(params.positive).noting(rows.label))

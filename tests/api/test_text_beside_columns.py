@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from studies import COMMON
 
 from featsieve import InputError, compare, load_dataset
-from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.unlabelled import read_unlabelled
 from featsieve.text.indicators import count_indicators, indicators_of, roundest
+from featsieve.workflow.inspection import examine
 
 
 def tickets(n=400, seed=0):

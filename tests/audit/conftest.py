@@ -3,9 +3,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
+from featsieve.workflow.inspection import examine
 
 
 @pytest.fixture

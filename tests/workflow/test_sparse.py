@@ -12,10 +12,10 @@ from studies import printed, run_here, small_study
 
 from featsieve import InputError, load_dataset, load_model
 from featsieve.api.stored_data import store_data
-from featsieve.audit.inspection import examine
 from featsieve.config.source import Source
 from featsieve.config.text import TextSettings
 from featsieve.datasets.survey import survey
+from featsieve.workflow.inspection import examine
 
 
 def table(rows=300, width=200, density=0.05, seed=0):

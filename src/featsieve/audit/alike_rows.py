@@ -15,11 +15,13 @@ from featsieve.audit.grouping import (
     nearest,
     repeats,
     row_digests,
+    some_columns,
     some_rows,
 )
 from featsieve.audit.identifiers import are_classes, may_be_subjects
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
 from featsieve.datasets.arrays import NumberTable
 
 _PAIRED_COLUMNS = 16
@@ -32,10 +34,10 @@ _NEIGHBOURS = 24
 _CHANCE_OF_A_JUMP, _LEAST_GAIN = 0.005, 0.04
 
 
-def unnamed_subjects(cells: NumberTable, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
+def unnamed_subjects(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
     """Groups of rows that are equal in some columns, close in all, or alike and adjacent."""
-    values = cells.values
-    points = _as_points(values, [at in cells.categories for at in range(len(cells.names))])
+    cells, classes, ids = some_columns(cells), truth.classes, truth.ids
+    values, points = cells.values, _as_points(cells)
     close = _CLOSE * np.median(np.linalg.norm(points - points[classmates(classes)], axis=1))
     least = COMMON + (np.max(times_when_mixed(values, classes), axis=0) > 1).mean() / 1.5
     for groups in (*_fingerprints(values), near_copies(points, classes, close), _runs(points, classes)):
@@ -104,10 +106,10 @@ def _runs(points: np.ndarray, classes: np.ndarray) -> np.ndarray | None:
     return np.append(0, np.cumsum(~(is_close & same)))
 
 
-def _as_points(values: np.ndarray, is_category: list[bool]) -> np.ndarray:
+def _as_points(cells: NumberTable) -> np.ndarray:
     """Numbers are standardised. Each category is a random direction, about equally far from the others."""
-    random, blocks = np.random.default_rng(0), [standardised(values[:, ~np.array(is_category)]).clip(-6, 6)]
-    for column in values.T[is_category]:
+    random, blocks = np.random.default_rng(0), [standardised(cells.numbers).clip(-6, 6)]
+    for column in cells.values.T[list(cells.categories)]:
         codes = np.unique(column, return_inverse=True)[1]
         size = codes.max() + 1
         blocks.append((np.eye(size) if size <= 6 else random.normal(size=(size, 6)) / np.sqrt(6))[codes])

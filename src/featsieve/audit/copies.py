@@ -1,13 +1,23 @@
 """Suspects among a table's rows that were made from others: exact copies, and interpolations as by SMOTE."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from featsieve.audit.findings import FindingKind
-from featsieve.audit.grouping import classmates, compact, nearest, repeats, row_digests, some_rows
+from featsieve.audit.grouping import (
+    classmates,
+    compact,
+    nearest,
+    repeats,
+    row_digests,
+    some_columns,
+    some_rows,
+)
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
+from featsieve.datasets.arrays import NumberTable
 from featsieve.learning.row_batches import row_batches
 
 _FEW_COPIES = 10
@@ -15,10 +25,10 @@ _NEIGHBOURS_ON_A_LINE = 48
 _SURE = np.log(5 * _NEIGHBOURS_ON_A_LINE**2)  # so many pairs of neighbours are tried
 
 
-def copies(
-    values: np.ndarray, classes: np.ndarray, ids: np.ndarray, is_test: np.ndarray
-) -> Iterator[Suspect]:
+def copies(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
     """Rows that equal an earlier one more often than their nature explains."""
+    classes, numbers, ids, is_test = truth
+    values = cells.values if numbers is None else np.column_stack([cells.values, numbers])
     digests = row_digests(values)
     if values.shape[1] < 2 or not repeats(compact(digests)).any():
         return
@@ -40,8 +50,9 @@ def copies(
     yield from _unused("copied_rows", ids, copied & (copied.sum() >= 20), bool(is_sure))
 
 
-def made_rows(values: np.ndarray, classes: np.ndarray, ids: np.ndarray) -> Iterator[Suspect]:
-    """Rows that were interpolated between others. `values` are columns of numbers."""
+def made_rows(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
+    """Rows that were interpolated between others."""
+    values, classes = some_columns(cells).numbers, truth.classes
     values, sizes = values[:, np.isfinite(values).all(axis=0)], np.bincount(classes)
     made = on_lines = interpolated(values, classes)
     # Interpolation also puts fractions into columns in which another class has only whole numbers.
@@ -52,7 +63,7 @@ def made_rows(values: np.ndarray, classes: np.ndarray, ids: np.ndarray) -> Itera
     if len(plainest) >= 30 and len(np.unique(values[is_odd])) >= 10:
         made = on_lines | is_odd.any(axis=1)
     is_sure = 2 * on_lines.sum() > made.sum() and (np.bincount(classes, on_lines) > sizes / 4).any()
-    return _unused("made_rows", ids, made, bool(is_sure))
+    return _unused("made_rows", truth.ids, made, bool(is_sure))
 
 
 def times_when_mixed(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray]:
@@ -90,9 +101,7 @@ def _are_disputed(digests: np.ndarray, classes: np.ndarray) -> bool:
     return bool((disputed > 2 + np.bincount(classes, repeats(equal) / times) / 3).any())
 
 
-def _unused(
-    kind: FindingKind, ids: np.ndarray, unused: np.ndarray, certain: bool, **figures: int
-) -> Iterator[Suspect]:
+def _unused(kind: str, ids: Any, unused: np.ndarray, certain: bool, **figures: int) -> Iterator[Suspect]:
     """A suspect that counts the rows of the mask `unused`, and names the first; if there are any."""
     if unused.any():
         yield Suspect(kind, (ids[unused][0],), {"rows": int(unused.sum()), **figures}, certain, unused=unused)

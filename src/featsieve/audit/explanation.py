@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from featsieve.wording import LANGUAGES, load_wording
 _FOLDER = Path(__file__).parent
 _OF_SUBJECTS = ("possible_subject", "alike_names", "alike_rows", "blank_groups")
 _SCORES = {"spells": "later", **dict.fromkeys(_OF_SUBJECTS, "subjects")}
+_WORDED_AS = {"leaking_field": "leaking_line"}
 _NAMED = 4
 _HARMLESS = ("undecodable",)
 """These are worth a note, but cannot raise a score."""
@@ -88,16 +89,15 @@ class Explanation:
 def explain(findings: Sequence[Finding], language: str = "en", is_near_perfect: bool = False) -> Explanation:
     """Put an audit's findings into words, in `en` or `zh`. `is_near_perfect` is said of the study's score.
 
-    >>> found = Finding(kind="id_column", subject="row", figures={}, handled=True)
+    >>> found = Finding(kind="id_column", subject="row", handled=True)
     >>> print(*explain([found]).lines()[:2], sep="\\n")
     What the safeguards did
       - The column row numbers or names the rows. It is not used as a feature.
     """
     if is_near_perfect and all(each.handled or each.kind in _HARMLESS for each in findings):
-        findings = [*findings, Finding(kind="near_perfect", subject="", figures={})]
-    done, doubts = (
-        alike_findings([each for each in findings if each.handled is value]) for value in (True, False)
-    )
+        findings = [*findings, Finding(kind="near_perfect")]
+    done = alike_findings(each for each in findings if each.handled)
+    doubts = alike_findings(each for each in findings if not each.handled)
     n_doubts = sum(some[0].kind not in _HARMLESS for some in doubts)
     sections = [
         StatementList(say(heading, language), [statement(some, language) for some in listed], in_doubt)
@@ -107,19 +107,16 @@ def explain(findings: Sequence[Finding], language: str = "en", is_near_perfect: 
     off = any(finding.kind == "safeguards_off" for finding in findings)
     verdict = "off" if off else "in_doubt" if n_doubts else "handled" if done else "clean"
     checked = "" if off else say("all.checked", language) + say("all.gap", language)
-    return Explanation(
-        checked + say(f"all.{verdict}", language, n=n_doubts or len(done)),
-        sections,
-        "\n".join(dict.fromkeys(each.setting for each in findings if each.setting)),
-        say("all.settings", language),
-    )
+    verdict = checked + say(f"all.{verdict}", language, n=n_doubts or len(done))
+    settings = "\n".join(dict.fromkeys(each.setting for each in findings if each.setting))
+    return Explanation(verdict, sections, settings, say("all.settings", language))
 
 
-def alike_findings(findings: Sequence[Finding]) -> list[list[Finding]]:
+def alike_findings(findings: Iterable[Finding]) -> list[list[Finding]]:
     """The findings in sets that share one statement."""
     alike: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for each in findings:
-        kind = _worded_as(each)
+        kind = _WORDED_AS.get(each.kind, each.kind)
         alike[kind, "" if f"{kind}.several" in load_wording(_FOLDER) else each.subject].append(each)
     return list(alike.values())
 
@@ -127,7 +124,7 @@ def alike_findings(findings: Sequence[Finding]) -> list[list[Finding]]:
 def statement(findings: Sequence[Finding], language: str) -> Statement:
     """For one finding, or for several of a kind."""
     first, gap, n = findings[0], say("all.gap", language), len(findings)
-    kind = _worded_as(first)
+    kind = _WORDED_AS.get(first.kind, first.kind)
     subjects = say("all.comma", language).join(each.subject for each in findings[:_NAMED])
     if n > _NAMED:
         subjects = say("all.more", language, subjects=subjects, n=n - _NAMED)
@@ -154,13 +151,9 @@ def without_controls(text: str) -> str:
     return re.sub(f"[{CONTROL_CHARACTERS}]", " ", text)
 
 
-def _worded_as(finding: Finding) -> str:
-    return "leaking_line" if finding.kind == "leaking_field" else finding.kind
-
-
 def question(findings: list[Finding], language: str = "en") -> str:
     """Every open question, with both scores and the flags that answer it; or "" if there is none."""
-    asked = alike_findings([each for each in findings if each.asked])
+    asked = alike_findings(each for each in findings if each.asked)
     if not asked:
         return ""
     lines = [say("question.opening", language, n=len(asked))]
@@ -168,16 +161,13 @@ def question(findings: list[Finding], language: str = "en") -> str:
         note, keys, names = statement(some, language), ANSWERS[some[0].kind], list(map(named_by_user, some))
         keys += ("group",) * some[0].figures.get("may_group", False)
         if keys == _ABOUT_ROWS:
-            answers = {argument(keys[0], value): f"question.{str(value).lower()}" for value in (True, False)}
+            answers = {argument(keys[0], value): str(value).lower() for value in (True, False)}
         else:  # one line or mark answers for all, while each column needs its own answer
             names = names[:1] if keys[0] == "remove" else names
-            answers = {
-                argument(key, names[0] if key in ("group", "time") else names): f"question.{key}"
-                for key in keys
-            }
-        width = max(map(len, answers)) + 3
+            answers = {argument(k, names[0] if k in ("group", "time") else names): k for k in keys}
+        width, n = max(map(len, answers)) + 3, len(some)
         lines += ["", note.found + note.gap + note.why]
-        lines += [f"  {flag:{width}}{say(key, language, n=len(some))}" for flag, key in answers.items()]
+        lines += [f"  {flag:{width}}{say(f'question.{k}', language, n=n)}" for flag, k in answers.items()]
     closing = say("question.keywords" if USES_KEYWORDS.get() else "question.flags", language)
     return "\n".join([*lines, "", closing])
 

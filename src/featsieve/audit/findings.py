@@ -1,44 +1,18 @@
 """The audit as plain data. `explanation.py` puts it into words."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from featsieve.datasets.dataset import DataKind, Reading, Record
 
-FindingKind = Literal[
-    "leaking_line",
-    "leaking_field",
-    "leaking_mark",
-    "leaking_column",
-    "trusted_column",
-    "id_column",
-    "possible_counter",
-    "subject_column",
-    "possible_subject",
-    "alike_names",
-    "alike_rows",
-    "blank_groups",
-    "spells",
-    "copied_rows",
-    "made_rows",
-    "copied_test_rows",
-    "near_duplicates",
-    "templated_texts",
-    "shared_groups",
-    "near_perfect",
-    "safeguards_off",
-    "undecodable",
-    "mixed_encodings",
-    "unseen_class",
-]
-
 
 class Finding(Record):
-    kind: FindingKind
-    subject: str
+    kind: str
+    """The name of its section in wording.toml."""
+    subject: str = ""
     """The line, term, column, row, file or class that it is about."""
-    figures: dict[str, Any]
+    figures: dict[str, Any] = Field(default_factory=dict)
     """If the probe measured it, they include its scores `as_given` and `cautious`."""
     setting: str = ""
     """What removes it, as a line of YAML among the data set's keys; empty where no setting does."""

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import coo_array, issparse
 
+from featsieve.datasets.arrays import NumberTable
 from featsieve.learning.row_batches import dense, row_batches
 from featsieve.target.classes import coded
 
+_ROW_COLUMNS = 200
 _LEAST_EVIDENCE = 6  # with fewer disagreements to expect by chance, none at all may be luck
 
 
@@ -136,3 +138,8 @@ def nearest(x: Any, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarra
 
 def some_rows(n: int, count: int) -> np.ndarray:
     return np.random.default_rng(0).permutation(n)[:count]
+
+
+def some_columns(cells: NumberTable) -> NumberTable:
+    """A few hundred columns tell rows apart as well as thousands do."""
+    return cells.without(set(cells.names) - set(cells.names[:: len(cells.names) // _ROW_COLUMNS + 1]))

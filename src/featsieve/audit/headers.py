@@ -13,6 +13,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import comb
 from statistics import fmean, median
 from typing import Any, NamedTuple
@@ -118,6 +119,17 @@ class _Line:
     def name(self) -> str:
         return "".join(_WORD.findall(self.spelling))
 
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it is a field with content, such as a title. Only its name can then be left out."""
+        values = list(self.values.values())
+        if not self.is_field or _MAIL_NAME.match(self.spelling):
+            return False
+        if _CONTENT_NAME.search(self.name) or median(map(len, values)) > _LONGEST_LINE:
+            return True
+        wordy = (len(_WORD.findall(v)) >= _PHRASE_WORDS and not re.search(r"[:：@/=]", v) for v in values)
+        return len(set(values)) > 0.8 * len(values) and fmean(wordy) > 0.5
+
 
 def line_key(line: str) -> str:
     """Equal for lines that differ only in their numbers and spacing."""
@@ -127,17 +139,12 @@ def line_key(line: str) -> str:
 def find_headers(sample: Sequence[SampledText], is_mail: bool) -> list[Suspect]:
     """A suspect for each line, with the pattern that removes it. Fields that give the class come first."""
     lines = [each for each in _gather(sample, is_mail).values() if len(each.values) >= _FEWEST_TEXTS]
-    prose = [_is_prose(line) for line in lines]
     bodies = [sum(map(len, text.lines)) for text in sample]
-    for line, is_prose in zip(lines, prose, strict=True):
+    for line in lines:
         for text, value in line.values.items():
-            bodies[text] -= len(line.spelling) + (0 if is_prose else len(value))
+            bodies[text] -= len(line.spelling) + (0 if line.is_prose else len(value))
     sizes = Counter(text.label for text in sample)
-    found = [
-        (suspect, line)
-        for line, is_prose in zip(lines, prose, strict=True)
-        for suspect in _suspect(line, is_prose, sample, sizes, bodies, is_mail)
-    ]
+    found = [(each, line) for line in lines for each in _suspect(line, sample, sizes, bodies, is_mail)]
     found.sort(key=lambda each: (each[0].kind != "leaking_field", -len(each[1].values), each[1].spelling))
     # Long documents with one filing field come from an archive, which added their other headers too.
     is_filed = any(suspect.certain and suspect.kind == "leaking_field" for suspect, _ in found)
@@ -161,26 +168,8 @@ def _gather(sample: Sequence[SampledText], is_mail: bool) -> dict[tuple[str, boo
     return lines
 
 
-def _is_prose(line: _Line) -> bool:
-    """Whether a field holds content, as a title or an abstract does. Only its name can then be left out."""
-    values = list(line.values.values())
-    if not line.is_field or _MAIL_NAME.match(line.spelling):
-        return False
-    if _CONTENT_NAME.search(line.name) or median(map(len, values)) > _LONGEST_LINE:
-        return True
-    wordy = [
-        len(_WORD.findall(value)) >= _PHRASE_WORDS and not re.search(r"[:：@/=]", value) for value in values
-    ]
-    return len(set(values)) > 0.8 * len(values) and fmean(wordy) > 0.5
-
-
 def _suspect(
-    line: _Line,
-    is_prose: bool,
-    sample: Sequence[SampledText],
-    sizes: Counter[str],
-    bodies: list[int],
-    is_mail: bool,
+    line: _Line, sample: Sequence[SampledText], sizes: Counter[str], bodies: list[int], is_mail: bool
 ) -> Iterator[Suspect]:
     is_speaker = len(line.places) > 1.3 * len(line.values) and not _MAIL_NAME.match(line.spelling)
     if is_speaker or not line.name:
@@ -190,7 +179,7 @@ def _suspect(
     start = r"^\s*" + _spaced(line.spelling)
     is_filing = line.is_field and bool(_FILING_NAME.search(line.name) or _MAIL_NAME.match(line.spelling))
 
-    if line.is_field and _tells_class(labels, values, whole_only=is_prose):
+    if line.is_field and _tells_class(labels, values, whole_only=line.is_prose):
         names_class = fmean(map(str.__eq__, labels, values)) > 0.5
         if body >= 8 or names_class:  # the fields of a form are its content
             yield Suspect("leaking_field", (line.spelling,), {}, names_class or is_filing, (start + ".*",))
@@ -198,7 +187,7 @@ def _suspect(
 
     shown = median(sum(map(len, sample[text].lines)) for text in line.values)
     if body >= max(8, shown / 5) and (presence := _uneven_presence(Counter(labels), sizes)):
-        only_name = line.is_field and (is_prose or not any(values))
+        only_name = line.is_field and (line.is_prose or not any(values))
         pattern = start if only_name else start + (".*" if line.is_field else r"\s*$")
         # A name such as Title: says nothing. What the reader left of a mail, its sender wrote.
         certain = (is_filing or only_name) and presence["share"] >= _SURE_SHARE and not is_mail

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import agreement, compact, repeats, typical_size
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
@@ -40,13 +39,12 @@ _COUNTER = re.compile(r"[inx]|no|num|number|obs|order|case|record|sample|(column
 """Such a name says nothing by itself, but it fits a column that is seen to count the rows."""
 _TIME = re.compile(r"(^|\W)(date|day|week|year|yr|period|timestamp|datetime|time)$|日期|时间|年份|年度")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+Categories = list[str] | None
 
 
-def identifiers(
-    name: str, values: np.ndarray, categories: list[str] | None, classes: np.ndarray, is_test: np.ndarray
-) -> Iterator[Suspect]:
+def identifiers(name: str, values: np.ndarray, categories: Categories, truth: Truth) -> Iterator[Suspect]:
     """`values` are a column's numbers, or its codes of `categories`, with NaN for a missing cell."""
-    known = ~np.isnan(values)
+    known, classes = ~np.isnan(values), truth.classes
     if (values[known] % 1).any():
         return
     present, groups = values[known], compact(values)
@@ -56,7 +54,7 @@ def identifiers(
     figures = {"distinct": distinct, "rows": len(values)}
     is_subject = _is_subject(name, distinct, categories)
     is_id = is_subject or names_an_id(name)
-    counts_rows = categories is None and known.all() and _counts_rows(values, classes, is_test)
+    counts_rows = categories is None and known.all() and _counts_rows(values, classes, truth.is_test)
     is_unique = distinct >= 0.95 * len(present)
     follows = agreement(groups, classes)
 
@@ -72,7 +70,7 @@ def identifiers(
     elif is_id and distinct < len(present):
         fixes_class = follows >= 0.9 and distinct >= max(_FEWEST_UNNAMED_SUBJECTS, 3 * classes.max() + 3)
         certain = (is_subject or fixes_class) and can_be_split(groups, classes)
-        kind: FindingKind = "subject_column" if certain else "possible_subject"
+        kind = "subject_column" if certain else "possible_subject"
         yield Suspect(kind, (name,), figures, certain, (name,), groups)
     elif may_be_subjects(groups, classes):
         # Along an ordinary strong measurement the class changes only a few times.
@@ -121,7 +119,7 @@ def spells(name: str, times: np.ndarray, truth: Truth) -> Iterator[Suspect]:
         yield Suspect("spells", (name,), times=times, own_score=score)
 
 
-def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:
+def _is_subject(name: str, distinct: int, categories: Categories) -> bool:
     """The bare word `subject` or `family` may also head a few ordinary categories, or a count."""
     if categories is None:
         return names_a_subject(name) and not _MAY_BE_A_COUNT.fullmatch(_words(name))
@@ -129,9 +127,7 @@ def _is_subject(name: str, distinct: int, categories: list[str] | None) -> bool:
     return names_a_subject(name) and (is_coded or names_an_id(name) or distinct >= 30)
 
 
-def _alike_names(
-    name: str, values: np.ndarray, categories: list[str], classes: np.ndarray
-) -> Iterator[Suspect]:
+def _alike_names(name: str, values: np.ndarray, categories: list[str], y: np.ndarray) -> Iterator[Suspect]:
     """Names such as P7_1 and P7_2, whose start may name a subject."""
     shapes = Counter(re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", each)) for each in categories[:1000])
     if sum(dict(shapes.most_common(4)).values()) < 0.8 * shapes.total():  # free text, such as a formula
@@ -140,7 +136,7 @@ def _alike_names(
         starts = compact(np.array([ending.sub("", each) for each in categories], dtype=object))
         groups = compact(np.where(np.isnan(values), np.nan, starts[np.nan_to_num(values).astype(int)]))
         shared = np.flatnonzero(repeats(groups) & ~repeats(compact(values)))
-        if len(shared) >= _FEWEST_ROWS and can_be_split(groups, classes) and agreement(groups, classes) > 0.1:
+        if len(shared) >= _FEWEST_ROWS and can_be_split(groups, y) and agreement(groups, y) > 0.1:
             first, second = values[groups == groups[shared[0]]][:2].astype(int)
             figures = {"first": categories[first], "second": categories[second]}
             yield Suspect("alike_names", (name,), figures, groups=groups)

@@ -16,9 +16,7 @@ from featsieve.audit.safeguards import Safeguards
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
 from featsieve.config.text import TextSettings
-from featsieve.datasets.arrays import Rows
 from featsieve.datasets.cells import name_key
-from featsieve.datasets.dataset import Reading
 from featsieve.errors import InputError, suggest
 from featsieve.target.classes import coded
 from featsieve.text.counting import count_terms
@@ -29,12 +27,11 @@ _TEXTS, _FEWEST_OF_A_CLASS, _PROBED_CHARACTERS = 1200, 200, 400_000
 _DROPS = {"drop_lines", "drop_headers", "drop_text"}
 
 
-def judge_texts(
-    judgement: Judgement, reading: Reading, rows: Rows, texts: Iterable[str], settings: TextSettings
-) -> tuple[list[str], list[str]]:
-    """The patterns for `drop_headers` and for `drop_text`. A given test part has no say in them."""
-    labelled = compress(zip(rows.label, texts, strict=True), rows.part != "test")
-    sample = sample_lines(labelled, max(_FEWEST_OF_A_CLASS, _TEXTS // len(set(rows.label))))
+def judge_texts(judgement: Judgement, texts: Iterable[str], settings: TextSettings) -> Safeguards:
+    """The header lines and the marks to take out. A given test part has no say in them."""
+    reading, labels = judgement.reading, judgement.truth.labels(judgement.rows, judgement.reading)
+    labelled = compress(zip(labels, texts, strict=True), ~judgement.truth.is_test)
+    sample = sample_lines(labelled, max(_FEWEST_OF_A_CLASS, _TEXTS // len(set(labels))))
     sample = _without_dropped_lines(sample, settings)
     headers = find_headers(sample, 2 * reading.formats.get("mail", 0) > reading.rows)
     found = list(marks(sample, "\n".join(each.names[0] for each in headers)))
@@ -45,11 +42,10 @@ def judge_texts(
             # They hide each other, so they are measured, asked about and answered for together.
             names, patterns = zip(*((*each.names, *each.leave_out) for each in doubtful), strict=True)
             suspects.append(replace(doubtful[0], names=names, leave_out=patterns))
-    suspects, others = _answered(judgement, suspects, reading)
+    suspects, others = _answered(judgement, suspects)
     probe = _probe(sample, settings.model_copy(update={"drop_text": (*settings.drop_text, *others)}))
     judgement.measure(judgement.take_certain(suspects), probe)
-    lines, inner = _lines_and_marks(pattern for each in judgement.acted_on for pattern in each.leave_out)
-    return lines, inner + others
+    return _dropping([pattern for each in judgement.acted_on for pattern in each.leave_out] + others)
 
 
 def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> bool:
@@ -61,19 +57,15 @@ def _could_matter(suspects: list[Suspect], sample: Sequence[SampledText]) -> boo
     return None in shares or reach >= np.clip(np.median([each.length for each in sample]) / 3000, 0.05, 0.4)
 
 
-def _answered(
-    judgement: Judgement, suspects: list[Suspect], reading: Reading
-) -> tuple[list[Suspect], list[str]]:
+def _answered(judgement: Judgement, suspects: list[Suspect]) -> tuple[list[Suspect], list[str]]:
     """Apply `trust` and `remove`. Returns the suspects, and patterns for what else `remove` names."""
-    source, columns = judgement.source, set(map(name_key, reading.file_columns))
+    source, columns = judgement.source, set(map(name_key, judgement.reading.file_columns))
     by_key = {line_key(name): each for each in suspects for name in each.names}
     for name in (str(each) for each in source.trust if name_key(str(each)) not in columns):
         if line_key(name) not in by_key:
-            known = [*(name for each in suspects for name in each.names), *reading.columns]
-            raise InputError(
-                f"`trust` names {name!r}, which the audit does not doubt. {suggest(name, known)}"
-            )
-        judgement.trusted = {*judgement.trusted, *by_key[line_key(name)].names}
+            near = suggest(name, [*(n for each in suspects for n in each.names), *judgement.reading.columns])
+            raise InputError(f"`trust` names {name!r}, which the audit does not doubt. {near}")
+        judgement.trusted.update(by_key[line_key(name)].names)
     removed = {by_key.get(line_key(name)) for name in source.remove}
     others = [literal(name) for name in source.remove if line_key(name) not in by_key]
     return [replace(each, certain=True) if each in removed else each for each in suspects], others
@@ -84,17 +76,16 @@ def _probe(sample: Sequence[SampledText], settings: TextSettings) -> Probe:
     sample = sample[::step]
 
     def counts(rows: np.ndarray, left_out: frozenset[str]) -> Any:
-        lines, inner = _lines_and_marks(sorted(left_out, key=lambda each: (-len(each), each)))
-        cautious = Safeguards(headers=lines, marks=inner).text_settings(settings)
+        cautious = _dropping(sorted(left_out, key=lambda each: (-len(each), each))).text_settings(settings)
         segmenter = Segmenter(tokens="chars", **cautious.model_dump(include=_DROPS))
         return count_terms(segmenter, [sample[row].text for row in rows]).counts
 
     return Probe(counts, Truth(coded([each.label for each in sample])[1]))
 
 
-def _lines_and_marks(patterns: Iterable[str]) -> tuple[list[str], list[str]]:
-    patterns = list(patterns)
-    return [each for each in patterns if each[0] == "^"], [each for each in patterns if each[0] != "^"]
+def _dropping(patterns: list[str]) -> Safeguards:
+    headers = [each for each in patterns if each[0] == "^"]
+    return Safeguards(headers=headers, marks=[each for each in patterns if each not in headers])
 
 
 def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) -> list[SampledText]:

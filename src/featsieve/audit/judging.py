@@ -1,12 +1,16 @@
 """The one place that decides about a suspect: handle it, ask the user, or let it be."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 
 from featsieve.audit.findings import Finding
 from featsieve.audit.probe import Gap, Probe
 from featsieve.audit.suspect import Suspect
+from featsieve.audit.truth import Truth
 from featsieve.config.source import Source
+from featsieve.datasets.arrays import Rows
+from featsieve.datasets.dataset import Reading
+from featsieve.datasets.tables.sheet import position
+from featsieve.errors import InputError, suggest
 
 LEAST_GAP = 0.04
 """A suspect matters if it adds this much to the probe's score, and more than the probe's own error."""
@@ -14,20 +18,32 @@ ABOUT_ROWS = ("alike_rows", "alike_names", "blank_groups", "copied_rows", "copie
 """The kinds of suspect that `group_near_duplicates` answers for."""
 
 
-@dataclass
 class Judgement:
-    """What has been decided so far. Later suspects are measured under the earlier ones' readings."""
+    """A data set, and what is decided so far. Later suspects are measured under earlier ones' readings."""
 
-    source: Source
-    trusted: Collection[str] = ()
-    """The columns, lines and marks that the setting `trust` names."""
-    acted_on: list[Suspect] = field(default_factory=list)
-    doubted: list[Suspect] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    def __init__(self, source: Source, reading: Reading, rows: Rows) -> None:
+        self.source, self.reading, self.rows, self.truth = source, reading, rows, Truth.of(rows, reading)
+        self.acted_on: list[Suspect] = []
+        self.doubted: list[Suspect] = []
+        self.findings: list[Finding] = []
+        self.trusted: set[str] = set()
+        """The columns, lines and marks that the setting `trust` names."""
+        names = reading.file_columns or list(reading.columns)
+        for each in source.trust:
+            if (at := position(each, names, reading.header)) is not None:
+                self.trusted.add(names[at])
+            elif reading.kind == "table":  # beside a text it may be a line
+                raise InputError(f"there is no column {each!r}, which `trust` names. {suggest(each, names)}")
 
     @property
     def settled(self) -> list[Suspect]:
         return [*self.acted_on, *self.doubted]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The columns that are no features, each with the kind of the finding that is the reason."""
+        columns = self.reading.columns
+        return {name: each.kind for each in self.acted_on for name in each.leave_out if name in columns}
 
     def take_certain(self, suspects: Iterable[Suspect]) -> list[Suspect]:
         """Settle those that need no measuring, and return the others."""
@@ -58,27 +74,19 @@ class Judgement:
 
     def settle(self, suspect: Suspect, gap: Gap | None = None) -> None:
         """Act on it, or record it as a question or a doubt."""
-        is_leak = self._is_leak(suspect)
+        is_trusted = suspect.kind not in ABOUT_ROWS and self.trusted.issuperset(suspect.names)
+        if suspect.kind in ABOUT_ROWS and self.source.group_near_duplicates is not None:
+            is_leak: bool | None = self.source.group_near_duplicates
+        else:  # None if only the user can know
+            is_leak = (suspect.certain or None) if self.source.safeguards and not is_trusted else False
         (self.acted_on if is_leak else self.doubted).append(suspect)
         figures = suspect.figures | ({"as_given": gap.as_given, "cautious": gap.cautious} if gap else {})
-        is_trusted = suspect.kind == "leaking_column" and self._trusts(suspect)
-        kind = "trusted_column" if is_trusted else suspect.kind
+        kind = "trusted_column" if is_trusted and suspect.kind == "leaking_column" else suspect.kind
         self.findings += [
             Finding(kind=kind, subject=name, figures=figures, handled=bool(is_leak), asked=is_leak is None)
             for name in suspect.names
             if is_leak is not None or name not in self.trusted
         ]
-
-    def _is_leak(self, suspect: Suspect) -> bool | None:
-        """By the user's settings, or else by the suspect's certainty. None if only the user can know."""
-        if suspect.kind in ABOUT_ROWS and self.source.group_near_duplicates is not None:
-            return self.source.group_near_duplicates
-        if not self.source.safeguards or (suspect.kind not in ABOUT_ROWS and self._trusts(suspect)):
-            return False
-        return suspect.certain or None
-
-    def _trusts(self, suspect: Suspect) -> bool:
-        return all(name in self.trusted for name in suspect.names)
 
 
 def _matters(suspect: Suspect, gap: Gap) -> bool:

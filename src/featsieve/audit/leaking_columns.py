@@ -31,8 +31,9 @@ Views = dict[tuple[int, ...], np.ndarray]
 """A rule's possible inputs, each under the columns that it is made of."""
 
 
-def leaking_columns(cells: NumberTable, truth: Truth, rows: np.ndarray) -> Iterator[Suspect]:
-    """Judged on a sample of `rows`. Columns that hide each other make one suspect."""
+def leaking_columns(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
+    """Judged on a sample of the training rows. Columns that hide each other make one suspect."""
+    rows = np.flatnonzero(~truth.is_test)
     largest = np.argsort(-np.bincount(truth.classes[rows]), kind="stable")[:_CLASSES]
     rows = rows[np.isin(truth.classes[rows], largest)]
     y = compact(truth.classes[rows])
@@ -105,7 +106,7 @@ def _flags(values: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray
 
 def _equal_in_one_class(values: np.ndarray, numbers: list[int], truth: Truth) -> Iterator[int]:
     """Two amounts that are equal to the last digit in one class, and seldom elsewhere, are no accident."""
-    for pair, signs in differences(values, numbers, truth):
+    for pair, signs in differences(values, numbers, truth).items():
         equal = signs[:, 0] == 0
         shares = np.bincount(truth.classes, equal) / np.bincount(truth.classes)
         if len(np.unique(values[equal, pair[0]])) >= 20 and np.ptp(shares) > 0.7:
@@ -120,16 +121,14 @@ class _Rule(NamedTuple):
 
 def _short_rules(values: np.ndarray, categories: set[int], columns: list[int], truth: Truth) -> list[_Rule]:
     """Rules on those columns, the simpler first."""
-    y, numbers = truth.classes, [at for at in columns if at not in categories]
+    y, outputs, numbers = truth.classes, truth.outputs, [at for at in columns if at not in categories]
     fold = places_in_class(y, np.random.default_rng(0)) % _FOLDS
     views: Views = {
-        (at,): category_means(values[:, at], truth.outputs[:, :30], fold, 0.1)
-        for at in columns
-        if at in categories
+        (at,): category_means(values[:, at], outputs[:, :30], fold, 0.1) for at in columns if at in categories
     }
     views |= {
         (numbers[at],): values[:, [numbers[at]]]
-        for at in strongest(np.nan_to_num(values[:, numbers], nan=-1e9), truth.outputs, _TREE_COLUMNS)
+        for at in strongest(np.nan_to_num(values[:, numbers], nan=-1e9), outputs, _TREE_COLUMNS)
     }
     if truth.numbers is not None:
         ranks = standardised(mid_ranks(truth.numbers)[:, None])
@@ -137,27 +136,25 @@ def _short_rules(values: np.ndarray, categories: set[int], columns: list[int], t
             _Rule(explained(mid_ranks(np.nan_to_num(view[:, 0]))[:, None], ranks), frozenset(key))
             for key, view in views.items()
         ]
-        rules = [max(alone), _best_sum(values, numbers, truth.outputs)]
+        rules = [max(alone), _best_sum(values, numbers, outputs)]
         if truth.numbers.min() > 0 and numbers:  # a product is a sum of logarithms
             logs = np.log(np.where(values > 0, values, np.nan))
-            rules.append(_best_sum(logs, numbers, np.log(truth.outputs)))
+            rules.append(_best_sum(logs, numbers, np.log(outputs)))
         return rules
-    combined = dict(differences(values, numbers, truth))
-    total = _best_sum(values, numbers if y.max() <= 5 and np.bincount(y).min() >= 15 else [], truth.outputs)
+    combined = differences(values, numbers, truth)
+    total = _best_sum(values, numbers if y.max() <= 5 and np.bincount(y).min() >= 15 else [], outputs)
     if len(total.columns) > 1 and total.score > 0.15:
         combined[tuple(total.columns)] = _by_logistic(standardised(values[:, [*total.columns]]), y, fold)
     return [_small_tree(each, truth, fold) for each in (views, views | combined)[: 1 + bool(combined)]]
 
 
-def differences(
-    values: np.ndarray, numbers: list[int], truth: Truth
-) -> list[tuple[tuple[int, ...], np.ndarray]]:
+def differences(values: np.ndarray, numbers: list[int], truth: Truth) -> Views:
     """The signs of those differences of two columns that tell most of the class, as paid less due does."""
     pairs = list(combinations(numbers[:_COMPARED_COLUMNS], 2))
     first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
     signs = np.sign(values[:, first] - values[:, second])
     best = strongest(np.hstack([signs, np.abs(signs)]), truth.outputs, 3) % max(len(pairs), 1)
-    return [(pairs[at], signs[:, [at]]) for at in np.unique(best)]
+    return {pairs[at]: signs[:, [at]] for at in np.unique(best)}
 
 
 def _cancel_out(values: np.ndarray, outputs: np.ndarray) -> bool:

@@ -1,6 +1,6 @@
 """The record of an audit: what was read, what was done, and what remains in doubt."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,10 +8,11 @@ import numpy as np
 from featsieve.audit.explanation import ANSWERS, named_by_user
 from featsieve.audit.findings import Audit, Finding, Lengths
 from featsieve.audit.grouping import drop_reasons, row_digests
+from featsieve.audit.judging import Judgement
 from featsieve.audit.safeguards import Safeguards, Screening
 from featsieve.config.advice import as_setting
 from featsieve.config.source import Source
-from featsieve.datasets.arrays import NumberTable, Rows
+from featsieve.datasets.arrays import NumberTable
 from featsieve.datasets.dataset import EXAMPLES, Reading
 from featsieve.text.counting import Counted
 
@@ -19,18 +20,13 @@ _COUNTS = {"empty": "empty", "duplicate": "duplicates", "conflict": "conflicts",
 
 
 def record(
-    source: Source,
-    reading: Reading,
-    rows: Rows,
-    features: NumberTable | Counted,
-    safeguards: Safeguards,
-    screening: Screening,
+    judgement: Judgement, features: NumberTable | Counted, safeguards: Safeguards, screening: Screening
 ) -> Audit:
-    """`features` are those that the safeguards left, for each of `rows`."""
+    """`features` are those that the safeguards left, for each of the rows."""
+    source, reading, rows = judgement.source, judgement.reading, judgement.rows
     classes, unused = dict(sorted(reading.classes.items())), Counter(screening.reasons.tolist())
-    audit = Audit(
-        kind=reading.kind, rows=reading.rows, classes=classes, kept=unused.pop("", 0), reading=reading
-    )
+    kept = unused.pop("", 0)
+    audit = Audit(kind=reading.kind, rows=reading.rows, classes=classes, kept=kept, reading=reading)
     audit.unused = dict(Counter(outside_sample=reading.rows - len(rows.id)) + unused)
     audit.group, audit.grouped = safeguards.group, screening.groups is not None
     audit.columns = {name: kind for name, kind in reading.columns.items() if name not in safeguards.left_out}
@@ -38,21 +34,18 @@ def record(
     for label in sorted(classes.keys() & set(rows.label) - set(rows.label[rows.part != "test"])):
         audit.findings.append(Finding(kind="unseen_class", subject=label, figures={"rows": classes[label]}))
 
-    if isinstance(features, NumberTable) and reading.is_sparse:
-        digests = row_digests(features.values) | 1
-    elif isinstance(features, NumberTable):
-        values, names, digests = features.values, features.names, row_digests(features.values) | 1
-        n_missing, varies = np.isnan(values).sum(axis=0), np.fmin.reduce(values) < np.fmax.reduce(values)
-        audit.missing = {names[at]: int(n_missing[at]) for at in np.flatnonzero(n_missing)}
-        audit.constant_columns = [names[at] for at in np.flatnonzero(~varies)]
-    else:
+    if isinstance(features, Counted):
         lengths, digests, audit.terms = features.lengths, features.digests, len(features.terms)
         audit.lengths = Lengths(
             min=lengths.min(), median=np.median(lengths), mean=lengths.mean(), max=lengths.max()
         )
-        audit.near_duplicates = sum(
-            each.figures["rows"] for each in audit.findings if each.kind == "near_duplicates"
-        )
+        audit.near_duplicates = sum(f.figures["rows"] for f in audit.findings if f.kind == "near_duplicates")
+    else:
+        values, names, digests = features.values, features.names, row_digests(features.values) | 1
+        if not reading.is_sparse:
+            missing, varies = np.isnan(values).sum(axis=0), np.fmin.reduce(values) < np.fmax.reduce(values)
+            audit.missing = {names[at]: int(missing[at]) for at in np.flatnonzero(missing)}
+            audit.constant_columns = [names[at] for at in np.flatnonzero(~varies)]
 
     reasons = drop_reasons(digests, rows.label, rows.part == "test")
     for reason, name in _COUNTS.items():
@@ -65,15 +58,11 @@ def record(
 
 def _add_settings(findings: list[Finding], source: Source) -> None:
     """Give each doubt the whole line that acts on it: with the key's present values and other doubts."""
-    by_key = defaultdict(list)
-    for finding in findings:
-        if not finding.handled and finding.kind in ANSWERS:
-            by_key[ANSWERS[finding.kind][0]].append(finding)
-    for key, doubts in by_key.items():
-        names, given = [named_by_user(each) for each in doubts], getattr(source, key)
+    doubts = [(each, ANSWERS[each.kind][0]) for each in findings if not each.handled and each.kind in ANSWERS]
+    for finding, key in doubts:
+        names, given = [named_by_user(each) for each, other in doubts if other == key], getattr(source, key)
         value = [*given, *names] if isinstance(given, tuple) else key == "group_near_duplicates" or names[0]
-        for finding in doubts:
-            finding.setting = as_setting(key, value)
+        finding.setting = as_setting(key, value)
 
 
 def _decoding(source: Source, reading: Reading) -> Iterator[Finding]:

@@ -1,22 +1,16 @@
 """Judging a corpus once it is counted: empty texts, repeats, near-duplicates and reworded copies."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from featsieve.audit.alike_rows import COMMON, alike, largest_share, near_copies
 from featsieve.audit.copies import occurrences, padded_classes
-from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import compact, connected, crosses, drop_reasons, joined, typical_size
 from featsieve.audit.identifiers import may_be_subjects
 from featsieve.audit.judging import Judgement
 from featsieve.audit.probe import Probe
-from featsieve.audit.safeguards import Screening, by_id, counted
+from featsieve.audit.safeguards import Screening, by_id
 from featsieve.audit.suspect import Suspect
-from featsieve.audit.truth import Truth
-from featsieve.config.source import Source
-from featsieve.datasets.arrays import Rows
 from featsieve.learning.weighting import TermWeighting, document_counts
 from featsieve.text import N_HASHES
 from featsieve.text.counting import Counted
@@ -32,47 +26,40 @@ _SHORT_SHINGLES, _SHORT_SIMILARITY = 8, 0.9  # a short text must be all but equa
 _MOST_OF_A_CLASS, _SMALL_GROUP = 0.2, 10
 
 
-def screen_texts(source: Source, rows: Rows, truth: Truth, texts: Counted, screening: Screening) -> Screening:
+def screen_texts(judgement: Judgement, texts: Counted, screening: Screening) -> None:
     """Add to `screening` the texts that are not used, and those that stay in one fold."""
-    classes, is_test, order = truth.classes, rows.part == "test", by_id(rows.id)
-    is_stock, reasons = np.zeros(len(order), dtype=bool), np.empty(len(order), dtype=object)
-    if source.safeguards:
-        is_stock = stock_phrases(texts.digests, texts.signatures[:, -1], classes)
+    source, rows, truth, reasons = judgement.source, judgement.rows, judgement.truth, screening.reasons
+    classes, is_test, order = truth.classes, truth.is_test, by_id(rows.id)
+    is_stock = stock_phrases(texts.digests, texts.signatures[:, -1], classes) & source.safeguards
     reasons[order] = drop_reasons(texts.digests[order], rows.label[order], is_test[order], source.safeguards)
     reasons[is_stock] = ""
-    usable = order[(reasons[order] == "") & ~is_stock[order]]
-    screening = replace(screening, reasons=reasons)
-    if not len(usable):
-        return screening
+    if not len(usable := order[(reasons[order] == "") & ~is_stock[order]]):
+        return
 
     act = source.groups_near_duplicates
     near, templated = _near_duplicate_groups(texts.signatures[usable], compact(classes[usable]))
     copies_training = is_test[usable] & np.isin(near, near[~is_test[usable]])
     nearly, tested = usable[copies_training], int(is_test.sum())
-    if act:
-        reasons[nearly] = "in_training"
-    findings = counted("copied_test_rows", rows.id[reasons == "in_training"], True, tested=tested)
-    findings += counted("copied_test_rows", rows.id[nearly] if not act else [], False, tested=tested)
-    findings += counted("templated_texts", rows.id[usable[templated]], False)
+    reasons[nearly] = "in_training" if act else ""
+    screening.count("copied_test_rows", rows.id[reasons == "in_training"], True, tested=tested)
+    screening.count("copied_test_rows", rows.id[[] if act else nearly], False, tested=tested)
+    screening.count("templated_texts", rows.id[usable[templated]], False)
 
     others, groups = usable[~copies_training], np.arange(len(order))
     _, first, group = np.unique(near[~copies_training], return_index=True, return_inverse=True)
     groups[others] = others[first[group]]
     if len(later := others[groups[others] != others]):
-        figures = {"rows": len(later), "other": rows.id[later[0]]}
-        findings.append(
-            Finding(kind="near_duplicates", subject=rows.id[groups[later[0]]], figures=figures, handled=act)
+        screening.count("near_duplicates", rows.id[groups[later]], act, other=rows.id[later[0]])
+        screening.near_duplicates = groups if act else None
+    reworded = _reworded(texts.counts, classes, others[first], groups) if act else None
+    if reworded is not None and crosses(reworded, is_test):
+        judgement.doubted.append(
+            Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")
         )
-    screening = replace(screening, near_duplicates=groups if act and len(later) else None, findings=findings)
-    if act and (reworded := _reworded(texts.counts, classes, others[first], groups)) is not None:
-        known = Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")
-        judgement = Judgement(source, acted_on=[known])
-        if crosses(reworded, is_test):
-            counts = _thinned(texts.counts)
-            judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
-        subjects = joined(screening.subjects, reworded) if len(judgement.acted_on) > 1 else screening.subjects
-        return replace(screening, subjects=subjects, findings=[*findings, *judgement.findings])
-    return screening
+        counts = _thinned(texts.counts)
+        judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
+        screening.subjects = joined(screening.subjects, reworded if judgement.acted_on else None)
+        screening.findings += judgement.findings
 
 
 def stock_phrases(digests: np.ndarray, shingles: np.ndarray, classes: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What the safeguards decided about a data set, as plain data that later steps and the export follow."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pydantic import Field
 from scipy.sparse import hstack
 
-from featsieve.audit.findings import Finding, FindingKind
+from featsieve.audit.findings import Finding
 from featsieve.audit.grouping import joined, row_digests
 from featsieve.config.text import TextSettings
 from featsieve.datasets.arrays import NumberTable
@@ -39,7 +39,7 @@ class Safeguards(Record):
         return settings.model_copy(update={"drop_headers": headers, "drop_text": marks})
 
 
-@dataclass(frozen=True)
+@dataclass
 class Screening:
     """Which rows a study uses, and which must stay in one fold. Arrays cover every row that was read."""
 
@@ -60,33 +60,25 @@ class Screening:
         order = by_id(ids)
         return order[self.reasons[order] == ""]
 
+    def count(self, kind: str, ids: np.ndarray, handled: bool, **figures: object) -> None:
+        """Add a finding that counts these rows and names the first, if there are any."""
+        figures["rows"] = len(ids)
+        self.findings += (Finding(kind=kind, subject=id, figures=figures, handled=handled) for id in ids[:1])
+
 
 def by_id(ids: np.ndarray) -> np.ndarray:
     """Shorter ids first, so that a table's numbered rows stay in their order."""
     return np.array(sorted(range(len(ids)), key=lambda row: (len(ids[row]), ids[row])))
 
 
-def counted(
-    kind: FindingKind, ids: Sequence[str] | np.ndarray, handled: bool, **figures: int
-) -> list[Finding]:
-    """One finding that counts the rows and names the first; or none."""
-    figures["rows"] = len(ids)
-    return [Finding(kind=kind, subject=each, figures=figures, handled=handled) for each in ids[:1]]
-
-
 def with_columns(counted: Counted, cells: NumberTable | None, safeguards: Safeguards) -> Counted:
     """With `cells`, a row counts although its text is empty, and repeats another only if its cells do too."""
-    if cells is None or not safeguards.indicators:
+    if cells is None or not (indicators := safeguards.indicators):
         return counted
     cells = cells.without(safeguards.left_out)
-    codes = {
-        cells.names[at]: {category: code for code, category in enumerate(categories)}
-        for at, categories in cells.categories.items()
-    }
-    added = count_indicators(
-        safeguards.indicators, dict(zip(cells.names, cells.values.T, strict=True)), codes
-    )
-    of_columns = pa.array([each.term for each in safeguards.indicators], counted.terms.type)
+    codes = {cells.names[at]: dict(zip(names, count())) for at, names in cells.categories.items()}
+    added = count_indicators(indicators, dict(zip(cells.names, cells.values.T, strict=True)), codes)
+    of_columns = pa.array([each.term for each in indicators], counted.terms.type)
     terms = pa.concat_arrays([counted.terms, of_columns])
     order = pc.array_sort_indices(terms).to_numpy()
     # A name must mean one thing, so a phrase such as "amount is missing" gives way to the column's term.

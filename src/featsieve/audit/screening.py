@@ -1,48 +1,43 @@
 """Keeping like rows off the two sides of a split: one that is given, one by time, or that of a sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from featsieve.audit.grouping import agreement, compact, drop_reasons, typical_size
+from featsieve.audit.judging import Judgement
 from featsieve.audit.repeated_texts import FEWEST_SHINGLES, are_near_duplicates, screen_texts, stock_phrases
-from featsieve.audit.safeguards import Screening, counted
-from featsieve.audit.truth import Truth
-from featsieve.config.source import Source
-from featsieve.datasets.arrays import NumberTable, Rows
-from featsieve.datasets.dataset import Reading
+from featsieve.audit.safeguards import Screening
+from featsieve.datasets.arrays import Rows
 from featsieve.errors import InputError
 from featsieve.text import N_HASHES
 from featsieve.text.counting import Counted
 
 
-def screen(
-    source: Source, reading: Reading, rows: Rows, features: NumberTable | Counted | None, screening: Screening
-) -> Screening:
-    """Complete the screening that `decide` began. Only a corpus's `features` are needed."""
-    truth = Truth.of(rows, reading)
-    if isinstance(features, Counted):
-        screening = screen_texts(source, rows, truth, features, screening)
+def screen(judgement: Judgement, texts: Counted | None, screening: Screening) -> None:
+    """Complete the screening that `decide` began. It takes a new `judgement`, and a corpus's counts."""
+    source, truth = judgement.source, judgement.truth
+    if texts is not None:
+        screen_texts(judgement, texts, screening)
     if (subjects := screening.subjects) is None:
-        return screening
+        return
     groups, quarter = screening.groups, len(subjects) / 4
     if groups is not None and typical_size(compact(groups)) > quarter > typical_size(compact(subjects)):
         # Near-duplicates link most subjects into one group, which no split could keep whole.
-        found = [
-            each.model_copy(update={"handled": each.handled and each.kind != "near_duplicates"})
-            for each in screening.findings
-        ]
-        screening = replace(screening, near_duplicates=None, findings=found)
-    used, is_test = screening.reasons == "", rows.part == "test"
+        screening.near_duplicates = None
+        for finding in screening.findings:
+            finding.handled &= finding.kind != "near_duplicates"
+    used = screening.reasons == ""
     # Where a subject's class varies, as with a customer's orders, it is fair to test on known subjects.
     fixes_class = agreement(compact(subjects[used]), truth.classes[used]) >= 0.9
     if source.time and not fixes_class:
-        return replace(screening, subjects=None)
-    shared = used & is_test & np.isin(subjects, subjects[used & ~is_test])
-    act = source.safeguards and (fixes_class or bool(source.group_near_duplicates))
-    return _with_shared(rows, screening, shared, act)
+        screening.subjects = None
+    else:
+        shared = used & truth.is_test & np.isin(subjects, subjects[used & ~truth.is_test])
+        act = source.safeguards and (fixes_class or bool(source.group_near_duplicates))
+        note_shared(judgement.rows, screening, shared, act)
 
 
 def check_test_rows(rows: Rows, screening: Screening) -> None:
@@ -56,16 +51,10 @@ def check_test_rows(rows: Rows, screening: Screening) -> None:
         )
 
 
-def with_untested(rows: Rows, screening: Screening, covered: np.ndarray) -> Screening:
-    """Count the usable rows that splits by time leave out, because an earlier row has their group."""
-    untested = (screening.reasons == "") & ~np.isin(np.arange(len(rows.id)), covered)
-    return _with_shared(rows, screening, untested, True)
-
-
-def _with_shared(rows: Rows, screening: Screening, shared: np.ndarray, act: bool) -> Screening:
-    found = counted("shared_groups", np.where(rows.group != "", rows.group, rows.id)[shared], act)
-    reasons = np.where(shared & act, "shared_groups", screening.reasons)
-    return replace(screening, reasons=reasons, findings=[*screening.findings, *found])
+def note_shared(rows: Rows, screening: Screening, shared: np.ndarray, act: bool = True) -> None:
+    """Count the test rows of that mask, whose group has a training row. With `act`, they are not used."""
+    screening.count("shared_groups", np.where(rows.group != "", rows.group, rows.id)[shared], act)
+    screening.reasons = np.where(shared & act, "shared_groups", screening.reasons)
 
 
 @dataclass(frozen=True)

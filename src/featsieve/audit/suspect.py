@@ -7,13 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from featsieve.audit.findings import FindingKind
 from featsieve.audit.grouping import joined
 
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
-    kind: FindingKind
+    kind: str
     names: tuple[str, ...]
     """The columns, lines or marks that it is about. For a suspect about rows, one row's id as an example."""
     figures: dict[str, Any] = field(default_factory=dict)

@@ -1,6 +1,6 @@
-"""The target as the audit sees it."""
+"""What the audit knows of each row beside its features: its target, its id and its part."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,16 +13,19 @@ class Truth(NamedTuple):
     classes: np.ndarray
     """Codes from 0, which most detectors work on. A number's are its lower and its upper half."""
     numbers: np.ndarray | None = None
+    ids: Any = None
+    is_test: Any = None
 
     @classmethod
     def of(cls, rows: Rows, reading: Reading) -> Self:
         target = TARGETS[reading.target].of(rows.label)
         y = target.parse(rows.label)
         codes = target.as_classes(y)
-        return cls(codes) if target.names else cls(2 * codes // (codes.max() + 1), y)
+        classes, numbers = (codes, None) if target.names else (2 * codes // (codes.max() + 1), y)
+        return cls(classes, numbers, rows.id, rows.part == "test")
 
     def take(self, rows: np.ndarray) -> "Truth":
-        return Truth(self.classes[rows], None if self.numbers is None else self.numbers[rows])
+        return Truth._make(each if each is None else each[rows] for each in self)
 
     def labels(self, rows: Rows, reading: Reading) -> np.ndarray:
         """A name for each row's class: its shortest set of labels, or the half of a number."""

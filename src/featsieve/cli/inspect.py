@@ -25,9 +25,9 @@ def inspect(
     """Show what was read, and what looks wrong."""
     from rich.console import Console
 
-    from featsieve.audit import inspection
     from featsieve.cli.audit_view import show
     from featsieve.config.plan import DOWNLOADS
+    from featsieve.workflow import inspection
 
     given = find_study(data, **flags)
     language = given.config["language"] = language or given.config.get("language", "en")

@@ -1,11 +1,9 @@
 """A data set as the arrays that the audit works on, and that the workflow stores."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-
-from featsieve.datasets.dataset import Dataset
 
 
 class Rows(NamedTuple):
@@ -16,21 +14,12 @@ class Rows(NamedTuple):
     part: np.ndarray
     group: np.ndarray
     time: np.ndarray | None = None
-    """Numbers, if the data set has a `time` column. Only `read_rows` gives this and `own_id`."""
+    """Numbers, if the data set has a `time` column."""
     own_id: np.ndarray | None = None
     """The cells of the table's column named id, if it has one."""
 
-    @classmethod
-    def of(cls, batches: Iterable[Dataset]) -> Self:
-        columns = [
-            np.array([each.ids, each.labels, each.parts, each.groups], dtype=object) for each in batches
-        ]
-        return cls(*np.concatenate(columns, axis=1))
-
     def take(self, rows: np.ndarray) -> Self:
-        return self._replace(
-            **{name: each[rows] for name, each in self._asdict().items() if each is not None}
-        )
+        return self._make(each if each is None else each[rows] for each in self)
 
     def ids_of(self, rows: np.ndarray) -> dict[str, list[str]]:
         """The column `id` of an exported file. The data's own ids may repeat, so `row` then has ours."""
@@ -62,12 +51,15 @@ class NumberTable(NamedTuple):
             categories[column] = [str(each) for each in coded.categories]
         return cls(values, list(table.columns), categories)
 
+    @property
+    def numbers(self) -> np.ndarray:
+        """The columns that are not categorical."""
+        return np.delete(self.values, list(self.categories), axis=1)
+
     def without(self, names: Collection[str]) -> "NumberTable":
         kept = [i for i, name in enumerate(self.names) if name not in names]
         if len(kept) == len(self.names):
             return self
         categories = {new: self.categories[old] for new, old in enumerate(kept) if old in self.categories}
-        values = (
-            self.values.take(kept, axis=1) if isinstance(self.values, np.ndarray) else self.values[:, kept]
-        )
+        values = self.values.take(kept, 1) if isinstance(self.values, np.ndarray) else self.values[:, kept]
         return NumberTable(values, [self.names[i] for i in kept], categories)
