@@ -123,6 +123,15 @@ def test_on_a_phone_nothing_overflows_and_small_type_stays_legible(opened, chine
     page.wait_for_function("scrollY === 0")
 
 
+def test_only_a_table_that_is_cut_short_says_that_it_scrolls(opened, study):
+    page = opened(study)
+    page.click("#unfold")
+    figure = page.locator("#columns-held .table").first
+    assert not figure.locator(".hint").is_visible()
+    figure.locator(".scroll").evaluate("box => box.style.maxHeight = '40px'")
+    figure.get_by_text("Scroll inside the table").wait_for()
+
+
 def test_paper_gets_every_column_row_and_folded_part(opened, study, table_study, program, tmp_path):
     news = study.config["datasets"]["news"] | {"path": str(study.folder / "b.csv"), "k": [*range(2, 26, 2)]}
     wide = table_study().run(datasets={"news": news})

@@ -30,8 +30,7 @@ def test_both_languages_have_every_text_with_the_same_fields():
     english = {f"skipped.{reason}": each for reason, each in SKIP_REASONS.items()}
     assert set(english) <= set(wording())
     for key, (en, zh) in wording().items():
-        if key != "page.not_applicable":  # its reason is in English, and Chinese does without it
-            assert fields(en or english.get(key, "")) == fields(zh), key
+        assert fields(en or english.get(key, "")) == fields(zh), key
 
 
 def test_the_answer_is_the_stored_choice(table_study):
@@ -94,12 +93,18 @@ def test_page_terminal_and_card_give_one_answer_with_the_models_own_features_and
         ("held", "The positive class is “yes”"),
         ("held", "about 50 of the 120 training rows"),
         ("held", "McNemar"),
+        ("held", "while the tables count only the test part"),
+        ("held", "the larger of its adjusted p-values"),
         ("news", "38 terms"),
         ("held", "120 training and 80 test rows"),
     ],
 )
 def test_what_qualifies_a_result_is_on_the_page(study, dataset, said):
     assert said in text(study, f'[id="dataset-{dataset}"]')
+
+
+def test_a_chinese_page_says_in_chinese_why_a_selector_does_not_apply(chinese):
+    assert "df 只适用于词频。" in text(chinese, '[id="left_out-表_1"]')
 
 
 def test_names_stay_text(study, awkward):

@@ -111,11 +111,16 @@ document.getElementById("filter").addEventListener("input", ({ target }) => filt
 document.getElementById("unfold").addEventListener("click", () => setOpen(all("details"), true));
 document.getElementById("fold").addEventListener("click", () => setOpen(all("details"), false));
 
-// A table or a picture that is wider than the screen says so.
+// A table or a picture that does not fit says so, since many browsers hide their scroll bars.
 for (const box of all(".scroll")) {
-  const hint = Object.assign(document.createElement("p"), { className: "hint", textContent: document.body.dataset.scroll, hidden: true });
+  const hint = Object.assign(document.createElement("p"), { className: "hint", hidden: true });
+  const { scroll, scrollDown } = document.body.dataset;
+  const update = () => {
+    hint.textContent = box.scrollWidth > box.clientWidth + 1 ? scroll : box.scrollHeight > box.clientHeight + 1 ? scrollDown : "";
+    hint.hidden = !hint.textContent;
+  };
   box.before(hint);
-  new ResizeObserver(() => requestAnimationFrame(() => (hint.hidden = box.scrollWidth <= box.clientWidth + 1))).observe(box);
+  new ResizeObserver(() => requestAnimationFrame(update)).observe(box);
 }
 
 // Paper gets every part, and the screen is then put back as it was.
