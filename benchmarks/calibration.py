@@ -24,6 +24,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.learning.weighting import document_counts
 from featsieve.model.calibration import Calibration, log_loss
 from featsieve.model.fitting import fit_pipelines, take_columns
+from featsieve.target.base import score_of
 from featsieve.target.classes import coded
 from featsieve.text.counting import count_terms
 
@@ -58,7 +59,7 @@ class Ours(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, x: Any) -> np.ndarray:
         decisions = self.pipeline_.decide(take_columns(x, self.places_))
-        return decisions.score if len(self.classes_) == 2 else decisions.preferences
+        return score_of(decisions.preferences) if len(self.classes_) == 2 else decisions.preferences
 
 
 class OursAsProbabilities(Ours):

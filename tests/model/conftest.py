@@ -121,6 +121,11 @@ def study(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def shared_study(tmp_path_factory):
+    return lambda data, **keys: run_study(tmp_path_factory.mktemp("study"), data, **keys)
+
+
+@pytest.fixture(scope="session")
 def text_model(tmp_path_factory):
     return run_study(tmp_path_factory.mktemp("text"), make_texts(90), k=[18]).model
 

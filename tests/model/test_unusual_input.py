@@ -14,6 +14,7 @@ from featsieve.classifiers.spec import ClassifierSpec
 from featsieve.cli.labelling import label_input
 from featsieve.model.fitting import fit_pipelines
 from featsieve.model.heads import Extras
+from featsieve.target.base import score_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::featsieve.model.evidence.NoEvidenceWarning")
 
@@ -38,7 +39,7 @@ def test_a_blank_that_predicts_the_class_is_a_signal_to_a_linear_model(method, c
 def test_to_trees_a_new_category_scores_as_the_training_cells_do_on_average(new):
     cells = np.repeat([0, 2, np.nan], [200, 150, 50])[:, None]  # 8, 6 and 2 sixteenths
     pipeline = fitted("boosting", cells, np.isnan(cells[:, 0]), [True])
-    *known, unseen = pipeline.decide(np.array([[0], [2], [np.nan], [new]])).score
+    *known, unseen = score_of(pipeline.decide(np.array([[0], [2], [np.nan], [new]])).preferences)
     assert known[2] > 0 > unseen == pytest.approx(np.average(known, weights=[8, 6, 2]))
 
 

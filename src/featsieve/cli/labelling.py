@@ -27,7 +27,6 @@ def label_input(
 ) -> None:
     """`columns` and `keys` are those of `unlabelled_batches`."""
     model = load_model(model_path)
-    model.check_confidence(extras.min_confidence)
     # Before any input is read, this refuses the extras that the model lacks.
     header = ["id", *model.head.columns(model.no_rows, extras), *["reasons"] * extras.explain]
     if out:
@@ -73,15 +72,11 @@ def _rows(
 def _label(model: Model, extras: Extras, batch: Dataset) -> tuple[list[Any], Evidence]:
     evidence = Evidence(batch.ids)
     parts = list(model.batches(batch.inputs, evidence))
-    rows = [
-        row
-        for each in parts
-        for row in zip(*model.head.columns(each.decisions, extras).values(), strict=True)
-    ]
-    for at, reasons in enumerate(
-        reasons_in_words(model, batch.inputs, parts, REASONS) if extras.explain else ()
-    ):
-        rows[at] += ("; ".join(f"{name} {by:+.3g}" for name, by in reasons),)
+    columns = (model.head.columns(decisions, extras).values() for _, decisions in parts)
+    rows = [row for each in columns for row in zip(*each, strict=True)]
+    if extras.explain:
+        for at, reasons in enumerate(reasons_in_words(model, batch.inputs, parts, REASONS)):
+            rows[at] += ("; ".join(f"{name} {by:+.3g}" for name, by in reasons),)
     # A file's name may hold bytes that are no UTF-8.
     ids = [each.encode(errors="backslashreplace").decode() for each in batch.ids]
     return [(name, *row) for name, row in zip(ids, rows, strict=True)], evidence

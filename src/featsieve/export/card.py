@@ -20,14 +20,10 @@ _THRESHOLD_ROWS = {"the scores that set it": "card.validation", "the test part":
 
 
 def model_card(
-    model: Model,
-    choice: Choice,
-    exported: Exported,
-    findings: Sequence[Finding],
-    titles: Titles | None = None,
+    model: Model, choice: Choice, exported: Exported, findings: Sequence[Finding], titles: Titles
 ) -> str:
     about = model.about
-    words = Words(about.get("language", "en"), titles=titles or Titles(), target=model.head.target.kind)
+    words = Words(about["language"], titles=titles, target=model.head.target.kind)
     answer = Answer(choice, exported, words, _keeps(model), about.get("set_aside", ()))
     audit = explain(findings, words.language, choice.is_near_perfect)
     expectation = [
@@ -100,13 +96,10 @@ def _sizes(answer: Answer, dataset: str, words: Words) -> Iterator[str]:
 def _coverage(about: dict[str, Any], words: Words) -> Iterator[str]:
     if levels := about.get("coverage"):
         yield words("card.min_confidence")
-        yield _table(
-            [words(f"card.{key}") for key in ("confidence", "labelled", "right")],
-            [
-                (f"{each['confidence']:g}", f"{each['coverage']:.1%}", words("card.right_of", **each))
-                for each in levels
-            ],
-        )
+        rows = [
+            (f"{it['confidence']:g}", f"{it['coverage']:.1%}", words("card.right_of", **it)) for it in levels
+        ]
+        yield _table([words(f"card.{key}") for key in ("confidence", "labelled", "right")], rows)
 
 
 def _intervals(about: dict[str, Any], words: Words) -> Iterator[str]:

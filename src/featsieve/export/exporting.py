@@ -97,7 +97,7 @@ def write_model(
 
     for part, rows in parts.items() if settings.tables else ():
         stem = folder / ("selected" if part == "train" else "selected_test")
-        table = SelectedTable.of(fold, selection, rows, data.dates)
+        table = SelectedTable.chosen(fold, selection, rows, data.dates)
         write_tables(stem, table, data.rows.ids_of(rows), settings.tables)
     n_bytes = {
         cell: sum((folder / name).write_bytes(content) for name, content in model_files(model).items())
@@ -118,9 +118,9 @@ def write_model(
         n_errors=n_errors,
         errors=errors,
     )
-    write_features(
-        folder / "features.csv", fitted, selection, data.dates, fills=model.pipeline.transform is not None
-    )
+    table = SelectedTable.of(fitted.matrix, fitted.train, selection.ranked, data.dates)
+    fill = fold.fill[selection.ranked] if model.pipeline.transform and fold.fill is not None else None
+    write_features(folder / "features.csv", table, selection.scores, fill)
     card = model_card(model, choice, exported, data.findings, recipe.titles)
     (folder / "model_card.md").write_text(card, encoding="utf-8")
     return exported
@@ -231,6 +231,5 @@ def _with_threshold(
         is_positive, scores = ranking(pooled(outcomes, splits, "test").tested, positive)
         rates["the test part"] = list(measured(found.value, scores, is_positive)[1:])
     facts = {"goal": settings.threshold_goal, "rates": rates}
-    return replace(
-        model, head=replace(model.head, threshold=found.value), about={**model.about, "threshold": facts}
-    )
+    head = replace(model.head, threshold=found.value)
+    return replace(model, head=head, about=model.about | {"threshold": facts})

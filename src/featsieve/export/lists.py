@@ -6,18 +6,16 @@ features.csv has what it reads, best first. errors.csv has the rows that it gets
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from featsieve.csv_files import write_csv
 from featsieve.datasets.arrays import Rows
-from featsieve.datasets.tables.dates import as_dates
 from featsieve.evaluation.choice import Mistake
-from featsieve.evaluation.folds import Fold, Matrix
+from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
-from featsieve.export.refit import FinalSelection
-from featsieve.learning.row_batches import dense
+from featsieve.export.selected_table import SelectedTable
 from featsieve.model.predictor import Model
 from featsieve.reporting.subsets import classes_of_terms
 
@@ -30,52 +28,23 @@ TextReader = Callable[[np.ndarray], list[str]]
 """Gives the texts of some rows of the data set."""
 
 
-def write_features(
-    path: Path, fold: Fold, selection: FinalSelection, dates: Collection[str], fills: bool
-) -> None:
-    """`dates` names the columns of dates, and `fills` says whether the model fills in missing cells."""
-    matrix, ranked = fold.matrix, selection.ranked
-    columns: dict[str, Sequence[object]] = {
-        "rank": range(1, len(ranked) + 1),
-        "feature": matrix.names[ranked].tolist(),
-        "score": selection.scores,
-    }
-    x = matrix.cut(fold.train, ranked)
-    if matrix.is_text:
-        columns |= _about_terms(fold, x)
+def write_features(path: Path, table: SelectedTable, scores: list[Any], fill: np.ndarray | None) -> None:
+    """`table` has the training rows, and `fill` what the model puts into their missing cells, if it does."""
+    places = range(len(table.names))
+    columns: dict[str, Any] = {"rank": [at + 1 for at in places], "feature": table.names, "score": scores}
+    if isinstance(table.x, np.ndarray):
+        kinds = dict.fromkeys(table.dates, "date") | dict.fromkeys(table.categories, "categorical")
+        columns["type"] = [kinds.get(at, "numeric") for at in places]
+        columns["missing_rows"] = np.isnan(table.x).sum(axis=0)
+        columns["filled_with"] = [None] * len(places) if fill is None else table.cells(fill[None])[0]
     else:
-        facts = [_about_column(fold, at, cells, dates, fills) for at, cells in zip(ranked, x.T, strict=True)]
-        columns |= {key: [each[key] for each in facts] for key in facts[0]}
+        columns["documents"] = documents = np.bincount(table.x.indices, minlength=len(places))
+        if classes := table.target.names:
+            commonest = classes_of_terms(table.x, table.y, np.arange(len(table.y)))
+            columns["commonest_in"] = [classes[each] for each in commonest]
+        else:
+            columns["mean_label"] = ((table.x > 0).T @ table.y / np.maximum(documents, 1)).tolist()
     write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
-
-
-def _about_terms(fold: Fold, counts: csr_array) -> dict[str, Sequence[object]]:
-    y, target = fold.matrix.y[fold.train], fold.matrix.target
-    documents = np.bincount(counts.indices, minlength=counts.shape[1])
-    if target.names:
-        commonest = classes_of_terms(counts, y, np.arange(counts.shape[0]))
-        return {"documents": documents.tolist(), "commonest_in": [target.names[each] for each in commonest]}
-    means = (counts > 0).T @ y / np.maximum(documents, 1)
-    return {"documents": documents.tolist(), "mean_label": means.tolist()}
-
-
-def _about_column(
-    fold: Fold, column: int, cells: np.ndarray, dates: Collection[str], fills: bool
-) -> dict[str, object]:
-    assert fold.fill is not None
-    matrix, is_date = fold.matrix, fold.matrix.names[column] in dates
-    return {
-        "type": "categorical" if column in matrix.categories else "date" if is_date else "numeric",
-        "missing_rows": np.isnan(cells).sum(),
-        "filled_with": _as_read(matrix, dates, column, fold.fill[column].item()) if fills else None,
-    }
-
-
-def _as_read(matrix: Matrix, dates: Collection[str], column: int, value: float) -> object:
-    """A cell as a category's name, a date or a number."""
-    if (categories := matrix.categories.get(column)) is not None:
-        return categories[int(value)] if categories else None
-    return as_dates(np.array([value]))[0] if matrix.names[column] in dates else value
 
 
 def write_errors(
@@ -116,14 +85,9 @@ def write_errors(
 
 def cells_as_texts(matrix: Matrix, dates: Collection[str], ranked: np.ndarray, rows: np.ndarray) -> list[str]:
     """Rows of a table by their cells in the first of the `ranked` columns: "age = 45, job = admin"."""
-
-    def spelled(column: int, value: float) -> str:
-        cell = "?" if np.isnan(value) else _as_read(matrix, dates, column, value)
-        return f"{cell:.10g}" if isinstance(cell, float) else str(cell)
-
-    columns = ranked[:CELLS_SHOWN]
-    cells = (zip(columns, row, strict=True) for row in dense(matrix.cut(rows, columns)).tolist())
-    return [", ".join(f"{matrix.names[at]} = {spelled(at, value)}" for at, value in row) for row in cells]
+    table = SelectedTable.of(matrix, rows, ranked[:CELLS_SHOWN], dates)
+    cells = (zip(table.names, row, strict=False) for row in table.rows())
+    return [", ".join(f"{name} = {_brief(cell, 10)}" for name, cell in row) for row in cells]
 
 
 def _one_line(text: str, longest: int) -> str:
@@ -131,5 +95,5 @@ def _one_line(text: str, longest: int) -> str:
     return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
-def _brief(cell: str | float) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.7g}"
+def _brief(cell: object, digits: int = 7) -> str:
+    return f"{cell:.{digits}g}" if isinstance(cell, float) else "?" if cell is None else str(cell)

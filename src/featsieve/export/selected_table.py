@@ -1,11 +1,11 @@
 """The data with the chosen features only, for other programs."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from featsieve.config.study import DataFormat
 from featsieve.csv_files import write_csv
 from featsieve.datasets.tables.dates import as_dates
 from featsieve.errors import InputError
-from featsieve.evaluation.folds import Fold
+from featsieve.evaluation.folds import Fold, Matrix
 from featsieve.export.refit import FinalSelection
 from featsieve.files import parquet_writer
 from featsieve.learning.row_batches import dense, row_batches
@@ -40,18 +40,20 @@ class SelectedTable:
     target: Target
 
     @classmethod
-    def of(
-        cls, fold: Fold, selection: FinalSelection, rows: np.ndarray, dates: Collection[str]
-    ) -> "SelectedTable":
-        matrix, ranked = fold.matrix, selection.ranked
-        if selection.projection:
-            x = selection.projection.apply(fold.rows(rows)[:, np.sort(ranked)])
-            names, categories = [f"component_{n + 1}" for n in range(x.shape[1])], {}
-        else:
-            x, names = matrix.cut(rows, ranked), matrix.names[ranked].tolist()
-            categories = {at: matrix.categories[c] for at, c in enumerate(ranked) if c in matrix.categories}
+    def of(cls, matrix: Matrix, rows: np.ndarray, columns: np.ndarray, dates: Collection[str]) -> Self:
+        """`dates` names the matrix's columns of dates."""
+        names = matrix.names[columns].tolist()
+        categories = {at: matrix.categories[c] for at, c in enumerate(columns) if c in matrix.categories}
         dated = [at for at, name in enumerate(names) if name in dates]
-        return cls(x, names, categories, dated, matrix.y[rows], matrix.target)
+        return cls(matrix.cut(rows, columns), names, categories, dated, matrix.y[rows], matrix.target)
+
+    @classmethod
+    def chosen(cls, fold: Fold, selection: FinalSelection, rows: np.ndarray, dates: Collection[str]) -> Self:
+        if not selection.projection:
+            return cls.of(fold.matrix, rows, selection.ranked, dates)
+        x = selection.projection.apply(fold.rows(rows)[:, np.sort(selection.ranked)])
+        names = [f"component_{n + 1}" for n in range(x.shape[1])]
+        return cls(x, names, {}, [], fold.matrix.y[rows], fold.matrix.target)
 
     @property
     def label_name(self) -> str:
@@ -63,6 +65,11 @@ class SelectedTable:
     def batches(self) -> Iterator[tuple[Any, list[Any]]]:
         for rows in row_batches(len(self.y), len(self.names)):
             yield self.x[rows], self.target.cells(self.y[rows])
+
+    def rows(self) -> Iterator[list[Any]]:
+        """Each row's cells, and then its label."""
+        for x, labels in self.batches():
+            yield from np.column_stack([self.cells(dense(x)), np.array(labels, dtype=object)]).tolist()
 
     def cells(self, table: np.ndarray) -> np.ndarray:
         """Python objects: categories by name, dates as dates, and None for a missing cell."""
@@ -103,12 +110,7 @@ def _write_parquet(path: Path, table: SelectedTable) -> None:
 
 
 def _write_csv(path: Path, table: SelectedTable) -> None:
-    rows = (
-        [*cells, label]
-        for x, labels in table.batches()
-        for cells, label in zip(table.cells(dense(x)).tolist(), labels, strict=True)
-    )
-    write_csv(path, chain([[*table.names, table.label_name]], rows))
+    write_csv(path, chain([[*table.names, table.label_name]], table.rows()))
 
 
 def _write_arff(path: Path, table: SelectedTable) -> None:
@@ -129,14 +131,13 @@ def _write_arff(path: Path, table: SelectedTable) -> None:
         for at, name in enumerate([*table.names, table.label_name]):
             file.write(f"@attribute {spelled(name)} {kinds.get(at, 'numeric')}\n")
         file.write("\n@data\n")
+        if isinstance(table.x, np.ndarray):
+            file.writelines(",".join(map(spelled, row)) + "\n" for row in table.rows())
+            return
         for x, labels in table.batches():
-            if isinstance(x, np.ndarray):
-                for cells, label in zip(table.cells(x).tolist(), labels, strict=True):
-                    file.write(",".join(map(spelled, [*cells, label])) + "\n")
-            else:
-                for entries, label in zip(_entries(x), labels, strict=True):
-                    pairs = (f"{at} {spelled(cell)}" for at, cell in [*entries, (len(table.names), label)])
-                    file.write(f"{{{','.join(pairs)}}}\n")
+            for entries, label in zip(_entries(x), labels, strict=True):
+                pairs = (f"{at} {spelled(cell)}" for at, cell in [*entries, (len(table.names), label)])
+                file.write(f"{{{','.join(pairs)}}}\n")
 
 
 def _write_libsvm(path: Path, table: SelectedTable) -> None:
@@ -169,9 +170,4 @@ def _entries(x: csr_array) -> Iterator[Iterator[tuple[int, float]]]:
         yield zip(x.indices[start:end].tolist(), x.data[start:end].tolist(), strict=True)
 
 
-_WRITERS: dict[DataFormat, Callable[[Path, SelectedTable], None]] = {
-    "parquet": _write_parquet,
-    "csv": _write_csv,
-    "arff": _write_arff,
-    "libsvm": _write_libsvm,
-}
+_WRITERS = {"parquet": _write_parquet, "csv": _write_csv, "arff": _write_arff, "libsvm": _write_libsvm}

@@ -34,23 +34,10 @@ class Shift(NamedTuple):
     now: float
 
 
-class Moments:
-    """Running sums of several measures. NaN is left out."""
-
-    def __init__(self) -> None:
-        self._sums: Any = 0
-
-    def add(self, values: np.ndarray) -> None:
-        """`values` is rows x measures."""
-        known = ~np.isnan(values)
-        values = np.where(known, values, 0)
-        self._sums = self._sums + np.stack([known.sum(axis=0), values.sum(axis=0), (values**2).sum(axis=0)])
-
-    def summary(self) -> np.ndarray:
-        """Three rows: each measure's count, mean and variance."""
-        count = self._sums[0]
-        mean, squares = self._sums[1:] / np.maximum(count, 1)
-        return np.stack([count, mean, np.maximum(squares - mean**2, 0)])
+def summary_of_sums(sums: np.ndarray) -> np.ndarray:
+    """Three rows: each measure's count, mean and variance. `sums` are those of `Profile.sums`."""
+    mean, squares = sums[1:] / np.maximum(sums[0], 1)
+    return np.stack([sums[0], mean, np.maximum(squares - mean**2, 0)])
 
 
 @dataclass(frozen=True)
@@ -93,10 +80,13 @@ class Profile:
         return profile
 
     def _measured(self, x: Any) -> Self:
-        moments = Moments()
-        for rows in row_batches(x.shape[0], 2 * len(self.watched) + len(self.ranges)):
-            moments.add(self.measures(x[rows]))
-        return replace(self, summary=moments.summary())
+        return replace(self, summary=summary_of_sums(self.sums(x)))
+
+    def sums(self, x: Any) -> Any:
+        """Three rows: each measure's count, sum and sum of squares, without NaN. Those of batches add up."""
+        batches = row_batches(x.shape[0], 2 * len(self.watched) + len(self.ranges))
+        measured = (self.measures(x[rows]) for rows in batches)
+        return sum(np.array([np.nansum(it, axis=0) for it in (~np.isnan(m), m, m**2)]) for m in measured)
 
     def measures(self, x: Any) -> np.ndarray:
         """Rows x measures, in the order in which `shifts` names them."""
@@ -129,10 +119,9 @@ class Profile:
         return [each for each in found if (each.kind, each.name) not in unsaid]
 
 
-def summary_of_shares(sizes: np.ndarray, n_rows: int = 0) -> np.ndarray:
-    """As `Moments.summary`, for whether a row is in each class. Labels overlap, so they need `n_rows`."""
-    shares = sizes / (n_rows := n_rows or sizes.sum())
-    return np.stack([np.full(len(sizes), n_rows), shares, shares * (1 - shares)])
+def summary_of_shares(sizes: Sequence[int], n_rows: int) -> np.ndarray:
+    """As `summary_of_sums`, for whether a row is in each class, or has each label."""
+    return summary_of_sums(np.array([[n_rows] * len(sizes), sizes, sizes]))
 
 
 def find_shifts(titles: Sequence[tuple[str, str]], before: np.ndarray, now: np.ndarray) -> list[Shift]:

@@ -103,12 +103,12 @@ class Evaluation:
     drift: list[Shift]
     n_rows: int
     n_unlabelled: int
-    classes: list[str] = field(default_factory=list)
+    classes: list[str]
+    absent: list[str]
     confusion: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), dtype=int))
     coverage: list[Coverage] = field(default_factory=list)
     curves: Curves | None = None
     label_totals: np.ndarray = field(default_factory=lambda: np.zeros((3, 0), dtype=int))
-    absent: list[str] = field(default_factory=list)
     intervals: list[IntervalCoverage] = field(default_factory=list)
 
     @property
@@ -145,15 +145,8 @@ class Evaluation:
         return self.score
 
     def __repr__(self) -> str:
-        sections = (
-            self._scores(),
-            self._by_class(),
-            self._mistakes(),
-            self._coverage(),
-            self._curves(),
-            self._intervals(),
-            drift_lines(self.drift),
-        )
+        tables = self._by_class(), self._mistakes(), self._coverage(), self._curves(), self._intervals()
+        sections = self._scores(), *tables, drift_lines(self.drift)
         return "\n\n".join(filter(None, map("\n".join, sections)))
 
     def _scores(self) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from featsieve.classifiers.linear import Linear
+from featsieve.learning.plain_rows import for_scipy
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.model.heads import Head
 from featsieve.model.pipeline import Decisions, Pipeline
@@ -27,7 +28,7 @@ def effects(pipeline: Pipeline, head: Head, x: Any, decisions: Decisions) -> Ite
     """
     from scipy.sparse import csr_array
 
-    transform, classifier = pipeline.transform, pipeline.classifier
+    x, transform, classifier = for_scipy(x), pipeline.transform, pipeline.classifier
     encoding = transform.encoding if isinstance(transform, Projection) else transform
     encoded = encoding.apply(x) if encoding else np.ones(x.shape)
     weights = _class_weights(classifier, transform) if isinstance(classifier, Linear) else None
@@ -50,10 +51,10 @@ def effects(pipeline: Pipeline, head: Head, x: Any, decisions: Decisions) -> Ite
         yield features, values
 
 
-def strongest(head: Head, names: Sequence[str], values: np.ndarray, top: int) -> list[Reason]:
+def strongest(head: Head, names: Sequence[str], places: Any, values: np.ndarray, top: int) -> list[Reason]:
     importance = head.importance(values)
     best = np.argsort(-importance, kind="stable")[:top]
-    return [Reason(names[at], float(values[at])) for at in best if importance[at] >= 0]
+    return [Reason(names[places[at]], float(values[at])) for at in best if importance[at] >= 0]
 
 
 def _class_weights(classifier: Linear, transform: Any) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from featsieve.errors import InputError
 from featsieve.model.calibration import Calibration, log_loss
 from featsieve.model.pipeline import Decisions, cut_at
-from featsieve.target.base import Target
+from featsieve.target.base import Target, score_of
 from featsieve.target.classes import Classes
 
 CONFIDENCES = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -34,9 +34,9 @@ class Head(ABC):
     """A frozen dataclass, which a model file stores."""
 
     @classmethod
-    @abstractmethod
     def of(cls, target: Target) -> Self:
         """Not yet fitted."""
+        return cls()
 
     @property
     @abstractmethod
@@ -51,15 +51,30 @@ class Head(ABC):
         return decisions.predicted
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        return decisions.score
+        return score_of(decisions.preferences)
 
     def typed(self, y: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """Coded values as `Model.predict` gives them. `classes` is the model's `classes_`."""
         return classes[y] if len(classes) else y
 
-    @abstractmethod
     def columns(self, decisions: Decisions, extras: Extras) -> Columns:
         """What `featsieve predict` writes, starting with `label`. It refuses extras that it lacks."""
+        # The names as training spelt them, so that +1 and TRUE stay as they were.
+        labels = np.array(self.target.cells(self.predicted(decisions)), dtype=object)
+        columns = {"label": self.if_confident(labels, decisions, extras.min_confidence, "").tolist()}
+        if extras.coverage is not None:
+            columns["low"], columns["high"] = self.intervals(decisions, extras.coverage).T.tolist()
+        for at, column in enumerate(self.probabilities(decisions).T.tolist() if extras.proba else ()):
+            columns[f"p_{self.target.names[at]}"] = [f"{each:.6g}" for each in column]
+        return columns
+
+    def if_confident(self, labels: np.ndarray, decisions: Decisions, least: float, blank: Any) -> np.ndarray:
+        """Those labels, with `blank` for each whose probability is below `least`."""
+        if not 0 <= least <= 1:
+            raise InputError(
+                f"the minimum confidence is a probability from 0 to 1, such as 0.9, not {least:g}."
+            )
+        return np.where(self.confidence(decisions) < least, blank, labels) if least else labels
 
     @abstractmethod
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
@@ -88,10 +103,6 @@ class Head(ABC):
         raise InputError(
             "only a model of a number has intervals. For probabilities, use predict_proba or --proba."
         )
-
-    def _probability_columns(self, decisions: Decisions) -> Columns:
-        columns = zip(self.target.names, self.probabilities(decisions).T.tolist(), strict=True)
-        return {f"p_{name}": [f"{each:.6g}" for each in column] for name, column in columns}
 
 
 @dataclass(frozen=True)
@@ -138,7 +149,8 @@ class ClassHead(Head):
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         """With two classes, how much the positive one is preferred. With more, the winner's score."""
-        return 0.0 - decisions.score if self.positive == self.classes[0] else decisions.score
+        scores = super().scores(decisions)
+        return 0.0 - scores if self.positive == self.classes[0] else scores
 
     def probabilities(self, decisions: Decisions) -> np.ndarray:
         if not self.calibration:
@@ -149,19 +161,13 @@ class ClassHead(Head):
         return self.calibration.probabilities(decisions.preferences)
 
     def columns(self, decisions: Decisions, extras: Extras) -> Columns:
-        if extras.coverage is not None:
-            self.intervals(decisions, extras.coverage)
-        # The names as training spelt them, so that +1 and TRUE stay as they were.
-        labels = np.array(self.classes, dtype=object)[self.predicted(decisions)]
-        shown = {"score": self.scores(decisions).tolist()}
+        common = super().columns(decisions, extras)
+        columns = {"label": common.pop("label"), "score": self.scores(decisions).tolist()}
         if extras.proba or extras.min_confidence:
-            confidence = self.confidence(decisions)
-            labels[confidence < extras.min_confidence] = ""
-            shown["confidence"] = [f"{each:.6g}" for each in confidence.tolist()]
-        shown |= self._probability_columns(decisions) if extras.proba else {}
+            columns["confidence"] = [f"{each:.6g}" for each in self.confidence(decisions).tolist()]
         if extras.explain:
-            shown["runner_up"] = self.target.cells(self.contrast(decisions).argmin(axis=1))
-        return {"label": labels.tolist(), **shown}
+            common["runner_up"] = self.target.cells(self.contrast(decisions).argmin(axis=1))
+        return columns | common
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
         """Rows whose own label is least probable come first: those labels are likeliest to be wrong."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from featsieve.datasets.tables.frames import Frame, as_frame, is_frame
 from featsieve.datasets.tables.sheet import match_columns
 from featsieve.datasets.tables.typer import Typer, as_coded
 from featsieve.errors import InputError
-from featsieve.learning.plain_rows import PlainRows, for_scipy
+from featsieve.learning.plain_rows import for_scipy
 from featsieve.learning.row_batches import row_batches
 from featsieve.model.evidence import Evidence
 from featsieve.text.code_points import chunks
@@ -47,41 +47,43 @@ class Terms:
 
     def batches(self, given: Any, layout: Reading, evidence: Evidence) -> Iterator[Any]:
         """Term counts, some texts at a time. Texts without any of the terms are counted in `evidence`."""
-        count = partial(self._with_indicators, evidence=evidence) if self.indicators else self._counted
-        for texts, counts in count(given, layout):
+        of_columns, done = None, 0
+        if self.indicators:
+            if not (given := as_frame([given] if isinstance(given, str) else given)).ids:
+                return
+            of_columns = self._of_columns(given, layout, evidence)
+        for texts in filter(None, chunks(self.texts(given, layout), _CHARACTERS_AT_ONCE)):
+            counts: Any = self._vocabulary.count(texts)
+            if of_columns is not None:
+                counts = for_scipy(counts) + of_columns[done : (done := done + len(texts))]
             evidence.add_texts(texts, np.diff(counts.indptr))
             yield counts
 
-    def _with_indicators(
-        self, given: Any, layout: Reading, evidence: Evidence
-    ) -> Iterator[tuple[list[str], Any]]:
-        from scipy.sparse import hstack
+    def _of_columns(self, frame: Frame, layout: Reading, evidence: Evidence) -> Any:
+        """Rows x all terms, with the counts of the indicators."""
+        from scipy.sparse import eye_array
 
-        frame = as_frame([given] if isinstance(given, str) else given)
-        if not frame.ids:
-            return
         if len(frame.names) == 1:
             needed = ", ".join([*layout.text_columns, *self.column_names])
             raise InputError(
                 f"this model reads more than a text. Give it a table with the columns {needed}; "
                 "or for a model of the text alone, list the others under `ignore` and run the study again."
             )
+        table = (columns := self.columns(layout)).typed(frame, layout)
+        evidence.add_cells(columns.names, ~np.isnan(table))
         indicators = [Indicator(*each) for each in self.indicators.values()]
-        columns = self.columns(layout)
-        table = columns.typed(frame, layout)
-        evidence.add_cells(self.column_names, ~np.isnan(table))
-        of_columns = count_indicators(
-            indicators, dict(zip(columns.names, table.T, strict=True)), columns.categories
-        )
-        place_of = {name: at for at, name in enumerate([*self._words, *self.indicators])}
-        order, done = [place_of[name] for name in self.names], 0
-        for texts, of_texts in self._counted(_joined_texts(frame, layout), layout):
-            counts = hstack([for_scipy(of_texts), of_columns[done : done + len(texts)]], format="csr")
-            done += len(texts)
-            yield texts, counts[:, order].sorted_indices()
+        cells = dict(zip(columns.names, table.T, strict=True))
+        places = eye_array(len(self.names), dtype=np.int32, format="csr")
+        places = places[list(map(self.names.index, self.indicators))]
+        return (count_indicators(indicators, cells, columns.categories) @ places).sorted_indices()
+
+    @property
+    def of_text(self) -> list[str]:
+        """The names, with an empty one for each indicator, which no text has."""
+        return ["" if name in self.indicators else name for name in self.names]
 
     def texts(self, given: Any, layout: Reading) -> Iterator[str]:
-        if is_frame(given):
+        if is_frame(given) or isinstance(given, Frame):
             given = _joined_texts(as_frame(given), layout)
         elif isinstance(given, str):
             given = [given]
@@ -89,17 +91,9 @@ class Terms:
             raise InputError(f"this model reads a list of texts, not a {type(given).__name__}.")
         return (each if type(each) is str else _text(each, number) for number, each in enumerate(given, 1))
 
-    def _counted(self, given: Any, layout: Reading) -> Iterator[tuple[list[str], PlainRows]]:
-        for some in filter(None, chunks(self.texts(given, layout), _CHARACTERS_AT_ONCE)):
-            yield some, self._vocabulary.count(some)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        return [name for name in self.names if name not in self.indicators]
-
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._words, Segmenter.of_model(self.text))
+        return Vocabulary(self.of_text, Segmenter.of_model(self.text))
 
 
 @dataclass(frozen=True)

@@ -36,10 +36,6 @@ class Intervals(Head):
     never_negative: bool = False
     """No training row was below 0, so no interval reaches below it."""
 
-    @classmethod
-    def of(cls, target: Target) -> Self:
-        return cls()
-
     @property
     def target(self) -> Target:
         return Number()
@@ -86,10 +82,8 @@ class Intervals(Head):
         return np.maximum(ends, least)
 
     def columns(self, decisions: Decisions, extras: Extras) -> Columns:
-        if extras.proba or extras.min_confidence:
-            self.probabilities(decisions)
-        low, high = self.intervals(decisions, self._usual if extras.coverage is None else extras.coverage).T
-        return {"label": decisions.predicted.tolist(), "low": low.tolist(), "high": high.tolist()}
+        coverage = self._usual if extras.coverage is None else extras.coverage
+        return super().columns(decisions, extras._replace(coverage=coverage))
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
         """The rows outside their usual interval, the largest error first."""

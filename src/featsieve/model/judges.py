@@ -3,7 +3,8 @@
 import json
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,15 @@ class Judge(ABC):
     def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
         """What the metrics are measured on, and the Evaluation's `metrics`, `drift` and own fields."""
 
+    def _drift(self, new: str, sizes: Mapping[str, int], n_rows: int) -> list[Shift]:
+        """`sizes` has the rows of each class or label now, and `new` is the kind of Shift for a new one."""
+        names, about = self.target.names, self.model.about
+        trained, known = Counter(about["class_sizes"]), {*names, *about.get("set_aside", ())}
+        before = summary_of_shares([trained[name] for name in names], about.get("rows", trained.total()))
+        now = summary_of_shares([sizes.get(name, 0) for name in names], n_rows)
+        found = [Shift(new, name, 0, size / n_rows) for name, size in sizes.items() if name not in known]
+        return found + find_shifts([("class", name) for name in names], before, now)
+
 
 class ClassJudge(Judge):
     def __init__(self, model: ModelParts) -> None:
@@ -83,14 +93,9 @@ class ClassJudge(Judge):
             del metrics["mcc"]
         if self._is_calibrated:
             metrics["log_loss"] = float(self._loss / n_known)
-        fields: dict[str, Any] = {
-            "metrics": metrics,
-            "classes": classes,
-            "confusion": table,
-            "coverage": self._coverage(tested.truth == tested.predicted),
-            "drift": self._drift(table.sum(axis=1)),
-            "absent": [name for name, occurs in zip(names, counted, strict=False) if not occurs],
-        }
+        sizes = dict(zip(classes, table.sum(axis=1).tolist(), strict=True))
+        drift = self._drift("new_class", sizes, len(tested.truth))
+        fields = {"metrics": metrics, "confusion": table, "coverage": self._coverage(tested), "drift": drift}
         if not np.isnan(metrics.get("roc_auc", np.nan)):
             fields["curves"] = curves_of(target, tested, np.concatenate(self._risks) if self._risks else None)
         return target, tested, fields
@@ -115,28 +120,14 @@ class ClassJudge(Judge):
             "Check the label column, and how it spells them."
         )
 
-    def _coverage(self, is_right: np.ndarray) -> list[Coverage]:
+    def _coverage(self, tested: Tested) -> list[Coverage]:
+        is_right = tested.truth == tested.predicted
+        levels = map(itemgetter("confidence", "coverage", "accuracy"), self.model.about.get("coverage", ()))
         return [
-            Coverage(
-                promised["confidence"],
-                float(kept.mean()),
-                float(is_right[kept].mean()),
-                promised["coverage"],
-                promised["accuracy"],
-            )
-            for promised in self.model.about.get("coverage", ())
-            if (kept := np.concatenate(self._confidence) >= promised["confidence"]).any()
+            Coverage(least, float(kept.mean()), float(is_right[kept].mean()), *promised)
+            for least, *promised in levels
+            if (kept := np.concatenate(self._confidence) >= least).any()
         ]
-
-    def _drift(self, sizes: np.ndarray) -> list[Shift]:
-        names, classes = self.target.names, self._classes
-        trained = np.array([self.model.about["class_sizes"].get(name, 0) for name in classes])
-        new = [
-            Shift("new_class", classes[at], 0, float(sizes[at] / sizes.sum()))
-            for at in range(len(names), len(classes))
-        ]
-        before, now = (summary_of_shares(each)[:, : len(names)] for each in (trained, sizes))
-        return new + find_shifts([("class", name) for name in names], before, now)
 
 
 class NumberJudge(Judge):
@@ -179,22 +170,15 @@ class LabelJudge(Judge):
         return self.target.parse(lists), np.fromiter(map(bool, cells), bool)
 
     def verdict(self, tested: Tested) -> tuple[Target, Tested, dict[str, Any]]:
-        names, about, n_rows = self.target.names, self.model.about, len(tested.truth)
+        names = self.target.names
         if not (counted := tested.truth.sum(axis=0) > 0).any():
             raise InputError(
                 f"no row has a label of this model, such as {names[0]!r}. Check how they are spelt."
             )
-        tested, new = tested._replace(counted=counted), self._sizes.keys() - {*names, *about["set_aside"]}
-        before = summary_of_shares(np.array([about["class_sizes"][name] for name in names]), about["rows"])
-        now = summary_of_shares(tested.truth.sum(axis=0), n_rows)
-        drift = [Shift("new_label", name, 0, self._sizes[name] / n_rows) for name in sorted(new)]
-        fields = {
-            "metrics": all_scores(self.target, tested),
-            "classes": names,
-            "label_totals": np.array(list(self.target.tallies(tested).values())),
-            "drift": drift + find_shifts([("class", name) for name in names], before, now),
-            "absent": [name for name, occurs in zip(names, counted, strict=True) if not occurs],
-        }
+        tested = tested._replace(counted=counted)
+        drift = self._drift("new_label", dict(sorted(self._sizes.items())), len(tested.truth))
+        totals = np.array(list(self.target.tallies(tested).values()))
+        fields = {"metrics": all_scores(self.target, tested), "label_totals": totals, "drift": drift}
         return self.target, tested, fields
 
 

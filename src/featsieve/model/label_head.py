@@ -8,7 +8,7 @@ import numpy as np
 
 from featsieve.errors import InputError
 from featsieve.model.calibration import Calibration
-from featsieve.model.heads import Columns, Extras, Facts, Head
+from featsieve.model.heads import Columns, Facts, Head
 from featsieve.model.pipeline import Decisions
 from featsieve.target.base import Target
 from featsieve.target.label_cuts import LabelCuts
@@ -68,14 +68,6 @@ class LabelHead(Head):
             "this model gives several labels, so a row has no single confidence. "
             "For each label's probability, use predict_proba or --proba."
         )
-
-    def columns(self, decisions: Decisions, extras: Extras) -> Columns:
-        if extras.coverage is not None:
-            self.intervals(decisions, extras.coverage)
-        if extras.min_confidence:
-            self.confidence(decisions)
-        columns = {"label": self.target.cells(self.predicted(decisions))}
-        return columns | self._probability_columns(decisions) if extras.proba else columns
 
     def mistakes(self, decisions: Decisions, truth: np.ndarray) -> tuple[np.ndarray, Columns]:
         """A row comes first if the data's word on one of its labels is very improbable."""

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from featsieve.learning.plain_rows import for_scipy
 from featsieve.learning.weighting import TermWeighting
 from featsieve.model.drift import Profile
 from featsieve.model.evidence import Evidence, NoEvidenceWarning
-from featsieve.model.explanations import Reason, effects, strongest
 from featsieve.model.heads import ClassHead, Head
 from featsieve.model.inputs import Columns, Terms
 from featsieve.model.intervals import Intervals
@@ -26,12 +25,8 @@ from featsieve.target.forms import TargetKind
 HEADS: dict[TargetKind, type[Head]] = {"classes": ClassHead, "number": Intervals, "labels": LabelHead}
 _LIGHT_PRODUCTS = 20_000
 
-
-class Batch(NamedTuple):
-    x: Any
-    """The rows' features."""
-    decisions: Decisions
-    """The pipeline's own. The head makes answers of them."""
+Batch = tuple[Any, Decisions]
+"""Some rows' features, and the pipeline's own decisions. The head makes answers of those."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,18 +46,11 @@ class ModelParts:
         counted = evidence or Evidence()
         with needing_packages():
             for x in self.inputs.batches(data, self.layout, counted):
-                yield Batch(x, self.pipeline.decide(x if self._is_light(x) else for_scipy(x)))
+                yield x, self.pipeline.decide(x if self._is_light(x) else for_scipy(x))
         if not evidence:
             counted.check(self.missing_shares)
             for note in counted.notes():
                 warnings.warn(note, NoEvidenceWarning, stacklevel=3)
-
-    def reasons(self, batch: Batch, top: int) -> list[list[Reason]]:
-        rows, names = (
-            effects(self.pipeline, self.head, for_scipy(batch.x), batch.decisions),
-            self.inputs.names,
-        )
-        return [strongest(self.head, [names[at] for at in places], values, top) for places, values in rows]
 
     @cached_property
     def no_rows(self) -> Decisions:

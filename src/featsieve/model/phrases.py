@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.learning.plain_rows import for_scipy
 from featsieve.model.explanations import Reason, effects, strongest
 from featsieve.model.inputs import Terms
 from featsieve.model.parts import Batch, ModelParts
@@ -18,19 +17,17 @@ from featsieve.text.units import WORD, count_units, split_units
 
 
 def reasons_in_words(model: ModelParts, data: Any, batches: list[Batch], top: int) -> Iterator[list[Reason]]:
-    """As `model.reasons`, for all the batches of `data`."""
+    """As `Model.explain`, for all the batches of `data`."""
     terms, head = model.inputs, model.head
+    rows = (row for batch in batches for row in effects(model.pipeline, head, *batch))
     if not isinstance(terms, Terms) or terms.text["tokens"] != "mixed":
-        yield from (row for batch in batches for row in model.reasons(batch, top))
+        yield from (strongest(head, terms.names, *row, top) for row in rows)
         return
     segmenter, lengths = Segmenter.of_model(terms.text), count_units(terms.names)
-    trie = Trie(["" if name in terms.indicators else name for name in terms.names])
-    rows = (row for x, decisions in batches for row in effects(model.pipeline, head, for_scipy(x), decisions))
+    trie = Trie(terms.of_text)
     for text, (places, values) in zip(terms.texts(data, model.layout), rows, strict=True):
-        effect_of, points = (
-            dict(zip(places.tolist(), values.tolist(), strict=True)),
-            segmenter.clean.points([text]),
-        )
+        effect_of = dict(zip(places.tolist(), values.tolist(), strict=True))
+        points = segmenter.clean.points([text])
         (words, word_of), (starts, found) = _words(points), trie.find(segmenter.units(points))
         spans, counts = defaultdict[tuple[int, ...], float](float), Counter(found.tolist())
         ends = word_of[starts].tolist(), (word_of[starts + lengths[found] - 1] + 1).tolist()
@@ -48,7 +45,7 @@ def reasons_in_words(model: ModelParts, data: Any, batches: list[Batch], top: in
             if (phrase := "".join(words[span := slices[at]]).strip()) and not any(is_taken[span]):
                 is_taken[span] = [True] * len(words[span])
                 phrases[phrase.strip(" .,:;()。、") or phrase] += totals[at]
-        yield strongest(head, list(phrases), np.array(list(phrases.values())), top)
+        yield strongest(head, list(phrases), range(len(phrases)), np.array(list(phrases.values())), top)
 
 
 def _words(points: np.ndarray) -> tuple[list[str], np.ndarray]:

@@ -10,7 +10,6 @@ from featsieve.classifiers.base import Classifier
 from featsieve.learning.table_encoding import TableEncoding
 from featsieve.learning.weighting import TermWeighting
 from featsieve.selectors.selection import Projection
-from featsieve.target.base import score_of
 
 DRAWS = 16
 
@@ -59,11 +58,6 @@ class Decisions(NamedTuple):
     """Class codes."""
     preferences: np.ndarray
     """Rows x classes; the highest wins."""
-
-    @property
-    def score(self) -> np.ndarray:
-        """With two classes, how much the second is preferred to the first. With more, the winner's score."""
-        return score_of(self.preferences)
 
 
 @dataclass(frozen=True)

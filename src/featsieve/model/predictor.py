@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from operator import attrgetter
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from featsieve.datasets.targets import typed_labels
-from featsieve.errors import InputError, needing_packages
-from featsieve.model.explanations import Reason
+from featsieve.errors import needing_packages
+from featsieve.model.explanations import Reason, effects, strongest
 from featsieve.model.heads import ClassHead
 from featsieve.model.intervals import COVERAGE
 from featsieve.model.parts import ModelParts
@@ -79,15 +79,7 @@ class Model(ModelParts):
         >>> model.predict(["足球，比赛，冠军", "足球，银行"], min_confidence=0.9).tolist()
         ['体育', None]
         """
-        self.check_confidence(min_confidence)
-        labels = []
-        for decisions in self._decisions(data):
-            found = self._labels(decisions)
-            if min_confidence:
-                found = found.astype(object)
-                found[self.head.confidence(decisions) < min_confidence] = None
-            labels.append(found)
-        return np.concatenate(labels)
+        return np.concatenate([self._labels(each, min_confidence) for each in self._decisions(data)])
 
     def predict_proba(self, data: Any) -> np.ndarray:
         """Give each class's probability, as calibrated on out-of-fold scores.
@@ -208,17 +200,12 @@ class Model(ModelParts):
             Its `labels`, `scores` and `reasons` each have an entry for each row.
         """
         decided, reasons = [self.no_rows], []
-        for batch in self.batches(data):
-            decided.append(batch.decisions)
-            reasons += self.reasons(batch, explain_top) if explain_top > 0 else []
+        for x, decisions in self.batches(data):
+            decided.append(decisions)
+            found = effects(self.pipeline, self.head, x, decisions) if explain_top > 0 else ()
+            reasons += (strongest(self.head, self.inputs.names, *row, explain_top) for row in found)
         labels = np.concatenate([self._labels(each) for each in decided])
         return Predictions(labels, np.concatenate([self.head.scores(each) for each in decided]), reasons)
-
-    def check_confidence(self, least: float) -> None:
-        if not 0 <= least <= 1:
-            raise InputError(
-                f"the minimum confidence is a probability from 0 to 1, such as 0.9, not {least:g}."
-            )
 
     @property
     def classes(self) -> list[str]:
@@ -238,10 +225,11 @@ class Model(ModelParts):
         return self.head.threshold if isinstance(self.head, ClassHead) else None
 
     def _decisions(self, data: Any) -> Iterator[Decisions]:
-        return chain([self.no_rows], map(attrgetter("decisions"), self.batches(data)))
+        return chain([self.no_rows], map(itemgetter(1), self.batches(data)))
 
-    def _labels(self, decisions: Decisions) -> np.ndarray:
-        return self.head.typed(self.head.predicted(decisions), self.classes_)
+    def _labels(self, decisions: Decisions, min_confidence: float = 0) -> np.ndarray:
+        labels = self.head.typed(self.head.predicted(decisions), self.classes_)
+        return self.head.if_confident(labels, decisions, min_confidence, None)
 
     def __repr__(self) -> str:
         predicts = f"{len(self.classes)} {self.head.target.kind}" if self.classes else "a number"

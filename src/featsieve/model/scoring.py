@@ -7,7 +7,7 @@ import numpy as np
 
 from featsieve.errors import InputError
 from featsieve.learning.plain_rows import for_scipy
-from featsieve.model.drift import Moments, Shift
+from featsieve.model.drift import Shift, summary_of_sums
 from featsieve.model.evaluation import Evaluation
 from featsieve.model.evidence import Evidence
 from featsieve.model.inputs import Columns
@@ -25,7 +25,7 @@ class Scoring:
 
     def __init__(self, model: ModelParts, batches: Iterable[Labelled]) -> None:
         self.model, self._judge = model, JUDGES[model.head.target.kind](model)
-        self._evidence, self._moments = Evidence(), Moments()
+        self._evidence, self._sums = Evidence(), np.zeros((3, 1))
         self.predicted: list[np.ndarray] = []
         """For each batch, the coded answers to all its rows."""
         self.labelled: list[tuple[np.ndarray, ...]] = []
@@ -40,7 +40,7 @@ class Scoring:
         for x, decisions in model.batches(batch.inputs, self._evidence):
             decided.append(decisions)
             if model.profile:
-                self._moments.add(model.profile.measures(for_scipy(x)))
+                self._sums = self._sums + model.profile.sums(for_scipy(x))
         if (n_rows := self._evidence.rows - first) != len(batch.labels):
             raise InputError(
                 f"there are {n_rows:,} rows, but {len(batch.labels):,} labels. Give one for each row."
@@ -52,9 +52,8 @@ class Scoring:
             if kept.any():
                 decisions = Decisions(*(each[kept] for each in decisions))
                 judge.add(decisions, truth[kept])
-                self.labelled.append(
-                    judge.target.tested(truth[kept], predicted[kept], decisions.preferences)[:3]
-                )
+                tested = judge.target.tested(truth[kept], predicted[kept], decisions.preferences)
+                self.labelled.append(tested[:3])
 
     def judged(self) -> tuple[Target, Tested, dict[str, Any]]:
         if not self.labelled:
@@ -70,12 +69,15 @@ class Scoring:
                 f"{metric.name}, this model's metric, needs rows with different labels. Add some."
             )
         draws = Bootstrap(target, metric, {0: np.arange(n_rows)}).scores(0, tested)[0]
+        counted = set(np.array(target.names)[tested.counted])
         fields |= {"metrics": metrics, "drift": fields["drift"] + self.drift()}
         return Evaluation(
             metric=metric.name,
             interval=metric.interval(target, tested, metrics[metric.name], draws),
             promised=about["score"],
             promised_interval=tuple(about["interval"]),
+            classes=target.names,
+            absent=[name for name in self.model.head.target.names if name not in counted],
             n_rows=n_rows,
             n_unlabelled=self._evidence.rows - n_rows,
             **fields,
@@ -92,6 +94,6 @@ class Scoring:
         if model.profile:
             categories = model.inputs.categories if isinstance(model.inputs, Columns) else None
             categories = None if model.layout.is_sparse else categories
-            shifts += model.profile.shifts(self._moments.summary(), model.features, categories)
+            shifts += model.profile.shifts(summary_of_sums(self._sums), model.features, categories)
         dates = {("mean", name) for name, kind in model.layout.columns.items() if kind == "date"}
         return [each._replace(kind="date") if (each.kind, each.name) in dates else each for each in shifts]

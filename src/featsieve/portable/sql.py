@@ -16,6 +16,11 @@ MOST_COLUMNS = 1600
 """PostgreSQL allows a few more in one stage, and SQLite 2,000."""
 _UNREADABLE = "1e39"
 """It stands for a cell that cannot be read, and is above any number that a model takes."""
+_IS_NUMBER = (
+    "LOWER(RTRIM(LTRIM(LTRIM(LTRIM(LTRIM({0}, '+-'), DIGITS), '.'), DIGITS), DIGITS))"
+    " IN ('', 'e', 'e+', 'e-') AND SUBSTR(LTRIM({0}, '+-.'), 1, 1) BETWEEN '0' AND '9'"
+)
+"""SQLite has no regular expressions, and would cast 10-20 to 10."""
 _VALUE = re.compile(r"\bv\d+\b")
 
 
@@ -24,8 +29,9 @@ class Dialect(NamedTuple):
     escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
     as_text: str = "TRIM(CAST({} AS TEXT))"
     as_number: str = "CAST({} AS DOUBLE PRECISION)"
-    is_number: str = "LTRIM({}, '0123456789.+-eE') = ''"
-    joined: str = "({} || {})"
+    is_number: str = _IS_NUMBER.replace("DIGITS", "'0123456789'")
+    joined: tuple[str, str] = "(", " || "
+    """What opens a chain of texts, and what stands between them."""
     fence: str = " LIMIT 9223372036854775807 OFFSET 0"
     """Ends a stage, so that the planner does not copy its expressions into every use of them."""
 
@@ -43,8 +49,8 @@ _MYSQL = Dialect(
     escapes=(("\\", "\\\\"), ("'", "''")),
     as_text="TRIM(CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin)",  # by default, A = a
     as_number="CAST({} AS DOUBLE)",
-    is_number="{} REGEXP '^[-+0-9.eE]+$'",
-    joined="CONCAT({}, {})",
+    is_number="{} REGEXP '^[-+]?([0-9]+[.]?|[.][0-9])[0-9]*([eE][-+]?[0-9]+)?$'",
+    joined=("CONCAT(", ", "),
 )
 _HIVE = _MYSQL._replace(escapes=(("\\", "\\\\"), ("'", "\\'")), as_text="TRIM(CAST({} AS STRING))", fence="")
 DIALECTS = {"sqlite": Dialect(), "postgresql": Dialect(), "mysql": _MYSQL, "hive": _HIVE}
@@ -143,7 +149,7 @@ class Query:
             loose = ((dialect.text(key), code) for key, code in reader["loose"] if isinstance(key, str))
             return read(otherwise=_case(f"LOWER({text})", loose, "-1"))
         if reader["kind"] == "date":
-            whole = dialect.joined.format(text, f"SUBSTR('0000-00-00 00:00:00', LENGTH({text}) + 1)")
+            whole = _sum([text, f"SUBSTR('0000-00-00 00:00:00', LENGTH({text}) + 1)"], *dialect.joined)
             test = f"{text} LIKE '____-__-__%' AND LENGTH({text}) IN (10, 16, 19)"
             spans = ("1, 4", "6, 2", "9, 2", "12, 2", "15, 2", "18, 2")
             parts = (dialect.as_number.format(f"SUBSTR({whole}, {at})") for at in spans)
@@ -151,7 +157,10 @@ class Query:
             y = self._define(f"{year} - {_flag(f'{month} < 3')}")  # a year starts in March
             days = f"365 * {y} + FLOOR({y} / 4) - FLOOR({y} / 100) + FLOOR({y} / 400) + {day} - 719469"
             days += f" + FLOOR((153 * ({month} - 3 + 12 * ({year} - {y})) + 2) / 5)"
-            return self._define("(({}) * 86400 + {} * 3600 + {} * 60 + {}) / 86400".format(days, *time))
+            moment = "(({}) * 86400 + {} * 3600 + {} * 60 + {}) / 86400".format(days, *time)
+            last = _case(month, [(2, 29), (4, 30), (6, 30), (9, 30), (11, 30)], "31")
+            is_no_day = f"{month} NOT BETWEEN 1 AND 12 OR {day} NOT BETWEEN 1 AND {last}"
+            return self._define(_case("", [(is_no_day, _UNREADABLE)], moment))
         digits = f"TRIM(REPLACE({text}, {dialect.text(reader['unit'])}, ''))" if reader["unit"] else text
         number = dialect.as_number.format(digits if reader["unit"] else column)
         number = reduce("NULLIF({}, {})".format, dict(reader["loose"]), number)
@@ -171,7 +180,7 @@ class Query:
         marked = (self._dialect.text(MARK + name) for name in names)
         parts = list(map("CASE WHEN {} THEN {} ELSE '' END".format, tests, marked))
         pairs = map(self._calibrated, (["0", each] for each in outputs), head["calibrations"])
-        return f"SUBSTR({_paired(parts, self._dialect.joined)}, 2)", [best, *leads], [p for _, p in pairs]
+        return f"SUBSTR({_sum(parts, *self._dialect.joined)}, 2)", [best, *leads], [p for _, p in pairs]
 
     def _calibrated(self, outputs: list[str], fit: dict[str, Any]) -> list[str]:
         most = self._define(_of_highest(outputs, outputs))
@@ -260,17 +269,12 @@ def _dot(values: Iterable[str], weights: Iterable[float]) -> str:
     return _sum(f"{value} * {weight!r}" for value, weight in zip(values, weights, strict=False) if weight)
 
 
-def _sum(terms: Iterable[str]) -> str:
+def _sum(terms: Iterable[str], opening: str = "(", plus: str = " + ") -> str:
     """Long sums are cut up, since an expression may be only 1,000 operators deep."""
     parts = list(terms) or ["0"]
     if len(parts) > 100:
-        return _sum(_sum(parts[at : at + 100]) for at in range(0, len(parts), 100))
-    return f"({' + '.join(parts)})"
-
-
-def _paired(parts: list[str], form: str) -> str:
-    half = len(parts) // 2
-    return form.format(_paired(parts[:half], form), _paired(parts[half:], form)) if half else parts[0]
+        parts = [_sum(parts[at : at + 100], opening, plus) for at in range(0, len(parts), 100)]
+    return f"{opening}{plus.join(parts)})"
 
 
 def _number(value: float) -> str:

@@ -43,7 +43,7 @@ def text_data(model: Model, terms: Terms, columns: Columns) -> dict[str, Any]:
     for term, (name, relation, value) in terms.indicators.items():
         rule = relation, np.nan, columns.categories[name][str(value)] if relation == "=" else value or 0
         indicators.append((terms.names.index(term), columns.names.index(name), rule))
-    units = units_of_terms(["" if name in terms.indicators else name for name in terms.names])
+    units = units_of_terms(terms.of_text)
     words, table = iter(units.words), segmenter.clean.table
     spelled = split(" ".join(next(words) if code == WORD else chr(code) for code in units.codes.tolist()))
     folded = np.flatnonzero((table != np.arange(len(table))) & (table != UNSEEN) & (table != SPACE))

@@ -17,6 +17,10 @@ from featsieve.portable.texts import entities
 
 _TEMPLATES = {"python": "scorer.py", "javascript": "scorer.js", "java": "Scorer.java"}
 _JAVA_ANSWERS = {"classes": "String", "number": "Double", "labels": "List<String>"}
+_JAVA_KEYWORDS = """abstract assert boolean break byte case catch char class const continue default do double
+else enum extends false final finally float for goto if implements import instanceof int interface long native
+new null package permits private protected public record return sealed short static strictfp super switch
+synchronized this throw throws transient true try var void volatile while yield"""
 _JAVA_LINE = 60_000
 """A string constant of Java holds at most 65,535 bytes."""
 _MODULE_ENDING = """export { predict, probabilities, check, CLASSES, COLUMNS };
@@ -57,8 +61,8 @@ def _source(model: Model, language: str, out: Path) -> str:
         if out.suffix == ".mjs":
             template = template.partition("module.exports")[0] + _MODULE_ENDING
         return template.replace("MODEL = {}", f"MODEL = {_literal(program)}")
-    is_taken = out.stem != "Scorer" and re.search(rf"\b{re.escape(out.stem)}\b(?![^\n]*\*/)", template)
-    if not re.fullmatch(r"[A-Za-z]\w*\.java", out.name, re.ASCII) or is_taken:
+    taken = {*re.findall(r"\b[A-Z]\w*(?![^\n]*\*/)", template), *_JAVA_KEYWORDS.split()} - {"Scorer"}
+    if not re.fullmatch(r"[A-Za-z]\w*\.java", out.name, re.ASCII) or out.stem in taken:
         raise InputError(f"--out: no Java class can be named after {out.name}. Try Reviews.java.")
     packed = b64encode(gzip.compress(json.dumps(program, separators=(",", ":")).encode(), mtime=0)).decode()
     lines = '",\n        "'.join(packed[at : at + _JAVA_LINE] for at in range(0, len(packed), _JAVA_LINE))
