@@ -16,6 +16,6 @@ from featsieve.text.segmenter import Segmenter
 def main(input: Named, output: Named, params: Named) -> None:
     settings = read_safeguards(input.safeguards).text_settings(TextSettings.parse(params.text))
     batches = chain.from_iterable(map(read_texts, [input.content, *input.pool]))
-    texts = [*chain.from_iterable(map(Segmenter(**settings.model_dump()).clean.without_matches, batches))]
+    texts = list(map(Segmenter(**settings.model_dump()).clean.without_matches, chain.from_iterable(batches)))
     store = Path(params.store) / sha256((params.digest or params.encoder).encode()).hexdigest()[:16]
     write_array(output.vectors, embed(texts, params.encoder, store))

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from featsieve.audit.findings import Audit
-from featsieve.datasets.dataset import SKIP_REASONS, Occurrences, Reading
+from featsieve.datasets.dataset import Occurrences, Reading
 from featsieve.evaluation.choice import Cell, Choice, Exported
 from featsieve.reporting import data_quality
 from featsieve.reporting.answer import Answer
@@ -27,10 +27,8 @@ def fields(template):
 
 
 def test_both_languages_have_every_text_with_the_same_fields():
-    english = {f"skipped.{reason}": each for reason, each in SKIP_REASONS.items()}
-    assert set(english) <= set(wording())
     for key, (en, zh) in wording().items():
-        assert fields(en or english.get(key, "")) == fields(zh), key
+        assert fields(en) == fields(zh), key
 
 
 def test_the_answer_is_the_stored_choice(table_study):

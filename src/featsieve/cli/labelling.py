@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from featsieve.cli.output import check_apart, write_rows
-from featsieve.datasets.dataset import SKIP_REASONS, Dataset, Reading
+from featsieve.datasets.dataset import Dataset, Reading, skip_reason
 from featsieve.datasets.workers import map_batches
 from featsieve.model.evidence import Evidence
 from featsieve.model.file_format import load_model
@@ -63,7 +63,7 @@ def _rows(
         print(note, file=sys.stderr)
     for reason, tally in first.reading.skipped.items():
         examples = ", ".join(map(repr, tally.examples))
-        print(f"Skipped {tally.count:,}, {SKIP_REASONS[reason]}: {examples}", file=sys.stderr)
+        print(f"Skipped {tally.count:,}, {skip_reason(reason)}: {examples}", file=sys.stderr)
     if undecodable := first.reading.undecodable_bytes:
         note = "{n:,} byte{n:/s} could not be decoded, as in {name!r}."
         print(fill(note, n=undecodable, name=first.reading.undecodable_files.examples[0]), file=sys.stderr)

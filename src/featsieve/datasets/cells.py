@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from featsieve.config.source import as_label
@@ -112,10 +113,9 @@ def merge_spellings(counts: Mapping[str, int], named: Collection[str] = ()) -> d
     """
     are_codes = any(_CODE.fullmatch(cell.strip()) for cell in counts)
     tidy = {cell: cell.strip() if are_codes else as_label(cell) for cell in counts}
-    alike: dict[str, dict[str, int]] = defaultdict(dict)
+    alike: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for cell, label in tidy.items():
-        spellings = alike[folded_label(label)]
-        spellings[label] = spellings.get(label, 0) + counts[cell]
+        alike[folded_label(label)][label] += counts[cell]
     clashes = {key: spellings for key, spellings in alike.items() if len(spellings) > 1}
     # In short codes, such as the genotypes AA, Aa and aa, the letter case is the meaning.
     if any(len(key) <= 2 and key not in _SHORT_WORDS and key.isalpha() and key.isascii() for key in clashes):
@@ -136,15 +136,13 @@ def matcher(known: Iterable[str]) -> Callable[[str], str | None]:
     ('010', 'Paris', 'TRUE', None)
     """
     exact = set(known)
-    by_key: list[dict[object, str | None]] = []
+    by_key = cache(lambda key: unique_by(exact, key))  # lazily, since most input is spelt as in training
 
     def match(cell: str) -> str | None:
         for spelling in (cell.strip(), as_label(cell)):
             if spelling in exact:
                 return spelling
-        if not by_key:  # most input is spelt as in training, and never needs these
-            by_key.extend(unique_by(exact, key) for key in (folded_label, meaning))
-        return by_key[0].get(folded_label(cell)) or by_key[1].get(meaning(cell))
+        return by_key(folded_label).get(folded_label(cell)) or by_key(meaning).get(meaning(cell))
 
     return match
 

@@ -128,16 +128,10 @@ def _corpus(documents: list[Document], form: CorpusForm, location: Location) -> 
 
 def _check_not_in_pieces(files: list[File], where: Path) -> None:
     """Refuse one table in several files, as Spark, Dask and Hugging Face write it."""
-    by_part: dict[str | None, list[str]] = defaultdict(list)
-    for file in files:
-        if (
-            formats.table_format(file.name)
-            and formats.suffix(file.name) in formats.NOT_DOCUMENTS
-            and _PIECE.search(file.name)
-        ):
-            by_part[formats.part_named(file.name)].append(file.name)
-    for names in by_part.values():
-        if len(names) > 1:
+    tables = (each.name for each in files if formats.table_format(each.name) and _PIECE.search(each.name))
+    pieces = [name for name in tables if formats.suffix(name) in formats.NOT_DOCUMENTS]
+    for part in dict.fromkeys(map(formats.part_named, pieces)):
+        if len(names := [name for name in pieces if formats.part_named(name) == part]) > 1:
             raise InputError(
                 f"{where} holds a table in {len(names):,} pieces, such as {names[0]}. Join them into one "
                 "file, or one each for `train` and `test`. For Parquet, pandas.read_parquet reads a folder "
@@ -185,8 +179,7 @@ def read_class_list(file: File, labels: Collection[str]) -> dict[str, str]:
 
     Empty if the labels are not these numbers, or if it is in doubt whether they count from 0 or from 1.
     """
-    text = decode(file.read(), None).text
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = list(filter(None, map(str.strip, decode(file.read(), None).text.splitlines())))
     readings = [{str(number): name for number, name in enumerate(lines, first)} for first in (0, 1)]
     for pattern in (_NUMBERED_NAME, _NAME_AND_NUMBER):
         matches = list(filter(None, map(pattern.fullmatch, lines)))

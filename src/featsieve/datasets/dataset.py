@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from featsieve.datasets.targets import LabelType, typed_labels
 from featsieve.target.forms import TargetKind
+from featsieve.wording import LANGUAGES, load_wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,22 +21,6 @@ if TYPE_CHECKING:
 DataKind = Literal["text", "table"]
 ColumnKind = Literal["numeric", "categorical", "date"]
 
-SKIP_REASONS = {
-    "stray": "hidden, system and read-me files",
-    "link": "links and special files",
-    "not_a_document": "files of another type",
-    "outside_classes": "files outside the class folders",
-    "other_part": "files that are neither for training nor for testing, such as dev",
-    "other_class": "not among `classes`",
-    "no_pattern": "names that `label_pattern` does not match",
-    "over_cap": "beyond `max_per_class`",
-    "no_label": "rows without a label",
-    "merged": "repeats of a text, whose labels were merged",
-    "class": "whole classes",
-    "unlabelled_test": "test files without labels, which `featsieve predict` can label",
-    "note": "titles, notes, totals and repeated headers",
-    "unused_column": "columns that are not used",
-}
 _LEFT_OUT = {
     "rows": ("no_label", "other_class", "over_cap", "note"),
     "files": ("not_a_document", "outside_classes", "other_part", "no_pattern", "link", "unlabelled_test"),
@@ -98,7 +84,7 @@ class Reading(Record):
     undecodable_bytes: int = 0
     undecodable_files: Occurrences = Field(default_factory=Occurrences)
     skipped: dict[str, Occurrences] = Field(default_factory=dict)
-    """By reason, a key of SKIP_REASONS."""
+    """By reason, a key of wording.toml."""
     header: bool | None = None
     """Whether the table has a row of names. None where documents or images were read."""
     transposed: bool = False
@@ -205,16 +191,6 @@ class Dataset:
             return [typed_labels(json.loads(cell), self.reading.label_type) for cell in self.labels]
         return typed_labels(self.labels, self.reading.label_type)
 
-    def extend(self, batch: "Dataset") -> None:
-        """Append the rows of a later batch of texts."""
-        for field in ("ids", "labels", "parts", "groups", "texts", "times", "own_ids"):
-            if getattr(self, field) is not None:
-                getattr(self, field).extend(getattr(batch, field))
-        if self.beside is not None:
-            import pandas as pd
-
-            self.beside = pd.concat([self.beside, batch.beside], ignore_index=True)
-
     @cached_property
     def rows(self) -> "pd.DataFrame":
         """id, label, part ("train", "test" or "") and group (or "")."""
@@ -230,9 +206,8 @@ class Dataset:
         return f"<Dataset: {self.reading.kind}, {len(self):,} rows, {self.reading.predicted}>"
 
 
-def unlabelled_batches(texts: Iterable[tuple[str, str]], reading: Reading) -> Iterator[Dataset]:
-    """From ids and texts."""
-    return in_batches(((name, "", "", "", text) for name, text in texts), reading)
+def skip_reason(key: str, language: str = "en") -> str:
+    return load_wording(Path(__file__).parent)[f"skipped.{key}"][LANGUAGES.index(language)]
 
 
 def in_batches(rows: Iterable[TextRow], reading: Reading) -> Iterator[Dataset]:

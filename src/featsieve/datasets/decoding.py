@@ -1,8 +1,9 @@
 """Bytes to text: in the declared encoding, or else in the one that charset-normalizer finds."""
 
 import codecs
+import io
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import webencodings
 
@@ -27,8 +28,7 @@ MARK_ERRORS, _MARK = "featsieve.mark", "\udcff"
 _SAYS_NOTHING = ("windows-1252", "x-user-defined", "replacement")
 
 
-def _mark(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
+def _mark(error: Any) -> tuple[str, int]:
     return _MARK * (error.end - error.start), error.end
 
 
@@ -49,29 +49,23 @@ def decode(data: bytes, declared: str | None) -> Decoded:
     found = find_encoding(data, declared)
     encoding = found or "gb18030"
     text, undecodable = unmark(data.decode(encoding, MARK_ERRORS))
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     return Decoded(text.removeprefix("\ufeff"), encoding, undecodable, sure=bool(found))
 
 
 def find_encoding(data: bytes, declared: str | None) -> str | None:
     """The codec that a setting or a byte order mark declares, or else the one that is found, if any."""
     if declared := declared or _BYTE_ORDER_MARKS.get(data[:2]) or _BYTE_ORDER_MARKS.get(data[:3]):
-        return codec_name(declared)
+        return _SUPERSETS.get(name := codecs.lookup(declared).name, name)
     for encoding in _STRICT:
         with suppress(UnicodeError):
             data.decode(encoding)
-            return codec_name(encoding)
+            return _SUPERSETS.get(encoding, encoding)
     from charset_normalizer import from_bytes
 
     # It is given one chunk, the whole file: its own samples would miss the few words in a table of numbers.
     found = from_bytes(data, steps=1, chunk_size=len(data), cp_isolation=_LOOSE, preemptive_behaviour=False)
     return best.encoding if (best := found.best()) else None
-
-
-def codec_name(encoding: str) -> str:
-    name = codecs.lookup(encoding).name
-    return _SUPERSETS.get(name, name)
 
 
 def unmark(text: str) -> tuple[str, int]:
@@ -115,8 +109,7 @@ def decode_labelled(data: bytes, label: str | None, encoding: str | None) -> Dec
     codec = "hz" if label == "hz-gb-2312" else codec  # browsers have dropped it, but old mail has it
     if not codec:
         return decode(data, encoding)
-    labelled = decode(data, codec)
-    if not labelled.undecodable:
+    if not (labelled := decode(data, codec)).undecodable:
         return labelled
     other = decode(data, encoding)
     return other if other.undecodable < labelled.undecodable and other.encoding != "cp1252" else labelled

@@ -51,7 +51,13 @@ def load_dataset(path: str | Path | None = None, *, downloads: str | Path = "dat
     fetch(source, Path(downloads))
     whole, *others = read_batches(source, Path(downloads), Reading())
     for batch in others:
-        whole.extend(batch)
+        for field in ("ids", "labels", "parts", "groups", "texts", "times", "own_ids"):
+            if getattr(whole, field) is not None:
+                getattr(whole, field).extend(getattr(batch, field))
+    if others and whole.beside is not None:
+        import pandas as pd
+
+        whole.beside = pd.concat([each.beside for each in (whole, *others)], ignore_index=True)
     return whole
 
 

@@ -170,19 +170,18 @@ def _check_labels(location: Location, reading: Reading, classes: Counter[str]) -
 def _read_corpus(corpus: Corpus, location: Location, reading: Reading) -> Iterator[Dataset]:
     source, documents, classes = location.source, corpus.documents, ClassFilter(location, reading)
 
-    def lines(reading: Reading) -> Iterator[TextRow]:
-        for name, part, label, file in documents:
-            for number, text in read_texts(name, file, source, reading):
-                yield f"{name}:{number}", label, part, "", text
-
-    def texts(reading: Reading) -> Iterator[TextRow]:
+    def rows(reading: Reading) -> Iterator[TextRow]:
         text_of = TextExtractor([each.file for each in documents], source, reading)
         for name, part, label, file in documents:
-            yield name, label, part, "", text_of(name, read_bytes(name, file, source))
+            if corpus.form == "documents":
+                yield name, label, part, "", text_of(name, read_bytes(name, file, source))
+            else:
+                for number, text in read_texts(name, file, source, reading):
+                    yield f"{name}:{number}", label, part, "", text
 
     # With several labels, a document may be in several folders.
     if corpus.form == "lines" or (corpus.form == "documents" and source.target == "labels"):
-        return classes.filter_texts(lines if corpus.form == "lines" else texts)
+        return classes.filter_texts(rows)
     classes.draw_sample((each.id, each.part, each.label) for each in documents)
     kept = [each._replace(label=name) for each in documents if (name := classes.keep(each.id, each.label))]
     return read_documents(Corpus(kept, corpus.form), source, reading)

@@ -95,7 +95,13 @@ class TextFile:
             while block := file.read(_BLOCK):
                 rest = file.readline(longest + 1) if whole_lines else ""
                 check_document(f"A line of {self.path}", len(rest), self._settings)
-                block = self._checked(block + rest)
+                block, undecodable = unmark(block + rest)
+                self.undecodable += undecodable
+                self.characters += len(block)
+                if not self._settings.encoding:
+                    check_file(self.path, self.encoding, self.undecodable, self.characters)
+                if suffix(self.path.name) in _OPENERS:
+                    check_unpacked(self.path, self.characters, self._settings)
                 if "\r" in block:  # CR CR LF is what Python's csv writes on Windows by mistake
                     block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", " ")
                 yield block.replace("\ufeff", "")  # files that were joined have one in the middle
@@ -119,13 +125,3 @@ class TextFile:
 
     def _decoded(self, newline: str | None) -> io.TextIOWrapper:
         return io.TextIOWrapper(self._open(), self.encoding, MARK_ERRORS, newline=newline)
-
-    def _checked(self, block: str) -> str:
-        block, undecodable = unmark(block)
-        self.undecodable += undecodable
-        self.characters += len(block)
-        if not self._settings.encoding:
-            check_file(self.path, self.encoding, self.undecodable, self.characters)
-        if suffix(self.path.name) in _OPENERS:
-            check_unpacked(self.path, self.characters, self._settings)
-        return block

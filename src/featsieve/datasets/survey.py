@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 from featsieve.config.plan import Survey
 from featsieve.config.source import SPARSE_CELLS, Source
+from featsieve.datasets import targets
 from featsieve.datasets.cells import is_number, row_label
 from featsieve.datasets.contents import Tables, find_contents
 from featsieve.datasets.corpus.files import File, list_files, on_disk
@@ -28,15 +29,8 @@ from featsieve.datasets.tables.arff import label_files
 from featsieve.datasets.tables.label_columns import with_label_columns
 from featsieve.datasets.tables.libsvm import Libsvm
 from featsieve.datasets.tables.opening import open_sheet
-from featsieve.datasets.tables.roles import text_columns
+from featsieve.datasets.tables.reader import read_tables
 from featsieve.datasets.tables.sheet import Sheet
-from featsieve.datasets.targets import (
-    declared_target,
-    is_quantity,
-    may_list_labels,
-    missing_labels,
-    read_lists,
-)
 from featsieve.errors import InputError
 from featsieve.files import write_text
 from featsieve.target.forms import FORMS, TargetKind
@@ -125,7 +119,7 @@ def _kinds_of(location: Location, contents: Tables | Corpus | None) -> dict[str,
             return {"kind": kind, "n_labelled": None if contents.form == "lines" else len(contents.documents)}
         sheet = open_sheet(contents.files[0].local_path(stack), location.source, look=_LOOK_BYTES)
         sheet = with_label_columns(sheet)
-        is_text, target = text_columns(sheet), target_of_sheet(sheet)
+        is_text, target = roles.text_columns(sheet), target_of_sheet(sheet)
         if is_text:
             labelled, unlabelled = count_labels(sheet, target)
             return {"kind": "text", "target": target, "n_labelled": labelled, "n_unlabelled": unlabelled}
@@ -147,8 +141,7 @@ def _first_members(path: Path) -> list[str]:
     with readable(path):
         if suffix(path.name) == "zip":
             with zipfile.ZipFile(path) as zipped:
-                names = [member.filename for member in zipped.infolist() if not member.is_dir()]
-            return list(filter(_is_data, names))
+                return [name for name in zipped.namelist() if not name.endswith("/") and _is_data(name)]
         names = []
         with tarfile.open(path) as archive:
             for member in islice(archive, 50 * _LOOK_FILES):
@@ -193,13 +186,14 @@ def _digest(files: list[File]) -> str:
 
 
 def target_of_sheet(sheet: Sheet) -> TargetKind:
-    declared = declared_target(sheet.source, is_categorical=False)
-    if declared and (sheet.source.target or not may_list_labels(sheet.source, is_categorical=False)):
+    declared = targets.declared_target(sheet.source, is_categorical=False)
+    if declared and (sheet.source.target or not targets.may_list_labels(sheet.source, is_categorical=False)):
         return declared
     if isinstance(sheet, Libsvm) and sheet.source.label is None:  # its names would take a whole pass
         found = _target_of_cells(sheet.label_cells(), _MOST_CELLS // 100)
     elif (label := roles.label_before_reading(sheet)) is None:
-        found = _target_as_read(sheet) if roles.may_hold_no_classes(sheet) else "classes"
+        batch = next(read_tables({"": sheet}, Reading()), None) if roles.may_hold_no_classes(sheet) else None
+        found = "classes" if batch is None else batch.reading.target
     elif label in roles.named_columns(sheet)["categorical"]:
         found = "classes"
     else:
@@ -228,26 +222,24 @@ def _target_of_cells(cells: Iterable[str], most_rows: int) -> TargetKind:
     with suppress(InputError):  # reading will name the fault, with all that it knows
         while batch := list(islice(labels, max(_FIRST_ROWS, counts.total()))):
             counts.update(batch)
-            for mark in missing_labels(counts):
+            for mark in targets.missing_labels(counts):
                 del counts[mark]
             if counts.total() > most_rows or _is_settled(counts, batch):
                 break
-    return "labels" if read_lists(counts).names else "number" if is_quantity(counts) else "classes"
+    return (
+        "labels"
+        if targets.read_lists(counts).names
+        else "number"
+        if targets.is_quantity(counts)
+        else "classes"
+    )
 
 
 def _is_settled(counts: Counter[str], last_rows: list[str]) -> bool:
     """Whether further rows are unlikely to change the answer."""
-    if is_quantity(counts):  # whole numbers may yet turn out to be many classes, each of which recurs
+    if targets.is_quantity(counts):  # whole numbers may yet turn out to be many classes, each of which recurs
         return len(counts) > 1000 or any("." in label.rstrip("0").rstrip(".") for label in counts)
     if not any(map(is_number, counts)):
         return counts.total() >= _ROWS_FOR_A_LIST
     changes = sum(a != b for a, b in pairwise(last_rows))
     return changes > 2 * len(counts) and min(counts.values()) > 2  # not sorted, and every value recurs
-
-
-def _target_as_read(sheet: Sheet) -> TargetKind:
-    from featsieve.datasets.tables.reader import read_tables
-
-    reading = Reading()
-    next(read_tables({"": sheet}, reading), None)
-    return reading.target

@@ -16,7 +16,7 @@ from featsieve.datasets.cells import as_text, join_texts, name_key
 from featsieve.datasets.corpus.documents import read_documents
 from featsieve.datasets.corpus.files import list_files, on_disk
 from featsieve.datasets.corpus.layout import Corpus, Document, readable_files
-from featsieve.datasets.dataset import Dataset, Reading, unlabelled_batches
+from featsieve.datasets.dataset import Dataset, Reading, TextRow, in_batches
 from featsieve.datasets.decoding import check_decoding
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.delimited import Delimited, find_delimiter
@@ -92,7 +92,7 @@ def _batches(
             f"{path} is not a text, a web page, a mail, a .docx file or a table. Save it as plain text."
         )
     elif piped or (by_lines and ending not in formats.DOCUMENT_FORMATS):
-        return unlabelled_batches(_lines(path, source, now), now)
+        return in_batches(_lines(path, source, now), now)
     documents = [Document(file.name, "", "", file) for file in files]
     return read_documents(Corpus(documents, "images" if are_images else "documents"), source, now)
 
@@ -120,10 +120,10 @@ def _is_table(path: Path, piped: bool, source: Source, trained: Reading, id_colu
     return named and (bool(next(lines, "")) if piped else len(names) > 1)
 
 
-def _lines(path: Path, source: Source, now: Reading) -> Iterator[tuple[str, str]]:
+def _lines(path: Path, source: Source, now: Reading) -> Iterator[TextRow]:
     file = TextFile(path, source)
     for number, line in enumerate(file.lines(), 1):
-        yield str(number), line.removesuffix("\n")
+        yield str(number), "", "", "", line.removesuffix("\n")
     file.note("lines", now)
 
 
@@ -159,10 +159,10 @@ def table_rows(sheet: Sheet, trained: Reading, id_column: str | None, now: Readi
     else:
         sheet.check_usable(columns := _text_columns(sheet, trained))
         rows = (
-            (str(number) if id_at is None else row[id_at].strip(), join_texts(row[i] for i in columns))
-            for number, row in enumerate(sheet.rows(), 1)
+            (str(n) if id_at is None else row[id_at].strip(), "", "", "", join_texts(row[i] for i in columns))
+            for n, row in enumerate(sheet.rows(), 1)
         )
-        yield from unlabelled_batches(rows, now)
+        yield from in_batches(rows, now)
     sheet.note(now)
 
 

@@ -18,10 +18,8 @@ _work: Callable[[Any], Any]
 def map_batches(work: Callable[[Batch], Done], batches: Iterable[Batch]) -> Iterator[Done]:
     """Apply `work` to each batch, in order. It uses processes, since decoding and cleaning hold the GIL."""
     batches = iter(batches)
-    start = list(islice(batches, _BATCHES_WORTH_WORKERS))
-    workers = _worker_count() if len(start) == _BATCHES_WORTH_WORKERS else 1
-    batches = chain(start, batches)
-    if workers == 1:
+    batches = chain(start := list(islice(batches, _BATCHES_WORTH_WORKERS)), batches)
+    if len(start) < _BATCHES_WORTH_WORKERS or (workers := _worker_count()) == 1:
         yield from map(work, batches)
         return
     from loky import ProcessPoolExecutor
@@ -31,8 +29,7 @@ def map_batches(work: Callable[[Batch], Done], batches: Iterable[Batch]) -> Iter
         for batch in batches:
             pending.append(pool.submit(_run, batch))
             yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from (each.result() for each in pending)
 
 
 def _worker_count() -> int:

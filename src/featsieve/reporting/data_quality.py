@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from featsieve.audit.findings import Audit
 from featsieve.config.advice import setting
-from featsieve.datasets.dataset import SKIP_REASONS
+from featsieve.datasets.dataset import skip_reason
 from featsieve.reporting.words import Words
 
 _LISTED, _NAMED = 40, 12
@@ -69,7 +69,7 @@ def unused(audit: Audit, words: Words, but: str = "") -> list[str]:
 
 
 def _reason(key: str, words: Words) -> str:
-    return words.translated(f"skipped.{key}", SKIP_REASONS[key].replace("`", ""))
+    return skip_reason(key, words.language).replace("`", "")
 
 
 def _cells(audit: Audit, words: Words) -> list[str]:

@@ -104,7 +104,7 @@ class Cleaner:
             if old[0] in text:  # far quicker than a replace that finds nothing
                 text = text.replace(old, new)
         if self._settings.drop_lines or self._settings.drop_headers or self._text_patterns:
-            text = joined(self.without_matches(split(text)))  # before folding: patterns see what users see
+            text = joined([*map(self.without_matches, split(text))])  # first: patterns see what users see
         points = self.table.take(as_points(self._unescape(text) if self._settings.normalise else text))
         if self._drop_unseen and (unseen := points == UNSEEN).any():
             points = points[~unseen]
@@ -115,19 +115,16 @@ class Cleaner:
             converted = list(map(self._simplifier.convert, converted))
         return converted, points if converted == folded else as_points(joined(converted)).copy()
 
-    def without_matches(self, texts: list[str]) -> list[str]:
-        """The texts without what the settings' patterns drop."""
-        has_lines = ["\n" in text.strip() for text in texts]  # a text of one line has no header
-        texts = [text.removesuffix("\n") for text in texts]
+    def without_matches(self, text: str) -> str:
+        """The text without what the settings' patterns drop."""
+        has_lines, text = "\n" in text.strip(), text.removesuffix("\n")
         if self._settings.drop_lines:
-            texts = list(map(self._lines.drop_lines, texts))
-        if self._settings.drop_headers:
-            texts = [
-                self._headers.drop_starts(t) if has else t for t, has in zip(texts, has_lines, strict=True)
-            ]
+            text = self._lines.drop_lines(text)
+        if self._settings.drop_headers and has_lines:  # a text of one line has no header
+            text = self._headers.drop_starts(text)
         for pattern in self._text_patterns:
-            texts = list(map(pattern.remove, texts))
-        return texts
+            text = pattern.remove(text)
+        return text
 
 
 def _resolve_entity(found: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -149,10 +150,6 @@ class Vocabulary:
             return count_cells(units.rows().take(places), columns, (len(texts), self._width))
 
         clean, pieces, number_of = self._segmenter.clean, self._segmenter.word_terms.pieces, self._numbers.get
-        found: list[int] = []
-        ends = [0]
-        for text in texts:
-            found.extend(filter(None, map(number_of, pieces(clean(text)))))
-            ends.append(len(found))
-        rows = np.repeat(np.arange(len(texts)), np.diff(ends))
-        return count_cells(rows, np.array(found, dtype=np.int32) - 1, (len(texts), self._width))
+        found = [list(filter(None, map(number_of, pieces(clean(text))))) for text in texts]
+        rows = np.repeat(np.arange(len(texts)), np.fromiter(map(len, found), np.intp))
+        return count_cells(rows, np.fromiter(chain(*found), np.int32) - 1, (len(texts), self._width))

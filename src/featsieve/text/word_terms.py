@@ -32,9 +32,14 @@ class WordTerms:
         # Chinese user words go into the dictionary. Others, such as c++ or k近邻, are matched as written.
         self._chinese = tuple(each for each in user_words if _ALL_HAN.fullmatch(each.word))
         self._literals = {each.word: each for each in user_words if not _ALL_HAN.fullmatch(each.word)}
+        self._tags = {word: each.tag for word, each in self._literals.items()}
         after_marks = f"|[{_MARKS}]+{_LETTER}*" if model_format > 3 else ""
         word = f"{_LETTER}{_LETTER}*(?:'{_LETTER}+{after_marks})*"  # `re` finds a single first letter faster
-        self._other_words = re.compile(f"({'|'.join([*self._literal_patterns(), word])})")
+        literals = [
+            re.escape(each) + (f"(?!{_LETTER})" if re.fullmatch(_LETTER, each[-1]) else "")
+            for each in sorted(self._literals, key=lambda each: (-len(each), each))
+        ]
+        self._other_words = re.compile(f"({'|'.join([*literals, word])})")
         self._joins_words = settings.tokens != "chars" and settings.ngrams != (1, 1)
         banned = [word for word, each in self._literals.items() if each.frequency == 0]
         if banned and not self._format_1:
@@ -76,7 +81,7 @@ class WordTerms:
         for stretch, word in zip_longest(stretches[::2], stretches[1::2]):
             if not stretch.isascii():  # jieba cuts differently next to a letter, so a digit stands in for it
                 pieces += cut(f"{before}{stretch}{'0' if word else ''}")
-            if word and (not tags or self._tag(word).startswith(tags)):
+            if word and (not tags or (self._tags.get(word) or "eng").startswith(tags)):
                 pieces.append(word)
             before = "0"
         return pieces
@@ -89,15 +94,6 @@ class WordTerms:
         if self._settings.pos:
             return _tag_cutter(self._chinese, self._settings.pos, banned)
         return _word_cutter(self._chinese, banned)
-
-    def _tag(self, word: str) -> str:
-        return (self._literals[word].tag or "eng") if word in self._literals else "eng"
-
-    def _literal_patterns(self) -> list[str]:
-        return [
-            re.escape(word) + (f"(?!{_LETTER})" if re.fullmatch(_LETTER, word[-1]) else "")
-            for word in sorted(self._literals, key=lambda word: (-len(word), word))
-        ]
 
 
 def _word_cutter(user_words: Sequence[UserWord], banned: frozenset[str]) -> Cutter:

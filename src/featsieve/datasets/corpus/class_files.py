@@ -42,9 +42,8 @@ def find_class_files(files: list[File], declared: bool) -> list[File]:
 def read_texts(name: str, file: File, source: Source, reading: Reading) -> Iterator[tuple[int, str]]:
     """Each text of a class file, with the number of its line or row."""
     if suffix(name) in _OF_ROWS:
-        texts = _cells(name, file, source, reading)
         reading.note_file(name, "lines")
-        yield from enumerate(texts, 1)
+        yield from enumerate(_cells(name, file, source, reading), 1)
         return
     content = TextFile(Path(name), source, opener=file.open)
     yield from ((number, text) for number, line in enumerate(content.lines(), 1) if (text := line.strip()))

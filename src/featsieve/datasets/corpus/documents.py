@@ -37,11 +37,8 @@ def read_documents(corpus: Corpus, source: Source, reading: Reading) -> Iterator
         return data
 
     if corpus.form == "images":
-        table = _pixel_table(
-            ((each.id, content(each)) for each in documents), len(documents), source, reading
-        )
-        reading.columns = dict.fromkeys(table.columns.tolist(), "numeric")
         ids, parts, labels, _ = map(list, zip(*documents, strict=True))
+        table = _pixel_table(ids, map(content, documents), source, reading)
         yield Dataset(ids, labels, parts, [""] * len(ids), reading, table=table)
     else:
         text_of = TextExtractor([each.file for each in documents], source, reading)
@@ -125,14 +122,14 @@ def _looks_like_mail(data: bytes) -> bool:
     return len({name.lower() for name in _MAIL_HEADER.findall(headers)}) >= 2
 
 
-def _pixel_table(images: Iterable[tuple[str, bytes]], count: int, settings: Source, reading: Reading) -> Any:
-    """A row for each image, with its grey levels in columns r1c1, r1c2, ... `images` are names and bytes."""
+def _pixel_table(ids: list[str], contents: Iterable[bytes], settings: Source, reading: Reading) -> Any:
+    """A row for each image, with its grey levels in columns r1c1, r1c2, ..."""
     import numpy as np
     import pandas as pd
     from PIL import Image
 
-    rows = []
-    for name, data in images:
+    rows, count = [], len(ids)
+    for name, data in zip(ids, contents, strict=True):
         with readable(name, ValueError, Image.DecompressionBombError), Image.open(io.BytesIO(data)) as image:
             reading.image_size = width, height = reading.image_size or image.size
             if image.size != (width, height):
@@ -146,4 +143,5 @@ def _pixel_table(images: Iterable[tuple[str, bytes]], count: int, settings: Sour
         reading.note_file(name, "images")
     width, height = reading.image_size or (0, 0)
     names = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
+    reading.columns = dict.fromkeys(names, "numeric")
     return pd.DataFrame(np.array(rows, dtype=np.float64), columns=names, copy=False)

@@ -53,12 +53,10 @@ def label_files(path: Path) -> list[Path]:
 
 
 class Arff(Sheet):
-    file: TextFile
     format = "arff"
 
     def __init__(self, file: TextFile, source: Source) -> None:
-        super().__init__(file.path, source)
-        self.file = file
+        super().__init__(file, source)
         self._attributes: list[_Attribute] = []
         self._relation = ""
         outputs = self._read_header()

@@ -6,7 +6,8 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from functools import cached_property
+from itertools import accumulate, chain, islice
 from typing import Any
 
 from featsieve.config.advice import setting
@@ -28,13 +29,12 @@ _STAND_IN = "\x1f"  # for a delimiter of several characters, since csv takes onl
 
 
 class Delimited(Grid):
-    file: TextFile
     keys = ("header", "delimiter", "quotes", "decimal", "transpose")
 
     def __init__(self, file: TextFile, source: Source, form: str, known: list[str], head: list[str]) -> None:
         """`known` are names that a header may hold, and `head` is the file's first lines."""
-        super().__init__(file.path, source)
-        self.file, path = file, file.path
+        super().__init__(file, source)
+        path = file.path
         if sum(line.count("\0") for line in head) > 0.05 * sum(map(len, head)):
             raise InputError(f"{path} is not a table of text. Set `format`, or `encoding` if it is UTF-16.")
         hint = _EXCEL_HINT.match(head[0]) if head else None
@@ -45,7 +45,7 @@ class Delimited(Grid):
         self.format = {"\t": "tsv", " ": "whitespace"}.get(self.delimiter, "csv")
         # Spreadsheets write semicolons where the comma marks decimals, and so never commas.
         self.doubtful_marks = {";": ",.", ",": ""}.get(self.delimiter, ",")
-        self._quotes, self._quotes_settled = self._quotes_enclose_cells(len(head) + 1), False
+        self._quotes = self._quotes_enclose_cells(len(head) + 1)
         self._is_label_and_text = False
         self.lay_out(known)
         if self.delimiter == "_!_" and len(self.names) == 5 and not self.header:
@@ -71,7 +71,7 @@ class Delimited(Grid):
             ) from None
 
     def rows(self) -> Iterator[Row]:
-        self._settle_quotes()
+        self._quotes = self._quotes_of_all_rows
         for row in super().rows():
             if self.source.quotes is None and "\n" in "".join(row):
                 self._check_no_rows_inside(row)
@@ -108,35 +108,24 @@ class Delimited(Grid):
 
     def _arrow_columns(self, strings: set[int]) -> list[Any]:
         import pyarrow as pa
-        from pyarrow import csv as arrow_csv
+        from pyarrow import csv as arrow
 
-        self._settle_quotes()
         names = [str(i) for i in range(len(self.names))]
+        size, skip = max(1 << 22, 4000 * len(names)), self.first_line - 1  # a block costs by column
+        reading = arrow.ReadOptions(use_threads=False, block_size=size, skip_rows=skip, column_names=names)
+        quote = self._quotes_of_all_rows and '"'
+        parsing = arrow.ParseOptions(delimiter=self.delimiter, quote_char=quote, newlines_in_values=True)
+        typing = arrow.ConvertOptions(true_values=[], false_values=[], decimal_point=self.decimal())
+        typing.column_types = {names[i]: pa.string() for i in strings}
+        # Each spelling costs something for each column; one that is not listed is found later.
+        typing.null_values = sorted({"", *set(MISSING_NUMBERS).intersection(chain(*self.sample))})
         with tempfile.TemporaryFile() as utf8:
             for block in self.file.blocks():
                 if self.delimiter == " ":
                     block = "".join(" ".join(line.split()) + "\n" for line in block.splitlines())
                 utf8.write(block.encode())
             utf8.seek(0)
-            size, skipped = max(1 << 22, 4000 * len(names)), self.first_line - 1  # a block costs by column
-            table = arrow_csv.read_csv(
-                utf8,
-                arrow_csv.ReadOptions(
-                    use_threads=False, block_size=size, skip_rows=skipped, column_names=names
-                ),
-                arrow_csv.ParseOptions(
-                    delimiter=self.delimiter, quote_char=self._quotes and '"', newlines_in_values=True
-                ),
-                arrow_csv.ConvertOptions(
-                    column_types={names[i]: pa.string() for i in strings},
-                    # Each spelling costs something for each column; one that is not listed is found later.
-                    null_values=sorted({"", *set(MISSING_NUMBERS).intersection(chain(*self.sample))}),
-                    true_values=[],
-                    false_values=[],
-                    decimal_point=self.decimal(),
-                ),
-            )
-        return table.columns
+            return arrow.read_csv(utf8, reading, parsing, typing).columns
 
     def _is_regular(self, columns: list[Any]) -> bool:
         """Whether Arrow saw no note, blank row, repeated header or quoted line break, which `rows` judges."""
@@ -145,24 +134,18 @@ class Delimited(Grid):
 
         if any(pa.types.is_temporal(column.type) for column in columns):
             return False
-        strings = [i for i, column in enumerate(columns) if column.type == pa.string()]
-        for i in strings:
+        for i in (i for i, column in enumerate(columns) if column.type == pa.string()):
             odd = pc.is_in(columns[i], pa.array([self.names[i]] if self.header else [], pa.string()))
             if pc.any(pc.or_(odd, pc.match_substring_regex(columns[i], '\n|^ *"'))).as_py():
                 return False
-        blank = pa.scalar(True)
-        for column in columns[1:]:
-            is_text = column.type == pa.string()
-            empty = pc.equal(pc.utf8_trim_whitespace(column), "") if is_text else column.is_null()
-            blank = pc.and_(blank, empty)
-            if not pc.any(blank).as_py():
-                return True
-        return False
+        trim, rest = pc.utf8_trim_whitespace, columns[1:]
+        empties = (pc.equal(trim(each), "") if each.type == pa.string() else each.is_null() for each in rest)
+        return any(not pc.any(blank).as_py() for blank in accumulate(empties, pc.and_))
 
-    def _settle_quotes(self) -> None:
-        """Before the first whole pass, judge the quotes by every row and not by the first few."""
-        if not self._quotes_settled:
-            self._quotes, self._quotes_settled = self._quotes_enclose_cells(), True
+    @cached_property
+    def _quotes_of_all_rows(self) -> bool:
+        """For a whole pass, the quotes are judged by every row and not by the first few."""
+        return self._quotes_enclose_cells()
 
     def _quotes_enclose_cells(self, first_rows: int | None = None) -> bool:
         """Whether quotes are syntax. Many TSV files use none, and have quotes in their texts."""

@@ -5,13 +5,7 @@ from collections.abc import Iterator
 
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import decimal_mark
-from featsieve.datasets.tables.header import (
-    continues_header,
-    find_start,
-    is_note,
-    telling_columns,
-    usual_width,
-)
+from featsieve.datasets.tables import header
 from featsieve.datasets.tables.sheet import Row, Sheet, take_sample
 from featsieve.errors import InputError
 
@@ -37,21 +31,21 @@ class Grid(Sheet):
         if not numbered:
             raise InputError(f"{self.path} is empty. Check `path`.")
         rows = [row for _, row in numbered]
-        start, self.header = find_start(rows, self.source, known)
-        self.header_row = rows[start] if self.header else None
+        start, self.header = header.find_start(rows, self.source, known)
+        self.header_row, self._top_line = rows[start] if self.header else None, numbered[start][0]
         self.first_line = numbered[start][0] + self.header if start or self.header else 1  # of the data
         data = rows[start + self.header :]
-        if self.header and len(data) > 3 and continues_header(data[0], data[1:]):
+        if self.header and len(data) > 3 and header.continues_header(data[0], data[1:]):
             del data[0]
             self.first_line = numbered[start + 2][0]
         above = [(at, row) for at, row in numbered if at < self.first_line and row is not self.header_row]
         self.skipped |= {line: ("note", " ".join(row).strip()) for line, row in above}
-        width = usual_width(data or rows[start:])
+        width = header.usual_width(data or rows[start:])
         names = rows[start] if self.header else []
         if self.header and len(names) == width - 1 and all(row[-1].strip() for row in data):
             if len({row[0] for row in data}) < len(data):
                 raise InputError(
-                    f"{self.path}, line {numbered[start][0]}: the header has one cell fewer than the rows. "
+                    f"{self.path}, line {self._top_line}: the header has one cell fewer than the rows. "
                     "Add the missing name, or put quotes round cells that hold the delimiter."
                 )
             names = ["", *names]  # R writes no name above its row names
@@ -72,9 +66,11 @@ class Grid(Sheet):
                 if self.keeps_every_row and (width == 1 or len(row) == width):
                     yield [""] * width
             elif is_total or self._is_note(row):
-                self.skip_line(line, row)
+                self.skipped[line] = "note", f"line {line}: {' '.join(row).strip()}"
             elif len(row) >= width and not any(map(str.strip, row[width:])):
                 yield row[:width]
+            elif self.source.transpose and line == self._top_line and len(row) == width - 1:
+                yield ["", *row]  # R writes no name above its row names
             else:
                 raise InputError(
                     f"{self.path}, line {line}: {len(row)} cells where the table has {width}. "
@@ -85,16 +81,12 @@ class Grid(Sheet):
         width = len(self.names)
         if self.keeps_every_row:  # only what cannot be a row to classify
             return (width > 1 and row == self.header_row) or (width > 2 and len(row) == 1)
-        return row == self.header_row or is_note(row, width)
-
-    def skip_line(self, line: int, row: Row) -> None:
-        self.skipped[line] = "note", f"line {line}: {' '.join(row).strip()}"
+        return row == self.header_row or header.is_note(row, width)
 
     def decimal(self) -> str:
-        columns = telling_columns(len(self.names))
+        columns = header.telling_columns(len(self.names))
         cells = (row[i] for row in self.sample[:200] for i in columns)
-        mark = self.source.decimal or decimal_mark(cells, self.expected_decimal, self.doubtful_marks)
-        if mark:
+        if mark := self.source.decimal or decimal_mark(cells, self.expected_decimal, self.doubtful_marks):
             return mark
         raise InputError(
             f"{self.path}: in numbers such as 1,234 or 1.234 the mark may be for decimals or for thousands. "

@@ -23,12 +23,10 @@ _LIST_START, _NEXT_ITEM = re.compile(r"\s*\[\s*"), re.compile(r"\s*,\s*|(\s*\]\s
 class JsonLines(Sheet):
     """An object a line, or one list of objects, or a list a line."""
 
-    file: TextFile
     format = "jsonl"
 
     def __init__(self, file: TextFile, source: Source) -> None:
-        super().__init__(file.path, source)
-        self.file = file
+        super().__init__(file, source)
         self._paths: set[str] = set()
         first = take_sample(self._objects())
         if not any(first):
@@ -106,5 +104,6 @@ class JsonLines(Sheet):
             place = f"{self.path}, line {line + text.rstrip().count(chr(10), 0, error.pos)}"
             raise InputError(f"{place}: not JSON ({error.msg}). Write one whole object a line.") from None
         except (RecursionError, ValueError):
-            place = f"{self.path}, line {line}"
-            raise InputError(f"{place}: a value is too deep or too long. Remove it.") from None
+            raise InputError(
+                f"{self.path}, line {line}: a value is too deep or too long. Remove it."
+            ) from None

@@ -77,8 +77,7 @@ def with_label_columns(sheet: Sheet) -> Sheet:
         return sheet
     if declared := sheet.declared_labels():
         return join_label_columns(sheet, declared)
-    free = roles.free_columns(sheet, roles.named_columns(sheet), [])
-    free = [i for i in free if any(row[i].strip() for row in sheet.sample)]
+    free = [i for i in roles.free_columns(sheet, roles.named_columns(sheet), []) if sheet.sampled(i)]
     bits = [i for i in free if roles.holds_bits(sheet, i)]
     if len(bits) < _FEWEST_UNNAMED or roles.label_by_name(sheet, free) is not None:
         return sheet

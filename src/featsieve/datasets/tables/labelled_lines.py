@@ -20,14 +20,13 @@ _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 class LabelledLines(Sheet):
     """A file of lines that each hold a label and a text, as the columns `label` and `text`."""
 
-    file: TextFile
     header = False
     usual_label, usual_text = 0, 1
 
     def __init__(self, file: TextFile, source: Source, form: str) -> None:
         """`form` is "fasttext" or one of ENDS."""
-        super().__init__(file.path, source)
-        self.file, self.format = file, form
+        super().__init__(file, source)
+        self.format = form
         self.set_names(["label", "text"])
         self.sample = take_sample(self.rows())
 

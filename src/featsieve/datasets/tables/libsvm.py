@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from featsieve.config.source import Source
-from featsieve.datasets.streams import TextFile, readable
+from featsieve.datasets.streams import readable
 from featsieve.datasets.tables.sheet import VALUE_BYTES, MatrixSheet, take_sample
 from featsieve.datasets.targets import label_cell
 
@@ -25,13 +24,8 @@ def is_libsvm(head: list[str]) -> bool:
 class Libsvm(MatrixSheet):
     """The columns are `label`, `feature_1`, `feature_2` and so on."""
 
-    file: TextFile
     format = "libsvm"
     usual_label = 0
-
-    def __init__(self, file: TextFile, source: Source) -> None:
-        super().__init__(file.path, source)
-        self.file, self.sample = file, []
 
     @cached_property
     def names(self) -> list[str]:  # type: ignore[override]

@@ -64,7 +64,6 @@ class Matlab(MatrixSheet):
         self._matrix: Any = csc_array(matrix, dtype=float) if is_sparse else np.asfortranarray(matrix, float)
         self.set_names([""] * matrix.shape[1] + [name] * bool(y))
         self.usual_label = len(self.names) - 1 if y else None
-        self.sample = []
 
     def labels(self) -> list[str]:
         if self._rivals:

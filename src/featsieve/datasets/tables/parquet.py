@@ -31,7 +31,6 @@ class Parquet(Sheet):
         stored = self._file.schema_arrow
         n_sparse = int((stored.metadata or {}).get(SPARSE_WIDTH, 0))
         fields = _leaves(list(stored))[: -1 if n_sparse else None]
-        self._has_structs = any(map(pa.types.is_struct, stored.types))
         names = ["" if each.name.startswith("__index_level_") else each.name for each in fields]
         self.set_names([*names, *(f"x{at}" for at in range(n_sparse))])
         self._n_plain = len(names)
@@ -49,8 +48,8 @@ class Parquet(Sheet):
                 self.stored_types[i] = "float"
             if pa.types.is_nested(kind) and pa.types.is_floating(kind.field(0).type):
                 self.unusable[i] = "holds a list of numbers in each row. Give each number a column"
-        is_narrow = len(self.names) <= WIDEST_TEXT_TABLE and not n_sparse
-        self.sample = list(islice(self.rows(), SAMPLE_ROWS)) if is_narrow else []
+        if len(self.names) <= WIDEST_TEXT_TABLE and not n_sparse:
+            self.sample = list(islice(self.rows(), SAMPLE_ROWS))
 
     def rows(self) -> Iterator[Row]:
         for columns in self._batches(SAMPLE_ROWS):
@@ -59,7 +58,7 @@ class Parquet(Sheet):
     def columns(self, strings: set[int]) -> list[Any]:
         check_unpacked(self.path, 8 * self._file.metadata.num_rows * len(self.names), self.source)
         with readable(self.path, pa.ArrowException):
-            columns = self._flat(self._file.read(use_threads=False))
+            columns = _leaves(self._file.read(use_threads=False).columns)
         return [
             column
             if i not in strings and (pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
@@ -79,10 +78,7 @@ class Parquet(Sheet):
 
     def _batches(self, size: int) -> Iterator[list[Any]]:
         with readable(self.path, pa.ArrowException):
-            yield from map(self._flat, self._file.iter_batches(size, use_threads=False))
-
-    def _flat(self, table: Any) -> list[Any]:
-        return _leaves(table.columns) if self._has_structs else table.columns
+            yield from (_leaves(each.columns) for each in self._file.iter_batches(size, use_threads=False))
 
     def _cells(self, i: int, column: Any) -> list[Any]:
         """Hive and Impala store texts as bytes."""

@@ -29,6 +29,8 @@ _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_\u3400-\u9fff]{2,}")
 _OUTCOMES = ("outcome", "result", "diagnosis", "survived", "churn", "species", "结果")
 _OUTCOME_NAMES = LIKELY_LABEL_NAMES.union(_OUTCOMES)
 _ANY_LABEL_NAME = LABEL_NAMES | LIKELY_LABEL_NAMES
+_EXCLUSIVE_ROLES = [*product(["label"], ["text", "group", "time", "ignore"]), ("time", "categorical")]
+_EXCLUSIVE_ROLES += product(["text"], ["ignore", "categorical", "time"])
 _MOST_CLASSES = 1000
 _MOST_RIVAL_VALUES = 5  # a column with more whole numbers is taken for a count
 _MOST_NUMBERS_BESIDE_TEXT = 5  # such as an id, a date and a rating
@@ -42,28 +44,19 @@ def named_columns(sheet: Sheet) -> dict[str, list[int]]:
     source = sheet.source
     # With a file of labels, `label` is a column of that file, which was looked for there.
     label = sheet.names[sheet.usual_label or 0] if source.labels else source.label
-    given = {
-        "label": [] if label is None else label if isinstance(label, tuple) else [label],
-        "group": [] if source.group is None else [source.group],
-        "time": [] if source.time is None else [source.time],
-        "text": source.text,
-        "categorical": source.categorical,
-        "ignore": source.ignore,
-    }
-    found = {
-        key: list(dict.fromkeys(sheet.find(each, key) for each in named)) for key, named in given.items()
-    }
+    found = {}
+    for key in ("label", "group", "time", "text", "categorical", "ignore"):
+        given = label if key == "label" else getattr(source, key)
+        listed = given if isinstance(given, tuple) else [] if given is None else [given]
+        found[key] = list(dict.fromkeys(sheet.find(each, key) for each in listed))
     if len(found["text"]) < len(source.text):
         raise InputError(
             f"{sheet.path}: `text` names a column twice, which gives it no more weight. Name it once."
         )
-    for key in ("text", "group", "time", "ignore"):
-        if set(found[key]) & set(found["label"]):
-            raise InputError(f"{sheet.path}: `label` and `{key}` both name {source.label!r}. Change one.")
-    for key, other in [*product(["text"], ["ignore", "categorical", "time"]), ("time", "categorical")]:
-        if both := set(found[key]) & set(found[other]):
+    for key, other in _EXCLUSIVE_ROLES:
+        for at in sorted(set(found[key]) & set(found[other])):
             raise InputError(
-                f"{sheet.path}: `{key}` and `{other}` both name {sheet.names[min(both)]!r}. Change one."
+                f"{sheet.path}: `{key}` and `{other}` both name {sheet.names[at]!r}. Change one."
             )
     return found
 
@@ -78,7 +71,7 @@ def text_candidates(sheet: Sheet) -> list[int]:
     if named["text"] or len(sheet.names) > WIDEST_TEXT_TABLE:
         return named["text"]
     taken = {i for columns in named.values() for i in columns} | sheet.nominal
-    columns = {i: cells for i in range(len(sheet.names)) if (cells := _sampled(sheet, i)[:200])}
+    columns = {i: cells for i in range(len(sheet.names)) if (cells := sheet.sampled(i)[:200])}
     others = len(columns.keys() - sheet.unnamed - {*named["ignore"], *named["group"], *named["time"]}) - 1
     # A column of texts that came out empty must not pass for a feature.
     empty = set(range(len(sheet.names))) - columns.keys() - taken if sheet.sample else set()
@@ -108,7 +101,7 @@ def text_columns(sheet: Sheet) -> list[int]:
         raise InputError(
             f"{sheet.path} has several columns of text. Name one, or join them: {setting('text', listed)}."
         )
-    columns = (_sampled(sheet, i)[:20] for i in free_columns(sheet, named_columns(sheet), found))
+    columns = (sheet.sampled(i)[:20] for i in free_columns(sheet, named_columns(sheet), found))
     if sum(bool(cells) and all(map(is_number, cells)) for cells in columns) > _MOST_NUMBERS_BESIDE_TEXT:
         raise InputError(
             f"{sheet.path} has both text and many columns of numbers. To study the text, set "
@@ -119,7 +112,7 @@ def text_columns(sheet: Sheet) -> list[int]:
 
 def label_beside_text(sheet: Sheet, free: list[int]) -> int:
     """The label of a table of texts. It reads every row, since a sorted file starts with one class."""
-    filled = [i for i in free if _sampled(sheet, i)]
+    filled = [i for i in free if sheet.sampled(i)]
     if len(filled) == 1:
         return filled[0]
     values: dict[int, set[str]] = {i: set() for i in filled}
@@ -179,27 +172,27 @@ def label_before_reading(sheet: Sheet) -> int | None:
     if named["label"]:
         return named["label"][0]
     free = free_columns(sheet, named, texts)
-    filled = [i for i in free if _sampled(sheet, i)] if texts else []
+    filled = [i for i in free if sheet.sampled(i)] if texts else []
     return filled[0] if (label := label_by_name(sheet, free)) is None and len(filled) == 1 else label
 
 
 def may_hold_no_classes(sheet: Sheet) -> bool:
     """Whether reading may take for the label a column of lists, or of many numbers with a name such as y."""
     columns = range(len(sheet.names))
-    cells = (_sampled(sheet, i) for i in _called(sheet, columns, LIKELY_LABEL_NAMES))
+    cells = (sheet.sampled(i) for i in _called(sheet, columns, LIKELY_LABEL_NAMES))
     return any(is_quantity(Counter(each)) or read_lists(set(each)).names for each in cells) or any(
         _lists_labels(sheet, i) or (i in sheet.lists) for i in telling_columns(len(columns))
     )
 
 
 def holds_bits(sheet: Sheet, i: int) -> bool:
-    cells = set(_sampled(sheet, i)).difference(MISSING_NUMBERS)
+    cells = set(sheet.sampled(i)).difference(MISSING_NUMBERS)
     return bool(cells) and all(cell.lower() in BITS for cell in cells)
 
 
 def _lists_labels(sheet: Sheet, i: int) -> bool:
     """A text's words recur too, but its cells do not."""
-    cells = _sampled(sheet, i)
+    cells = sheet.sampled(i)
     return len(set(cells)) < 0.9 * len(cells) and read_lists(set(cells)).names is not None
 
 
@@ -207,10 +200,6 @@ def free_columns(sheet: Sheet, named: Mapping[str, list[int]], texts: list[int])
     """Those that may be the label or a feature."""
     unused = {*named["ignore"], *named["group"], *named["time"], *texts, *sheet.row_names}
     return [i for i in range(len(sheet.names)) if i not in unused]
-
-
-def nominal_columns(sheet: Sheet) -> set[int]:
-    return {*named_columns(sheet)["categorical"], *sheet.nominal}
 
 
 def id_column(sheets: Iterable[Sheet]) -> int | None:
@@ -223,7 +212,7 @@ def _rivals_of_class(sheet: Sheet, named: int, free: list[int]) -> list[int]:
     """A column named `class` may be a pupil's or a passenger's. Other names of labels have no rivals."""
     if name_key(sheet.names[named]) != "class" or named == sheet.usual_label:
         return []
-    ends_in_two_values = named != free[-1] and len(set(_sampled(sheet, free[-1]))) == 2 < len(sheet.sample)
+    ends_in_two_values = named != free[-1] and len(set(sheet.sampled(free[-1]))) == 2 < len(sheet.sample)
     return _called(sheet, free, _OUTCOME_NAMES) or free[-1:] * ends_in_two_values
 
 
@@ -272,10 +261,6 @@ def _called(sheet: Sheet, columns: Iterable[int], names: set[str]) -> list[int]:
     return [i for i, key in keys.items() if key in names and not (key == "y" and "x" in keys.values())]
 
 
-def _sampled(sheet: Sheet, i: int) -> list[str]:
-    return [cell for row in sheet.sample if (cell := row[i].strip())]
-
-
 def _mention(sheet: Sheet, i: int) -> str | int:
     """The column as a setting names it."""
     return sheet.names[i][:100] if sheet.header else i + 1
@@ -293,7 +278,7 @@ def beside_text(sheets: list[Sheet], free: list[int]) -> list[int]:
     in_every_part = set.intersection(*(set(map(name_key, sheet.names)) for sheet in sheets))
     found = []
     for i in free:
-        cells = _sampled(first, i)
+        cells = first.sampled(i)
         is_other = cells and (all(map(is_date, cells[:20])) or fmean(map(len, cells)) > _LONGEST_CATEGORY)
         if not is_other and i not in first.unnamed and name_key(first.names[i]) in in_every_part:
             found.append(i)

@@ -36,9 +36,7 @@ class Sheet(ABC):
 
     format: str
     names: list[str]
-    sample: list[Row]
     header = True
-    file: TextFile | None = None
     unnamed: frozenset[int] = frozenset()
     """Columns whose header cell is empty."""
     nominal: frozenset[int] = frozenset()
@@ -57,8 +55,10 @@ class Sheet(ABC):
     keeps_every_row = False
     """Set for prediction, whose output has a row for each row of input, even a blank one."""
 
-    def __init__(self, path: Path, source: Source) -> None:
-        self.path, self.source = path, source
+    def __init__(self, origin: Path | TextFile, source: Source) -> None:
+        self.file: Any = origin if isinstance(origin, TextFile) else None
+        self.path, self.source = origin.path if isinstance(origin, TextFile) else origin, source
+        self.sample: list[Row] = []
         self.stored_types: dict[int, LabelType] = {}
         """The columns that the format stores as text or as floats, which a cell spelt 1 does not show."""
         self.lists: set[int] = set()
@@ -130,13 +130,15 @@ class Sheet(ABC):
         """The columns that the file declares to be one label each."""
         return []
 
+    def sampled(self, column: int) -> list[str]:
+        """The column's filled cells among the first rows."""
+        return [cell for row in self.sample if (cell := row[column].strip())]
+
     def check_usable(self, used: Iterable[int]) -> None:
         """Stop if one of these columns is `unusable`."""
         for i in sorted(self.unusable.keys() & set(used)):
-            name = self.names[i]
-            raise InputError(
-                f"{self.path}: column {name!r} {self.unusable[i]}, or set {setting('ignore', [name])}."
-            )
+            remedy = setting("ignore", [self.names[i]])
+            raise InputError(f"{self.path}: column {self.names[i]!r} {self.unusable[i]}, or set {remedy}.")
 
     def decimal(self) -> str:
         return "."
@@ -174,7 +176,7 @@ class Sheet(ABC):
 
 
 class ListedSheet(Sheet):
-    """Columns that a library has read whole, by name."""
+    """A table that has been read whole."""
 
     def __init__(self, path: Path, source: Source, form: str, columns: Mapping[str, list[str]]) -> None:
         super().__init__(path, source)

@@ -9,7 +9,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number, name_key
 from featsieve.datasets.streams import check_unpacked
 from featsieve.datasets.tables.grid import Grid
-from featsieve.datasets.tables.header import LABEL_NAMES, is_note, usual_width
+from featsieve.datasets.tables.header import LABEL_NAMES
 from featsieve.datasets.tables.sheet import Row, Sheet
 from featsieve.errors import InputError
 
@@ -21,13 +21,14 @@ class Transposed(Sheet):
 
     def __init__(self, grid: Grid, source: Source) -> None:
         """`grid` must be opened without a header. Whether its first row names the samples is decided here."""
-        super().__init__(grid.path, source)
-        self._grid, self.format, self.keys, self.file = grid, grid.format, grid.keys, grid.file
-        self.skipped = grid.skipped
-        rows = self._regular_rows()
-        sample_names = rows.pop(0) if self._has_header(rows[0]) else None
-        columns = list(zip(*rows, strict=True))
-        if not columns:
+        super().__init__(grid.file or grid.path, source)
+        self._grid, self.format, self.keys, self.skipped = grid, grid.format, grid.keys, grid.skipped
+        rows = []
+        for row in grid.rows():
+            rows.append(row)
+            check_unpacked(self.path, 8 * len(row) * len(rows), source)
+        sample_names = rows.pop(0) if rows and self._has_header(rows[0]) else None
+        if not (columns := list(zip(*rows, strict=True))):
             raise InputError(f"{self.path} has no rows of data. Check `path`.")
         numeric = [i for i, column in enumerate(columns) if _is_numeric(column)]
         samples = numeric or list(range(1, len(columns)))
@@ -49,25 +50,6 @@ class Transposed(Sheet):
 
     def decimal(self) -> str:
         return self._grid.decimal()
-
-    def _regular_rows(self) -> list[Row]:
-        numbered = []
-        for line, row in self._grid.cells():
-            if any(map(str.strip, row)):
-                numbered.append((line, row))
-                check_unpacked(self.path, 8 * len(row) * len(numbered), self.source)
-        width = usual_width([row for _, row in numbered])
-        rows: list[Row] = []
-        for line, row in numbered:
-            if is_note(row, width):
-                self._grid.skip_line(line, row)
-            elif len(row) == width or (len(row) == width - 1 and not rows):
-                rows.append([""] * (width - len(row)) + row)  # R writes no name above its row names
-            else:
-                raise InputError(
-                    f"{self.path}, line {line}: {len(row)} cells where the table has {width}. Mend the row."
-                )
-        return rows
 
     def _has_header(self, first: Row) -> bool:
         """The first row names the samples, unless it is the labels or holds values as the others do."""

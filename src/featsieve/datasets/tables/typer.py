@@ -69,15 +69,10 @@ class Typed(NamedTuple):
 
     def note(self, name: str, reading: Reading) -> None:
         """Record how the feature `name` was read."""
-        reading.columns[name] = self.kind
-        if self.date_order:
-            reading.date_orders[name] = self.date_order
-        if self.unit:
-            reading.units[name] = self.unit
-        if self.other_units:
-            reading.other_units[name] = self.other_units
-        if self.censored:
-            reading.censored[name] = self.censored
+        facts = {"columns": self.kind, "date_orders": self.date_order, "units": self.unit}
+        for key, fact in (facts | {"other_units": self.other_units, "censored": self.censored}).items():
+            if fact:
+                getattr(reading, key)[name] = fact
 
 
 @dataclass(frozen=True)
@@ -98,10 +93,8 @@ class Typer:
         if isinstance(column, np.ndarray):
             return Typed("numeric", self.numbers(name, column))
         filled = self._filled(column)
-        if not filled:
-            categories = self.categories(column)  # such as "none" and "-"
-            if len(categories.categories) > 1:
-                return categories
+        if not filled and len((marks := self.categories(column)).categories) > 1:  # such as "none" and "-"
+            return marks
         numbers = self._parse_numbers(list(filled.values()))
         if None not in numbers:
             return Typed("numeric", self._checked(name, _spread(column, filled, numbers)))
@@ -153,9 +146,7 @@ class Typer:
         [(unit, _)] = units.most_common(1)
         numbers = [each.to(unit) if each else None for each in measures.values()]
         # A unit with no number before it is a missing cell.
-        odd = [
-            at for at, number in zip(filled, numbers, strict=True) if number is None and filled[at] != unit
-        ]
+        odd = [at for at, each in zip(filled, numbers, strict=True) if each is None and filled[at] != unit]
         if odd and not (len(filled) >= _FEWEST_FOR_SLIPS and _are_few(len(odd), len(filled))):
             return None
         # A number in km/kg cannot be compared with those in kmpl, so it is read as missing.

@@ -33,9 +33,8 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     if first.source.sparse and label is None:
         raise InputError(f"{first.path}: which column is the label? Name it with {setting('label')}.")
     wanted = sorted({*(() if first.source.sparse else free), *marks, *named["time"]})
-    columns, ids, parts = _stacked_columns(
-        sheets, wanted, roles.nominal_columns(first) | marks, reading, label
-    )
+    strings = {*marks, *named["categorical"], *first.nominal}
+    columns, ids, parts = _stacked_columns(sheets, wanted, strings, reading, label)
     if not ids:
         raise InputError(f"{first.path} has no rows of data. Check `path`.")
 
@@ -78,9 +77,9 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
 
 
 def _typed(columns: dict[int, Any], sheet: Sheet, ids: list[str]) -> dict[int, Typed]:
-    typer, nominal, features = sheet.typer(ids), roles.nominal_columns(sheet), {}
-    for i, cells in columns.items():
-        column = untyped(cells)
+    typer, nominal = sheet.typer(ids), sheet.nominal.union(roles.named_columns(sheet)["categorical"])
+    features = {}
+    for i, column in zip(columns, map(untyped, columns.values()), strict=True):
         features[i] = typer.categories(column) if i in nominal else typer.infer(sheet.names[i], column)
     # A delimiter at the end of each line leaves an empty column with no name.
     nameless = sheet.unnamed if sheet.header else {len(sheet.names) - 1}
@@ -134,13 +133,12 @@ def _strings(column: Any) -> list[str]:
 def _digest_cells(data: Dataset) -> None:
     numeric = np.array([kind != "categorical" for kind in data.reading.columns.values()])
     numbers = data.table if numeric.all() else data.table.iloc[:, numeric]
-    words = data.table.iloc[:, ~numeric].astype("str").fillna("").to_numpy(dtype=object).tolist()
+    categories = data.table.iloc[:, ~numeric].astype("str").fillna("").to_numpy(dtype=object).tolist()
+    words = ["\0".join(row).encode() for row in categories]
     for rows in row_batches(len(data), len(numeric), BLOCK_CELLS):
         block = np.add(numbers.iloc[rows].to_numpy("<f8"), 0.0, order="C")  # -0 is 0
         block[np.isnan(block)] = np.inf  # NaN has many bit patterns
-        cells = (
-            row.tobytes() + "\0".join(more).encode() for row, more in zip(block, words[rows], strict=True)
-        )
+        cells = (row.tobytes() + more for row, more in zip(block, words[rows], strict=True))
         data.reading.add_to_digest(data.parts[rows], data.labels[rows], cells)
 
 

@@ -83,9 +83,7 @@ class Workbook(Grid):
         for index, values in enumerate(self._sheet.iter_rows()):
             row = list(map(as_text, values))
             if self.source.decimal == ",":  # it is for numbers stored as text, and the others must agree
-                row = [
-                    c.replace(".", ",") if type(v) is float else c for c, v in zip(row, values, strict=True)
-                ]
+                row = [as_text(v).replace(".", ",") if type(v) is float else as_text(v) for v in values]
             running = [each for each in running if each[1] >= index]
             for column, _, cell in running:
                 row[column] = cell
