@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris, load_wine
 from threadpoolctl import threadpool_info
 
 from featsieve.selectors.genetic.methods import guidance, mutation_rate, scaled, temperature
-from featsieve.selectors.genetic.search import Search, flip_genes, one_point_crossover
+from featsieve.selectors.genetic.search import Search, crossed, flip_genes
 from featsieve.selectors.wrapper import Validation
 
 GENETIC = ["cfs_ga", "ga", "ga_sensitivity", "varclus_ga"]
@@ -113,7 +113,7 @@ def test_enumeration_tries_exactly_the_subsets_within_the_cap():
 
 def test_crossover_swaps_the_genes_after_the_cut_and_leaves_an_odd_parent():
     parents = np.array([[1] * 4, [0] * 4, [1] * 4], dtype=bool)
-    children = one_point_crossover(np.random.default_rng(0), parents, 1.0, np.array([0, 1.0, 0]))
+    children = crossed(np.random.default_rng(0), parents, 1.0, np.array([0, 1.0, 0]))
     assert children.tolist() == [[1, 1, 0, 0], [0, 0, 1, 1], [1, 1, 1, 1]]
 
 

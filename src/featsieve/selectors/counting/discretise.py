@@ -29,14 +29,9 @@ class Codes:
         return self.values.min(axis=0) == self.levels - 1
 
 
-def discrete_codes(problem: Problem, method: str = "mdl", bins: int = 10) -> Codes:
-    """Bins of the numeric columns, and the categories of the others. Missing cells get a code of their own.
-
-    On text it gives dense presence bits, so it is for a pool of terms only.
-    """
-    if problem.kind == "counts":
-        values = problem.x.astype(bool).toarray().view(np.uint8)
-    elif not problem.categorical.any() and problem.missing is None:
+def discrete_codes(problem: Problem, method: str, bins: int = 10) -> Codes:
+    """Bins of the numeric columns, and the categories of the others. Missing cells get their own code."""
+    if not problem.categorical.any() and problem.missing is None:
         values = discretise(problem.x, problem.y, method, bins)
     else:
         values = np.empty(problem.x.shape, dtype=np.uint32)

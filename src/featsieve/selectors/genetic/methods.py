@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 
 from featsieve.selectors.genetic.clustered import cluster_variables
-from featsieve.selectors.genetic.search import (
-    Search,
-    fittest_first,
-    flip_each_gene,
-    flip_genes,
-    one_point_crossover,
-    roulette,
-)
+from featsieve.selectors.genetic.search import Breeding, Search, crossed, fittest_first, flip_genes, roulette
 from featsieve.selectors.greedy.merit import Merit
 from featsieve.selectors.narrowing import candidate_columns
 from featsieve.selectors.problem import Problem
@@ -32,41 +25,27 @@ MAX_ENUMERATED = 8
 """Every subset of a cluster of this many variables is tried."""
 
 
-def ga(
-    problem: Problem,
-    k: int | None,
-    *,
-    population: int,
-    generations: int,
-    crossover: float,
-    mutation: float | None,
-    **fitness_options: Any,
-) -> Selection:
+def ga(problem: Problem, k: int | None, **options: Any) -> Selection:
     """The simple algorithm: roulette selection, one elite, one-point crossover and mutation of each gene."""
-    accuracy = Accuracy(problem, **fitness_options)
+    population, generations, crossover, mutation = Breeding.taken_from(options)
+    accuracy = Accuracy(problem, **options)
     search = Search(problem, k, accuracy.genes, accuracy.of)
     rng, parents = search.rng, search.random_population(population)
     for fitness in search.generations(parents, generations):
-        children = one_point_crossover(rng, parents[roulette(rng, fitness, population)], crossover)
-        parents[:] = flip_each_gene(rng, children, 1 / parents.shape[1] if mutation is None else mutation)
+        children = crossed(rng, parents[roulette(rng, fitness, population)], crossover)
+        parents[:] = children ^ (
+            rng.random(children.shape) < (1 / parents.shape[1] if mutation is None else mutation)
+        )
         parents[0] = search.best
     return search.result(accuracy.notes)
 
 
 def cfs_ga(
-    problem: Problem,
-    k: int | None,
-    *,
-    population: int,
-    generations: int,
-    crossover: float,
-    mutation: float,
-    zero_as_one: bool,
-    locally_predictive: bool,
-    max_columns: int | None,
+    problem: Problem, k: int | None, *, zero_as_one: bool, locally_predictive: bool, **options: Any
 ) -> Selection:
     """Yu and Huang (2012), with the operators of Weka's GeneticSearch. The most relevant come first."""
-    candidates, notes = candidate_columns(problem, max_columns)
+    population, generations, crossover, mutation = Breeding.taken_from(options)
+    candidates, notes = candidate_columns(problem, **options)
     columns = np.union1d(candidates, problem.keep)
     pool = problem.subset(columns)
     merit = Merit(pool, zero_as_one)
@@ -79,7 +58,8 @@ def cfs_ga(
         if not np.ptp(merits):
             break
         mates = roulette(rng, scaled(merits), population + population % 2 - 2)
-        children = flip_each_gene(rng, one_point_crossover(rng, parents[mates], crossover), mutation)
+        children = crossed(rng, parents[mates], crossover)
+        children ^= rng.random(children.shape) < mutation
         # An individual drawn as its own mate gives one copy with one gene flipped, and one exact copy.
         twins = np.repeat(mates[::2] == mates[1::2], 2)
         children[twins] = flip_genes(rng, parents[mates[twins]], 1 - np.arange(twins.sum()) % 2)
@@ -98,20 +78,11 @@ def scaled(merits: np.ndarray) -> np.ndarray:
 
 
 def ga_sensitivity(
-    problem: Problem,
-    k: int | None,
-    *,
-    population: int,
-    generations: int,
-    crossover: float,
-    mutation: float,
-    elite: float,
-    size_reward: float,
-    stall_limit: int,
-    **fitness_options: Any,
+    problem: Problem, k: int | None, *, elite: float, size_reward: float, stall_limit: int, **options: Any
 ) -> Selection:
     """Zhang, Shan, Duan and Zhang: operators guided by each gene's effect, an adaptive rate, annealing."""
-    accuracy = Accuracy(problem, **fitness_options)
+    population, generations, crossover, mutation = Breeding.taken_from(options)
+    accuracy = Accuracy(problem, **options)
     n_features = len(accuracy.genes) + len(problem.keep)
     reward = min(size_reward, MAX_SIZE_REWARD / n_features)
 
@@ -126,7 +97,7 @@ def ga_sensitivity(
         mates = fittest_first(parents, fitness)
         if len(others := mates[round(elite * population) :]):
             others[:] = others[roulette(rng, fitness[others], len(others))]
-        children = one_point_crossover(rng, parents[rng.permutation(mates)], crossover, distinctness[1:])
+        children = crossed(rng, parents[rng.permutation(mates)], crossover, distinctness[1:])
         flips = rng.binomial(len(sensitivity), mutation_rate(mutation, gain), population)
         children = flip_genes(rng, children, flips, sensitivity)
         gain, stalled = (search.evaluate(children).max() - fitness.max()) / (fitness.max() or 1), stalled + 1
@@ -152,19 +123,10 @@ def temperature(generation: int) -> float:
     return FIRST_TEMPERATURE * COOLING ** (generation**COOLING_POWER)
 
 
-def varclus_ga(
-    problem: Problem,
-    k: int | None,
-    *,
-    clusters: int | None,
-    population: int,
-    generations: int,
-    mutation: float,
-    **fitness_options: Any,
-) -> Selection:
+def varclus_ga(problem: Problem, k: int | None, *, clusters: int | None, **options: Any) -> Selection:
     """Search each cluster of variables, and then their winners. `history` is that of the last search."""
-    accuracy = Accuracy(problem, **fitness_options)
-    winners: list[int] = []
+    breeding, winners = Breeding.taken_from(options), list[int]()
+    accuracy = Accuracy(problem, **options)
     with limit_threads(1):
         groups = cluster_variables(_correlation(accuracy), clusters) if len(accuracy.genes) else []
     for group in groups:
@@ -172,10 +134,10 @@ def varclus_ga(
         if len(group) <= MAX_ENUMERATED:
             search.try_every_subset()
         else:
-            _evolve(search, population, generations, mutation)
+            _evolve(search, breeding)
         winners.extend(search.genes[search.best])
     search = Search(problem, k, np.array(sorted(winners), dtype=np.intp), accuracy.of)
-    _evolve(search, population, generations, mutation)
+    _evolve(search, breeding)
     sizes = ", ".join(str(len(group)) for group in groups)
     return search.result((*accuracy.notes, Note.of("genetic.clusters", sizes=sizes, n=len(winners))))
 
@@ -192,10 +154,11 @@ def _correlation(accuracy: Accuracy) -> np.ndarray:
     return correlation
 
 
-def _evolve(search: Search, size: int, generations: int, mutation: float) -> None:
+def _evolve(search: Search, breeding: Breeding) -> None:
     """Uniformly drawn parents; a child mutates in one gene or none; the best of both generations survive."""
+    size, generations, crossover, mutation = breeding
     rng, parents = search.rng, search.random_population(size)
     for _ in search.generations(parents, generations):
-        children = one_point_crossover(rng, parents[rng.integers(size, size=size)], 1.0)
+        children = crossed(rng, parents[rng.integers(size, size=size)], crossover)
         everyone = np.vstack([parents, flip_genes(rng, children, rng.binomial(1, mutation, size))])
         parents[:] = everyone[fittest_first(everyone, search.evaluate(everyone))[:size]]

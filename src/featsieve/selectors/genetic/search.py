@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +15,20 @@ from featsieve.selectors.wrapper import Score, score_each
 log = logging.getLogger(__name__)
 
 REPORTS = 10
+
+
+class Breeding(NamedTuple):
+    """The options that the searches share. Each has its own use for the two rates."""
+
+    population: int
+    generations: int
+    crossover: float
+    mutation: Any
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Breeding":
+        """They are removed from `options`. Without `crossover`, every pair is crossed."""
+        return cls(*(options.pop(name, 1.0) for name in cls._fields))
 
 
 class Search:
@@ -95,10 +110,10 @@ def roulette(rng: Generator, weights: np.ndarray, size: int) -> np.ndarray:
     return rng.choice(len(weights), size, p=weights / total if total > 0 else None)
 
 
-def one_point_crossover(
+def crossed(
     rng: Generator, parents: np.ndarray, rate: float, cut_weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """Cross rows 0 and 1, 2 and 3, and so on. `cut_weights[i]` weighs the cut just after gene i."""
+    """Cut rows 0 and 1, 2 and 3, and so on, and swap their ends. `cut_weights[i]` is for after gene i."""
     n_pairs, n_genes = len(parents) // 2, parents.shape[1]
     cuts = roulette(rng, np.zeros(n_genes - 1) if cut_weights is None else cut_weights, n_pairs)
     swapped = (np.arange(n_genes) > cuts[:, None]) & (rng.random((n_pairs, 1)) < rate)
@@ -107,10 +122,6 @@ def one_point_crossover(
     children[first] = np.where(swapped, parents[second], parents[first])
     children[second] = np.where(swapped, parents[first], parents[second])
     return children
-
-
-def flip_each_gene(rng: Generator, population: np.ndarray, rate: float) -> np.ndarray:
-    return population ^ (rng.random(population.shape) < rate)
 
 
 def flip_genes(

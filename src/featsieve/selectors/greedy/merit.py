@@ -43,9 +43,8 @@ class Merit:
             su[su < INDEPENDENT] = 1
         return su
 
-    def __call__(self, subset: np.ndarray) -> float:
-        """The merit of a mask or of column indices. It holds features x features: use it on a pool."""
-        columns = np.flatnonzero(subset) if subset.dtype == bool else subset
+    def __call__(self, columns: np.ndarray) -> float:
+        """The merit of those columns. It holds features x features: use it on a pool."""
         if not len(columns):
             return 0.0
         between = self._matrix[columns][:, columns].sum()

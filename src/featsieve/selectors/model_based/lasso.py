@@ -1,8 +1,5 @@
 """The lasso (Tibshirani, 1996): L1-penalised linear or logistic regression, as glmnet's users run it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +7,7 @@ from scipy.sparse import issparse
 from scipy.special import expit, logit
 from sklearn.linear_model import Lasso
 
-from featsieve.selectors.model_based.path import Path, Side, Solver, first_with
+from featsieve.selectors.model_based.path import Path, Side, first_with
 from featsieve.selectors.narrowing import inner_folds, sample_rows
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import rank
@@ -48,40 +45,29 @@ def _fit_logistic(part: Any, side: Side, c: float) -> np.ndarray:
     return side.y - expit(score)
 
 
-@dataclass(frozen=True)
-class _Family:
-    solve: Solver
-    link: Callable[[float], float]
-    """The intercept of a model without weights, from the mean output."""
-    loss: Callable[[np.ndarray, np.ndarray], np.ndarray]
-    """Each row's deviance, from its output and its score."""
-
-    def path(self, x: Any, outputs: np.ndarray) -> Path:
-        path = Path(x, outputs, self.solve, GROWTH)
-        for side in path.sides:
-            side.intercept = self.link(side.y.mean())
-        return path
+def _path(problem: Problem, x: Any, outputs: np.ndarray) -> Path:
+    """Linear for a number, and otherwise logistic."""
+    is_linear = problem.target.kind == "number"
+    path = Path(x, outputs, _fit_squares if is_linear else _fit_logistic, GROWTH)
+    for side in path.sides:
+        side.intercept = side.y.mean() if is_linear else logit(side.y.mean())
+    return path
 
 
-LINEAR = _Family(_fit_squares, float, lambda y, score: np.square(y - score))
-LOGISTIC = _Family(_fit_logistic, logit, lambda y, score: 2 * (np.logaddexp(0, score) - y * score))
+def _deviance(problem: Problem, y: np.ndarray, score: np.ndarray) -> np.ndarray:
+    return (
+        np.square(y - score) if problem.target.kind == "number" else 2 * (np.logaddexp(0, score) - y * score)
+    )
 
 
-def _lasso(
-    family: _Family,
-    problem: Problem,
-    k: int | None,
-    *,
-    own_size: bool,
-    rule: str,
-    folds: int,
-    max_rows: int | None,
+def lasso(
+    problem: Problem, k: int | None, *, own_size: bool, rule: str, folds: int, max_rows: int | None
 ) -> Selection:
     problem, notes = sample_rows(problem, max_rows if own_size else None)
-    path, owner = problem.view(_whole_path, family)
     if not own_size:
-        return first_with(problem, k, path, owner, N_STEPS)
-    losses, errors = _cross_validate(problem, family, path.x, folds)
+        return with_k_weights(problem, k)
+    path, owner = problem.view(_whole_path)
+    losses, errors = _cross_validate(problem, path, folds)
     best = int(losses.argmin())
     # Step 0 of the curve is the model without weights.
     fits = [path.at(each, owner) for each in range(len(losses) - 1)]
@@ -93,15 +79,13 @@ def _lasso(
             raise NothingChosen("no penalty leaves a weight. Set own_size to false to rank.")
         # On weak data some split prefers the empty model, and a study needs a model from every split.
         step = max(step, int(np.argmax(sizes > 0)))
-    note = Note.of(
-        "lasso.penalty",
-        folds=folds,
-        best=penalties[best],
-        n_best=sizes[best],
-        rule=rule,
-        taken=penalties[step],
-        n_taken=sizes[step],
-    )
+    figures = {
+        "best": penalties[best],
+        "n_best": sizes[best],
+        "taken": penalties[step],
+        "n_taken": sizes[step],
+    }
+    note = Note.of("lasso.penalty", folds=folds, rule=rule, **figures)
     scores = fits[max(step, 1) - 1][1]
     curve = PenaltyPath(
         penalties, sizes, losses, errors, [each for _, each in path.steps[: len(fits)]], owner, step
@@ -109,22 +93,20 @@ def _lasso(
     return Selection(rank(scores)[: sizes[step]], scores, notes=(note, *notes), path=curve)
 
 
-logistic_lasso = partial(_lasso, LOGISTIC)
-linear_lasso = partial(_lasso, LINEAR)
-linear_l1 = partial(linear_lasso, own_size=False, rule="", folds=0, max_rows=None)
+def with_k_weights(problem: Problem, k: int | None) -> Selection:
+    return first_with(problem, k, *problem.view(_whole_path), N_STEPS)
 
 
-def _whole_path(problem: Problem, family: _Family) -> tuple[Path, np.ndarray]:
+def _whole_path(problem: Problem) -> tuple[Path, np.ndarray]:
     x, owner = model_input(problem)
-    return family.path(x, problem.target.outputs(problem.y)), owner
+    return _path(problem, x, problem.target.outputs(problem.y)), owner
 
 
-def _cross_validate(problem: Problem, family: _Family, x: Any, folds: int) -> tuple[np.ndarray, np.ndarray]:
+def _cross_validate(problem: Problem, whole: Path, folds: int) -> tuple[np.ndarray, np.ndarray]:
     """The mean loss on held-out rows at each step of the path, and its standard error over the folds."""
-    outputs, whole = problem.target.outputs(problem.y), problem.view(_whole_path, family)[0]
-    trials = []
+    x, outputs, trials = whole.x, problem.target.outputs(problem.y), []
     for trains in inner_folds(problem, folds):
-        path = family.path(x[trains], outputs[trains])
+        path = _path(problem, x[trains], outputs[trains])
         path.c = whole.first_c / trains.mean()  # the same penalty for each row
         trials.append((path, x[~trains], outputs[~trains].T))
     means, errors = np.empty((2, N_STEPS + 1))
@@ -134,7 +116,7 @@ def _cross_validate(problem: Problem, family: _Family, x: Any, folds: int) -> tu
             if step:
                 path.advance()
             scores = np.array([held @ side.weights + side.intercept for side in path.sides])
-            losses.append(family.loss(truths, scores).sum(axis=0).mean())
+            losses.append(_deviance(problem, truths, scores).sum(axis=0).mean())
         means[step], errors[step] = np.mean(losses), np.std(losses, ddof=1) / np.sqrt(len(losses))
         best = means[: step + 1].argmin()
         if step - best >= PATIENCE and means[step] > means[best] + errors[best]:

@@ -1,8 +1,6 @@
 """Recursive feature elimination by a linear model (Guyon et al., Machine Learning 46, 2002)."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,39 +11,24 @@ from featsieve.selectors.selection import Selection
 
 
 def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
-    svm = None
-
-    def weights(x: Any, surviving: np.ndarray) -> np.ndarray:
-        nonlocal svm
-        start = svm and replace(svm, coef=svm.coef[:, surviving])
-        svm = fit_linear_svm(x, problem.y, c=c, class_weight="balanced" if balanced else None, start=start)
-        return svm.coef
-
-    return _eliminate(problem, step, weights)
-
-
-def ridge_rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
-    from featsieve.selectors.model_based.ridge_sieve import fit_ridge  # scikit-learn is slow to import
-
-    alpha = None
-
-    def weights(x: Any, surviving: np.ndarray) -> np.ndarray:
-        """The first fit sets the penalty. Later ones would flatter columns that were chosen on these rows."""
-        nonlocal alpha
-        coef, alpha = fit_ridge(x, problem.y, c, alpha)
-        return coef[None]
-
-    return _eliminate(problem, step, weights)
-
-
-def _eliminate(problem: Problem, step: float, weights: Callable[[Any, np.ndarray], np.ndarray]) -> Selection:
-    """`weights` takes a matrix and its columns' places in the last one, and returns outputs x columns."""
-    x, owner = model_input(problem)
+    """By an SVM, or for a number by ridge. Ridge keeps the penalty of its first fit, since a later choice
+    would flatter columns that were chosen on these rows."""
+    (x, owner), svm, alpha = model_input(problem), None, None
 
     def importance(features: np.ndarray) -> np.ndarray:
-        nonlocal x, owner
+        nonlocal x, owner, svm, alpha
         columns = np.flatnonzero(np.isin(owner, features))
         x, owner = x[:, columns], owner[columns]
-        return np.bincount(owner, np.square(weights(x, columns)).sum(axis=0), problem.n_features)
+        if problem.target.kind == "number":
+            from featsieve.selectors.model_based.ridge_sieve import fit_ridge  # slow to import
+
+            weights, alpha = fit_ridge(x, problem.y, c, alpha)
+        else:
+            start = svm and replace(svm, coef=svm.coef[:, columns])
+            svm = fit_linear_svm(
+                x, problem.y, c=c, class_weight="balanced" if balanced else None, start=start
+            )
+            weights = svm.coef
+        return np.bincount(owner, np.square(np.atleast_2d(weights)).sum(axis=0), problem.n_features)
 
     return eliminate(problem, importance, lambda n: n - max(1, int(step * n)))

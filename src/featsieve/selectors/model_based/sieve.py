@@ -33,6 +33,8 @@ MAX_ENTRY_VISITS, FEWEST_GUIDE_PASSES = 30_000_000, 2
 """The same for the fit to all terms, whose cost is in the stored entries and not in the rows."""
 MANY_PROBLEMS = 64
 """With more classes or labels, each lot of this many gets its share of MAX_ROW_VISITS."""
+Pool = tuple[csc_array, np.ndarray, np.ndarray]
+"""The encoded columns that are searched, the feature behind each, and the guide."""
 
 
 def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None) -> Selection:
@@ -44,13 +46,12 @@ def sieve(problem: Problem, k: int | None, *, c: float, max_columns: int | None)
     candidates, notes = candidate_columns(problem, max_columns, ranking)
     searched = np.union1d(candidates, problem.keep)
     if problem.kind == "counts":
-        x, owner, guide = problem.x[:, searched], np.arange(len(searched)), guide[searched]
+        x, guide = problem.x[:, searched], guide[searched]
         x = csc_array(TermWeighting.fit(x).scale(x, np.float32))
-        guide = guide * _credibility(problem, x)
+        pool = x, np.arange(len(searched)), guide * _credibility(problem, x)
     else:
-        is_whole = len(searched) == problem.n_features
-        x, owner, guide = _table_pool(problem if is_whole else problem.subset(searched))
-    order = searched[_grow(problem, x, owner, guide, searched, min(k, len(searched)), c)]
+        pool = _table_pool(problem if len(searched) == problem.n_features else problem.subset(searched))
+    order = searched[_grow(problem, pool, searched, min(k, len(searched)), c)]
     return Selection(np.concatenate([order, ranking[~np.isin(ranking, searched)]])[:k], notes=notes)
 
 
@@ -96,8 +97,7 @@ def _credibility(problem: Problem, x: csc_array) -> np.ndarray:
     return np.asarray(expit(half_g2 - np.log(np.sqrt(n) * max(2, len(signed_cost)))))
 
 
-def _table_pool(problem: Problem) -> tuple[csc_array, np.ndarray, np.ndarray]:
-    """The encoded table, the feature behind each of its columns, and the guide."""
+def _table_pool(problem: Problem) -> Pool:
     table, owner = model_input(problem)
     table[:, problem.categorical[owner]] *= np.sqrt(2)  # two even categories then weigh as one number does
     guide = _mean_gaps(table, problem.y)
@@ -120,17 +120,9 @@ def _mean_gaps(table: np.ndarray, y: np.ndarray) -> np.ndarray:
     return (means - means.mean(axis=0))[1 if len(means) == 2 else 0 :]  # two classes are one problem
 
 
-def _grow(
-    problem: Problem,
-    x: csc_array,
-    owner: np.ndarray,
-    guide: np.ndarray,
-    searched: np.ndarray,
-    k: int,
-    c: float,
-) -> np.ndarray:
+def _grow(problem: Problem, pool: Pool, searched: np.ndarray, k: int, c: float) -> np.ndarray:
     """Choose k places in `searched`, in rounds that ignore k: a short run is the start of a longer one."""
-    codes, signed_cost = _costs(problem, c)
+    (x, owner, guide), (codes, signed_cost) = pool, _costs(problem, c)
     cost = np.ascontiguousarray(signed_cost.T, dtype=np.float32)[codes]
     fixed = (
         (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data),

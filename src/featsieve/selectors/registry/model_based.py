@@ -26,7 +26,7 @@ METHODS: list[Method] = [
         "l1",
         "An L1-penalised linear SVM (for a number, the lasso), weakened until k weights are not zero.",
         code="model_based.l1",
-        adapted={"number": "model_based.lasso:linear_l1"},
+        adapted={"number": "model_based.lasso:with_k_weights"},
         sizing="per_k",
     ),
     linear(
@@ -41,8 +41,8 @@ METHODS: list[Method] = [
         replace(FOLDS, default=10),
         Option("own_size", bool, True, "False weakens the penalty until k features have a weight."),
         replace(MAX_ROWS, default=50_000, help="With more rows, own_size works on a stratified sample."),
-        code="model_based.lasso:logistic_lasso",
-        adapted={"number": "model_based.lasso:linear_lasso"},
+        code="model_based.lasso",
+        targets=("classes", "number"),
         sizing="per_k",
     ),
     linear(
@@ -52,8 +52,7 @@ METHODS: list[Method] = [
         Option("c", Positive, 1.0, "The SVM's C, and on text ridge's."),
         Option("balanced", bool, False, "Weight each class by the inverse of its size."),
         code="model_based.rfe",
-        targets=AND_LABELS,
-        adapted={"number": "model_based.rfe:ridge_rfe"},
+        targets=("classes", "labels", "number"),
         pool=8000,
     ),
     linear(

@@ -57,7 +57,8 @@ class PresenceSpace(Space):
         return found
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return _sum_differences(rows, neighbours, shares, self._documents, len(self.constant))
+        ones = np.broadcast_to(1.0, len(self._documents[2]))
+        return _sum_gaps(rows, neighbours, shares, self._documents, ones, len(self.constant))
 
 
 @njit(cache=True, nogil=True)
@@ -133,33 +134,6 @@ def _take_smallest(keys: np.ndarray, shift: int, found: np.ndarray, start: int, 
         keys[position] = taken
 
 
-@njit(cache=True, nogil=True)
-def _sum_differences(
-    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, documents: Documents, n_terms: int
-) -> np.ndarray:
-    """`held` sums the shares of the neighbours that hold a term, which is its weight where the row lacks it.
-
-    For the row's own terms, the shares of the other neighbours count instead, and go to `weights`.
-    """
-    starts, stops, terms = documents
-    weights, held = np.zeros(n_terms), np.zeros(n_terms)
-    for at, row in enumerate(rows):
-        for entry in range(starts[row], stops[row]):
-            weights[terms[entry]] += held[terms[entry]]
-            held[terms[entry]] = 0
-        total = 0.0
-        for slot in range(shares.shape[1]):
-            other, share = neighbours[at, slot], shares[at, slot]
-            if share != 0:
-                total += share
-                for entry in range(starts[other], stops[other]):
-                    held[terms[entry]] += share
-        for entry in range(starts[row], stops[row]):
-            weights[terms[entry]] += total - held[terms[entry]]
-            held[terms[entry]] = 0
-    return weights + held
-
-
 class ProbabilitySpace(Space):
     """Euclidean distance between relative frequencies; differences also weigh in P(own class | term)."""
 
@@ -171,7 +145,8 @@ class ProbabilitySpace(Space):
         in_class = problem.view(document_counts)[np.repeat(problem.y[self.by_class], lengths), x.indices]
         by_term, places = x.tocsc(), (x.indptr.astype(np.uint64), unsigned(x.indices))
         self._frequencies, self._squares = (*places, x.data), x.power(2).sum(axis=1)
-        self._values = *places, x.data * in_class / problem.view(document_frequency)[x.indices]
+        self._documents = places[0][:-1], places[0][1:], places[1]
+        self._values = x.data * in_class / problem.view(document_frequency)[x.indices]
         self._postings = by_term.indptr.astype(np.uint64), unsigned(by_term.indices), by_term.data
 
     def nearest(self, rows: np.ndarray) -> np.ndarray:
@@ -180,7 +155,7 @@ class ProbabilitySpace(Space):
         return self.nearest_by(rows, out.round(12, out=out))[0]  # rounded so that equal distances tie
 
     def differences(self, rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return _sum_gaps(rows, neighbours, shares, self._values, len(self.constant))
+        return _sum_gaps(rows, neighbours, shares, self._documents, self._values, len(self.constant))
 
 
 @njit(cache=True, nogil=True)
@@ -196,24 +171,27 @@ def _subtract_products(rows: np.ndarray, by_row: Sparse, by_term: Sparse, out: n
 
 @njit(cache=True, nogil=True)
 def _sum_gaps(
-    rows: np.ndarray, neighbours: np.ndarray, shares: np.ndarray, by_row: Sparse, n_terms: int
+    rows: np.ndarray,
+    neighbours: np.ndarray,
+    shares: np.ndarray,
+    documents: Documents,
+    values: np.ndarray,
+    width: int,
 ) -> np.ndarray:
     """Each term's sum of share x |own value - neighbour's|, from only the entries that are stored."""
-    starts, terms, values = by_row
-    own, weights = np.zeros(n_terms), np.zeros(n_terms)
+    starts, stops, terms = documents
+    own, weights = np.zeros(width), np.zeros(width)
     for at, row in enumerate(rows):
-        total = 0.0
-        for share in shares[at]:
-            total += share
-        for entry in range(starts[row], starts[row + 1]):
+        total = shares[at].sum()
+        for entry in range(starts[row], stops[row]):
             own[terms[entry]] = values[entry]
             weights[terms[entry]] += total * values[entry]
         for slot, other in enumerate(neighbours[at]):
             share = shares[at, slot]
             if share != 0:
-                for entry in range(starts[other], starts[other + 1]):
+                for entry in range(starts[other], stops[other]):
                     term = terms[entry]
                     weights[term] += share * (abs(own[term] - values[entry]) - own[term])
-        for entry in range(starts[row], starts[row + 1]):
+        for entry in range(starts[row], stops[row]):
             own[terms[entry]] = 0
     return weights
