@@ -57,8 +57,8 @@ class Classifier:
 
     @property
     def rows_held(self) -> int:
-        """How many training rows it keeps, which the model card must disclose."""
-        return 0
+        """How many training rows it keeps, which the model card must disclose: its `rows` or `vectors`."""
+        return sum(getattr(self, name).shape[0] for name in ("rows", "vectors") if hasattr(self, name))
 
     @property
     def by_cosine(self) -> bool:

@@ -29,10 +29,6 @@ class LabelBlend(Classifier):
         smooth = Kernel(self.vectors, self.gamma).times(x * self.stretch, self.coef)
         return smooth + self.forest.preferences(x) + self.intercept
 
-    @property
-    def rows_held(self) -> int:
-        return len(self.vectors)
-
 
 def fit_labels(training: Training) -> LabelBlend:
     from scipy.linalg import cho_factor, cho_solve

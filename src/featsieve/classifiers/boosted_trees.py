@@ -21,18 +21,6 @@ MAX_LEAVES = 64
 _ALL_LEAVES = np.uint64(2**MAX_LEAVES - 1)
 _ON_CATEGORIES, _MISSING_GOES_LEFT, _HAD_MISSING = 1, 2, 8
 """The bits of a split's `decision_type` in LightGBM."""
-_FIELDS = {"threshold": float, "leaf_value": float} | dict.fromkeys(
-    [
-        "split_feature",
-        "decision_type",
-        "left_child",
-        "right_child",
-        "num_cat",
-        "cat_boundaries",
-        "cat_threshold",
-    ],
-    np.int64,
-)
 
 
 class _Column(NamedTuple):
@@ -114,7 +102,7 @@ class BoostedTrees(Classifier):
 
 def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
     """One model, whose margins are the sum of each booster's times its weight."""
-    trees = read_trees(*boosters, **_FIELDS)
+    trees = read_trees(*boosters)
     is_split = trees["is_split"]
     feature, threshold, decision = (
         trees[name][is_split] for name in ("split_feature", "threshold", "decision_type")

@@ -40,10 +40,6 @@ class Neighbours(Classifier):
             yield votes.reshape(-1, n_classes) / nearest.shape[1]
 
     @property
-    def rows_held(self) -> int:
-        return len(self.y)
-
-    @property
     def by_cosine(self) -> bool:
         settings = self._settings
         return bool(self.weighting) and (settings["metric"], settings["weights"]) == ("cosine", "uniform")

@@ -41,11 +41,11 @@ class ClassifierEntry:
         return f"featsieve.{FORMS[self.targets[0]].learner}s.{self.family or self.name}"
 
 
-_CLASSES_OR_LABELS: tuple[TargetKind, ...] = ("classes", "labels")
+_classifier = partial(ClassifierEntry, targets=("classes", "labels"))
 """Several labels go to the module's `fit_labels` if it has one, and else to `fit` one at a time."""
 
 ENTRIES = [
-    ClassifierEntry(
+    _classifier(
         "svm",
         "C class_weight bayes compact dual fit_intercept intercept_scaling loss max_iter multi_class "
         "penalty tol",
@@ -53,45 +53,25 @@ ENTRIES = [
         rounding_option="compact",
         flags_missing=True,
         minutes_per_gb=6,
-        targets=_CLASSES_OR_LABELS,
     ),
-    ClassifierEntry(
-        "svm_rbf",
-        "C gamma class_weight tol max_iter",
-        "kernel_svm",
-        max_rows=20_000,
-        targets=_CLASSES_OR_LABELS,
-    ),
-    ClassifierEntry(
-        "nb",
-        "alpha fit_prior var_smoothing",
-        "multinomial_bayes gaussian_bayes",
-        minutes_per_gb=1,
-        targets=_CLASSES_OR_LABELS,
-    ),
+    _classifier("svm_rbf", "C gamma class_weight tol max_iter", "kernel_svm", max_rows=20_000),
+    _classifier("nb", "alpha fit_prior var_smoothing", "multinomial_bayes gaussian_bayes", minutes_per_gb=1),
     ClassifierEntry("knn", "n_neighbors metric weights", "neighbours", max_rows=100_000, minutes_per_gb=5),
-    ClassifierEntry(
-        "logistic",
-        "C class_weight fit_intercept l1_ratio max_iter solver tol",
-        flags_missing=True,
-        targets=_CLASSES_OR_LABELS,
-    ),
-    ClassifierEntry(
+    _classifier("logistic", "C class_weight fit_intercept l1_ratio max_iter solver tol", flags_missing=True),
+    _classifier(
         "forest",
         "n_estimators criterion max_depth min_samples_split min_samples_leaf max_features max_leaf_nodes "
         "bootstrap max_samples class_weight",
         "forest",
         draws_columns=True,
-        targets=_CLASSES_OR_LABELS,
     ),
-    ClassifierEntry(
+    _classifier(
         "boosting",
         "n_estimators learning_rate num_leaves max_depth min_child_samples colsample_bytree "
         "feature_fraction_bynode subsample reg_lambda max_bin extra_trees class_weight blend",
         "boosted_trees blended_trees",
         takes_raw_cells=True,
         draws_columns=True,
-        targets=_CLASSES_OR_LABELS,
     ),
 ]
 _CLASSIFIER = {each.name: each for each in ENTRIES}

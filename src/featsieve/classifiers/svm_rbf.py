@@ -33,10 +33,6 @@ class KernelSvm(Classifier):
         batches = row_batches(x.shape[0], max(self.rows_held, len(self.class_sizes) ** 2))
         return margins_as_preferences(np.concatenate([self._margins(x[rows]) for rows in batches]))
 
-    @property
-    def rows_held(self) -> int:
-        return int(self.vectors.shape[0])
-
     def _margins(self, x: Any) -> np.ndarray:
         kernel, ends = self._kernel(x), np.append(0, self.class_sizes.cumsum())
         pulls = [kernel[:, a:b] @ self.dual_coef[:, a:b].T for a, b in pairwise(ends)]

@@ -11,6 +11,12 @@ from featsieve.target.base import Target
 if TYPE_CHECKING:
     from lightgbm import Booster, Dataset
 
+FIELDS = {
+    **dict.fromkeys(["threshold", "internal_value", "leaf_value"], float),
+    **dict.fromkeys(["num_leaves", "split_feature", "decision_type", "left_child", "right_child"], int),
+    **dict.fromkeys(["num_cat", "cat_boundaries", "cat_threshold"], int),
+}
+
 
 def binned(x: Any, categorical: np.ndarray, like: "Dataset | None" = None, **parameters: Any) -> "Dataset":
     """`x` is sparse, or a table that may hold NaN. `categorical` marks the columns of category codes.
@@ -38,14 +44,14 @@ def train_booster(
     return lightgbm.train(target.loss(y) | fixed | parameters, data, rounds, keep_training_booster=True)
 
 
-def read_trees(*boosters: "Booster", **kinds: type) -> dict[str, np.ndarray]:
-    """The named fields of LightGBM's text format, which is many times quicker to get than its JSON.
+def read_trees(*boosters: "Booster") -> dict[str, np.ndarray]:
+    """The FIELDS of LightGBM's text format, which is many times quicker to get than its JSON.
 
-    Each is an array of the given type, with a row for each tree that has the field, padded with zeros.
+    Each is an array, with a row for each tree that has the field, padded with zeros.
     A child of -1 is leaf 0, and each split precedes its children. `is_split` tells splits from padding.
     """
     text, fields = "".join(booster.model_to_string() for booster in boosters), {}
-    for name, kind in (kinds | {"num_leaves": int}).items():
+    for name, kind in FIELDS.items():
         lines = re.findall(f"\n{name}=(.*)", text)
         sizes = np.array([line.count(" ") + bool(line) for line in lines], dtype=int)
         fields[name] = np.zeros((len(lines), sizes.max(initial=0)), dtype=kind)

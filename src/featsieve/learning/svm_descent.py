@@ -129,8 +129,7 @@ def descend(
         records[:, :LANES], records[:, :width] = 0, duals[block].T
         registers[MARGIN], registers[MARGIN, width:] = 1, -_HUGE  # a spare lane has nothing to reach
         state = weight, intercept, registers, np.arange(n_rows, dtype=np.uint32)
-        arguments: Any = *arrays, records, facts, side, ridge, tolerance, max_passes, *state
-        solved[block] = _descend(*arguments)
+        solved[block] = _descend(arrays, (records, facts, side, ridge), state, tolerance, max_passes)
         duals[block] = records[:, :width].T
         weights[block, :-1], weights[block, -1] = weight[:, :width].T, intercept[:width]
     return weights, solved
@@ -168,24 +167,12 @@ def _dot_row(indices: np.ndarray, values: np.ndarray, start: int, stop: int, zer
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _descend(
-    indices: np.ndarray,
-    values: np.ndarray,
-    records: np.ndarray,
-    facts: np.ndarray,
-    side: np.ndarray,
-    ridge: np.ndarray,
-    tolerance: float,
-    max_passes: int,
-    weight: np.ndarray,
-    intercept: np.ndarray,
-    registers: np.ndarray,
-    order: np.ndarray,
-) -> bool:
+def _descend(x: tuple, rows: tuple, state: tuple, tolerance: float, max_passes: int) -> bool:
     """`facts` is `records` read as integers. Lanes become numbers through `registers`.
 
     The intercept is `coarse + fine`. Every row's dual answers to it, so one float32 would be too rough.
     """
+    (indices, values), (records, facts, side, ridge), (weight, intercept, registers, order) = x, rows, state
     margin, zero = _load(registers, MARGIN), _load(registers, FINE)
     for row in range(len(order)):
         length = 0.0

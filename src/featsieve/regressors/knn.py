@@ -21,10 +21,6 @@ class NeighbourMean(Regressor):
     def values(self, x: Any) -> np.ndarray:
         return self._scikit_learn.predict(x)
 
-    @property
-    def rows_held(self) -> int:
-        return len(self.y)
-
     @cached_property
     def _scikit_learn(self) -> Any:
         from sklearn.neighbors import KNeighborsRegressor

@@ -30,10 +30,6 @@ class KernelSum(Regressor):
     def values(self, x: Any) -> np.ndarray:
         return self._kernel.times(x, self.coef) + self.intercept
 
-    @property
-    def rows_held(self) -> int:
-        return len(self.coef)
-
     @cached_property
     def _kernel(self) -> Kernel:
         return Kernel(self.vectors, self.gamma)

@@ -14,9 +14,9 @@ from featsieve.errors import Refusal
 from featsieve.selectors import custom
 from featsieve.selectors.categories import with_few_categories
 from featsieve.selectors.each_label import label_by_label
-from featsieve.selectors.problem import Problem, as_classes, find_columns, standardised
+from featsieve.selectors.problem import Problem, as_classes, find_columns
 from featsieve.selectors.registry import METHODS
-from featsieve.selectors.registry.method import AS_CLASSES, EACH_LABEL, STANDARDISED, Method, Sizing
+from featsieve.selectors.registry.method import AS_CLASSES, EACH_LABEL, Method, Sizing
 from featsieve.selectors.selection import Note, NothingChosen, Selection
 from featsieve.selectors.spec import DEFAULT_DEPTH, Spec
 from featsieve.selectors.threads import limit_threads
@@ -85,9 +85,7 @@ def _built_in(method: Method, options: dict[str, Any], k: int | None, problem: P
         if "combine" in method.options:
             options["combine"] = "max"  # of the label's presence and its absence
         return label_by_label(partial(_built_in, method, options, k), problem, k, combine)
-    if reference == STANDARDISED:
-        reference, problem = method.function, standardised(problem)
-    elif reference == AS_CLASSES:
+    if reference == AS_CLASSES:
         key, reference, problem = f"as_classes.{problem.target.kind}", method.function, as_classes(problem)
         adaptation = (Note.of(key, n=problem.n_classes),)
     module, function = reference.split(":")

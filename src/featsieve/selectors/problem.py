@@ -165,11 +165,6 @@ def _with_classes(problem: Problem) -> Problem:
     return replace(problem, y=problem.target.as_classes(problem.y), target=CLASSES, _views={})
 
 
-def standardised(problem: Problem) -> Problem:
-    """The problem with its number at mean 0 and variance 1, for models that work in single precision."""
-    return replace(problem, y=(problem.y - problem.y.mean()) / (problem.y.std() or 1), _views={})
-
-
 def strings(problem: Problem, name: str) -> np.ndarray:
     """The "terms", "texts" or "titles", as a new array for a user. A title is a text's first line."""
     given, key = (problem.names, "terms") if name == "terms" else (problem.texts, "texts")

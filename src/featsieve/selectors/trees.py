@@ -44,6 +44,8 @@ REJECTED, UNDECIDED, CONFIRMED = range(3)
 
 def sample_of(problem: Problem, max_rows: int | None, rng: np.random.Generator) -> Problem:
     """The rows that the trees work on, with NaN for missing cells and with categories numbered from 0."""
+    if problem.target.kind == "number":  # LightGBM works in single precision
+        problem = replace(problem, y=(problem.y - problem.y.mean()) / (problem.y.std() or 1), _views={})
     sample = problem.on_rows(balanced_rows(problem, max_rows, rng))
     for column in np.flatnonzero(problem.categorical):
         sample.x[:, column] = np.unique(sample.x[:, column], return_inverse=True)[1]
@@ -92,8 +94,7 @@ def held_out_gain(
         boost_from_average=False,
         **BINS | options,
     )
-    shape = {"split_feature": int, "left_child": int, "right_child": int}
-    trees = read_trees(booster, **shape, internal_value=float, leaf_value=float)
+    trees = read_trees(booster)
     leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=sample.threads)
     leaves = np.reshape(leaves, (held.sum(), -1)).T
     weights, truth = weights[held], target.outputs(sample.y)[held].T

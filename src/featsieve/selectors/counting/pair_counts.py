@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from featsieve.compiled import njit
+from featsieve.learning.submatrix import counts_in_rows
 from featsieve.selectors.counting.discretise import Codes, codes_of
 from featsieve.selectors.counting.information import mutual_information, xlogx
 from featsieve.selectors.counting.term_counts import document_counts, document_frequency, postings
@@ -20,8 +21,6 @@ COLUMNS_PER_BLOCK = 512
 CELLS_PER_THREAD = 500_000
 """Less work than this does not repay starting a thread."""
 
-Documents = tuple[np.ndarray, np.ndarray]
-"""Where each document starts in a list of the documents' terms, and that list."""
 Block = tuple[np.ndarray, np.ndarray]
 """Some columns of codes, and where each column's counters start."""
 
@@ -61,16 +60,15 @@ class PresenceSums:
     def __init__(self, problem: Problem) -> None:
         self._y, self._sizes, self._f = problem.y, problem.class_sizes, xlogx(problem.n_rows)
         self._counts, self._postings = problem.view(document_counts), problem.view(postings)
-        self._rows = problem.x.indptr.astype(np.uint64), unsigned(problem.x.indices)
-        self._df = unsigned(problem.view(document_frequency))
+        self._x, self._df = problem.x, unsigned(problem.view(document_frequency))
 
     def margins(self) -> tuple[np.ndarray, np.ndarray]:
         """The sums of each term alone, and with the class."""
         return self._f[self._df] + self._f[len(self._y) - self._df], self._with_class
 
     def pairs(self, term: int) -> np.ndarray:
-        rows, both = self._documents(term), np.zeros(len(self._df), dtype=np.uint32)
-        _count_terms(rows, self._rows, both)
+        rows = self._documents(term)
+        both = unsigned(counts_in_rows(self._x, rows))
         return _two_by_two(both, self._df, len(rows), len(self._y), self._f)
 
     def pairs_and_triples(self, term: int) -> tuple[np.ndarray, np.ndarray]:
@@ -78,8 +76,8 @@ class PresenceSums:
         rows, triples, f = self._documents(term), self._with_class.copy(), self._f
         both = np.zeros(len(self._df), dtype=np.uint32)
         for label in np.unique(self._y[rows]):
-            own, inside = rows[self._y[rows] == label], np.zeros_like(both)
-            _count_terms(own, self._rows, inside)
+            own = rows[self._y[rows] == label]
+            inside = unsigned(counts_in_rows(self._x, own))
             triples += _two_by_two(inside, unsigned(self._counts[label]), len(own), self._sizes[label], f)
             triples -= self._by_class[label]
             both += inside
@@ -98,15 +96,7 @@ class PresenceSums:
 
     def _documents(self, term: int) -> np.ndarray:
         by_term = self._postings
-        return unsigned(by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]])
-
-
-@njit(cache=True, nogil=True)
-def _count_terms(rows: np.ndarray, documents: Documents, counts: np.ndarray) -> None:
-    starts, terms = documents
-    for row in rows:
-        for entry in range(starts[row], starts[row + 1]):
-            counts[terms[entry]] += 1
+        return by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]]
 
 
 @njit(cache=True, nogil=True)

@@ -23,9 +23,8 @@ def class_totals(problem: Problem, values: np.ndarray | None = None) -> np.ndarr
     return totals.reshape(-1, width)
 
 
-def document_counts(problem: Problem) -> np.ndarray:
-    """Classes x terms: the documents of the class that hold the term."""
-    return class_totals(problem)
+document_counts = class_totals
+"""Classes x terms: the documents of the class that hold the term."""
 
 
 def document_frequency(problem: Problem) -> np.ndarray:

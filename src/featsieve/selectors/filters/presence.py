@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from featsieve.learning.row_batches import row_batches
 from featsieve.selectors.counting.information import mutual_information, xlogx
 from featsieve.selectors.counting.term_counts import TermClassTable, constant_presence
 from featsieve.selectors.problem import Problem
@@ -107,12 +108,9 @@ def gss_coefficient(table: TermClassTable) -> np.ndarray:
 
 def term_scores(problem: Problem, formula: Formula, combine: str | None = None) -> np.ndarray:
     """A formula on every term, with its classes combined where a rule is given."""
-    step = max(1, CELLS_PER_BLOCK // problem.n_classes)
-    blocks = []
+    batches = row_batches(problem.n_features, problem.n_classes, CELLS_PER_BLOCK)
     with np.errstate(divide="ignore", invalid="ignore"):
-        for start in range(0, problem.n_features, step):
-            block = formula(TermClassTable.of(problem, slice(start, start + step)))
-            blocks.append(combined(problem, block, combine))
+        blocks = [combined(problem, formula(TermClassTable.of(problem, terms)), combine) for terms in batches]
     scores = np.concatenate(blocks, axis=-1)
     scores[~np.isfinite(scores)] = 0  # only a constant term has a zero denominator
     return scores

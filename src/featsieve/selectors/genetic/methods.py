@@ -31,11 +31,10 @@ def ga(problem: Problem, k: int | None, **options: Any) -> Selection:
     accuracy = Accuracy(problem, **options)
     search = Search(problem, k, accuracy.genes, accuracy.of)
     rng, parents = search.rng, search.random_population(population)
+    rate = 1 / max(len(accuracy.genes), 1) if mutation is None else mutation
     for fitness in search.generations(parents, generations):
         children = crossed(rng, parents[roulette(rng, fitness, population)], crossover)
-        parents[:] = children ^ (
-            rng.random(children.shape) < (1 / parents.shape[1] if mutation is None else mutation)
-        )
+        parents[:] = children ^ (rng.random(children.shape) < rate)
         parents[0] = search.best
     return search.result(accuracy.notes)
 

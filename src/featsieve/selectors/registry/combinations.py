@@ -1,13 +1,13 @@
 """Methods made of other methods."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, PositiveInt
 
 from featsieve.errors import InputError
 from featsieve.selectors.registry.method import Method, Option, family
-from featsieve.selectors.registry.options import Positive, Ratio
+from featsieve.selectors.registry.options import Fusion, Majority, Positive, Ratio
 from featsieve.target.forms import ANY_TARGET
 
 
@@ -43,12 +43,7 @@ METHODS: list[Method] = [
         "fuse",
         "Merges several selectors' rankings.",
         Option("parts", Annotated[list[Any], Field(min_length=1)], ["ig", "chi"], "The selectors to merge."),
-        Option(
-            "rule",
-            Literal["rank_mean", "rank_weighted", "score_mean", "vote", "intersection"],
-            "rank_mean",
-            "How to merge them.",
-        ),
+        Option("rule", Fusion, "rank_mean", "How to merge them."),
         Option("weights", list[Positive] | None, None, "For rank_weighted: a weight for each part."),
         Option(
             "ratios",
@@ -58,7 +53,6 @@ METHODS: list[Method] = [
         ),
         Option("depth", PositiveInt, 1000, "How far a part ranks, if it does not rank every feature."),
         code="fusion",
-        sizing_if={("rule", "vote"): "per_k", ("rule", "intersection"): "per_k"},
         parts=_fusion_parts,
     ),
     combinator(
@@ -66,12 +60,7 @@ METHODS: list[Method] = [
         "Keeps the features that a selector picks on most halves of the rows, with a bound on false picks.",
         Option("of", Any, "l1", "The selector that is run on each half."),
         Option("pairs", PositiveInt, 25, "How often the rows are cut into two halves."),
-        Option(
-            "threshold",
-            Annotated[float, Field(gt=0.5, le=1)],
-            0.75,
-            "The share of the runs that must pick a feature.",
-        ),
+        Option("threshold", Majority, 0.75, "The share of the runs that must pick a feature."),
         Option("false_picks", Positive, 1.0, "The bound on the expected number of false picks."),
         Option(
             "per_run", PositiveInt | None, None, "Picks in a run; by default all that false_picks allows."
@@ -100,7 +89,6 @@ METHODS: list[Method] = [
         "Votes of mi, ig, chi and ece, weighted by the term's frequency in a class.",
         code="fusion",
         sizing="per_k",
-        kinds=("counts",),
         view="counts",
         parts=lambda options: [{"method": name} for name in ("mi", "ig", "chi", "ece")],
     ),

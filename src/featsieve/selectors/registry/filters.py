@@ -1,6 +1,7 @@
 """Filters, which score each feature alone, and the baselines."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
@@ -15,9 +16,10 @@ BY_LABEL = {"labels": EACH_LABEL}
 BY_ANY_CLASSES = {**BY_RANGES, "labels": AS_CLASSES}
 
 on_presence = family("term filters", "filters.presence", kinds=("counts",), adapted=BY_LABEL)
-on_counts = family("term filters", "filters.counts", kinds=("counts",), adapted=BY_LABEL, view="counts")
+on_counts = family("term filters", "filters.counts", adapted=BY_LABEL, view="counts")
 on_any_data = family("term filters", "filters.contingency", adapted={**BY_RANGES, **BY_LABEL})
 table_filter = family("table filters", "filters.shared_variance", adapted=BY_LABEL)
+on_tables = partial(table_filter, kinds=("table",), any_categories=True)
 baseline = family("baselines", targets=ANY_TARGET, any_categories=True)
 
 METHODS: list[Method] = [
@@ -87,16 +89,14 @@ METHODS: list[Method] = [
         code="filters.contingency",
         adapted={**BY_RANGES, **BY_LABEL},
     ),
-    table_filter(
+    on_tables(
         "iv",
         "Information value: how differently the class and the rest are spread over a column's bins.",
         replace(BINS, help="The most bins, besides those of large categories and missing cells."),
         COMBINE,
         code="filters.evidence",
-        kinds=("table",),
-        any_categories=True,
     ),
-    table_filter(
+    on_tables(
         "screen",
         "Keeps the columns within limits on information value, drift, correlation and variance inflation.",
         Option("min_iv", NonNegativeFloat, 0.02, "The least information value."),
@@ -106,10 +106,8 @@ METHODS: list[Method] = [
         BINS,
         Option("max_columns", PositiveInt | None, 1000, "Only this many columns, by IV, are compared."),
         code="screen",
-        kinds=("table",),
         sizing="own",
         adapted=BY_ANY_CLASSES,
-        any_categories=True,
     ),
     table_filter(
         "total_mi",

@@ -10,8 +10,6 @@ Kind = Literal["counts", "table"]
 
 AS_CLASSES = "as classes"
 """The method's usual function runs on the target viewed as classes."""
-STANDARDISED = "standardised"
-"""The method's usual function runs on the number scaled to mean 0 and variance 1."""
 EACH_LABEL = "each label"
 """The filter's usual function runs on each label as two classes, and `combine` merges the scores."""
 BY_RANGES: Mapping[TargetKind, str] = {"number": AS_CLASSES}
@@ -57,10 +55,8 @@ class Method:
     targets: tuple[TargetKind, ...] = ("classes",)
     """The targets that `function` takes as they are."""
     adapted: Mapping[TargetKind, str] = field(default_factory=dict)
-    """Further targets, each with a `module:function` of its own, or one of the three above."""
+    """Further targets, each with a `module:function` of its own, or one of the two above."""
     sizing: Sizing = "all"
-    sizing_if: Mapping[tuple[str, Any], Sizing] = field(default_factory=dict)
-    """The sizing where an option has a certain value."""
     kinds: tuple[Kind, ...] = ("counts", "table")
     view: Literal["counts", "presence", "tfidf"] = "presence"
     """What it looks at on text."""
@@ -103,9 +99,8 @@ class Method:
     def sizing_for(self, options: Mapping[str, Any]) -> Sizing:
         if options.get("combine") == "round_robin":
             return "prefix"
-        for (key, value), sizing in self.sizing_if.items():
-            if options.get(key) == value:
-                return sizing
+        if options.get("rule") in ("vote", "intersection"):
+            return "per_k"
         return "own" if options.get("own_size") else self.sizing
 
 
@@ -113,12 +108,14 @@ def family(title: str, code: str = "", **shared: Any) -> Callable[..., Method]:
     """A function that makes entries of one family, with the fields that they share.
 
     It takes a method's name, its summary, its options and its own fields. `code` is `module:function`, or
-    just the module if the function has the method's name.
+    just the module if the function has the method's name, for which `{}` stands. A method that looks at
+    counts takes no table.
     """
 
     def entry(name: str, summary: str, *options: Option, code: str = code, **own: Any) -> Method:
-        function = f"{code}:{name}" if code and ":" not in code else code
-        return Method(name, title, summary, function, {each.name: each for each in options}, **shared | own)
+        function, fields = f"{code.format(name)}:{name}" if code and ":" not in code else code, shared | own
+        fields |= {"kinds": ("counts",)} if fields.get("view") == "counts" else {}
+        return Method(name, title, summary, function, {each.name: each for each in options}, **fields)
 
     return entry
 

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt
 
-from featsieve.selectors.registry.method import STANDARDISED, Method, Option, family
-from featsieve.selectors.registry.options import FOLDS, MAX_ROWS, BelowOne, Positive, TwoOrMore
+from featsieve.selectors.registry.method import Method, Option, family
+from featsieve.selectors.registry.options import FOLDS, MAX_ROWS, BelowOne, Level, Positive, TwoOrMore
 from featsieve.target.forms import ANY_TARGET
 
-linear = family("model-based", view="tfidf")
+linear = family("model-based", "model_based.{}", view="tfidf")
 BALANCED_ROWS = replace(MAX_ROWS, default=10_000, help="Above this total, the largest classes are sampled.")
 AND_LABELS = ("classes", "labels")
-on_tables = family("model-based", kinds=("table",), any_categories=True)
-by_trees = partial(on_tables, code="trees", targets=AND_LABELS, adapted={"number": STANDARDISED})
+on_tables = family("model-based", "{}", kinds=("table",), any_categories=True)
+by_trees = partial(on_tables, code="trees", targets=ANY_TARGET)
 PLS_COMPONENTS = Option("max_components", PositiveInt, 10, "Inner folds choose up to this many components.")
 PLS = PLS_COMPONENTS, FOLDS, replace(MAX_ROWS, default=10_000)
 OWN_SIZE = Option("own_size", bool, True, "Keep the subset with the least inner error; false ranks all.")
@@ -25,7 +25,6 @@ METHODS: list[Method] = [
     linear(
         "l1",
         "An L1-penalised linear SVM (for a number, the lasso), weakened until k weights are not zero.",
-        code="model_based.l1",
         adapted={"number": "model_based.lasso:with_k_weights"},
         sizing="per_k",
     ),
@@ -41,7 +40,6 @@ METHODS: list[Method] = [
         replace(FOLDS, default=10),
         Option("own_size", bool, True, "False weakens the penalty until k features have a weight."),
         replace(MAX_ROWS, default=50_000, help="With more rows, own_size works on a stratified sample."),
-        code="model_based.lasso",
         targets=("classes", "number"),
         sizing="per_k",
     ),
@@ -51,7 +49,6 @@ METHODS: list[Method] = [
         Option("step", BelowOne, 0.2, "The share dropped in a round; at least one."),
         Option("c", Positive, 1.0, "The SVM's C, and on text ridge's."),
         Option("balanced", bool, False, "Weight each class by the inverse of its size."),
-        code="model_based.rfe",
         targets=("classes", "labels", "number"),
         pool=8000,
     ),
@@ -67,7 +64,6 @@ METHODS: list[Method] = [
             8000,
             "It searches this many, the best by an SVM on all terms (a table: by ig). The rest follow.",
         ),
-        code="model_based.sieve",
         targets=AND_LABELS,
         adapted={"number": "model_based.ridge_sieve:sieve"},
         sizing="prefix",
@@ -76,7 +72,6 @@ METHODS: list[Method] = [
         "related",
         "Keeps the columns that do better than shuffled ones: alone, adjusted, by a curve or in a pair.",
         Option("own_size", bool, True, "Keep the columns that pass; false ranks them all."),
-        code="related",
         targets=ANY_TARGET,
     ),
     by_trees(
@@ -88,12 +83,7 @@ METHODS: list[Method] = [
     by_trees(
         "boruta",
         "Keeps every column that adds more to boosted trees than shuffled copies of the columns do.",
-        Option(
-            "alpha",
-            Annotated[float, Field(gt=0, lt=0.5)],
-            0.05,
-            "The level of the tests that confirm or reject.",
-        ),
+        Option("alpha", Level, 0.05, "The level of the tests that confirm or reject."),
         Option("max_trials", PositiveInt, 40, "Columns still open after this many trials stay undecided."),
         Option("own_size", bool, True, "Keep the confirmed columns; false ranks them all."),
         BALANCED_ROWS,

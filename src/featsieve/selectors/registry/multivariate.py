@@ -32,7 +32,6 @@ METHODS: list[Method] = [
         "ReliefF on a term's relative frequency times the probability of the document's class.",
         NEIGHBOURS,
         SAMPLES,
-        kinds=("counts",),
         view="counts",
     ),
     greedy(
@@ -65,7 +64,6 @@ METHODS: list[Method] = [
         Option("combine", Literal["max", "avg", "sum"], "avg", "How the classes' rdc scores become one."),
         Option("signed", bool, False, "Subtract signed correlations, which rewards negative ones."),
         adapted={},
-        kinds=("counts",),
         view="counts",
         reconstructed=True,
     ),
@@ -93,7 +91,6 @@ METHODS: list[Method] = [
         NEIGHBOURS,
         SAMPLES,
         threaded=True,
-        kinds=("counts",),
         view="counts",
         parts=lambda options: [{"method": "relieff_prob", **among(options, NEIGHBOURS, SAMPLES)}],
         part_options=("n_neighbors", "n_samples", "own_size"),

@@ -8,10 +8,13 @@ from featsieve.selectors.registry.method import Option
 
 Share = Annotated[float, Field(ge=0, le=1)]
 BelowOne = Annotated[float, Field(ge=0, lt=1)]
+Level = Annotated[float, Field(gt=0, lt=0.5)]
+Majority = Annotated[float, Field(gt=0.5, le=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Ratio = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 TwoOrMore = Annotated[int, Field(ge=2)]
 Combine = Literal["max", "avg", "sum", "round_robin"]
+Fusion = Literal["rank_mean", "rank_weighted", "score_mean", "vote", "intersection"]
 Binning = Literal["equal_width", "equal_frequency", "mdl"]
 
 COMBINE = Option("combine", Combine, "max", "How the scores for each class or label become one ranking.")

@@ -11,11 +11,11 @@ from featsieve.selectors.registry.method import BY_RANGES, Method, Option, among
 from featsieve.selectors.registry.options import (
     BINS,
     CFS,
-    DISCRETISE,
     FD,
     FOLDS,
     MAX_ROWS,
     MI_TARGET,
+    Binning,
     Positive,
     Ratio,
     Share,
@@ -47,6 +47,7 @@ COMPONENTS = (
 POPULATION = Option("population", TwoOrMore, 30, "Individuals in a generation.")
 GENERATIONS = Option("generations", NonNegativeInt, 100, "Generations after the first, random one.")
 CROSSOVER = Option("crossover", Share, 0.8, "The chance that a pair is crossed.")
+BREEDING = POPULATION, GENERATIONS, CROSSOVER
 CLASSIFIER = Option(
     "classifier",
     Literal["svm", "logistic", "auto"],
@@ -77,7 +78,7 @@ def _g1_parts(options: Mapping[str, Any]) -> list[Any]:
     return [{"method": "fuse", "parts": criteria, "rule": "rank_weighted", "ratios": options["ratios"]}]
 
 
-reduct = family("reducts and components", adapted=BY_RANGES, reconstructed=True)
+reduct = family("reducts and components", "reducts.{}", adapted=BY_RANGES, reconstructed=True)
 components = family("reducts and components", "components", components=True, threaded=True, view="tfidf")
 genetic = family("genetic", "genetic.methods", sizing="own", slow=True)
 wrapper = partial(genetic, targets=("classes", "number"), threaded=True, view="tfidf", pool=200)
@@ -88,14 +89,10 @@ METHODS: list[Method] = [
         "rough_set",
         "A rough-set reduct: it tells the training rows apart, with no feature to spare.",
         Option(
-            "discretise",
-            DISCRETISE.type | None,
-            None,
-            "By default mdl, or equal_frequency if mdl cuts no column.",
+            "discretise", Binning | None, None, "By default mdl, or equal_frequency if mdl cuts no column."
         ),
         BINS,
         MAX_PAIRS,
-        code="reducts.rough_set",
         sizing="own",
         pool=1000,
     ),
@@ -107,7 +104,6 @@ METHODS: list[Method] = [
         Option(
             "tie_break", Any, None, "A selector whose worst goes first on ties.", on_text={"method": "ig"}
         ),
-        code="reducts.fractal",
         parts=lambda options: [options["tie_break"]] if options["tie_break"] else [],
         part_options=("tie_break",),
         pool=FRACTAL_POOL,
@@ -142,9 +138,7 @@ METHODS: list[Method] = [
     wrapper(
         "ga",
         "The simple genetic search for the subset on which an SVM is most accurate.",
-        POPULATION,
-        GENERATIONS,
-        CROSSOVER,
+        *BREEDING,
         Option("mutation", Share | None, None, "The chance that a gene flips; by default 1 / genes."),
         CLASSIFIER,
         *ACCURACY,
@@ -152,9 +146,7 @@ METHODS: list[Method] = [
     wrapper(
         "ga_sensitivity",
         "A genetic search guided by each feature's effect, with adaptive mutation and annealing.",
-        POPULATION,
-        GENERATIONS,
-        CROSSOVER,
+        *BREEDING,
         Option("mutation", Share, 0.1, "P0: the first mutation rate."),
         Option("elite", Share, 0.4, "The share of the parents that is sure to mate."),
         Option("size_reward", Share, 0.00077, "a: the fitness earned by each dropped feature."),
@@ -200,7 +192,6 @@ METHODS: list[Method] = [
         *FD_POOL,
         MAX_PAIRS,
         sizing="own",
-        kinds=("counts",),
         view="counts",
         recipe=lambda options: _after_fd(options, "rough_set"),
     ),
@@ -209,7 +200,6 @@ METHODS: list[Method] = [
         "Fractal-dimension reduction of the terms that pass feature distinguishability.",
         *FD_POOL,
         *FRACTAL,
-        kinds=("counts",),
         view="counts",
         recipe=lambda options: _after_fd(options, "fractal"),
     ),
