@@ -122,11 +122,14 @@ def test_a_rivals_predictions_are_scored_on_the_folds_and_must_match_the_rows(he
     assert ((folds.filter(like="split_") == "test").sum(axis=1) == 1).all()
     mine = folds.assign(predicted=folds.label.where(folds.split_0 != "test", "tax"))[::-1]
     assert with_rival(mine).accuracy.tolist() == pytest.approx([1 / 3, 1, 1, 1, 1])
+    resaved = mine.assign(id=mine.id + ".0").rename(columns=str.title)
+    assert with_rival(resaved).accuracy.tolist() == pytest.approx([1 / 3, 1, 1, 1, 1])
     for faulty, message in [
         (mine[1:], "44 rows do not match the 45"),
         (pd.concat([mine, mine[:1]]), "46 rows do not match"),
         (mine.assign(id=np.roll(mine.id, 1)), "differs from the data's labels"),
         (mine.assign(predicted="taxes"), "no label 'taxes'. Did you mean 'tax'"),
+        (mine.assign(**dict.fromkeys(mine.label.str.upper(), "")), "has no number for id"),
         (mine.drop(columns="predicted"), "needs the columns `id`"),
     ]:
         with pytest.raises(InputError, match=f"rivals.mine: .*{message}"):

@@ -196,6 +196,12 @@ def test_an_empty_flag_is_no_unless_no_is_spelt_out(write):
     ticks = read(write("t.csv", "x,a,b\n0.5,√,\n1.5,√,√\n2.5,,\n"), label=["a", "b"])
     assert ticks.typed_labels == [["a"], ["a", "b"], []]
     assert read(write("u.csv", "x,a,b\n0.5,1,\n1.5,1,1\n2.5,0,0\n"), label=["a", "b"]).ids == ["2", "3"]
+    assert read(write("v.csv", "x,a,b\n0.5,1,\n1.5,1,1\n2.5,0,1\n"), label=["a", "b"]).ids == ["2", "3"]
+
+
+def test_label_columns_without_rows_are_refused(write):
+    with pytest.raises(InputError, match="no rows of data"):
+        load_dataset(write("t.csv", "x,a,b\n"), label=["a", "b"])
 
 
 def arff(relation, table):

@@ -303,3 +303,21 @@ def test_a_fault_in_a_json_list_is_named_by_its_line(write, end):
     content = '[\n{"text": "a", "label": 1},\n{"text": "b", "label": 2}' + end
     with pytest.raises(InputError, match="line 3: not JSON"):
         load_dataset(write("t.json", content))
+
+
+@pytest.mark.parametrize("large", [False, True])
+@pytest.mark.parametrize(
+    ("last", "n_rows"), [("Total,435,4350", 30), ("合计：,435,4350", 30), ("Total,7,70", 31)]
+)
+def test_a_row_of_sums_is_no_sample_of_a_number(write, monkeypatch, large, last, n_rows):
+    monkeypatch.setattr(delimited, "_ARROW_BYTES", 0 if large else 10**6)
+    rows = "".join(f"firm{i},{i},{10 * i}\n" for i in range(30))
+    data = load_dataset(write("t.csv", f"name,size,target\n{rows}{last}\n"))
+    assert (len(data), max(data.typed_labels)) == (n_rows, 290)
+
+
+def test_a_sparse_table_has_its_numbers_read_as_a_dense_one(write):
+    data = load_dataset(write("t.csv", "a;b;label;\n0;1.200;x;\n2,5;0;y;\n"), sparse=True)
+    assert data.table.values.toarray().tolist() == [[0, 1200], [2.5, 0]]
+    with pytest.raises(InputError, match="row 2 of column 'b'"):
+        load_dataset(write("u.csv", "a,b,label\n0,1,x\n2,many,y\n1,0,y\n"), sparse=True)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from featsieve.classifiers.spec import ClassifierSpec
-from featsieve.config.source import Source
+from featsieve.config.source import Source, as_label
 from featsieve.csv_files import inert_field
 from featsieve.datasets.arrays import Rows
+from featsieve.datasets.cells import decimal_mark, name_key
 from featsieve.datasets.tables.opening import open_sheet
+from featsieve.datasets.tables.typer import Coded, Typer
 from featsieve.errors import InputError
 from featsieve.evaluation.folds import Matrix
 from featsieve.evaluation.outcomes import Outcome
@@ -17,7 +20,6 @@ from featsieve.evaluation.selecting import SplitSelection
 from featsieve.evaluation.splits import Split
 from featsieve.evaluation.trial import outcomes_on_splits
 from featsieve.target.base import Target
-from featsieve.target.number import Number
 from featsieve.teaching.teacher import directions
 
 _SVM = {"method": "svm", "C": 0.5, "class_weight": "balanced"}
@@ -68,15 +70,19 @@ def layer_outcomes(
 
 def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Split]) -> Iterator[Outcome]:
     """Every tested row must have one prediction in each split that tests it, and no other row any."""
-    sheet, target = open_sheet(file, Source(path=file, header=True)), matrix.target
     key, ids = [*rows.ids_of(np.arange(len(rows.id))).items()][-1]
+    known, target = (key, "predicted", "split", "label"), matrix.target
+    sheet = open_sheet(file, Source(path=file, header=True), known)
+    spelled = {name_key(name): name for name in (*target.names, *known)}
+    sheet.set_names([e if e in target.names else spelled.get(name_key(e), e) for e in sheet.names])
     if not {key, "predicted"} <= set(sheet.names):
         raise InputError(f"it needs the columns `{key}`, as in the file of folds, and `predicted`.")
     lines = [dict(zip(sheet.names, map(str.strip, row), strict=False)) for row in sheet.rows()]
-    by_place = {(line.get("split", "").removeprefix("split_"), line[key]): line for line in lines}
+    by_place = {(as_label(e.get("split", "").removeprefix("split_")), as_label(e[key])): e for e in lines}
     places = {
         split.number: [
-            (str(split.number) * ("split" in sheet.names), str(inert_field(ids[row]))) for row in split.test
+            (str(split.number) * ("split" in sheet.names), as_label(str(inert_field(ids[row]))))
+            for row in split.test
         ]
         for split in _reported(splits)
     }
@@ -91,14 +97,24 @@ def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Spli
             f"its {len(lines):,} rows do not match the {len(wanted):,} that the file of folds marks `test`"
             f"{example}. Give each of those one prediction."
         )
+
+    def column(name: str, own: list[dict[str, str]], are_numbers: bool = not target.names) -> Any:
+        cells = [line[name] for line in own]
+        if not are_numbers:
+            return cells
+        typer = Typer(file, [line[key] for line in own], decimal_mark(cells) or sheet.decimal())
+        if np.isnan(numbers := typer.numbers(name, Coded.of(cells))).any():
+            raise InputError(f"its column {name!r} has no number for {key} {typer.ids[numbers.argmax()]!r}.")
+        return numbers
+
     for split in _reported(splits):
         own, truth = [by_place[place] for place in places[split.number]], matrix.y[split.test]
-        if "label" in sheet.names and not np.allclose(target.from_file([e["label"] for e in own]), truth):
+        if "label" in sheet.names and not np.allclose(target.from_file(column("label", own)), truth):
             raise InputError("its column `label` differs from the data's labels, so its rows are other rows.")
-        predicted = target.from_file([line["predicted"] for line in own])
+        predicted = target.from_file(column("predicted", own))
         outputs = np.eye(len(target.names))[predicted] if predicted.dtype.kind == "i" else predicted * 1.0
         if target.names and set(target.names) <= set(sheet.names):
-            outputs = Number().from_file([[line[name] for name in target.names] for line in own])
+            outputs = np.column_stack([column(name, own, True) for name in target.names])
         outputs = outputs.reshape(len(own), -1)
         score = target.tested(truth, predicted, outputs).score
         yield Outcome(split.number, None, 0, 0, split.test, truth, predicted, score, outputs=outputs)

@@ -50,7 +50,7 @@ def _stored_lists(model: ModelParts, cells: Sequence[str]) -> list[str]:
         cell: labels_cell(renamed.get(name, name) for name in (match(each) or each for each in listed))
         for cell, listed in lists.items()
     }
-    blank = "" if [] in lists.values() else labels_cell([])
+    blank = "" if model.layout.label_columns or [] in lists.values() else labels_cell([])
     return [stored.get(cell, blank) for cell in cells]
 
 

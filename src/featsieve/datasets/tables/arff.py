@@ -133,7 +133,7 @@ class Arff(Sheet):
         places, given = dict.fromkeys(wanted, 0), self._given_cells()
         if any(self._attributes[i].default != "0" for i in wanted):
             raise ValueError
-        rows = ({i: float(cell) for i, cell in cells.items() if i in places} for cells in given)
+        rows = ({i: float(cell or "nan") for i, cell in cells.items() if i in places} for cells in given)
         return DictVectorizer(sort=False).fit([places]).transform(rows)
 
     def filling(self) -> tuple[int, float]:

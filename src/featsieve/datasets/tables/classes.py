@@ -65,7 +65,8 @@ class ClassFilter:
         if lists.names is not None:
             reading.target, reading.could_be = "labels", "classes" if lists.is_guess else None
             # An empty cell is a row with no label, unless the column has another way to say that.
-            self._name_labels(lists.names if [] in lists.names.values() else {**lists.names, "": []}, counts)
+            spells_none = reading.label_columns or [] in lists.names.values()
+            self._name_labels(lists.names if spells_none else {**lists.names, "": []}, counts)
             return
         reading.target = self._declared or ("number" if targets.is_quantity(counts) else "classes")
         if not self._declared and targets.could_be_either(counts, reading.target):

@@ -15,7 +15,7 @@ from featsieve.config.source import Source
 from featsieve.datasets.cells import MISSING_NUMBERS, is_number
 from featsieve.datasets.streams import TextFile
 from featsieve.datasets.tables.grid import Grid
-from featsieve.datasets.tables.header import usual_width
+from featsieve.datasets.tables.header import TOTALS, usual_width
 from featsieve.datasets.tables.sheet import Row
 from featsieve.errors import InputError
 
@@ -128,15 +128,16 @@ class Delimited(Grid):
             return arrow.read_csv(utf8, reading, parsing, typing).columns
 
     def _is_regular(self, columns: list[Any]) -> bool:
-        """Whether Arrow saw no note, blank row, repeated header or quoted line break, which `rows` judges."""
+        """Whether Arrow saw no note, total, blank row, repeated header or line break, which `rows` judges."""
         import pyarrow as pa
         import pyarrow.compute as pc
 
         if any(pa.types.is_temporal(column.type) for column in columns):
             return False
         for i in (i for i, column in enumerate(columns) if column.type == pa.string()):
+            pattern = '\n|^ *"' + ("" if i else f"|^[ :：]*(?i:{'|'.join(TOTALS)})[ :：]*$")
             odd = pc.is_in(columns[i], pa.array([self.names[i]] if self.header else [], pa.string()))
-            if pc.any(pc.or_(odd, pc.match_substring_regex(columns[i], '\n|^ *"'))).as_py():
+            if pc.any(pc.or_(odd, pc.match_substring_regex(columns[i], pattern))).as_py():
                 return False
         trim, rest = pc.utf8_trim_whitespace, columns[1:]
         empties = (pc.equal(trim(each), "") if each.type == pa.string() else each.is_null() for each in rest)

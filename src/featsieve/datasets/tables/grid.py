@@ -9,8 +9,6 @@ from featsieve.datasets.tables import header
 from featsieve.datasets.tables.sheet import Row, Sheet, take_sample
 from featsieve.errors import InputError
 
-_TOTALS = {"total", "grand total", "subtotal", "合计", "总计", "小计"}
-
 
 class Grid(Sheet):
     """Cells as people lay them out, perhaps with titles, notes and blank rows, and perhaps with no header."""
@@ -20,7 +18,7 @@ class Grid(Sheet):
     expected_decimal: str | None = None
     """The training table's mark, for numbers such as 1.234 that do not show their own."""
     skips_totals = False
-    """Whether a row that starts with Total is a note. In training its empty label leaves it out."""
+    """Whether every row that starts with Total is a note. In training, only one that holds sums is."""
 
     @abstractmethod
     def cells(self) -> Iterator[tuple[int, Row]]:
@@ -53,13 +51,14 @@ class Grid(Sheet):
             names = names[:-1]
         self.set_names(names + [""] * (width - len(names)))
         self.sample = [row for row in data if len(row) == len(self.names)]
+        self.sample = [row for row in self.sample if not self._is_total(row)]
 
     def rows(self) -> Iterator[Row]:
         width = len(self.names)
         for line, row in self.cells():
             if line < self.first_line:
                 continue
-            is_total = self.skips_totals and row and row[0].strip(" :：").lower() in _TOTALS
+            is_total = self._is_total(row)
             if len(row) == width and row[0].strip() and row[-1] and row != self.header_row and not is_total:
                 yield row
             elif not any(map(str.strip, row)):
@@ -76,6 +75,11 @@ class Grid(Sheet):
                     f"{self.path}, line {line}: {len(row)} cells where the table has {width}. "
                     "Mend the row, or put quotes round cells that hold the delimiter or a line break."
                 )
+
+    def _is_total(self, row: Row) -> bool:
+        if not (self.header and row and row[0][:16].strip(" :：").lower() in header.TOTALS):
+            return False
+        return self.skips_totals if self.keeps_every_row else header.holds_sums(row, self.sample)
 
     def _is_note(self, row: Row) -> bool:
         width = len(self.names)

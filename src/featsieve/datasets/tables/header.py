@@ -10,6 +10,7 @@ LABEL_NAMES = {"label", "labels", "class", "target", "class label", "标签", "�
 # Features have these names too.
 LIKELY_LABEL_NAMES = {"category", "y", "tags", "sentiment", "类别", "類別", "分类", "分類", "情感"}
 TEXT_NAMES = {"text", "review", "content", "sentence", "comment", "message", "文本", "内容", "正文", "评论"}
+TOTALS = {"total", "grand total", "subtotal", "合计", "总计", "小计"}
 _TITLE_ROWS, _LONGEST_NAME = 30, 12
 _NUMBERINGS = (["0", "1", "2"], ["1", "2", "3"])
 _END_COLUMNS = 30  # of a wide table, the columns at each end tell enough
@@ -50,6 +51,13 @@ def is_note(row: Row, width: int) -> bool:
     if sum(map(bool, map(str.strip, row))) != 1:
         return False
     return len(row) < width or (width > 3 and bool(row[0].strip()))
+
+
+def holds_sums(row: Row, rows: list[Row]) -> bool:
+    """Whether a row that starts with Total is no text or category: most of its cells dwarf their columns."""
+    others, filled = [each for each in rows if each != row], [i for i in range(1, len(row)) if row[i].strip()]
+    sums = [i for i in filled if is_number(row[i]) and not _is_near(row[i], _column(others, i))]
+    return 2 * len(sums) > len(filled) and row[0].strip() not in _column(others, 0)
 
 
 def continues_header(row: Row, below: list[Row]) -> bool:

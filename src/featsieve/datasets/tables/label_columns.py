@@ -36,7 +36,8 @@ class Extended(Sheet):
         import pyarrow as pa
 
         own = self._table.columns({i for i in strings if i < len(self._table.names)})
-        return own + [pa.array(column, pa.string()) for column in zip(*self._added_rows(), strict=True)]
+        rows, n_added = list(self._added_rows()), len(self.names) - len(self._table.names)
+        return own + [pa.array([row[i] for row in rows], pa.string()) for i in range(n_added)]
 
     def column_cells(self, column: int) -> Iterator[str]:
         at = column - len(self._table.names)

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from featsieve.config.advice import setting
 from featsieve.config.source import Column, Source
-from featsieve.datasets.cells import as_text, name_key
+from featsieve.datasets.cells import as_number, as_text, name_key
 from featsieve.datasets.dataset import Reading
 from featsieve.datasets.streams import TextFile, check_unpacked
 from featsieve.datasets.targets import LabelType
@@ -104,11 +105,20 @@ class Sheet(ABC):
         return (as_text(cell) for (cells,) in self.blocks([column], 100) for cell in cells)
 
     def matrix(self, wanted: list[int]) -> Any:
-        """The wanted columns as a sparse matrix. A cell that is no number raises ValueError."""
+        """The wanted columns as a sparse matrix. A cell that is no number is NaN, or raises ValueError."""
         import numpy as np
         from scipy.sparse import csr_array, vstack
 
-        return vstack([csr_array(np.array(block, float).T) for block in self.blocks(wanted)])
+        decimal = self.decimal()
+        number = lru_cache(maxsize=10_000)(lambda cell: as_number(cell, decimal))
+
+        def numbers(block: list[Any]) -> Any:
+            with suppress(ValueError):  # plain numbers, the usual case
+                if decimal == ".":
+                    return np.array(block, float)
+            return np.array([[number(as_text(cell)) for cell in cells] for cells in block], float)
+
+        return vstack([csr_array(numbers(block).T) for block in self.blocks(wanted)])
 
     def note(self, reading: Reading) -> None:
         """Record the file in `reading`, once all its rows are read."""
@@ -271,10 +281,13 @@ def sparse_columns(sheet: Sheet, wanted: list[str], layout: Reading) -> Any:
         raise
     except (ValueError, TypeError, IndexError):
         x = None
-    if x is None or not ((x.data >= 0) & (x.data < 1e38)).all():
+    if x is None or not (fits := (x.data >= 0) & (x.data < 1e38)).all():
+        row, at = (0, 0) if x is None else (each[fits.argmin()] for each in x.tocoo().coords)
+        place = "" if x is None else f" The first is in row {row + 1} of column {wanted[at]!r}."
         raise InputError(
             f"{sheet.path} is read as a sparse table, but a feature has a negative number, a word or an "
             f"empty cell. Correct or `ignore` it, or study the table dense, with {setting('sparse', False)}."
+            f"{place}"
         )
     x.sum_duplicates()
     x.eliminate_zeros()

@@ -62,7 +62,8 @@ def read_features(sheets: dict[str, Sheet], free: list[int], label: int | None, 
     free = [i for i in free if i != label]
     for sheet in sheets.values():
         sheet.note(reading)
-    if first.source.sparse and (names := [first.names[i] for i in free if i != id_column]):
+    unused = {id_column, *(i for i in first.unnamed if first.sample and not first.sampled(i))}
+    if first.source.sparse and (names := [first.names[i] for i in free if i not in unused]):
         x = vstack([sparse_columns(each, names, reading) for each in sheets.values()], "csr")[kept]
         reading.columns, reading.is_sparse = dict.fromkeys(names, "numeric"), True
         reading.add_to_digest(parts, labels, (row.as_py() for row in packed_rows(x, float)))
