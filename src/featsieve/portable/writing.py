@@ -9,6 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from featsieve.errors import InputError
 from featsieve.model.predictor import Model
 from featsieve.portable.program import program_of
@@ -72,6 +74,10 @@ def _source(model: Model, language: str, out: Path) -> str:
 
 def _literal(program: dict[str, Any]) -> str:
     """JSON with a line for each key, which both Python and JavaScript read as source."""
+    for step in (each for each in program["steps"] if not each["inputs"]):
+        # A character for each compact weight takes a third of the space, and compiles at once.
+        if (weights := np.ravel(step["weights"])).dtype.kind == "i" and np.abs(weights).max() < 20_000:
+            step["weights"] = "".join(map(chr, (40 + 2 * np.abs(weights) - (weights < 0)).tolist()))
     as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     lines = (f'  "{key}": {as_json(part)},\n' for key, part in program.items())
     # No character may hide, or end a script in a web page.

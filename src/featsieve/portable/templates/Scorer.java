@@ -266,7 +266,8 @@ public final class Scorer {
     private static final class Terms {
         static final int OTHER = 0, BLANK = 1, HAN = 2, APOSTROPHE = 3, DIGIT = 4, LETTER = 5;
         static final int REMOVED = -1, SPACE = 0x2423, N_POINTS = 0x110000;
-        static final int[] KINDS = new int[N_POINTS], FOLDS = new int[N_POINTS]; /* 0: a character stays */
+        static final byte[] KINDS = new byte[N_POINTS], IS_STABLE = new byte[N_POINTS];
+        static final int[] FOLDS = new int[N_POINTS];
         static final Map<String, Integer> WORDS = new HashMap<>();
         static final Map<String, String> ENTITIES = new HashMap<>();
         static final Map<Json, Pattern> RULES = new LinkedHashMap<>();
@@ -282,6 +283,8 @@ public final class Scorer {
         static final int N_UNITS = TEXT.get("terms").items.stream().mapToInt(term -> term.text().split(" ").length).sum();
         static final int SLOTS = Integer.highestOneBit(8 * N_UNITS);
         static final int[] EDGES = new int[3 * SLOTS], NODE_OF = new int[N_POINTS], TERM_AT = new int[2 * N_UNITS + 1];
+        /* For each node, a bit for each unit that may follow, modulo 64. That saves most look-ups. */
+        static final long[] FOLLOWERS = new long[TERM_AT.length];
 
         static int slotOf(int node, int unit) {
             int slot = (node * 0x9e3779b1 + unit * 0x85ebca6b) >>> 7;
@@ -290,13 +293,16 @@ public final class Scorer {
         }
 
         static {
-            fill(KINDS, LETTER, TEXT.get("letters").numbers);
-            fill(KINDS, HAN, TEXT.get("han").numbers);
-            fill(KINDS, DIGIT, '0', '9' + 1);
+            each(point -> KINDS[point] = LETTER, TEXT.get("letters").numbers);
+            each(point -> KINDS[point] = HAN, TEXT.get("han").numbers);
+            each(point -> KINDS[point] = DIGIT, '0', '9' + 1);
             KINDS['\n'] = KINDS[' '] = BLANK;
             KINDS['\''] = KINDS[0x2019] = APOSTROPHE;
-            fill(FOLDS, REMOVED, TEXT.get("removed").numbers);
-            fill(FOLDS, ' ', TEXT.get("blank").numbers);
+            /* Common characters that NFC never changes, nor joins to the one before. */
+            each(point -> IS_STABLE[point] = 1, 0, 0x300, 0x2010, 0x2028, 0x3001, 0x3020, 0x4e00, 0xa000);
+            Arrays.setAll(FOLDS, point -> point);
+            each(point -> FOLDS[point] = REMOVED, TEXT.get("removed").numbers);
+            each(point -> FOLDS[point] = ' ', TEXT.get("blank").numbers);
             int[] from = TEXT.get("folds").at(0).text().codePoints().toArray(), to = TEXT.get("folds").at(1).text().codePoints().toArray();
             for (int at = 0; at < from.length; at++) FOLDS[from[at]] = to[at];
             String[] entities = TEXT.get("entities").text().split(" ", -1);
@@ -316,14 +322,15 @@ public final class Scorer {
                     if (!isWord && NODE_OF[piece.codePointAt(0)] == 0) NODE_OF[piece.codePointAt(0)] = ++nodes;
                     int unit = isWord ? WORDS.get(piece) : NODE_OF[piece.codePointAt(0)], slot = slotOf(node, unit);
                     if (node != 0 && EDGES[slot] == 0) System.arraycopy(new int[] {node, unit, ++nodes}, 0, EDGES, slot, 3);
+                    FOLLOWERS[node] |= 1L << unit;
                     node = node != 0 ? EDGES[slot + 2] : unit;
                 }
                 TERM_AT[node] = term;
             }
         }
 
-        static void fill(int[] table, int value, double... edges) {
-            for (int at = 0; at < edges.length; at += 2) Arrays.fill(table, (int) edges[at], (int) edges[at + 1], value);
+        static void each(java.util.function.IntConsumer action, double... edges) {
+            for (int at = 0; at < edges.length; at += 2) for (int point = (int) edges[at]; point < edges[at + 1]; point++) action.accept(point);
         }
 
         final int[] counts = COUNTS.get();
@@ -344,7 +351,7 @@ public final class Scorer {
             for (int start = 0; start < units.length; start++) {
                 for (int at = start, node = units[at]; node != 0; ) {
                     if (TERM_AT[node] >= 0) count(TERM_AT[node]);
-                    node = ++at < units.length && units[at] != 0 ? EDGES[slotOf(node, units[at]) + 2] : 0;
+                    node = ++at < units.length && (FOLLOWERS[node] >>> units[at] & 1) != 0 ? EDGES[slotOf(node, units[at]) + 2] : 0;
                 }
             }
             values = new double[size];
@@ -372,22 +379,18 @@ public final class Scorer {
                 while (entity.find()) entity.appendReplacement(out, Matcher.quoteReplacement(resolved(entity.group(1))));
                 text = entity.appendTail(out).toString();
             }
-            char[] folded = new char[text.length()];
-            int length = 0;
-            boolean isComposed = true;
-            for (int at = 0, point; at < text.length(); at += Character.charCount(point)) {
-                point = text.codePointAt(at);
-                int plain = FOLDS[point] == 0 ? point : FOLDS[point];
-                if (plain != REMOVED) length += Character.toChars(plain, folded, length);
-                isComposed &= isStable(plain);
+            char[] folded = text.toCharArray();
+            int length = 0, isComposed = 1;
+            for (int at = 0; at < folded.length; at++) {
+                int plain = FOLDS[folded[at]];
+                if (Character.isHighSurrogate(folded[at]) && text.codePointAt(at) > 0xffff) plain = FOLDS[text.codePointAt(at++)];
+                if (plain == REMOVED) continue;
+                if (plain > 0xffff) length += Character.toChars(plain, folded, length);
+                else folded[length++] = (char) plain;
+                isComposed &= IS_STABLE[plain];
             }
             text = new String(folded, 0, length);
-            return isComposed ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
-        }
-
-        /** Common characters that NFC never changes, nor joins to the one before. */
-        static boolean isStable(int c) {
-            return c < 0x300 || c >= 0x4e00 && c < 0xa000 || c >= 0x3001 && c < 0x3020 || c >= 0x2010 && c < 0x2028;
+            return isComposed == 1 ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
         }
 
         /** A rule for lines is tried only where a line starts, which is several times as fast. */

@@ -6,6 +6,11 @@ const MODEL = {};
 
 const CLASSES = MODEL.classes, COLUMNS = MODEL.columns.map(([name]) => name);
 const { head: HEAD, text: TEXT } = MODEL;
+for (const step of MODEL.steps.filter((each) => typeof each.weights === "string")) {
+  // The characters from "(" on stand for 0, -1, 1, -2, ...
+  const whole = codePoints(step.weights).map((c) => ((c - 40) >> 1) ^ -(c & 1)), width = step.bias.length;
+  step.weights = TEXT.terms.map((_, term) => whole.slice(term * width, (term + 1) * width));
+}
 
 /** The class, the number, or an array of labels. */
 function predict(x) {

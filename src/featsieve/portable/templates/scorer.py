@@ -18,6 +18,10 @@ _HEAD, _TEXT = MODEL["head"], MODEL["text"]
 _READERS = [each | {key: dict(each[key]) for key in ("words", "loose")} for each in MODEL["readers"]]
 _TERMS = {term: at for at, term in enumerate(_TEXT["terms"])} if _TEXT else {}
 _FOLDS = dict(zip(*_TEXT["folds"])) if _TEXT else {}
+for _step in MODEL["steps"]:
+    if isinstance(_step.get("weights"), str):  # the characters from "(" on stand for 0, -1, 1, -2, ...
+        _whole = {c: (ord(c) - 40) // 2 ^ -(ord(c) % 2) for c in set(_step["weights"])}
+        _step["weights"] = list(zip(*[map(_whole.get, _step["weights"])] * len(_step["bias"])))
 
 
 def predict(x: str | dict) -> object:
