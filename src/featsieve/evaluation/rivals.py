@@ -73,7 +73,7 @@ def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Spli
     key, ids = [*rows.ids_of(np.arange(len(rows.id))).items()][-1]
     known, target = (key, "predicted", "split", "label"), matrix.target
     sheet = open_sheet(file, Source(path=file, header=True), known)
-    spelled = {name_key(name): name for name in (*target.names, *known)}
+    spelled = {name_key(str(spell(e))): e for e in (*target.names, *known) for spell in (str, inert_field)}
     sheet.set_names([e if e in target.names else spelled.get(name_key(e), e) for e in sheet.names])
     if not {key, "predicted"} <= set(sheet.names):
         raise InputError(f"it needs the columns `{key}`, as in the file of folds, and `predicted`.")

@@ -70,9 +70,9 @@ class Target(ABC):
         """The inverse of `parse`, for a file: names as text, and numbers as floats."""
         return (np.array(self.names, dtype=object)[y] if self.names else y).tolist()
 
-    @abstractmethod
     def from_file(self, cells: list[Any]) -> np.ndarray:
-        """The inverse of `cells`, for text that a user wrote. Raises InputError for one that is no target."""
+        """The inverse of `cells`, for what a user wrote. Raises InputError for a name that is not known."""
+        return self.parse(cells)
 
     def stored(self) -> dict[str, Any]:
         """As JSON values, which `load_target` reads."""

@@ -1,6 +1,5 @@
 """A target with one number a row."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, ClassVar, Self
@@ -8,7 +7,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from featsieve.errors import InputError
 from featsieve.target import number_scores
 from featsieve.target.base import Target, Tested
 from featsieve.target.stratification import mid_ranks
@@ -31,12 +29,6 @@ class Number(Target):
     def parse(self, cells: ArrayLike) -> np.ndarray:
         """The reader has spelled each cell as Python does."""
         return np.asarray(cells).astype(np.float64)
-
-    def from_file(self, cells: list[Any]) -> np.ndarray:
-        with suppress(ValueError):
-            if np.isfinite(y := self.parse(cells)).all():
-                return y
-        raise InputError("a cell that should hold a number is empty, or holds something else.")
 
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         return quantile_bins(y, min(len(y) // ROWS_PER_CLASS, MOST_CLASSES))
