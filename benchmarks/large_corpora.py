@@ -15,6 +15,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -63,14 +64,15 @@ def write_corpus(folder: Path, kind: str, count: int) -> Path:
     path = folder / (f"short-{count}.csv" if kind == "short" else f"long-{count}")
     if path.exists():
         return path
+    partial = path.with_suffix(".partial")
     if kind == "short":
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("label", "text"), *texts(kind, "train", count)])
-        return path
+        with partial.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(chain([("label", "text")], texts(kind, "train", count)))
+        return partial.replace(path)
     for number, (label, text) in enumerate(texts(kind, "train", count)):
-        (path / label).mkdir(parents=True, exist_ok=True)
-        (path / label / f"{number}.txt").write_text(text, encoding="utf-8")
-    return path
+        (partial / label).mkdir(parents=True, exist_ok=True)
+        (partial / label / f"{number}.txt").write_text(text, encoding="utf-8")
+    return partial.replace(path)
 
 
 def run(folder: Path, kind: str, name: str) -> None:

@@ -4,6 +4,8 @@ import os
 import random
 import re
 import runpy
+import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -16,6 +18,7 @@ from unittest.mock import Mock, patch
 
 import pandas as pd
 import psutil
+import pytest
 import yaml
 
 from featsieve.config.paths import Paths
@@ -102,6 +105,18 @@ def featsieve(folder, *arguments, **options):
 
 def snakemake(folder, *arguments, **options):
     return call([*SNAKEMAKE, *arguments], folder, **options)
+
+
+def on_slurm(folder, target):
+    """Make one file of the study by SLURM jobs, and return what was printed."""
+    if not all(map(shutil.which, ["slurmctld", "slurmd", "sbatch", "munged", "ip"])) or os.geteuid():
+        pytest.skip("needs root and the packages slurmctld, slurmd, slurm-client, munge and iproute2")
+    run = (
+        f"SITE=$SLURM_CONF {shlex.quote(str(BIN / 'featsieve'))} run study.yaml --cores 2 -- --profile slurm "
+        "--slurm-status-command squeue --slurm-no-account --slurm-init-seconds-before-status-checks 1 "
+        f"--seconds-between-status-checks 1 -- {target}"
+    )
+    return call([CHECKOUT / "tests/workflow/one-node-slurm", "bash", "-c", run], folder).stdout
 
 
 def run_here(folder, config, *arguments):

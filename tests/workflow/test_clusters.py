@@ -1,10 +1,7 @@
-import os
 import re
-import shlex
-import shutil
 
 import pytest
-from studies import BIN, CHECKOUT, call, featsieve, scores, write_corpus, write_study
+from studies import featsieve, on_slurm, scores, write_corpus, write_study
 
 pytestmark = pytest.mark.slow
 
@@ -40,14 +37,7 @@ def local_scores(tmp_path_factory):
 
 
 def test_slurm_retries_a_cancelled_job_and_gives_the_local_scores(tmp_path, local_scores):
-    if not all(map(shutil.which, ["slurmctld", "slurmd", "sbatch", "munged", "ip"])) or os.geteuid():
-        pytest.skip("needs root and the packages slurmctld, slurmd, slurm-client, munge and iproute2")
-    run = (
-        f"SITE=$SLURM_CONF {shlex.quote(str(BIN / 'featsieve'))} run study.yaml --cores 2 -- --profile slurm "
-        "--slurm-status-command squeue --slurm-no-account --slurm-init-seconds-before-status-checks 1 "
-        "--seconds-between-status-checks 1 -- results/tables/scores.csv"
-    )
-    output = call([CHECKOUT / "tests/workflow/one-node-slurm", "bash", "-c", run], lay_out(tmp_path)).stdout
+    output = on_slurm(lay_out(tmp_path), "results/tables/scores.csv")
     assert (tmp_path / "cancelled").exists()
     assert "Trying to restart" in output
     assert scores(tmp_path).equals(local_scores)

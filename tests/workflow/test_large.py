@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from studies import printed, run_here, small_study
+from studies import featsieve, on_slurm, printed, run_here, small_study
 
 from featsieve import load_model
 from featsieve.config.source import Source
@@ -73,6 +73,27 @@ def test_the_mean_of_pieces_beats_the_sample_and_is_scored_on_the_test_part(tmp_
         r2_score(truth, predicted) if target == "number" else f1_score(truth, predicted, average="macro")
     )
     assert score == pytest.approx(by_hand)
+
+
+@pytest.mark.slow
+def test_shards_as_slurm_jobs_give_the_same_model(tmp_path):
+    table = rows(3000)
+    table["text"] = (table.text + " ") * 60  # long enough for two shards
+    models, target = [], "results/data/d/export.json"
+    for name in ("slurm", "local"):
+        (folder := tmp_path / name).mkdir()
+        (folder / "study.yaml").write_text(json.dumps(study(folder, table)))
+        on_slurm(folder, target) if name == "slurm" else featsieve(folder, "run", "study.yaml", "--", target)
+        assert len(list(folder.glob("results/logs/recount/d/*.log"))) == 2
+        files = [*folder.glob("results/models/d/arrays-*.npz"), folder / "results/models/d/model.json"]
+        models.append({file.name: file.read_bytes() for file in files})
+    assert len(models[0]) == 2 and models[0] == models[1]
+
+
+def test_a_file_with_little_text_for_its_size_has_shards_without_rows(tmp_path):
+    table = rows(600).assign(attachment="x" * 21_000)
+    exported, _, paths = export(tmp_path, study(tmp_path, table, ignore=["attachment"]))
+    assert paths.recount(1).exists() and exported["rows_fitted"] == 600
 
 
 def test_the_answer_says_how_many_texts_chose_and_fitted(tmp_path):
