@@ -100,7 +100,7 @@ rule permute:
         unpack(matrix),
         key=flow.key("permute"),
         splits=paths.splits,
-        groups=paths.groups,
+        usable=paths.usable,
     output:
         scores=paths.data / "permutations" / "{share}.json",
     log:

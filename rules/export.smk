@@ -42,7 +42,7 @@ rule choose:
         unpack(matrix),
         key=flow.key("choose"),
         splits=paths.splits,
-        groups=paths.groups,
+        usable=paths.usable,
         permutations=permutation_files,
         predictions=predictions,
     output:

@@ -143,7 +143,6 @@ rule split:
         subjects=paths.subjects,
     output:
         splits=paths.splits,
-        groups=paths.groups,
         usable=paths.usable,
     log:
         paths.log("split", "{dataset}"),

@@ -11,7 +11,8 @@ from featsieve.evaluation.threshold import with_threshold
 from featsieve.files import write_text
 from featsieve.storage import Named
 from featsieve.storage.predictions import by_combination, read_outcomes
-from featsieve.storage.splits import read_groups, read_labels, read_names, read_splits
+from featsieve.storage.safeguards import read_screening
+from featsieve.storage.splits import read_labels, read_names, read_splits
 from featsieve.target.metrics import METRICS
 
 
@@ -32,7 +33,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     results = StoredOutcomes(
         outcomes,
         splits,
-        read_groups(input.groups),
+        read_screening(input.usable).groups,
         y,
         target,
         n_columns,

@@ -5,8 +5,8 @@ from featsieve.files import read_parquet, write_text
 from featsieve.reporting.column_review import ColumnReview
 from featsieve.storage import Named
 from featsieve.storage.content import read_reading
-from featsieve.storage.safeguards import read_safeguards
-from featsieve.storage.splits import read_groups, read_matrix, read_splits
+from featsieve.storage.safeguards import read_safeguards, read_screening
+from featsieve.storage.splits import read_matrix, read_splits
 
 
 def main(input: Named, output: Named, params: Named) -> None:
@@ -21,6 +21,6 @@ def main(input: Named, output: Named, params: Named) -> None:
         read_parquet(input.features),
         params.selectors,
         params.seed,
-        read_groups(input.groups),
+        read_screening(input.usable).groups,
     )
     write_text(output.sheet, review.sheet().model_dump_json())

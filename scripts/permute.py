@@ -6,7 +6,8 @@ import logging
 from featsieve.evaluation.permutations import Procedure, permuted_score
 from featsieve.files import write_text
 from featsieve.storage import Named
-from featsieve.storage.splits import read_groups, read_matrix, read_splits
+from featsieve.storage.safeguards import read_screening
+from featsieve.storage.splits import read_matrix, read_splits
 from featsieve.target.metrics import METRICS
 
 
@@ -14,7 +15,7 @@ def main(input: Named, output: Named, params: Named) -> None:
     matrix, splits, groups = (
         read_matrix(input, load_table=True),
         read_splits(input.splits),
-        read_groups(input.groups),
+        read_screening(input.usable).groups,
     )
     ks = matrix.sizes(params.sizes, splits[0].train, params.min_df)
     procedure = Procedure(

@@ -34,12 +34,12 @@ def main(input: Named, output: Named, params: Named) -> None:
 
     shard, safeguards = (input.all_content, params.shard, params.n_shards), read_safeguards(input.safeguards)
     segmenter = Segmenter(**safeguards.text_settings(TextSettings.parse(params.text)).model_dump())
-    of_columns, some = {each.term for each in safeguards.indicators}, shard_rows(*shard)
+    of_columns, numbers = {each.term for each in safeguards.indicators}, shard_rows(*shard)
     words = [term for term in terms.to_pylist() if term not in of_columns]
     texts = count_only(words, segmenter, chain.from_iterable(read_texts(*shard)))
-    texts = with_columns(texts, read_beside(input.all_rows, some), safeguards)
+    texts = with_columns(texts, read_beside(input.all_rows, numbers), safeguards)
 
-    rows, numbers = read_rows(input.all_rows, some), np.arange(some.start, some.stop)
+    rows = read_rows(input.all_rows, numbers)
     in_sample = np.flatnonzero(read_parquet(input.all_rows, ["in_sample"])["in_sample"])
     (digests, _, signatures), is_outside = read_documents(input.counts), ~np.isin(numbers, in_sample)
 

@@ -53,4 +53,4 @@ def main(input: Named, output: Named, params: Named) -> None:
         note_shared(rows, screening, (screening.reasons == "") & ~np.isin(np.arange(len(rows.id)), covered))
     write_screening(output.usable, screening)
     target = TARGETS[params.target].of(rows.label[final_parts(splits)["train"]])
-    write_splits(output, splits, groups, target.with_positive(params.positive).noting(rows.label))
+    write_splits(output.splits, splits, target.with_positive(params.positive).noting(rows.label))

@@ -5,16 +5,15 @@ Everything else has been written by now.
 
 from featsieve.errors import InputError
 from featsieve.evaluation.choice import Exported
-from featsieve.files import write_text
+from featsieve.files import read_notes, write_text
 from featsieve.storage import Named
-from featsieve.storage.measures import read_refusals
 
 
 def main(input: Named, output: Named, params: Named) -> None:
     refusals = [
         f"{dataset}/{selector}: {message}"
         for dataset, file in zip(params.datasets, input.measures, strict=True)
-        for selector, message in read_refusals(file).items()
+        for selector, message in read_notes(file)["refusals"].items()
     ]
     exports = {file.parent.name: Exported.model_validate_json(file.read_bytes()) for file in input.models}
     failures = {

@@ -53,7 +53,6 @@ class Paths:
     usable = _Place("data/{dataset}/usable.parquet")  # the rows that the safeguards leave
     audit = _Place("data/{dataset}/audit.json")
     splits = _Place("data/{dataset}/splits.parquet")
-    groups = _Place("data/{dataset}/groups.parquet")
     measures = _Place("data/{dataset}/measures.parquet")
     choice = _Place("data/{dataset}/choice.json")
     summary = _Place("data/{dataset}/summary.json")

@@ -34,8 +34,9 @@ from featsieve.reporting.summary import CellResult, Selector, Summary, highest
 from featsieve.storage import Named
 from featsieve.storage.measures import read_measures
 from featsieve.storage.predictions import read_outcomes
+from featsieve.storage.safeguards import read_screening
 from featsieve.storage.selections import read_selections
-from featsieve.storage.splits import read_groups, read_matrix, read_splits
+from featsieve.storage.splits import read_matrix, read_splits
 from featsieve.target.class_scores import ClassScores, class_scores, confusion
 from featsieve.target.forms import FORMS
 from featsieve.target.metrics import METRICS, Curves
@@ -76,7 +77,7 @@ class Summariser:
         self._stored = StoredOutcomes(
             lambda selector, classifier: read_outcomes(self.predictions[selector, classifier]),
             splits,
-            read_groups(self.files.groups),
+            read_screening(self.files.usable).groups,
             matrix.y,
             matrix.target,
             len(self._features.names),

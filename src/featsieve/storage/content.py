@@ -21,7 +21,7 @@ from featsieve.files import (
 from featsieve.storage import Named
 from featsieve.storage.stored_table import StoredTable, packed
 
-_TEXTS = pa.schema({"text": pa.large_string()})
+_TEXT = pa.field("text", pa.large_string())
 
 
 def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) -> None:
@@ -35,9 +35,9 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
         write_parquet(rows_file, _row_table(first))
         return
     rows = []
-    with parquet_writer(content, _TEXTS, compression="none") as writer:
+    with parquet_writer(content, pa.schema([_TEXT]), compression="none") as writer:
         for batch in chain([first], stream):
-            texts = pa.table({"text": batch.texts}, _TEXTS)
+            texts = pa.table({"text": batch.texts}, writer.schema)
             writer.write_table(texts, group_rows(texts))
             rows.append(_row_table(batch))
     beside = None if first.beside is None else _notes(NumberTable.of(first.beside))
@@ -52,10 +52,10 @@ def keep_sample(files: Named, sample: np.ndarray) -> None:
     """Leave just those rows in `rows` and `content`. The corpus moves to `all_rows` and `all_content`."""
     rows, notes = read_parquet(files.rows), read_notes(files.rows)
     in_sample = pa.array(np.isin(np.arange(len(rows)), sample))
-    write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes)
+    write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes, in_groups=True)
     write_parquet(files.rows, rows.take(sample), notes)
     files.content.replace(files.all_content)
-    texts = pa.table({"text": _texts_at(files.all_content, sample)})
+    texts = pa.table({"text": _cells(files.all_content, _TEXT, sample)})
     write_parquet(files.content, texts, compression="none", in_groups=True)
 
 
@@ -67,11 +67,10 @@ def _row_table(batch: Dataset) -> pa.Table:
     return pa.table(columns)
 
 
-def read_rows(path: Path, some: slice = slice(None)) -> Rows:
+def read_rows(path: Path, only: np.ndarray | None = None) -> Rows:
     with parquet_reader(path) as file:
-        names = [name for name in Rows._fields if name in file.schema_arrow.names]
-        table = file.read(names, use_threads=False)[some]
-    return Rows(**{name: table[name].to_numpy() for name in names})
+        stored = [field for field in file.schema_arrow if field.name in Rows._fields]
+    return Rows(**{field.name: _cells(path, field, only).to_numpy() for field in stored})
 
 
 def read_reading(path: Path) -> Reading:
@@ -80,28 +79,27 @@ def read_reading(path: Path) -> Reading:
 
 def read_texts(path: Path, shard: int = 0, n_shards: int = 1) -> Iterator[list[str]]:
     """One shard's texts in order, about a megabyte at a time."""
-    some = shard_rows(path, shard, n_shards)
-    return (texts.to_pylist() for texts in read_column([path], "text", np.arange(some.start, some.stop)))
+    return (texts.to_pylist() for texts in read_column([path], "text", shard_rows(path, shard, n_shards)))
 
 
-def shard_rows(path: Path, shard: int, n_shards: int) -> slice:
+def shard_rows(path: Path, shard: int, n_shards: int) -> np.ndarray:
     """The rows whose texts `read_texts` gives."""
     with parquet_reader(path) as file:
         sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
     ends = np.cumsum([0, *map(sum, np.array_split(sizes, n_shards))])
-    return slice(int(ends[shard]), int(ends[shard + 1]))
+    return np.arange(ends[shard], ends[shard + 1], dtype=np.intp)
 
 
 def read_texts_at(path: Path, rows: np.ndarray) -> list[str]:
     """The texts of those rows, in the order given."""
     distinct, places = np.unique(rows, return_inverse=True)
-    return _texts_at(path, distinct).take(places).to_pylist()
+    return _cells(path, _TEXT, distinct).take(places).to_pylist()
 
 
-def _texts_at(path: Path, rows: np.ndarray) -> pa.ChunkedArray:
-    return pa.chunked_array(read_column([path], "text", rows), pa.large_string())
+def _cells(path: Path, field: pa.Field, rows: np.ndarray | None) -> pa.ChunkedArray:
+    return pa.chunked_array(read_column([path], field.name, rows), field.type)
 
 
-def read_beside(rows_file: Path, some: slice = slice(None)) -> NumberTable | None:
+def read_beside(rows_file: Path, some: np.ndarray | slice = slice(None)) -> NumberTable | None:
     """The columns of features beside the texts, if there are any."""
     return StoredTable(rows_file).load(some) if read_notes(rows_file) else None

@@ -57,9 +57,5 @@ def write_measures(path: Path, rows: list[dict[str, Any]], target: Target, refus
     write_parquet(path, table, notes)
 
 
-def read_refusals(path: Path) -> dict[str, str]:
-    return read_notes(path)["refusals"]
-
-
 def read_measures(path: Path) -> Measures:
     return Measures(read_parquet(path).to_pandas().astype({"k": "Int64"}), **read_notes(path))

@@ -2,7 +2,6 @@
 
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,11 +21,9 @@ _ROWS = pa.list_(pa.int32())
 _SCHEMA = pa.schema({"split": pa.int32(), "purpose": pa.string(), "train": _ROWS, "test": _ROWS})
 
 
-def write_splits(files: Named, splits: list[Split], groups: np.ndarray | None, target: Target) -> None:
-    write_parquet(files.groups, pa.table({"group": np.empty(0, dtype=int) if groups is None else groups}))
-    notes = {"target": target.stored()}
+def write_splits(path: Path, splits: list[Split], target: Target) -> None:
     columns = zip(*((each.number, each.purpose, each.train, each.test) for each in splits), strict=True)
-    write_parquet(files.splits, pa.table(list(map(list, columns)), schema=_SCHEMA), notes)
+    write_parquet(path, pa.table(list(map(list, columns)), schema=_SCHEMA), {"target": target.stored()})
 
 
 def read_splits(path: Path) -> list[Split]:
@@ -35,12 +32,6 @@ def read_splits(path: Path) -> list[Split]:
         Split(number.as_py(), purpose.as_py(), train.values.to_numpy(), test.values.to_numpy())
         for number, purpose, train, test in zip(*columns, strict=True)
     ]
-
-
-def read_groups(path: Path) -> np.ndarray | None:
-    """For each row, the group that the splits keep whole. None if rows are independent."""
-    groups = read_parquet(path)["group"].to_numpy()
-    return groups if len(groups) else None
 
 
 def read_target(splits: Path) -> Target:
@@ -60,10 +51,6 @@ def read_names(files: Named) -> np.ndarray | TermNames:
     return np.array(stored_features(files).names, dtype=object)
 
 
-def _read_pool(counts: Any, n_labelled: int, vectors: list[Path]) -> Pool:
-    return Pool(counts, n_labelled, *map(np.load, vectors))
-
-
 def read_matrix(files: Named, load_table: bool = False) -> Matrix:
     """From a rule's inputs `rows`, `content`, `reading`, `safeguards`, `counts` (of texts) and `splits`.
 
@@ -75,7 +62,8 @@ def read_matrix(files: Named, load_table: bool = False) -> Matrix:
         texts_of = partial(read_texts_at, files.content)
         x, pool = read_counts(files.counts), None
         if getattr(files, "pool", None):  # the pool's rows follow the labelled ones
-            x, pool = x[: len(y)], cache(partial(_read_pool, x, len(y), files.pool))
+            both, x = x, x[: len(y)]
+            pool = cache(lambda: Pool(both, len(y), *map(np.load, files.pool)))
         return Matrix(x, read_names(files), y, target, texts_of=texts_of, pool=pool)
     table = stored_features(files)
     x = table.load().values if load_table or table.is_sparse else table

@@ -48,7 +48,7 @@ class StoredTable:
             self.shape = file.metadata.num_rows, len(kept)
             self.is_sparse = file.schema_arrow.field("cells").type == pa.large_binary()
 
-    def load(self, rows: slice = slice(None)) -> NumberTable:
+    def load(self, rows: np.ndarray | slice = slice(None)) -> NumberTable:
         if self.is_sparse:
             x = read_sparse([self._path], self._width, float)
             return NumberTable(x[:, self._columns] if self.shape[1] < self._width else x, self.names, {})
