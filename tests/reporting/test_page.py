@@ -162,7 +162,7 @@ def test_what_was_skipped_is_said_without_backticks():
     reading.skip("over_cap", "a/1.txt")
     audit = Audit(kind="text", rows=2, classes={"a": 1, "b": 1}, kept=2, reading=reading)
     assert (
-        dict(data_quality.facts(audit, Words("en")))["Skipped"] == "1, beyond max_per_class, such as a/1.txt"
+        dict(data_quality.facts(audit, Words("en")))["Skipped"] == "beyond max_per_class (1), such as a/1.txt"
     )
 
 
@@ -171,6 +171,20 @@ def test_labels_that_were_spelt_another_way_are_among_the_facts():
     audit = Audit(kind="table", rows=9, classes={"yes": 5, "no": 4}, kept=9, reading=reading)
     facts = dict(data_quality.facts(audit, Words("en")))
     assert facts["Labels spelt another way"] == "“Yes”, “YES” in 3 rows, read as yes"
+
+
+@pytest.mark.parametrize(("dropped", "is_explained"), [(3, False), (4, True)])
+def test_two_counts_of_copies_are_explained_if_they_differ(dropped, is_explained):
+    counts = {"rows": 9, "kept": 9 - dropped, "duplicates": 3, "unused": {"duplicate": dropped}}
+    audit = Audit(kind="text", classes={"a": 5, "b": 4}, reading=Reading(), **counts)
+    assert ("Copies and duplicates" in dict(data_quality.facts(audit, Words("en")))) == is_explained
+
+
+@pytest.mark.parametrize(("credit", "is_said"), [("", True), ("A. Author", False)])
+def test_the_answer_names_skipped_files_unless_the_catalog_knows_the_layout(credit, is_said):
+    reading = Reading(credit=credit, skipped={"not_a_document": Occurrences(count=1, examples=["a.py"])})
+    audit = Audit(kind="text", rows=9, classes={"a": 5, "b": 4}, kept=9, reading=reading)
+    assert ("a.py" in "".join(data_quality.how_it_was_read(audit, Words("en")))) == is_said
 
 
 def test_the_terms_of_a_selector_are_under_its_title(paper):

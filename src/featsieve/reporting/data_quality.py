@@ -35,6 +35,8 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
     if audit.kind == "text":
         yield words("audit.near_duplicates"), f"{audit.near_duplicates:,}"
     yield from ((words("audit.unused"), each) for each in unused(audit, words))
+    if audit.unused.get("duplicate", audit.duplicates) != audit.duplicates:
+        yield words("audit.copies"), words("audit.copies_differ")
     yield words("audit.kept"), f"{audit.kept:,}"
     yield from ((words("audit.cells"), each) for each in _cells(audit, words))
     if audit.reading.credit:
@@ -44,7 +46,8 @@ def facts(audit: Audit, words: Words) -> Iterator[tuple[str, str]]:
 def how_it_was_read(audit: Audit, words: Words) -> list[str]:
     """For the answer: every row, file and class that was left out, and how unclear cells were read."""
     reading, counts = audit.reading, unused(audit, words)
-    for kind in ("rows", "files", "classes"):
+    # The catalog knows which files hold its data, so the others are no news.
+    for kind in ("rows", "classes") if reading.credit else ("rows", "files", "classes"):
         for skipped, tally in reading.left_out(kind).items():
             key, reason = "audit.counted" if kind == "rows" else "audit.named", _reason(skipped, words)
             counts.append(words(key, n=tally.count, reason=reason, examples=_examples(tally.examples, words)))
