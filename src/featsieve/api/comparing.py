@@ -131,10 +131,9 @@ def _as_study(data: Any, keys: dict[str, Any]) -> dict[str, Any]:
         shared["datasets"] = {_NAME: {} if data is None else {place: data}}
     elif data is not None or not isinstance(shared["datasets"], Mapping):
         raise InputError("give the data, or `datasets` as a dict of names and data, as in {'loans': frame}.")
-    datasets = {
-        name: {**own, **(given if isinstance(given, Mapping) else {"path": given})}
-        for name, given in shared["datasets"].items()
-    }
+    entries = shared["datasets"].items()
+    sources = {name: given if isinstance(given, Mapping) else {"path": given} for name, given in entries}
+    datasets = {name: {**own, **given} for name, given in sources.items()}
     return shared | {"datasets": datasets}
 
 

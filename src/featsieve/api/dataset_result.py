@@ -72,9 +72,6 @@ def _read_csv(path: Path, texts: set[str]) -> pd.DataFrame:
     """Undoes `write_csv`. Unlike pandas' reader, it leaves terms such as 007 and NA as they are."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         names, *rows = csv.reader(file)
-    cells = [
-        [cell[1:] if cell[:1] == "'" and inert_field(cell[1:]) == cell else cell for cell in row]
-        for row in rows
-    ]
+    cells = [[it[1:] if it[:1] == "'" and inert_field(it[1:]) == it else it for it in row] for row in rows]
     table = pd.DataFrame(cells, columns=names)
     return table.assign(**{name: pd.to_numeric(table[name]) for name in names if name not in texts})

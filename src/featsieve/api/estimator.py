@@ -286,9 +286,8 @@ class FeatureSelector(SelectorMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31)
         names = getattr(self, "feature_names_in_", None)
         threads = effective_n_jobs(self.n_jobs or 1)
-        return Problem(
-            x, y, categorical, names, missing=missing, seed=int(seed), threads=threads, target=target
-        )
+        settings = {"seed": int(seed), "threads": threads, "target": target}
+        return Problem(x, y, categorical, names, missing=missing, **settings)
 
 
 def _strings(name: str, given: Any, count: int, unit: str) -> np.ndarray:

@@ -111,9 +111,8 @@ class TableInput:
         return table
 
     def categorical(self, width: int) -> np.ndarray:
-        return np.isin(
-            np.arange(width), [at for at, each in self.columns.items() if each.kind == "categorical"]
-        )
+        places = [at for at, each in self.columns.items() if each.kind == "categorical"]
+        return np.isin(np.arange(width), places)
 
 
 def _plain_numbers(x: Any) -> np.ndarray | None:

@@ -254,10 +254,8 @@ def load_results(folder: str | Path = "results", language: str = "en") -> Result
         )
     try:
         datasets = json.loads(paths.provenance.read_bytes())["datasets"]
-        results = {
-            name: DatasetResult.read(paths.of(name), plan["export"] is not None)
-            for name, plan in datasets.items()
-        }
+        exports = {name: plan["export"] is not None for name, plan in datasets.items()}
+        results = {name: DatasetResult.read(paths.of(name), exports[name]) for name in datasets}
     except InputError:
         raise
     except (OSError, ValueError, KeyError):

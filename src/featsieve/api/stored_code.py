@@ -26,10 +26,8 @@ def as_study_value(given: Any, folder: Path, key: str = "") -> Any:
     if isinstance(given, PathLike):
         return fspath(given)
     if isinstance(given, Mapping):
-        return {
-            as_study_value(name, folder): as_study_value(value, folder, str(name))
-            for name, value in given.items()
-        }
+        values = (as_study_value(value, folder, str(name)) for name, value in given.items())
+        return {as_study_value(name, folder): value for name, value in zip(given, values, strict=True)}
     if key in _METHOD_KEYS and (callable(given) or hasattr(given, "fit")):
         return _store_method(given, folder)
     if hasattr(given, "tolist"):  # of NumPy or pandas

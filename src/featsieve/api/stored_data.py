@@ -105,10 +105,8 @@ def _label_columns(columns: dict[str, Any], given: Any, data: Any, n_rows: int) 
     if len(getattr(given, "shape", ())) != 2 or given.shape[1] < 2:
         return []
     frame = as_frame(given)
-    return [
-        _add_column(columns, "label", frame.get(at), data, n_rows, name)
-        for at, name in enumerate(frame.names)
-    ]
+    numbered = enumerate(frame.names)
+    return [_add_column(columns, "label", frame.get(at), data, n_rows, name) for at, name in numbered]
 
 
 def _add_column(

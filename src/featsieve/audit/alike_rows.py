@@ -6,18 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from featsieve.audit import grouping
 from featsieve.audit.copies import times_when_mixed
-from featsieve.audit.grouping import (
-    agreement,
-    classmates,
-    compact,
-    connected,
-    nearest,
-    repeats,
-    row_digests,
-    some_columns,
-    some_rows,
-)
 from featsieve.audit.identifiers import are_classes, may_be_subjects
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
@@ -36,9 +26,9 @@ _CHANCE_OF_A_JUMP, _LEAST_GAIN = 0.005, 0.04
 
 def unnamed_subjects(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
     """Groups of rows that are equal in some columns, close in all, or alike and adjacent."""
-    cells, classes, ids = some_columns(cells), truth.classes, truth.ids
+    cells, classes, ids = grouping.some_columns(cells), truth.classes, truth.ids
     values, points = cells.values, _as_points(cells)
-    close = _CLOSE * np.median(np.linalg.norm(points - points[classmates(classes)], axis=1))
+    close = _CLOSE * np.median(np.linalg.norm(points - points[grouping.classmates(classes)], axis=1))
     least = COMMON + (np.max(times_when_mixed(values, classes), axis=0) > 1).mean() / 1.5
     for groups in (*_fingerprints(values), near_copies(points, classes, close), _runs(points, classes)):
         if groups is not None and may_be_subjects(groups, classes) and largest_share(groups, classes) > least:
@@ -49,11 +39,11 @@ def unnamed_subjects(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
 
 def largest_share(groups: np.ndarray, classes: np.ndarray) -> float:
     """The share of a class's rows that are in a group with others, for the class where it is largest."""
-    return float((np.bincount(classes, repeats(groups)) / np.bincount(classes).clip(1)).max())
+    return float((np.bincount(classes, grouping.repeats(groups)) / np.bincount(classes).clip(1)).max())
 
 
 def alike(groups: np.ndarray, ids: np.ndarray) -> Suspect:
-    shared = repeats(groups)
+    shared = grouping.repeats(groups)
     first, second = ids[groups == groups[shared.argmax()]][:2]
     return Suspect("alike_rows", (first,), {"rows": int(shared.sum()), "other": second}, groups=groups)
 
@@ -73,7 +63,8 @@ def _fingerprints(values: np.ndarray) -> Iterator[np.ndarray]:
 
     chances = np.array([chance_of_equal(each) for each in codes])
     usable = [at for at in np.argsort(chances, kind="stable") if 0 < chances[at] < 1]
-    pairs = {(a, b): compact(codes[a] * n + codes[b]) for a, b in combinations(usable[:_PAIRED_COLUMNS], 2)}
+    paired = combinations(usable[:_PAIRED_COLUMNS], 2)
+    pairs = {(a, b): grouping.compact(codes[a] * n + codes[b]) for a, b in paired}
     excess = {
         pair: (chance_of_equal(key) + 1 / n**2) / (chances[list(pair)].prod() + 20 / n**2)
         for pair, key in pairs.items()
@@ -84,12 +75,10 @@ def _fingerprints(values: np.ndarray) -> Iterator[np.ndarray]:
         same = np.diff(pairs[best][order]) == 0
         seeds.append((order[:-1][same], order[1:][same]))
     for first, second in seeds:
-        kept = {
-            at: ((codes[at][first] == codes[at][second]).mean() - chances[at]) / (1 - chances[at])
-            for at in usable
-        }
+        equal = {at: (codes[at][first] == codes[at][second]).mean() for at in usable}
+        kept = {at: (share - chances[at]) / (1 - chances[at]) for at, share in equal.items()}
         if steady := [at for at, kappa in kept.items() if kappa > 0.35]:
-            yield compact(row_digests(values, np.array(steady)))
+            yield grouping.compact(grouping.row_digests(values, np.array(steady)))
 
 
 def _runs(points: np.ndarray, classes: np.ndarray) -> np.ndarray | None:
@@ -97,11 +86,12 @@ def _runs(points: np.ndarray, classes: np.ndarray) -> np.ndarray | None:
     steps = np.sign(np.diff(points, axis=0))
     is_sorted = np.abs(steps.sum(axis=0)) >= np.abs(steps).sum(axis=0) / 2
     points = points[:, ~is_sorted]  # sorting makes rows alike too
-    apart = np.linalg.norm(points - points[classmates(classes)], axis=1)
+    apart = np.linalg.norm(points - points[grouping.classmates(classes)], axis=1)
     usual = min(np.quantile(apart, 0.1), _CLOSE * np.median(apart))
     is_close, same = np.linalg.norm(np.diff(points, axis=0), axis=1) < usual, np.diff(classes) == 0
-    pairs = compact(np.where(np.repeat(is_close[::2], 2), np.arange(2 * len(is_close[::2])) // 2, np.nan))
-    if is_close.mean() < 0.3 or agreement(pairs, classes[: len(pairs)]) < 0.9:
+    is_paired = np.repeat(is_close[::2], 2)
+    pairs = grouping.compact(np.where(is_paired, np.arange(len(is_paired)) // 2, np.nan))
+    if is_close.mean() < 0.3 or grouping.agreement(pairs, classes[: len(pairs)]) < 0.9:
         return None
     return np.append(0, np.cumsum(~(is_close & same)))
 
@@ -127,8 +117,8 @@ def near_copies(
     n = x.shape[0]
     if n < 2 * _NEIGHBOURS:
         return None
-    for rows in (some_rows(n, 300), np.arange(n)):  # all are searched only if a few show something
-        others, distances = nearest(x, rows, _NEIGHBOURS)
+    for rows in (grouping.some_rows(n, 300), np.arange(n)):  # all are searched only if a few show something
+        others, distances = grouping.nearest(x, rows, _NEIGHBOURS)
         logs = np.log(distances + 1e-3 * np.median(distances[:, -1]) + 1e-12)
         steps = np.diff(logs) * np.arange(1, _NEIGHBOURS)
         dimensions = np.log(2) / np.median(steps[:, _NEIGHBOURS // 2 :]).clip(1e-3)
@@ -143,7 +133,7 @@ def near_copies(
         beyond = weights @ differs[np.arange(len(rows)), n_close]
         if not are_expected and (beyond < _LEAST_GAIN or within > beyond / 2):
             return None
-    return connected(np.nonzero(is_close)[0], others[is_close], n)
+    return grouping.connected(np.nonzero(is_close)[0], others[is_close], n)
 
 
 def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.ndarray | None:
@@ -154,8 +144,8 @@ def loose_clusters(x: np.ndarray, classes: np.ndarray, farthest: float) -> np.nd
     """
     if not 2 * _NEIGHBOURS <= len(x) <= _MOST_CLUSTERED:
         return None
-    rows = some_rows(len(x), 1000)
-    (others, distances), y = nearest(x, rows, _NEIGHBOURS), classes[rows]
+    rows = grouping.some_rows(len(x), 1000)
+    (others, distances), y = grouping.nearest(x, rows, _NEIGHBOURS), classes[rows]
     weights = 1 / np.bincount(y)[y]
     told = 1 - weights @ (classes[others] != y[:, None]) / (weights @ (1 - np.bincount(classes)[y] / len(x)))
     far = told[_NEIGHBOURS // 2 :].mean()

@@ -5,15 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.audit.grouping import (
-    classmates,
-    compact,
-    nearest,
-    repeats,
-    row_digests,
-    some_columns,
-    some_rows,
-)
+from featsieve.audit import grouping
 from featsieve.audit.probe import standardised
 from featsieve.audit.suspect import Suspect
 from featsieve.audit.truth import Truth
@@ -29,8 +21,8 @@ def copies(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
     """Rows that equal an earlier one more often than their nature explains."""
     classes, numbers, ids, is_test = truth
     values = cells.values if numbers is None else np.column_stack([cells.values, numbers])
-    digests = row_digests(values)
-    if values.shape[1] < 2 or not repeats(compact(digests)).any():
+    digests = grouping.row_digests(values)
+    if values.shape[1] < 2 or not grouping.repeats(grouping.compact(digests)).any():
         return
     (same, times), mixed = occurrences(digests, classes), times_when_mixed(values, classes)
     by_nature = np.max([np.bincount(classes, (each > 1) / each) for each in mixed], axis=0)
@@ -52,7 +44,7 @@ def copies(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
 
 def made_rows(cells: NumberTable, truth: Truth) -> Iterator[Suspect]:
     """Rows that were interpolated between others."""
-    values, classes = some_columns(cells).numbers, truth.classes
+    values, classes = grouping.some_columns(cells).numbers, truth.classes
     values, sizes = values[:, np.isfinite(values).all(axis=0)], np.bincount(classes)
     made = on_lines = interpolated(values, classes)
     # Interpolation also puts fractions into columns in which another class has only whole numbers.
@@ -71,14 +63,15 @@ def times_when_mixed(values: np.ndarray, classes: np.ndarray) -> list[np.ndarray
 
     Rows that repeat by nature still do then, while copies come apart.
     """
-    halves = (row_digests(values, each) for each in (slice(values.shape[1] // 2), slice(None, None, 2)))
-    whole, others = row_digests(values), classmates(classes)
+    cuts = slice(values.shape[1] // 2), slice(None, None, 2)
+    halves = (grouping.row_digests(values, each) for each in cuts)
+    whole, others = grouping.row_digests(values), grouping.classmates(classes)
     return [occurrences(whole - half + half[others], classes)[1] for half in halves]
 
 
 def occurrences(digests: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A grouping of the rows that are equal and of one class, and for each row the size of its group."""
-    same = compact(compact(digests) * (classes.max() + 1) + classes)
+    same = grouping.compact(grouping.compact(digests) * (classes.max() + 1) + classes)
     return same, np.bincount(same)[same]
 
 
@@ -96,9 +89,9 @@ def padded_classes(digests: np.ndarray, classes: np.ndarray, least_share: float)
 
 def _are_disputed(digests: np.ndarray, classes: np.ndarray) -> bool:
     """Whether equal rows often differ in class, as the orders of one product do. Copies never would."""
-    equal, times = compact(digests), occurrences(digests, classes)[1]
+    equal, times = grouping.compact(digests), occurrences(digests, classes)[1]
     disputed = np.bincount(classes, (np.bincount(equal)[equal] > times) / times)
-    return bool((disputed > 2 + np.bincount(classes, repeats(equal) / times) / 3).any())
+    return bool((disputed > 2 + np.bincount(classes, grouping.repeats(equal) / times) / 3).any())
 
 
 def _unused(kind: str, ids: Any, unused: np.ndarray, certain: bool, **figures: int) -> Iterator[Suspect]:
@@ -118,7 +111,7 @@ def interpolated(values: np.ndarray, classes: np.ndarray) -> np.ndarray:
         return made
     gaps = np.diff(np.sort(values[:5000], axis=0), axis=0)
     rounding = np.where(gaps > 0, gaps, np.inf).min(axis=0)
-    tried = (_on_a_line(values[each], some_rows(len(each), 60), rounding) for each in members)
+    tried = (_on_a_line(values[each], grouping.some_rows(len(each), 60), rounding) for each in members)
     shares = [(odds > _SURE).mean() for odds in tried]
     by_nature = min(shares) if len(shares) > 1 else 0
     for rows, share in zip(members, shares, strict=True):
@@ -136,7 +129,8 @@ def _on_a_line(values: np.ndarray, rows: np.ndarray, rounding: np.ndarray) -> np
     slack = np.maximum(rounding / spread, 1e-3)
     x = standardised(values) * (slack < 0.5)  # a column of a few values says nothing of a direction
     # SMOTE seeks neighbours in the cells as they are, without scaling.
-    others = nearest(values - values.mean(axis=0), rows, min(_NEIGHBOURS_ON_A_LINE, len(values) - 1))[0]
+    n_neighbours = min(_NEIGHBOURS_ON_A_LINE, len(values) - 1)
+    others = grouping.nearest(values - values.mean(axis=0), rows, n_neighbours)[0]
     count, odds = others.shape[1], np.empty(len(rows))
     for batch in row_batches(len(rows), count * max(count, x.shape[1])):
         arms = x[others[batch]] - x[rows[batch], None]

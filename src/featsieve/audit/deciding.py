@@ -66,9 +66,8 @@ def decide(
     if beside is not None:
         kept, is_training = beside.without(safeguards.left_out), rows.part != "test"
         for at, name in enumerate(kept.names):
-            safeguards.indicators += indicators_of(
-                name, kept.values[is_training, at], kept.categories.get(at)
-            )
+            column = kept.values[is_training, at]
+            safeguards.indicators += indicators_of(name, column, kept.categories.get(at))
     reasons = np.full(len(rows.id), "", dtype=object)
     for each in judgement.acted_on:
         if each.unused is not None:

@@ -9,9 +9,8 @@ from typing import Any
 
 from featsieve.audit.findings import Finding
 from featsieve.config.advice import USES_KEYWORDS, argument
-from featsieve.plurals import fill
 from featsieve.text import CONTROL_CHARACTERS
-from featsieve.wording import LANGUAGES, load_wording
+from featsieve.wording import LANGUAGES, fill, load_wording
 
 _FOLDER = Path(__file__).parent
 _OF_SUBJECTS = ("possible_subject", "alike_names", "alike_rows", "blank_groups")

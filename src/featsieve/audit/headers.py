@@ -83,11 +83,8 @@ def sample_lines(labelled_texts: Iterable[tuple[str, str]], per_class: int) -> l
         if (at or len(kept) < per_class) and (at == len(kept) or kept[at][0] != lot):
             kept.insert(at, (lot, _ends(text), len(text)))
             del kept[:-per_class]
-    return [
-        SampledText(label, text, _end_lines(text), length)
-        for label, kept in sorted(drawn.items())
-        for _, text, length in kept
-    ]
+    texts = ((label, text, length) for label, kept in sorted(drawn.items()) for _, text, length in kept)
+    return [SampledText(label, text, _end_lines(text), length) for label, text, length in texts]
 
 
 def _ends(text: str) -> str:

@@ -31,10 +31,8 @@ def judge_columns(judgement: Judgement, table: NumberTable, suspects: list[Suspe
 
     def search(detector: Detector, skipped: Collection[str] = ()) -> list[Suspect]:
         """Run it without what is certainly no feature or no row. Returns its uncertain suspects."""
-        used, kept = (
-            used_rows(judgement.settled, len(truth.ids)),
-            cells.without({*judgement.left_out, *skipped}),
-        )
+        used = used_rows(judgement.settled, len(truth.ids))
+        kept = cells.without({*judgement.left_out, *skipped})
         kept = kept if used.all() else kept._replace(values=kept.values[used])
         found = detector(kept, truth.take(used)) if kept.names else ()
         return judgement.take_certain(each.spread(used) for each in found)

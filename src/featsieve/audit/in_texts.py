@@ -91,10 +91,7 @@ def _dropping(patterns: list[str]) -> Safeguards:
 def _without_dropped_lines(sample: list[SampledText], settings: TextSettings) -> list[SampledText]:
     """Lines that the user's own patterns deal with need no safeguard."""
     tests = [Pattern("drop_lines", each).search for each in settings.drop_lines]
-    tests += [
-        Pattern(key, each).match for key in ("drop_text", "drop_headers") for each in getattr(settings, key)
-    ]
-    return [
-        text._replace(lines=[line for line in text.lines if not any(test(line) for test in tests)])
-        for text in sample
-    ]
+    for key in ("drop_text", "drop_headers"):
+        tests += [Pattern(key, each).match for each in getattr(settings, key)]
+    kept = ([line for line in text.lines if not any(test(line) for test in tests)] for text in sample)
+    return [text._replace(lines=lines) for text, lines in zip(sample, kept, strict=True)]

@@ -66,9 +66,8 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
             break
         if _lacking(score, truth) <= 1 - EXACT:
             # A cut through a sum has rows on its very edge, so least squares fits it badly.
-            is_exact |= (
-                is_one or truth.numbers is not None or explained(values[:, [*used]], truth.outputs) < 0.7
-            )
+            is_exact |= is_one or truth.numbers is not None
+            is_exact = is_exact or explained(values[:, [*used]], truth.outputs) < 0.7
         found, best = found | used, max(best, score)
         others = [at for at in others if at not in used]
     # If many columns give the answer, or measurements of kinds that are far apart, the problem is just easy.
@@ -123,19 +122,14 @@ def _short_rules(values: np.ndarray, categories: set[int], columns: list[int], t
     """Rules on those columns, the simpler first."""
     y, outputs, numbers = truth.classes, truth.outputs, [at for at in columns if at not in categories]
     fold = places_in_class(y, np.random.default_rng(0)) % _FOLDS
-    views: Views = {
-        (at,): category_means(values[:, at], outputs[:, :30], fold, 0.1) for at in columns if at in categories
-    }
-    views |= {
-        (numbers[at],): values[:, [numbers[at]]]
-        for at in strongest(np.nan_to_num(values[:, numbers], nan=-1e9), outputs, _TREE_COLUMNS)
-    }
+    nominal = [at for at in columns if at in categories]
+    views: Views = {(at,): category_means(values[:, at], outputs[:, :30], fold, 0.1) for at in nominal}
+    telling = strongest(np.nan_to_num(values[:, numbers], nan=-1e9), outputs, _TREE_COLUMNS)
+    views |= {(numbers[at],): values[:, [numbers[at]]] for at in telling}
     if truth.numbers is not None:
         ranks = standardised(mid_ranks(truth.numbers)[:, None])
-        alone = [
-            _Rule(explained(mid_ranks(np.nan_to_num(view[:, 0]))[:, None], ranks), frozenset(key))
-            for key, view in views.items()
-        ]
+        ranked = {key: mid_ranks(np.nan_to_num(view[:, 0]))[:, None] for key, view in views.items()}
+        alone = [_Rule(explained(each, ranks), frozenset(key)) for key, each in ranked.items()]
         rules = [max(alone), _best_sum(values, numbers, outputs)]
         if truth.numbers.min() > 0 and numbers:  # a product is a sum of logarithms
             logs = np.log(np.where(values > 0, values, np.nan))
@@ -216,9 +210,8 @@ def _small_tree(views: Views, truth: Truth, fold: np.ndarray) -> _Rule:
     x, y = np.nan_to_num(np.hstack(list(views.values())), nan=-1e30).clip(-1e30, 1e30), truth.classes
     source = [key for key, view in views.items() for _ in range(view.shape[1])]
     # A split must remove a twentieth of what telling one class from the others would.
-    tree = DecisionTreeClassifier(
-        min_impurity_decrease=0.05 / (y.max() + 1), max_leaf_nodes=y.max() + 6, random_state=0
-    )
+    limits = {"min_impurity_decrease": 0.05 / (y.max() + 1), "max_leaf_nodes": y.max() + 6}
+    tree = DecisionTreeClassifier(**limits, random_state=0)
     predicted, used = np.empty(len(y)), []
     for train in (fold != each for each in range(_FOLDS)):
         predicted[~train] = tree.fit(x[train], y[train], np.bincount(y)[y[train]] ** -0.5).predict(x[~train])

@@ -36,9 +36,8 @@ def record(
 
     if isinstance(features, Counted):
         lengths, digests, audit.terms = features.lengths, features.digests, len(features.terms)
-        audit.lengths = Lengths(
-            min=lengths.min(), median=np.median(lengths), mean=lengths.mean(), max=lengths.max()
-        )
+        median = np.median(lengths)
+        audit.lengths = Lengths(min=lengths.min(), median=median, mean=lengths.mean(), max=lengths.max())
         audit.near_duplicates = sum(f.figures["rows"] for f in audit.findings if f.kind == "near_duplicates")
     else:
         values, names, digests = features.values, features.names, row_digests(features.values) | 1

@@ -53,9 +53,8 @@ def screen_texts(judgement: Judgement, texts: Counted, screening: Screening) -> 
         screening.near_duplicates = groups if act else None
     reworded = _reworded(texts.counts, classes, others[first], groups) if act else None
     if reworded is not None and crosses(reworded, is_test):
-        judgement.doubted.append(
-            Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")
-        )
+        suspect = Suspect("near_duplicates", (), groups=screening.groups, unused=reasons != "")
+        judgement.doubted.append(suspect)
         counts = _thinned(texts.counts)
         judgement.measure([alike(reworded, rows.id)], Probe(lambda some, _: counts[some], truth))
         screening.subjects = joined(screening.subjects, reworded if judgement.acted_on else None)

@@ -65,9 +65,8 @@ class BoostedTrees(Classifier):
         rounds, per_round, _ = self.leaf_values.shape
         used = [column.number for column in self._columns]
         batches = row_batches(x.shape[0], max(rounds * per_round, len(used)), cells=1 << 18)
-        return margins_as_preferences(
-            np.concatenate([self._sum(dense(x[rows][:, used])) for rows in batches])
-        )
+        margins = np.concatenate([self._sum(dense(x[rows][:, used])) for rows in batches])
+        return margins_as_preferences(margins)
 
     def _sum(self, table: np.ndarray) -> np.ndarray:
         rounds, per_round, n_leaves = self.leaf_values.shape
@@ -104,9 +103,8 @@ def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
     """One model, whose margins are the sum of each booster's times its weight."""
     trees = read_trees(*boosters)
     is_split = trees["is_split"]
-    feature, threshold, decision = (
-        trees[name][is_split] for name in ("split_feature", "threshold", "decision_type")
-    )
+    feature, threshold = trees["split_feature"][is_split], trees["threshold"][is_split]
+    decision = trees["decision_type"][is_split]
     weights = np.repeat(list(boosters.values()), [booster.num_trees() for booster in boosters])
     left_leaves, places = _number_leaves(trees)
     values = np.zeros(places.shape, dtype=np.float32)
@@ -115,6 +113,8 @@ def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
     sets = _left_categories(trees)
     codes = np.concatenate([np.zeros(0, dtype=np.int32), *sets])
     splits = np.repeat(np.flatnonzero(on_categories), list(map(len, sets)))
+    shape = len(feature), codes.max(initial=0) + 1
+    left_categories = csr_array((np.ones(len(codes), dtype=bool), (splits, codes)), shape)
     # Where training had no missing cell, LightGBM reads one as 0.
     missing_goes_left = np.where(decision & _HAD_MISSING, decision & _MISSING_GOES_LEFT > 0, threshold >= 0)
     return BoostedTrees(
@@ -123,9 +123,7 @@ def weighted_sum(boosters: Mapping["Booster", float]) -> BoostedTrees:
         np.where(on_categories, np.nan, threshold),
         missing_goes_left & ~on_categories,
         left_leaves[is_split],
-        csr_array(
-            (np.ones(len(codes), dtype=bool), (splits, codes)), (len(feature), codes.max(initial=0) + 1)
-        ),
+        left_categories,
         values.reshape(-1, next(iter(boosters)).num_model_per_iteration(), places.shape[1]),
     )
 

@@ -57,12 +57,8 @@ def fit(
     boosters = {}
     if random_share:  # the two kinds of tree share the rounds
         share_of_rounds = 0.6 * strength
-        random_cuts = {
-            "extra_trees": True,
-            "subsample": 1,
-            "min_child_samples": 2,
-            **pace(share_of_rounds * rounds, 100, 20),
-        }
+        random_cuts = {"extra_trees": True, "subsample": 1, "min_child_samples": 2}
+        random_cuts |= pace(share_of_rounds * rounds, 100, 20)
         boosters[grow(training, settings | random_cuts | options, class_weight)] = random_share
         rounds *= 1 - share_of_rounds
     greedy = settings | greedy_pace(rounds, n_rows) | options
@@ -114,10 +110,8 @@ def grow(training: Training, options: dict[str, Any], class_weight: ClassWeight 
     if options["num_leaves"] not in range(2, MAX_LEAVES + 1):
         raise ValueError(f"num_leaves must be from 2 to {MAX_LEAVES}, not {options['num_leaves']!r}.")
     data, y = binned(training.x, _categorical(training)), training.y
-    options, weights = (
-        options | {"seed": training.seed, "num_threads": 1},
-        training.target.row_weights(y, class_weight),
-    )
+    options = options | {"seed": training.seed, "num_threads": 1}
+    weights = training.target.row_weights(y, class_weight)
     try:
         return train_booster(data, y, weights, training.target, options.pop("n_estimators"), **options)
     except (LightGBMError, TypeError) as error:
@@ -137,11 +131,8 @@ def encoding_and_limits(training: Training) -> tuple[TableEncoding, np.ndarray]:
     """For a smooth model beside trees: the raw cells' encoding, and each column's lowest and highest."""
     x, categorical = training.x, _categorical(training)
     fill, is_table = fill_values(x, categorical), training.categorical is not None
-    limits = np.where(
-        categorical,
-        [[-np.inf], [np.inf]],
-        [np.fmin(np.fmin.reduce(x), fill), np.fmax(np.fmax.reduce(x), fill)],
-    )
+    ends = [np.fmin(np.fmin.reduce(x), fill), np.fmax(np.fmax.reduce(x), fill)]
+    limits = np.where(categorical, [[-np.inf], [np.inf]], ends)
     return TableEncoding.fit(x, categorical, is_table, fill, flag_missing=True), limits
 
 

@@ -65,11 +65,8 @@ def as_arrays(forest: Any) -> Forest:
     left, right = left + offset, np.where(leaf, 0, right + offset)
     # Most leaves are pure, so a few rows of class shares serve them all.
     rows: dict[bytes, int] = {}
-    left[leaf] = [
-        rows.setdefault(shares.tobytes(), len(rows))
-        for tree in trees
-        for shares in tree.value[tree.children_left < 0]
-    ]
+    of_leaves = (shares for tree in trees for shares in tree.value[tree.children_left < 0])
+    left[leaf] = [rows.setdefault(shares.tobytes(), len(rows)) for shares in of_leaves]
     shares = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
     feature, left, right = (each.astype(np.int32) for each in (np.where(leaf, -1, feature), left, right))
     return Forest(roots, feature, threshold, left, right, shares)

@@ -48,9 +48,8 @@ class CompactLinear(Linear):
     @classmethod
     def rounding(cls, linear: Linear) -> Self:
         largest = np.array([max(np.abs(row).max(), 1e-12) for row in linear.coef], dtype=np.float64)
-        typical = np.sqrt(
-            np.einsum("ct,ct->c", linear.coef, linear.coef, dtype=np.float64) / linear.coef.shape[1]
-        )
+        squares = np.einsum("ct,ct->c", linear.coef, linear.coef, dtype=np.float64)
+        typical = np.sqrt(squares / linear.coef.shape[1])
         steps = np.maximum(largest * STEPS_TO_TYPICAL / np.maximum(typical, 1e-12), STEPS_TO_LARGEST)
         step, kind = largest / steps, np.min_scalar_type(-int(steps.max()) - 2)
         whole = [np.rint(row / each).astype(kind) for row, each in zip(linear.coef, step, strict=True)]

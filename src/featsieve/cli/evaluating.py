@@ -17,10 +17,10 @@ from featsieve.model.evaluation import drift_lines
 from featsieve.model.labelled import Labelled, labelled_batches, unlabelled_batches
 from featsieve.model.predictor import Model
 from featsieve.model.scoring import Scoring
-from featsieve.plurals import fill
 from featsieve.target.base import Tested
 from featsieve.target.bootstrap import Bootstrap
 from featsieve.target.metrics import METRICS
+from featsieve.wording import fill
 
 CHANGES_SHOWN = 10
 _VERDICTS = {
@@ -109,9 +109,7 @@ def _paired_test(new: ScoredFile, old: ScoredFile) -> tuple[dict[str, Any], list
     lead, margin, p = bootstrap_difference(scores[0] - scores[1], draws[0] - draws[1])
     verdict = "no_clear_difference" if p >= ALPHA else "better" if metric.sign * lead > 0 else "worse"
     interval = lead - margin, lead + margin
-    ours, theirs, by, low, high = (
-        metric.text(each, 1, like=scores[0]) for each in (*scores, lead, *interval)
-    )
+    ours, theirs, by, low, high = (metric.text(it, 1, like=scores[0]) for it in (*scores, lead, *interval))
     test = {"score": scores[0], "old_score": scores[1], "interval": interval, "p": p, "verdict": verdict}
     return test, [
         f"{metric.name} is {ours}, against the old model's {theirs}.",
@@ -122,21 +120,15 @@ def _paired_test(new: ScoredFile, old: ScoredFile) -> tuple[dict[str, Any], list
 def _changes(new: ScoredFile, old: ScoredFile) -> list[dict[str, Any]]:
     rows = zip(new.ids(), new.labels, old.answers(), new.answers(), strict=True)
     changed = [dict(zip(("id", "label", "old", "new"), row, strict=True)) for row in rows if row[2] != row[3]]
-    return (
-        changed
-        if new.model.head.target.names
-        else sorted(changed, key=lambda row: -abs(row["new"] - row["old"]))
-    )
+    are_numbers = not new.model.head.target.names
+    return sorted(changed, key=lambda row: -abs(row["new"] - row["old"])) if are_numbers else changed
 
 
 def _change_lines(changed: list[dict[str, Any]], n_rows: int, out: Path | None) -> Iterator[str]:
     yield fill("{n:,} of {rows:,} {rows:row/rows} changed.", n=len(changed), rows=n_rows)
     for row in changed[:CHANGES_SHOWN]:
-        old, new = (
-            f"{each:.6g}" if isinstance(each, float) else repr(each) for each in (row["old"], row["new"])
-        )
+        old, new = (f"{it:.6g}" if isinstance(it, float) else repr(it) for it in (row["old"], row["new"]))
         yield f"  {row['id']}: {old} became {new}" + f"; the label is {row['label']}" * bool(row["label"])
     if len(changed) > CHANGES_SHOWN:
-        yield f"  and {len(changed) - CHANGES_SHOWN:,} more, " + (
-            f"in {out}" if out else "which --out FILE lists"
-        )
+        where = f"in {out}" if out else "which --out FILE lists"
+        yield f"  and {len(changed) - CHANGES_SHOWN:,} more, {where}"

@@ -52,9 +52,7 @@ def find_study(given: str | None, **flags: Any) -> GivenStudy:
     from featsieve.workflow.home import EXAMPLE, PAPERS
     from featsieve.workflow.study_file import read_anchored
 
-    keys = {
-        key: _columns(value) if "COLUMN" in FLAGS[key][0] else value for key, value in flags.items() if value
-    }
+    keys = {key: _columns(it) if "COLUMN" in FLAGS[key][0] else it for key, it in flags.items() if it}
     overrides = {}
     if given is None:
         file = EXAMPLE

@@ -70,10 +70,8 @@ def init(
     for _ in read_batches(plan.source, DOWNLOADS, reading):
         pass
     if reading.label_column and "catalog" not in keys:  # say what was found, so that the user can check it
-        label, *texts = [
-            each if reading.header else reading.file_columns.index(each) + 1
-            for each in (reading.label_column, *reading.text_columns)
-        ]
+        found = reading.label_column, *reading.text_columns
+        label, *texts = [each if reading.header else reading.file_columns.index(each) + 1 for each in found]
         keys = keys if reading.label_columns else keys | {"label": label}
         if texts:
             keys["text"] = texts if len(texts) > 1 else texts[0]

@@ -33,9 +33,7 @@ def inspect(
     language = given.config["language"] = language or given.config.get("language", "en")
     plans = given.plan().datasets
     with errors_in(language):
-        audits = {
-            name: inspection.examine(each.source, each.text, DOWNLOADS)[0] for name, each in plans.items()
-        }
+        audits = {name: inspection.examine(it.source, it.text, DOWNLOADS)[0] for name, it in plans.items()}
     if as_json:
         dumps = {name: audit.model_dump(mode="json") for name, audit in audits.items()}
         document = json.dumps(dumps if given.file else dumps.popitem()[1], ensure_ascii=False, indent=1)

@@ -17,7 +17,7 @@ from featsieve.model.heads import Extras
 from featsieve.model.labelled import unlabelled_batches
 from featsieve.model.phrases import reasons_in_words
 from featsieve.model.predictor import Model
-from featsieve.plurals import fill
+from featsieve.wording import fill
 
 REASONS = 5
 

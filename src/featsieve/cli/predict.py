@@ -12,18 +12,14 @@ from featsieve.cli.given_study import with_data_flags
 from featsieve.errors import InputError
 
 Folder = Annotated[Path, typer.Argument(help="A model's folder, such as results/models/news.")]
-Text = Annotated[
-    list[str] | None, typer.Option(help="A table's column of text, if it is not named as in training.")
-]
+Text = Annotated[list[str] | None, typer.Option(help="The text's column, if not named as in training.")]
 with_file_flags = partial(with_data_flags, keys=("encoding", "sheet", "delimiter", "decimal", "date_order"))
 
 
 @with_file_flags
 def predict(
     model: Folder,
-    input: Annotated[
-        str, typer.Argument(help="A file, a folder, an archive, a table, or - for standard input.")
-    ] = "-",
+    input: Annotated[str, typer.Argument(help="A file, folder or archive, or - for standard input.")] = "-",
     out: Annotated[Path | None, typer.Option(help="Write the CSV here, not to standard output.")] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the words or columns that decided, and the runner-up.")
@@ -57,12 +53,8 @@ def predict(
 @with_file_flags
 def evaluate(
     model: Folder,
-    data: Annotated[
-        Path, typer.Argument(help="A table, or a folder or archive with a folder for each class.")
-    ],
-    label: Annotated[
-        str | None, typer.Option(help="A table's column of labels, if it is not named as in training.")
-    ] = None,
+    data: Annotated[Path, typer.Argument(help="A table, or a folder or archive of class folders.")],
+    label: Annotated[str | None, typer.Option(help="The label column, if not named as in training.")] = None,
     text: Text = None,
     against: Annotated[
         Path | None,
@@ -95,9 +87,7 @@ def export(
         typer.Option(help="For SQL. The first two are alike."),
     ] = "postgresql",
     table: Annotated[str, typer.Option(help="For SQL, the table to read.")] = "input",
-    ids: Annotated[
-        list[str] | None, typer.Option("--id", help="For SQL, a column to give beside the label.")
-    ] = None,
+    ids: Annotated[list[str] | None, typer.Option("--id", help="For SQL, a column to pass on.")] = None,
 ) -> None:
     """Write a model as one source file that needs nothing installed, with cases to check it by."""
     from featsieve.cli.output import check_apart

@@ -72,10 +72,8 @@ def argument(key: str, value: Any) -> str:
     if USES_KEYWORDS.get():
         return f"{key}={value!r}"
     values = value if isinstance(value, list) else [value]
-    return " ".join(
-        f"{flag(key)} {_for_a_shell(str(each).lower() if isinstance(each, bool) else str(each))}"
-        for each in values
-    )
+    spelled = (str(each).lower() if isinstance(each, bool) else str(each) for each in values)
+    return " ".join(f"{flag(key)} {_for_a_shell(each)}" for each in spelled)
 
 
 def flag(key: str) -> str:

@@ -121,9 +121,7 @@ class DatasetPlan:
 
     def main(self, role: Role) -> list[str]:
         """The shown selectors or classifiers, with each sweep reduced to its main run."""
-        others = {
-            run for each in self.sweeps if each.role == role for run in each.members if run != each.main
-        }
+        others = {run for it in self.sweeps if it.role == role for run in it.members if run != it.main}
         return [name for name in self.shown(role) if name not in others]
 
     def runs_named(self, name: str | None, role: Role) -> list[str]:
@@ -140,14 +138,9 @@ class DatasetPlan:
     def compared_weightings(self) -> dict[str, str]:
         """The classifiers that differ from another only in their term weights, each with its scheme."""
         specs = self.classifiers if self.is_sparse else {}
-        return {
-            name: a.weighting
-            for name, a in specs.items()
-            if any(
-                (a.method, a.options) == (b.method, b.options) and a.weighting != b.weighting
-                for b in specs.values()
-            )
-        }
+        alike = ((name, a, b) for name, a in specs.items() for b in specs.values() if a.method == b.method)
+        swept = ((name, a) for name, a, b in alike if a.options == b.options and a.weighting != b.weighting)
+        return {name: spec.weighting for name, spec in swept}
 
     @property
     def min_df(self) -> int:

@@ -8,14 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    NonNegativeInt,
-    PositiveFloat,
-    PositiveInt,
-    field_validator,
-    model_validator,
-)
+import pydantic
+from pydantic import BeforeValidator, NonNegativeInt, PositiveFloat, PositiveInt
 
 from featsieve.config.base import Pattern, Settings, one_or_more
 from featsieve.errors import InputError
@@ -23,9 +17,7 @@ from featsieve.target.forms import TargetKind
 
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")
 Column = int | str
-Columns = Annotated[
-    tuple[Column, ...], one_or_more, BeforeValidator(lambda given: () if given is None else given)
-]
+Columns = Annotated[tuple[Column, ...], one_or_more, BeforeValidator(lambda it: () if it is None else it)]
 CorpusFormat = Literal["text", "html", "mail", "lines", "images"]
 TableFormat = Literal[
     "csv", "tsv", "whitespace", "excel", "jsonl", "parquet", "arff", "mat", "spss", "stata", "sas"
@@ -63,9 +55,7 @@ def _one_or_several(given: object) -> object:
 
 
 # YAML reads the class 1 as a number, and labels are strings.
-Label = Annotated[
-    str, BeforeValidator(lambda given: spelled(given) if isinstance(given, str | int | float) else given)
-]
+Label = Annotated[str, BeforeValidator(lambda it: spelled(it) if isinstance(it, str | int | float) else it)]
 Spelled = Annotated[str, BeforeValidator(spelled)]
 Labels = Annotated[
     tuple[Spelled, ...], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
@@ -179,7 +169,7 @@ class Source(Settings):
             if getattr(self, key) != Source.model_fields[key].default:
                 raise InputError(f"{where}: `{key}` has no effect, since {reason}. Remove it.")
 
-    @field_validator("encoding")
+    @pydantic.field_validator("encoding")
     @classmethod
     def _encoding_is_known(cls, name: str | None) -> str | None:
         try:
@@ -189,7 +179,7 @@ class Source(Settings):
             raise ValueError(f"{name!r} is not an encoding. Try utf-8, gbk, big5 or utf-16.") from None
         return name
 
-    @field_validator("delimiter")
+    @pydantic.field_validator("delimiter")
     @classmethod
     def _can_separate(cls, given: str | None) -> str | None:
         given = "\t" if given in (r"\t", "tab") else given
@@ -197,14 +187,14 @@ class Source(Settings):
             raise ValueError(f"give what stands between cells, such as ';', '---' or 'tab', not {given!r}.")
         return given
 
-    @field_validator("url")
+    @pydantic.field_validator("url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url and not re.match(r"https?://[^/\s]", url):
             raise ValueError(f"{url!r} does not start with http:// or https://. For a local file use `path`.")
         return url
 
-    @field_validator("checksum")
+    @pydantic.field_validator("checksum")
     @classmethod
     def _known_digest(cls, given: str | None) -> str | None:
         if given is None:
@@ -215,7 +205,7 @@ class Source(Settings):
             raise ValueError(f"{given!r} is not a digest. Give `sha256:` and the 64 digits of sha256sum.")
         return f"{by_length}:{digits}"
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _one_place(self) -> Self:
         if bool(self.train) != bool(self.test):
             raise ValueError("`train` and `test` go together. For one file or folder use `path`.")

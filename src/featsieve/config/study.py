@@ -172,11 +172,8 @@ def _size(given: Any) -> Any:
         if not (share := re.fullmatch(r"\s*(\d*\.?\d+)\s*[%％]\s*", given)) or not 0 < float(share[1]) <= 100:
             raise ValueError(f"give a number of features, or a percentage up to 100%, not {given!r}.")
         return f"{share[1]}%"
-    if (
-        isinstance(given, bool)
-        or not isinstance(given, int | float | str)
-        or not (int(given) == float(given) > 0)
-    ):
+    is_number = isinstance(given, int | float | str) and not isinstance(given, bool)
+    if not (is_number and int(given) == float(given) > 0):
         raise ValueError(f'give a whole number greater than 0, or a percentage such as "5%", not {given!r}.')
     return int(given)
 

@@ -19,7 +19,7 @@ class Rows(NamedTuple):
     """The cells of the table's column named id, if it has one."""
 
     def take(self, rows: np.ndarray) -> Self:
-        return self._make(each if each is None else each[rows] for each in self)
+        return self._replace(**{name: it[rows] for name, it in self._asdict().items() if it is not None})
 
     def ids_of(self, rows: np.ndarray) -> dict[str, list[str]]:
         """The column `id` of an exported file. The data's own ids may repeat, so `row` then has ours."""

@@ -21,9 +21,8 @@ from featsieve.datasets.location import Location, locate, with_entry_keys
 from featsieve.datasets.reader import read_location
 from featsieve.errors import InputError
 
-_WEB_PAGE = re.compile(
-    rb"(\xef\xbb\xbf)?\s*(?=<).*<(!doctype\s+html|html|head|body|script|meta|form)\b", re.I | re.S
-)
+_TAGS = rb"!doctype\s+html|html|head|body|script|meta|form"
+_WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(?=<).*<(%b)\b" % _TAGS, re.I | re.S)
 _RETRIES = 3
 _WORTH_A_RETRY = (408, 429, 500, 502, 503, 504)
 

@@ -23,9 +23,8 @@ def study_sample(rows: pd.DataFrame, n_bytes: int, target: TargetKind, source: S
     most = source.sample or min(SAMPLE_ROWS, max(that_fit // 100, 1) * 100)
     if len(rows) <= most:
         return np.arange(len(rows))
-    lots = pd.util.hash_array(
-        rows.id.to_numpy(), hash_key=f"{source.sample_seed:016}"[-16:], categorize=False
-    )
+    key = f"{source.sample_seed:016}"[-16:]
+    lots = pd.util.hash_array(rows.id.to_numpy(), hash_key=key, categorize=False)
     drawn = []
     for _, labels in rows.label.iloc[lots.argsort()].groupby(rows.part):
         drawn += [*labels.index[:most], *first_of_each_class(labels, target)]

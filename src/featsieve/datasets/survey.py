@@ -226,13 +226,9 @@ def _target_of_cells(cells: Iterable[str], most_rows: int) -> TargetKind:
                 del counts[mark]
             if counts.total() > most_rows or _is_settled(counts, batch):
                 break
-    return (
-        "labels"
-        if targets.read_lists(counts).names
-        else "number"
-        if targets.is_quantity(counts)
-        else "classes"
-    )
+    if targets.read_lists(counts).names:
+        return "labels"
+    return "number" if targets.is_quantity(counts) else "classes"
 
 
 def _is_settled(counts: Counter[str], last_rows: list[str]) -> bool:

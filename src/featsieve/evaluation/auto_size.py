@@ -34,10 +34,8 @@ def auto_size(spec: Spec, problem: Problem) -> int | None:
     texts_of = None if problem.texts is None else problem.texts.__getitem__
     categories: dict[int, list[str]] = {int(at): [] for at in np.flatnonzero(problem.categorical)}
     matrix = Matrix(problem.cells, problem.names, problem.y, target, categories, texts_of=texts_of)
-    splits = [
-        Split(number, "validation", np.flatnonzero(trains), np.flatnonzero(~trains))
-        for number, trains in enumerate(inner_folds(problem, FOLDS))
-    ]
+    folds = enumerate(inner_folds(problem, FOLDS))
+    splits = [Split(at, "validation", np.flatnonzero(mask), np.flatnonzero(~mask)) for at, mask in folds]
     sizes = Sizes(() if is_text else ("100%",), "text" if is_text else "table", len(matrix.kept_by(spec)))
     ks = sizes.within(problem.n_features, problem.n_rows, target.n_outputs(problem.y))
     selections = list(select_on_splits(spec, matrix, splits, ks, None, 1, problem.seed, problem.threads))
@@ -50,9 +48,8 @@ def auto_size(spec: Spec, problem: Problem) -> int | None:
 
     @cache
     def outcomes(_: str, learner: str) -> Iterable[Outcome]:
-        return [
-            *outcomes_on_splits(by_term, splits, selections, learners[learner], ks, problem.seed, tuned_for)
-        ]
+        fitted = learners[learner]
+        return [*outcomes_on_splits(by_term, splits, selections, fitted, ks, problem.seed, tuned_for)]
 
     metric, width = METRICS[form.metric], problem.n_features
     results = StoredOutcomes(outcomes, splits, None, problem.y, target, width, metric, problem.seed, is_text)

@@ -40,9 +40,8 @@ class Candidates:
                 raise InputError(f"export.{key}: {name!r} is none that can be chosen. {suggest(name, valid)}")
         kept = {name: _kept_by(selectors[name]) for name in real}
         lacking = {name for name in real if any(kept[name] < other for other in kept.values())}
-        names = (
-            [selector] if selector else [name for name in real if name in unselective or name not in lacking]
-        )
+        having = [name for name in real if name in unselective or name not in lacking]
+        names = [selector] if selector else having
         return cls(
             tuple(names),
             tuple([classifier] if classifier else built_in or classifiers),

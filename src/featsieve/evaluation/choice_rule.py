@@ -40,16 +40,14 @@ class ChoiceRule:
             return means.argmax(axis=0)
         errors, lengths = np.minimum(self.errors, MOST_NOISE), self.sizes[:, 0] * ~self.keeps_all
         is_longest, lists = (lengths == lengths.max())[:, None], _only(~self.keeps_all[:, None], means)
-        lists = (
-            lists - np.maximum(errors[:, _only(is_longest, lists).argmax(axis=0)] - POINT, 0) * ~is_longest
-        )
+        doubts = np.maximum(errors[:, _only(is_longest, lists).argmax(axis=0)] - POINT, 0)
+        lists = lists - doubts * ~is_longest
         best, best_of_all = lists.argmax(axis=0), _only(self.keeps_all[:, None], means)
         margins = errors[:, best].clip(LEAST_MARGIN, POINT) * (MARGIN_FOR_TERMS if self.is_text else 1)
         smallest = self._smallest(lists >= lists.max(axis=0) - margins - TIE, lists)
         needed = POINT + errors[best, best_of_all.argmax(axis=0)] * (not self.trusts_all) + TIE
-        return np.where(
-            best_of_all.max(axis=0) > lists.max(axis=0) + needed, best_of_all.argmax(axis=0), smallest
-        )
+        all_wins = best_of_all.max(axis=0) > lists.max(axis=0) + needed
+        return np.where(all_wins, best_of_all.argmax(axis=0), smallest)
 
     def highest(self, means: np.ndarray) -> np.ndarray:
         """The same for `rule: best`, where size only settles ties."""

@@ -22,17 +22,12 @@ def choose(results: StoredOutcomes, candidates: Candidates, rule: str, max_featu
     choosing = [split for split in results.splits if split.purpose == "validation"] or test
     selectors = dict.fromkeys([*candidates.selectors, *filter(None, [candidates.baseline])])
     ran = results.records(choosing, product(selectors, candidates.classifiers))
-    columns_read = {
-        cell: candidates.columns_read(cell, ran[cell].n_features, results.n_columns) for cell in ran
-    }
-    eligible = [
-        cell for cell in ran if cell.selector in candidates.selectors and candidates.k in (None, cell.k)
-    ]
+    columns_read = {it: candidates.columns_read(it, ran[it].n_features, results.n_columns) for it in ran}
+    eligible = [it for it in ran if it.selector in candidates.selectors and candidates.k in (None, it.k)]
     cells = [cell for cell in eligible if max(columns_read[cell]) <= (max_features or np.inf)]
     if not cells:
-        return Choice(
-            cell=None, rule="none_small_enough" if eligible else "none_ran", metric=results.metric.name
-        )
+        metric = results.metric.name
+        return Choice(cell=None, rule="none_small_enough" if eligible else "none_ran", metric=metric)
 
     rule = "max_features" if max_features else rule if len(choosing) > 1 else "best"
     records = [ran[cell] for cell in cells]
@@ -101,14 +96,10 @@ def _alternatives(
 ) -> tuple[Alternative, ...]:
     means, found = np.array([record.mean for record in records]), []
     for points in POINTS_GIVEN_UP:
-        near = np.flatnonzero(
-            (means >= means.max() - points / 100 - TIE) & (means > guessing / unit)
-        ).tolist()
+        is_near = (means >= means.max() - points / 100 - TIE) & (means > guessing / unit)
+        near = np.flatnonzero(is_near).tolist()
         if near:
             at = min(near, key=lambda each: (*sizes[each], -means[each]))
-            found.append(
-                Alternative(
-                    within=points, cell=cells[at], n_features=round(sizes[at, 1]), score=means[at] * unit
-                )
-            )
+            size, score = round(sizes[at, 1]), means[at] * unit
+            found.append(Alternative(within=points, cell=cells[at], n_features=size, score=score))
     return tuple(found)

@@ -173,9 +173,8 @@ def vocabulary(counts: Any, min_df: int, rows: np.ndarray | None = None) -> np.n
     """The columns that occur in at least `min_df` of those rows, or of all rows."""
     from featsieve.learning.submatrix import counts_in_rows  # here, so that a table's jobs need no numba
 
-    columns = np.flatnonzero(
-        counts_in_rows(counts, np.arange(counts.shape[0]) if rows is None else rows) >= min_df
-    )
+    counted = np.arange(counts.shape[0]) if rows is None else rows
+    columns = np.flatnonzero(counts_in_rows(counts, counted) >= min_df)
     if not len(columns):
         raise InputError(
             f"no terms are left: none is in {min_df} or more training documents. "

@@ -104,7 +104,8 @@ def given_outcomes(file: Path, rows: Rows, matrix: Matrix, splits: Sequence[Spli
             return cells
         typer = Typer(file, [line[key] for line in own], decimal_mark(cells) or sheet.decimal())
         if np.isnan(numbers := typer.numbers(name, Coded.of(cells))).any():
-            raise InputError(f"its column {name!r} has no number for {key} {typer.ids[numbers.argmax()]!r}.")
+            row = typer.ids[int(numbers.argmax())]
+            raise InputError(f"its column {name!r} has no number for {key} {row!r}.")
         return numbers
 
     for split in _reported(splits):

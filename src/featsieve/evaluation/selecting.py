@@ -71,9 +71,8 @@ def select_on_splits(
         fold = Fold(*matrix.taught(split.train)) if spec.is_taught else Fold(matrix, split.train)
         problem, columns = fold.problem(min_df, seed + split.number, threads, kept)
         read = [next(stored for stored in part if stored.split == split.number) for part in parts or ()]
-        selections = [
-            _in_vocabulary(*each, columns, problem, min_df) for each in zip(read, lacking, strict=False)
-        ]
+        pairs = zip(read, lacking, strict=False)
+        selections = [_in_vocabulary(*each, columns, problem, min_df) for each in pairs]
         for k in runs:
             start = perf_counter()
             selection = select(spec, problem, k, None if parts is None else selections)
@@ -108,6 +107,5 @@ def _in_vocabulary(
         unseen = np.isin(columns, kept) & (document_counts(problem.x) < min_df)
         scores = np.full(len(columns), scores.min())
         scores[~unseen] = stored.scores
-    return Selection(
-        np.searchsorted(columns, stored.order), scores, stored.natural_size, notes=tuple(stored.notes)
-    )
+    order = np.searchsorted(columns, stored.order)
+    return Selection(order, scores, stored.natural_size, notes=tuple(stored.notes))

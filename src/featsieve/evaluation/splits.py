@@ -86,14 +86,12 @@ def make_splits(
         count = 1 if settings.test_size else settings.folds
         pairs = list(_by_time(rows, times, groups, count, settings.test_size or LATER_SHARE))
     elif settings.holds_out:
-        pairs = [
-            _hold_out(rows, labels, groups, settings, settings.seed + n) for n in range(settings.repeats)
-        ]
+        drawn = range(settings.seed, settings.seed + settings.repeats)
+        pairs = [_hold_out(rows, labels, groups, settings, seed) for seed in drawn]
     else:
         seeds = range(settings.seed, settings.seed + settings.repeats)
-        pairs = [
-            pair for seed in seeds for pair in stratified_folds(rows, labels, groups, settings.folds, seed)
-        ]
+        by_seed = (stratified_folds(rows, labels, groups, settings.folds, seed) for seed in seeds)
+        pairs = [pair for each in by_seed for pair in each]
     if len(pairs) > 1:
         splits = [Split(number, "validation", *pair) for number, pair in enumerate(pairs)]
     else:

@@ -62,9 +62,8 @@ def bootstrap_difference(estimate: float, draws: np.ndarray) -> Difference:
     """
     error = float(np.nanstd(draws, ddof=1))
     if error < 1e-7:  # the draws are in single precision
-        return (
-            Difference(estimate, 0.0, 1.0) if abs(estimate) < 1e-7 else Difference(estimate, np.nan, np.nan)
-        )
+        margin, p = (0.0, 1.0) if abs(estimate) < 1e-7 else (np.nan, np.nan)
+        return Difference(estimate, margin, p)
     return Difference(estimate, Z * error, float(2 * ndtr(-abs(estimate) / error)))
 
 

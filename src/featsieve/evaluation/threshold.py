@@ -74,10 +74,8 @@ def cheapest(scores: np.ndarray, is_positive: np.ndarray, cost_ratio: float) -> 
     levels, level = np.unique(scores, return_inverse=True)
     misses, passed = (np.append(0, np.bincount(level, side).cumsum()) for side in (is_positive, ~is_positive))
     between = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[1:], -np.inf))
-    cuts, alarms = (
-        np.concatenate([[np.nextafter(levels[0], -np.inf)], between, levels[-1:]]),
-        passed[-1] - passed,
-    )
+    cuts = np.concatenate([[np.nextafter(levels[0], -np.inf)], between, levels[-1:]])
+    alarms = passed[-1] - passed
     return measured(cuts[np.lexsort([np.abs(cuts), cost_ratio * alarms + misses])[0]], scores, is_positive)
 
 

@@ -44,9 +44,8 @@ class Trial:
             empty, number = int((best_term >= size).sum()), self.split.number
             tested = self.matrix.target.tested(self.matrix.y[rows], *decisions)[:3]
             for k in (k for k in served if served[k] == size):
-                yield Outcome(
-                    number, k, size, empty, rows, *tested, fitting, predicting, decisions.preferences
-                )
+                outputs = decisions.preferences
+                yield Outcome(number, k, size, empty, rows, *tested, fitting, predicting, outputs)
 
     def _ranked(self, selection: SplitSelection, size: int) -> tuple[Training, Any]:
         """The training rows and the test rows, on the `size` best features."""
@@ -83,11 +82,8 @@ class Trial:
         by_size = list(largest.classifier.preferences_by_size(largest.encode(test), sizes))
         searching, shares = perf_counter() - fitted, document_counts(train.x).cumsum() / max(train.x.nnz, 1)
         for preferences, share in zip(by_size, shares[np.array(sizes) - 1].tolist(), strict=True):
-            yield (
-                Decisions(preferences.argmax(axis=1), preferences),
-                share * (fitted - start),
-                share * searching,
-            )
+            decisions = Decisions(preferences.argmax(axis=1), preferences)
+            yield decisions, share * (fitted - start), share * searching
 
 
 def outcomes_on_splits(

@@ -108,11 +108,8 @@ class AllRows:
         Subjects that the audit found are known in the sample only, so other rows may give the test away.
         """
         cell, test, metric = choice.cell, [self.splits[outcome.split]], METRICS[choice.metric]
-        if (
-            not cell
-            or test[0].purpose != "test"
-            or (self.screening.subjects is not None and not self.source.group)
-        ):
+        has_found_subjects = self.screening.subjects is not None and not self.source.group
+        if not cell or test[0].purpose != "test" or has_found_subjects:
             return None
         stored = [replace(outcome, k=cell.k, predicted=head.predicted(outcome.decisions))]
         groups, y, target = self.screening.groups, self.sample.y, self.sample.target
@@ -161,9 +158,8 @@ class AllRows:
         x = self.sample.ranked(columns, split.test[:1], split.test, 0)[1]
         decisions, empty = pipeline.decide(x), int((np.diff(x.indptr) == 0).sum())
         tested = self.sample.target.tested(self.sample.y[split.test], *decisions)[:3]
-        return Outcome(
-            split.number, None, len(columns), empty, split.test, *tested, 0, 0, decisions.preferences
-        )
+        outputs = decisions.preferences
+        return Outcome(split.number, None, len(columns), empty, split.test, *tested, 0, 0, outputs)
 
 
 def _mean(fits: Fits) -> Classifier:

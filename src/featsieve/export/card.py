@@ -26,16 +26,8 @@ def model_card(
     words = Words(about["language"], titles=titles, target=model.head.target.kind)
     answer = Answer(choice, exported, words, _keeps(model), about.get("set_aside", ()))
     audit = explain(findings, words.language, choice.is_near_perfect)
-    expectation = [
-        answer.expectation,
-        answer.by_metric,
-        answer.sampling,
-        answer.against_all,
-        answer.cut,
-        answer.not_predicted,
-        audit.verdict,
-        answer.how_chosen,
-    ]
+    expectation = [answer.expectation, answer.by_metric, answer.sampling, answer.against_all, answer.cut]
+    expectation += [answer.not_predicted, audit.verdict, answer.how_chosen]
     sections: dict[str, Iterable[str]] = {
         words("card.expect"): [f"**{escape(answer.headline)}**", *map(escape, filter(None, expectation))],
         **{each.heading: [f"- {escape(note)}" for note in each.notes] for each in audit.sections},
@@ -62,9 +54,8 @@ def _keeps(model: Model) -> Keeps:
 
 def _description(model: Model, answer: Answer, words: Words) -> Iterator[str]:
     about, transform = model.about, model.pipeline.transform
-    reads = words(
-        "card.terms" if isinstance(model.inputs, Terms) else "card.columns", n=len(answer.exported.features)
-    )
+    key = "card.terms" if isinstance(model.inputs, Terms) else "card.columns"
+    reads = words(key, n=len(answer.exported.features))
     if isinstance(transform, Projection):
         reads = words("card.as_components", reads=reads, n=transform.axes.shape[1])
     options = [f"{key} = {value}" for key, value in about["classifier_options"].items()]
@@ -111,17 +102,10 @@ def _intervals(about: dict[str, Any], words: Words) -> Iterator[str]:
 def _threshold(model: Model, words: Words) -> Iterator[str]:
     if model.threshold is None:
         return
-    facts = model.about["threshold"]
-    yield words(
-        "card.threshold_set", positive=escape(model.positive), threshold=model.threshold, goal=facts["goal"]
-    )
-    yield _table(
-        [words(f"card.{key}") for key in ("measured_on", "false_alarms", "misses")],
-        [
-            (words(_THRESHOLD_ROWS[on]), *(f"{rate:.2%}" for rate in rates))
-            for on, rates in facts["rates"].items()
-        ],
-    )
+    facts, positive = model.about["threshold"], escape(model.positive)
+    yield words("card.threshold_set", positive=positive, threshold=model.threshold, goal=facts["goal"])
+    rows = [(words(_THRESHOLD_ROWS[on]), *map("{:.2%}".format, it)) for on, it in facts["rates"].items()]
+    yield _table([words(f"card.{key}") for key in ("measured_on", "false_alarms", "misses")], rows)
 
 
 def _training(about: dict[str, Any], words: Words) -> Iterator[str]:
@@ -143,9 +127,8 @@ def _training(about: dict[str, Any], words: Words) -> Iterator[str]:
 
 def _contents(model: Model, words: Words) -> Iterator[str]:
     held = model.pipeline.classifier.rows_held
-    yield words.sentences(
-        words("card.holds_rows" if held else "card.holds_no_rows", n=held), words("card.needs")
-    )
+    rows = words("card.holds_rows" if held else "card.holds_no_rows", n=held)
+    yield words.sentences(rows, words("card.needs"))
     yield words("card.errors")
     if model.about["tables"]:
         yield words("card.tables")

@@ -69,9 +69,8 @@ def write_model(
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, final_parts(data.splits)
     fold = Fold(matrix, parts["train"])
     selecting, all_rows = selecting_split(data.splits, bool(data.reading.time_column)), data.all_rows
-    refitter = (
-        all_rows.refitter(fold, recipe, threads) if all_rows else Refitter(fold, selecting, recipe, threads)
-    )
+    refitter = Refitter(fold, selecting, recipe, threads)
+    refitter = all_rows.refitter(fold, recipe, threads) if all_rows else refitter
     model, selection, columns = _refit(refitter, cell, data)
     about = _about(fold, recipe, choice, selection, data.reading)
     model = replace(model, about=about | {"missing_shares": _missing_shares(model, data, columns)})
@@ -99,9 +98,7 @@ def write_model(
         stem = folder / ("selected" if part == "train" else "selected_test")
         table = SelectedTable.chosen(fold, selection, rows, data.dates)
         write_tables(stem, table, data.rows.ids_of(rows), settings.tables)
-    n_bytes = {
-        cell: sum((folder / name).write_bytes(content) for name, content in model_files(model).items())
-    }
+    n_bytes = {cell: sum((folder / name).write_bytes(it) for name, it in model_files(model).items())}
     for other in choice.alternatives:  # each is fitted only to be weighed
         if other.cell not in n_bytes:
             n_bytes[other.cell] = _bytes_of(other.cell, model, refitter, data)

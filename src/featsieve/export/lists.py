@@ -57,14 +57,8 @@ def write_errors(
     labels, predicted = (head.target.cells(y[wrong]) for y in (held_out.truth, head.predicted(decisions)))
     texts = [_one_line(text, LONGEST_TEXT) for text in texts_of(rows)]
     ids = data.ids_of(rows)
-    columns: dict[str, Sequence[object]] = {
-        **ids,
-        "text": texts,
-        "label": labels,
-        "predicted": predicted,
-        **details,
-        "part": np.where(in_test_part, "test", "train").tolist(),
-    }
+    columns: dict[str, Sequence[object]] = {**ids, "text": texts, "label": labels, "predicted": predicted}
+    columns |= details | {"part": np.where(in_test_part, "test", "train").tolist()}
     write_csv(path, [list(columns), *zip(*columns.values(), strict=True)])
 
     # The report's confusion matrix is that of the test part, if there is one.

@@ -60,9 +60,8 @@ class Refitter:
                 weights = np.bincount(projection.encoding.owner, weights)
             ranked = vocabulary[projection.columns[np.argsort(-weights, kind="stable")]]
             places = np.argsort(np.argsort(projection.columns))
-            return FinalSelection(
-                ranked, [None] * len(ranked), replace(projection, columns=places, axes=axes), notes
-            )
+            projection = replace(projection, columns=places, axes=axes)
+            return FinalSelection(ranked, [None] * len(ranked), projection, notes)
         if cap and len(selection.order[:k]) > cap:  # it chose more than on any split
             selection = self._run(spec.model_copy(update={"max_features": cap}), cap)
             notes = (*selection.notes, Note.of("limits.features", n=cap))
@@ -89,10 +88,8 @@ class Refitter:
         return replace(pipeline, transform=projection), columns
 
     def _run(self, spec: Spec, k: int | None) -> SplitSelection:
-        matrix, split, recipe = self.fold.matrix, self.selecting, self.recipe
-        [selection] = select_on_splits(
-            spec, matrix, [split], [k], None, recipe.text.min_df, recipe.seed, self.threads
-        )
+        matrix, min_df, seed = self.fold.matrix, self.recipe.text.min_df, self.recipe.seed
+        [selection] = select_on_splits(spec, matrix, [self.selecting], [k], None, min_df, seed, self.threads)
         return selection
 
 

@@ -26,10 +26,8 @@ def binned(x: Any, categorical: np.ndarray, like: "Dataset | None" = None, **par
     import lightgbm
 
     x = csr_matrix(x, dtype=np.float64) if issparse(x) else x
-    nominal = np.flatnonzero(categorical).tolist()
-    return lightgbm.Dataset(
-        x, reference=like, categorical_feature=nominal, params={"verbosity": -1} | parameters
-    )
+    nominal, parameters = np.flatnonzero(categorical).tolist(), {"verbosity": -1} | parameters
+    return lightgbm.Dataset(x, reference=like, categorical_feature=nominal, params=parameters)
 
 
 def train_booster(

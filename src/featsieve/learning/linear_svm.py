@@ -75,9 +75,8 @@ def problems(y: np.ndarray, c: float, class_weight: ClassWeight) -> tuple[np.nda
     """
     if y.ndim == 2:
         sets, codes = label_sets(y)
-        weights = np.array(
-            [class_weights(has.astype(int), class_weight) if 0 < has.mean() < 1 else [1, 1] for has in y.T]
-        )
+        by_label = [class_weights(1 * has, class_weight) if 0 < has.mean() < 1 else [1, 1] for has in y.T]
+        weights = np.array(by_label)
         return codes, c * np.where(sets.T, weights[:, 1:], -weights[:, :1])
     sizes = np.bincount(y)
     if len(sizes) < 2 or not sizes.all() or not c > 0:

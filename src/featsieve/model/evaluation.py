@@ -9,9 +9,9 @@ import numpy as np
 
 from featsieve.datasets.tables.dates import as_dates
 from featsieve.model.drift import Shift
-from featsieve.plurals import fill
 from featsieve.target.class_scores import scores_by_class
 from featsieve.target.metrics import METRICS, Curves
+from featsieve.wording import fill
 
 _CLASSES_SHOWN, _CONFUSIONS_SHOWN, _SHIFTS_SHOWN = 20, 5, 15
 _RISKS_SHOWN = (0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
@@ -117,10 +117,9 @@ class Evaluation:
 
     @property
     def verdict(self) -> str:
-        (low, high), (promised_low, promised_high) = (
-            sorted(METRICS[self.metric].sign * end for end in each)
-            for each in (self.interval, self.promised_interval)
-        )
+        sign = METRICS[self.metric].sign
+        low, high = sorted(sign * end for end in self.interval)
+        promised_low, promised_high = sorted(sign * end for end in self.promised_interval)
         if high < promised_low:
             return "worse"
         return "better" if low > promised_high and not self.absent else "as_promised"
@@ -129,9 +128,7 @@ class Evaluation:
     def confusions(self) -> list[tuple[str, str, int]]:
         cells = [(true, said) for true, said in np.argwhere(self.confusion).tolist() if true != said]
         cells.sort(key=lambda cell: -self.confusion[cell])
-        return [
-            (self.classes[true], self.classes[said], int(self.confusion[true, said])) for true, said in cells
-        ]
+        return [(self.classes[cell[0]], self.classes[cell[1]], int(self.confusion[cell])) for cell in cells]
 
     def to_json(self) -> str:
         """Every attribute, with the shifts and the coverage as objects."""

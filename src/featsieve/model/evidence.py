@@ -8,7 +8,7 @@ import numpy as np
 from featsieve.datasets.dataset import EXAMPLES, Occurrences
 from featsieve.datasets.tables.typer import UNSEEN
 from featsieve.errors import InputError
-from featsieve.plurals import fill
+from featsieve.wording import fill
 
 _NO_ACCIDENT = 0.001
 """A column with gaps in training may be empty in a few new rows, unless the chance of that is below this."""

@@ -43,9 +43,8 @@ class Intervals(Head):
     def fitted(self, decisions: Decisions, truth: np.ndarray, y: np.ndarray, goal: str) -> tuple[Self, Facts]:
         predicted, n = decisions.predicted, len(truth)
         errors = np.abs(truth - predicted)
-        bands = np.array_split(
-            np.argsort(predicted, kind="stable"), np.clip(n // ROWS_PER_BAND, 1, MOST_BANDS)
-        )
+        n_bands = np.clip(n // ROWS_PER_BAND, 1, MOST_BANDS)
+        bands = np.array_split(np.argsort(predicted, kind="stable"), n_bands)
         spreads = np.array([(predicted[rows].mean(), errors[rows].mean()) for rows in bands]).T.copy()
         spreads[0] = np.maximum.accumulate(spreads[0])  # rounding could disorder the means of equal values
         spreads[1] = np.maximum(spreads[1], LEAST_SPREAD * errors.mean() or 1)

@@ -93,9 +93,8 @@ def _layout(model: ModelParts, path: Path, text: Sequence[str], keys: dict[str, 
     sheet = open_sheet(path, source, [name for name in text if not name.isdigit()])
     columns = [sheet.names[sheet.find(name, "--text")] for name in text]
     keys["header"] = sheet.header
-    return Reading(
-        formats={sheet.format: 1}, header=sheet.header, file_columns=sheet.names, text_columns=columns
-    )
+    formats = {sheet.format: 1}
+    return Reading(formats=formats, header=sheet.header, file_columns=sheet.names, text_columns=columns)
 
 
 def _from_path(model: ModelParts, path: Path, label: str | None, keys: dict[str, Any]) -> Iterator[Labelled]:

@@ -34,12 +34,10 @@ def reasons_in_words(model: ModelParts, data: Any, batches: list[Batch], top: in
         for term, *span in zip(found.tolist(), *ends, strict=True):
             spans[*span] += effect_of.get(term, 0) / counts[term]
         # A phrase gets the effects of all the terms inside it, so that "not good" counts "good" too.
-        totals = np.array(
-            [sum(spans.get(each, 0) for each in combinations(range(a, b + 1), 2)) for a, b in spans]
-        )
-        phrases = defaultdict(
-            float, {terms.names[at]: by for at, by in effect_of.items() if at not in counts}
-        )
+        inside = (combinations(range(a, b + 1), 2) for a, b in spans)
+        totals = np.array([sum(spans.get(span, 0) for span in each) for each in inside])
+        of_columns = {terms.names[at]: by for at, by in effect_of.items() if at not in counts}
+        phrases = defaultdict(float, of_columns)
         is_taken, slices = [False] * len(words), [slice(*span) for span in spans]
         for at in np.argsort(-head.importance(totals), kind="stable"):
             if (phrase := "".join(words[span := slices[at]]).strip()) and not any(is_taken[span]):

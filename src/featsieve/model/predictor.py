@@ -199,7 +199,7 @@ class Model(ModelParts):
         predictions : Predictions
             Its `labels`, `scores` and `reasons` each have an entry for each row.
         """
-        decided, reasons = [self.no_rows], []
+        decided, reasons = [self.no_rows], list[list[Reason]]()
         for x, decisions in self.batches(data):
             decided.append(decisions)
             found = effects(self.pipeline, self.head, x, decisions) if explain_top > 0 else ()

@@ -86,11 +86,8 @@ class Scoring:
     def drift(self) -> list[Shift]:
         """The drift that shows without labels."""
         model, evidence = self.model, self._evidence
-        shifts = [
-            Shift("unseen", column, 0, tally.count / evidence.rows)
-            for (kind, column), tally in evidence.lacking.items()
-            if kind == "unseen"
-        ]
+        unseen = {column: rows.count for (kind, column), rows in evidence.lacking.items() if kind == "unseen"}
+        shifts = [Shift("unseen", column, 0, count / evidence.rows) for column, count in unseen.items()]
         if model.profile:
             categories = model.inputs.categories if isinstance(model.inputs, Columns) else None
             categories = None if model.layout.is_sparse else categories

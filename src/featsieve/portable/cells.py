@@ -6,15 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from featsieve.datasets.cells import (
-    MISSING,
-    MISSING_NUMBERS,
-    TRUTH_VALUES,
-    as_number,
-    folded_label,
-    meaning,
-    unique_by,
-)
+from featsieve.datasets import cells
+from featsieve.datasets.cells import MISSING, MISSING_NUMBERS, TRUTH_VALUES, as_number
 from featsieve.datasets.tables.measures import CONVERTIBLE, SCALES, TIMES, as_measure
 from featsieve.model.inputs import Columns
 from featsieve.model.predictor import Model
@@ -44,8 +37,8 @@ def reader_data(model: Model, columns: Columns, name: str) -> dict[str, Any]:
             codes = {each: code if code in seen else -1 for each, code in codes.items()}
         words = {f"{each}.0": code for each, code in codes.items() if each.removeprefix("-").isdecimal()}
         words |= codes | dict.fromkeys([*MISSING, *columns.missing], np.nan)
-        for by in (meaning, folded_label):
-            loose |= {key: codes[each] for key, each in unique_by(codes, by).items() if each}
+        for by in (cells.meaning, cells.folded_label):
+            loose |= {key: codes[each] for key, each in cells.unique_by(codes, by).items() if each}
         loose = {word: loose[value] for word, value in TRUTH_VALUES.items() if value in loose} | loose
     elif kind == "date":
         moment = _DATE.format("|[0-9]{1,2}" if order else "", _TIME)

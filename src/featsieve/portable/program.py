@@ -53,11 +53,8 @@ def _head(head: Head) -> dict[str, Any]:
             positive = head.target.positive_code
             thresholds[positive] = head.threshold if positive else np.nextafter(head.threshold, np.inf)
     listed: list[Any] = [vars(fit) | {"mixing": [] if fit.mixing is None else fit.mixing} for fit in fits]
-    return {
-        "thresholds": thresholds,
-        "atLeastOne": getattr(head, "at_least_one", False),
-        "calibrations": listed,
-    }
+    at_least_one = getattr(head, "at_least_one", False)
+    return {"thresholds": thresholds, "atLeastOne": at_least_one, "calibrations": listed}
 
 
 def _cases(model: Model, columns: Columns, classes: np.ndarray) -> list[tuple[Any, Any, Any]]:

@@ -11,15 +11,8 @@ from featsieve.reporting.words import Words, fixed
 
 EVENTS_A_TERM, HIGH_VIF = 10, 10
 _NAMED_CATEGORIES, _NAMED_TERMS, _LONGEST_CATEGORY = 12, 5, 40
-_STATISTICS = {
-    "chosen": (100, 0),
-    "missing": (100, 1),
-    "auc": (1, 3),
-    "spearman": (1, 3),
-    "iv": (1, 3),
-    "psi": (1, 3),
-    "association": (1, 2),
-}
+_STATISTICS = {"chosen": (100, 0), "missing": (100, 1)}
+_STATISTICS |= dict.fromkeys(("auc", "spearman", "iv", "psi"), (1, 3)) | {"association": (1, 2)}
 """Fields of a Column, each with the factor and the decimals that it is shown with."""
 
 

@@ -78,11 +78,8 @@ def _reason(key: str, words: Words) -> str:
 def _cells(audit: Audit, words: Words) -> list[str]:
     units = [f"{name} ({unit})" for name, unit in audit.reading.units.items()]
     units += [f"{audit.reading.label_column} ({audit.reading.label_unit})"] * bool(audit.reading.label_unit)
-    others = [
-        f"{name} ({rows:,} × {unit})"
-        for name, by_unit in audit.reading.other_units.items()
-        for unit, rows in by_unit.items()
-    ]
+    by_column = audit.reading.other_units.items()
+    others = [f"{name} ({rows:,} × {unit})" for name, each in by_column for unit, rows in each.items()]
     limits = [f"{name} ({each.examples[0]})" for name, each in audit.reading.censored.items()]
     lists = {"units": units, "other_units": others, "limits": limits}
     return [words(f"audit.{key}", columns=words.some(names, _NAMED)) for key, names in lists.items() if names]

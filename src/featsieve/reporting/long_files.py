@@ -16,14 +16,8 @@ Rows = Iterator[Sequence[object]]
 
 _KEYS = ["selector", "classifier", "k", "split"]
 FEATURES = pa.schema(
-    {
-        "selector": pa.string(),
-        "k": pa.int64(),
-        "feature": pa.string(),
-        "class": pa.string(),
-        "share_of_splits": pa.float64(),
-        "mean_rank": pa.float64(),
-    }
+    {"selector": pa.string(), "k": pa.int64(), "feature": pa.string(), "class": pa.string()}
+    | {"share_of_splits": pa.float64(), "mean_rank": pa.float64()}
 )
 
 

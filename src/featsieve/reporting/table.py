@@ -88,9 +88,7 @@ class Table:
     def pieces(self, continued: str, by_rows: bool) -> list["Table"]:
         """The table cut to fit a printed page. Each piece has the first column, and the last the notes."""
         first, *others = self.widths()
-        heights = [
-            max(ceil(cell_len(cell.text) / (1.5 * _WRAPPED_WIDTH)) for cell in row) for row in self.rows
-        ]
+        heights = [max(ceil(cell_len(it.text) / (1.5 * _WRAPPED_WIDTH)) for it in row) for row in self.rows]
         pieces = [
             replace(
                 self,

@@ -15,12 +15,11 @@ from typing import Any, Self
 from featsieve.config.defaults import BASELINES
 from featsieve.config.variants import Role, Titles
 from featsieve.evaluation.choice import Cell
-from featsieve.plurals import fill
 from featsieve.reporting.summary import CellResult, Summary
 from featsieve.target.forms import TargetKind
 from featsieve.target.metrics import METRICS, Curves, Metric
 from featsieve.text import CONTROL_CHARACTERS
-from featsieve.wording import LANGUAGES, load_wording
+from featsieve.wording import LANGUAGES, fill, load_wording
 
 MISSING = "–"
 _FOLDER = Path(__file__).with_name("wording")

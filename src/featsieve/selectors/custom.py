@@ -9,12 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from featsieve.errors import InputError, Refusal, suggest
-from featsieve.selectors.counting.term_counts import (
-    TermClassTable,
-    class_totals,
-    constant_presence,
-    term_frequencies,
-)
+from featsieve.selectors.counting import term_counts
 from featsieve.selectors.each_label import label_by_label
 from featsieve.selectors.problem import Problem, strings
 from featsieve.selectors.ranking import combined, finite_scores, rank, ranked
@@ -176,7 +171,7 @@ class TermCounts:
     ARRAYS = ("a", "b", "c", "d", "df", "class_sizes", "tpr", "fpr")
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._table = problem, TermClassTable.of(problem)
+        self._problem, self._table = problem, term_counts.TermClassTable.of(problem)
         self.n = float(problem.n_rows)
 
     def __getattr__(self, name: str) -> np.ndarray:
@@ -188,11 +183,11 @@ class TermCounts:
 
     @cached_property
     def tf(self) -> np.ndarray:
-        return self._by_term(self._problem.view(term_frequencies))
+        return self._by_term(self._problem.view(term_counts.term_frequencies))
 
     @cached_property
     def tf_var(self) -> np.ndarray:
-        squares = class_totals(self._problem, np.square(self._problem.x.data, dtype=np.float64)).T
+        squares = term_counts.class_totals(self._problem, np.square(self._problem.x.data, dtype=np.float64)).T
         return self._by_term(((squares * self.class_sizes - self.tf**2) / self.class_sizes**2).T)
 
     @cached_property
@@ -234,7 +229,7 @@ def _by_formula(
     elif options.get("combine"):
         raise Refusal("it returns one score a term, so there is nothing to combine. Remove combine.")
     # A term that is in every document can still differ in how often it occurs.
-    constant = problem.constant if "tf" in vars(counts) else constant_presence(problem)
+    constant = problem.constant if "tf" in vars(counts) else term_counts.constant_presence(problem)
     return ranked(scores, constant, k, notes=notes)
 
 

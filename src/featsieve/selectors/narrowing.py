@@ -58,6 +58,5 @@ def candidate_columns(
 
 def in_order_of(ranking: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The columns, best first. Those that the ranking lacks come last."""
-    return np.concatenate(
-        [ranking[np.isin(ranking, columns)], np.setdiff1d(columns, ranking, assume_unique=True)]
-    )
+    unranked = np.setdiff1d(columns, ranking, assume_unique=True)
+    return np.concatenate([ranking[np.isin(ranking, columns)], unranked])

@@ -114,9 +114,8 @@ class Problem:
     def on_rows(self, rows: np.ndarray) -> Self:
         """The problem on some rows, which must include every class."""
         by_row = {name: getattr(self, name) for name in ("x", "y", "missing", "time", "texts")}
-        return replace(
-            self, **{name: each[rows] for name, each in by_row.items() if each is not None}, _views={}
-        )
+        cut = {name: each[rows] for name, each in by_row.items() if each is not None}
+        return replace(self, **cut, _views={})
 
 
 def _constant(problem: Problem) -> np.ndarray:

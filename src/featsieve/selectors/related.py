@@ -37,9 +37,8 @@ def related(problem: Problem, k: int | None, *, own_size: bool) -> Selection:
     level = np.clip(JUNK / max((p > UNRELATED).sum(), 1), LEAST_LEVEL, RATE)
     size, scores = max(int((p <= level).sum()), 1), -np.log10(p)
     note = Note.of("related.passed", n=size, of=len(p), level=level)
-    return Selection(
-        rank(scores, problem.constant)[: size if own_size else None], scores, size, notes=(note,)
-    )
+    order = rank(scores, problem.constant)[: size if own_size else None]
+    return Selection(order, scores, size, notes=(note,))
 
 
 def confirmed(p: np.ndarray) -> np.ndarray:
@@ -50,9 +49,8 @@ def confirmed(p: np.ndarray) -> np.ndarray:
 
 def p_values(problem: Problem, groups: np.ndarray | None = None) -> np.ndarray:
     """For each column, against its being unrelated. Rows of one group are not taken to be independent."""
-    width = (
-        problem.n_features + np.minimum(problem.x[:, problem.categorical].max(axis=0), MAX_CATEGORIES).sum()
-    )
+    n_categories = np.minimum(problem.x[:, problem.categorical].max(axis=0), MAX_CATEGORIES).sum()
+    width = problem.n_features + n_categories
     size = int(np.clip(WORK / width**2, FEWEST_ROWS, MOST_ROWS))
     rows = balanced_rows(problem, size, np.random.default_rng(problem.seed))
     tests = _Tests(problem.on_rows(rows), None if groups is None else groups[rows])
@@ -72,9 +70,8 @@ class _Tests:
 
     def __init__(self, sample: Problem, groups: np.ndarray | None) -> None:
         x, categorical = sample.cells, sample.categorical
-        self.encoding = TableEncoding.fit(
-            x, categorical, True, fill_values(x, categorical), flag_missing=True
-        )
+        fill = fill_values(x, categorical)
+        self.encoding = TableEncoding.fit(x, categorical, True, fill, flag_missing=True)
         self.features, self.outputs = self.encoding.apply(x), sample.target.outputs(sample.y)
         self.ranks = _ranks(sample.x)
         self.counts = np.bincount(self.encoding.owner)
@@ -102,10 +99,8 @@ class _Tests:
             fits += np.square(x.T @ (x[:, partners] * each[:, None]))
         fits[partners, np.arange(len(partners))] = 0
         products = (self.ranks * self.ranks, self.ranks * self.ranks[:, partners[fits.argmax(axis=1)]])
-        curved, paired = (
-            chdtrc(errors.shape[1] or 1, self._squares(each - each.mean(axis=0), errors, errors))
-            for each in products
-        )
+        squares = (self._squares(each - each.mean(axis=0), errors, errors) for each in products)
+        curved, paired = (chdtrc(errors.shape[1] or 1, each) for each in squares)
         return [curved, np.minimum(paired * len(partners), 1)]
 
     def _by_column(self, features: np.ndarray, y: np.ndarray, errors: np.ndarray) -> np.ndarray:
@@ -121,13 +116,11 @@ class _Tests:
         own, others = np.square(features), np.square(errors)
         variance = np.maximum(np.outer(own.sum(axis=0), others.mean(axis=0)), own.T @ others)
         if self.groups is not None:
-            variance = np.maximum(
-                variance, np.square(self.groups @ features).T @ np.square(self.groups @ errors)
-            )
+            by_group = np.square(self.groups @ features).T @ np.square(self.groups @ errors)
+            variance = np.maximum(variance, by_group)
         n_rows = own.sum(axis=0) ** 2 / np.maximum(np.einsum("rf,rf->f", own, own), 1e-300)
-        return np.minimum(np.square(features.T @ y) / np.maximum(variance, 1e-20), n_rows[:, None]).sum(
-            axis=1
-        )
+        statistics = np.square(features.T @ y) / np.maximum(variance, 1e-20)
+        return np.minimum(statistics, n_rows[:, None]).sum(axis=1)
 
 
 def _harmonic_mean(tests: list[np.ndarray], weights: list[float]) -> np.ndarray:

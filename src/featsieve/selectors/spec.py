@@ -199,9 +199,8 @@ def _chain(options: Mapping[str, Any], common: dict[str, Any], inner: Callable[.
     size = options["pool_size"]
     pool = _part(inner(options["pool"]), size or DEFAULT_DEPTH)
     then = inner(options["then"], pooled=True)
-    return Spec(
-        method="chain", options={"pool_size": size}, sizing=then.sizing, parts=(pool,), then=then, **common
-    )
+    options = {"pool_size": size}
+    return Spec(method="chain", options=options, sizing=then.sizing, parts=(pool,), then=then, **common)
 
 
 def _inside(name: str, spec: Spec) -> Spec:

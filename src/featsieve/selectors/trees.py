@@ -70,8 +70,8 @@ def held_out_gain(
     """
     if sample.y.ndim == 2:
         # A leaf must be able to hold the rows of a rare label alone.
-        leaves = ((each, each.class_sizes.min() // 4) for each in two_class_problems(sample))
-        return np.mean([held_out_gain(each, held, rounds, bins, n, **options) for each, n in leaves], axis=0)
+        sized = ((each, each.class_sizes.min() // 4) for each in two_class_problems(sample))
+        return np.mean([held_out_gain(each, held, rounds, bins, n, **options) for each, n in sized], axis=0)
     if not held.any():  # every class has a single row
         return np.zeros(sample.n_features)
     target, width = sample.target, sample.target.n_outputs(sample.y)  # a round has this many trees
@@ -95,8 +95,8 @@ def held_out_gain(
         **BINS | options,
     )
     trees = read_trees(booster)
-    leaves = booster.predict(sample.x[held], pred_leaf=True, num_threads=sample.threads)
-    leaves = np.reshape(leaves, (held.sum(), -1)).T
+    reached = booster.predict(sample.x[held], pred_leaf=True, num_threads=sample.threads)
+    leaves = np.reshape(reached, (held.sum(), -1)).T
     weights, truth = weights[held], target.outputs(sample.y)[held].T
     margins, values = np.zeros(truth.shape), trees["leaf_value"]
     leaf_residuals, leaf_weights = np.zeros((2, *values.shape))
@@ -184,9 +184,8 @@ def boruta(
         raise NothingChosen(
             f"no column beat its shuffled copies in {trial} trials. Set own_size to false to rank them."
         )
-    note = Note.of(
-        "boruta.verdicts", trials=trial, confirmed=confirmed, undecided=left_open, rejected=rejected
-    )
+    verdicts = {"confirmed": confirmed, "undecided": left_open, "rejected": rejected}
+    note = Note.of("boruta.verdicts", trials=trial, **verdicts)
     order = np.lexsort((-importance / np.maximum(trials, 1), -verdict, problem.constant))
     return Selection(order[:confirmed] if own_size else order, natural_size=confirmed, notes=(note,))
 
@@ -199,9 +198,8 @@ def _gain_beside_shadows(
     both.x[:, len(columns) :] = rng.permuted(both.x[:, len(columns) :], axis=0)
     # Shuffling moves no bin, so they hold until a column is rejected.
     like = bins if bins and bins.num_feature() == both.n_features else None
-    data = binned(
-        both.x, both.categorical, like, **BINS, feature_pre_filter=False, num_threads=sample.threads
-    )
+    parameters = {**BINS, "feature_pre_filter": False, "num_threads": sample.threads}
+    data = binned(both.x, both.categorical, like, **parameters)
     share = min(max(TREE_SHARE, FEWEST_IN_TREE / both.n_features), 1)
     shares = {"feature_fraction": share, "feature_fraction_bynode": COLUMN_SHARE / share}
     folds, seeds = held_out_rows(sample.strata, rng), rng.integers(2**31, size=FOLDS).tolist()

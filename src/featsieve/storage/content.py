@@ -7,17 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from featsieve import files
 from featsieve.datasets.arrays import NumberTable, Rows
 from featsieve.datasets.dataset import Dataset, Reading
-from featsieve.files import (
-    group_rows,
-    parquet_reader,
-    parquet_writer,
-    read_column,
-    read_notes,
-    read_parquet,
-    write_parquet,
-)
+from featsieve.files import parquet_reader, read_column, read_notes, read_parquet, write_parquet
 from featsieve.storage import Named
 from featsieve.storage.stored_table import StoredTable, packed
 
@@ -35,10 +28,10 @@ def write_dataset(rows_file: Path, content: Path, batches: Iterable[Dataset]) ->
         write_parquet(rows_file, _row_table(first))
         return
     rows = []
-    with parquet_writer(content, pa.schema([_TEXT]), compression="none") as writer:
+    with files.parquet_writer(content, pa.schema([_TEXT]), compression="none") as writer:
         for batch in chain([first], stream):
             texts = pa.table({"text": batch.texts}, writer.schema)
-            writer.write_table(texts, group_rows(texts))
+            writer.write_table(texts, files.group_rows(texts))
             rows.append(_row_table(batch))
     beside = None if first.beside is None else _notes(NumberTable.of(first.beside))
     write_parquet(rows_file, pa.concat_tables(rows), beside)
@@ -48,15 +41,15 @@ def _notes(table: NumberTable) -> dict[str, object]:
     return {"names": table.names, "categories": table.categories}
 
 
-def keep_sample(files: Named, sample: np.ndarray) -> None:
+def keep_sample(output: Named, sample: np.ndarray) -> None:
     """Leave just those rows in `rows` and `content`. The corpus moves to `all_rows` and `all_content`."""
-    rows, notes = read_parquet(files.rows), read_notes(files.rows)
+    rows, notes = read_parquet(output.rows), read_notes(output.rows)
     in_sample = pa.array(np.isin(np.arange(len(rows)), sample))
-    write_parquet(files.all_rows, rows.append_column("in_sample", in_sample), notes, in_groups=True)
-    write_parquet(files.rows, rows.take(sample), notes)
-    files.content.replace(files.all_content)
-    texts = pa.table({"text": _cells(files.all_content, _TEXT, sample)})
-    write_parquet(files.content, texts, compression="none", in_groups=True)
+    write_parquet(output.all_rows, rows.append_column("in_sample", in_sample), notes, in_groups=True)
+    write_parquet(output.rows, rows.take(sample), notes)
+    output.content.replace(output.all_content)
+    texts = pa.table({"text": _cells(output.all_content, _TEXT, sample)})
+    write_parquet(output.content, texts, compression="none", in_groups=True)
 
 
 def _row_table(batch: Dataset) -> pa.Table:

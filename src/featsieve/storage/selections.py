@@ -38,11 +38,8 @@ def write_selections(path: Path, selections: Iterable[SplitSelection]) -> None:
     with parquet_writer(path, _SCHEMA) as writer:
         try:
             for selection in selections:
-                row = {
-                    **vars(selection),
-                    "notes": [note.translations for note in selection.notes],
-                    "components": None if selection.components is None else selection.components.ravel(),
-                }
+                row = vars(selection) | {"notes": [note.translations for note in selection.notes]}
+                row["components"] = None if selection.components is None else selection.components.ravel()
                 writer.write_table(pa.table({name: [row[name]] for name in _SCHEMA.names}, schema=_SCHEMA))
         except Refusal as error:
             refusal = str(error)

@@ -27,9 +27,8 @@ class Bootstrap:
         self._target, self.metric = target, metric
         random = np.random.default_rng(seed)
         tested = np.concatenate([random.permutation(rows) for rows in tests.values()])
-        _, first, unit = np.unique(
-            tested if groups is None else groups[tested], return_index=True, return_inverse=True
-        )
+        units = tested if groups is None else groups[tested]
+        _, first, unit = np.unique(units, return_index=True, return_inverse=True)
         # Blocks follow the splits, so that each split holds few of them.
         n_blocks = min(len(first), MAX_BLOCKS)
         block = np.zeros(tested.max() + 1, dtype=np.intp)

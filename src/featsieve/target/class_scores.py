@@ -29,9 +29,8 @@ def class_scores(table: np.ndarray) -> ClassScores:
 
 
 def scores_by_class(right: np.ndarray, support: np.ndarray, called: np.ndarray) -> ClassScores:
-    return ClassScores(
-        _ratio(right, called), _ratio(right, support), _ratio(2 * right, support + called), support
-    )
+    f1 = _ratio(2 * right, support + called)
+    return ClassScores(_ratio(right, called), _ratio(right, support), f1, support)
 
 
 def ranking(tested: Tested, positive: int) -> tuple[np.ndarray, np.ndarray]:
@@ -187,9 +186,8 @@ def cost_of_unseen_errors(
     lost, gained = (wrong * (np.arange(len(right))[:, None] == each) for each in (faultless, taken_for))
     worse = np.stack(np.broadcast_arrays(right - lost, support, called - lost + gained))
     counted = tested.counted if metric.sums == counted_totals.__name__ else slice(None)
-    return float(
-        metric.from_sums(target, totals[:, counted])[0] - metric.from_sums(target, worse[:, counted]).min()
-    )
+    now = metric.from_sums(target, totals[:, counted])[0]
+    return float(now - metric.from_sums(target, worse[:, counted]).min())
 
 
 def rows_by_code(codes: np.ndarray, n_codes: int, blocks: np.ndarray | None, n_blocks: int = 0) -> np.ndarray:

@@ -91,9 +91,8 @@ def coded(labels: ArrayLike) -> tuple[list[str], np.ndarray]:
 def named_class(classes: Collection[str], given: str) -> str | None:
     """The class that a setting names. YAML turns TRUE into True, and a user may write 1.0 for 1."""
     spellings = (given.casefold(), given.removesuffix(".0"))
-    return (
-        given if given in classes else next((each for each in classes if each.casefold() in spellings), None)
-    )
+    spelt_alike = (each for each in classes if each.casefold() in spellings)
+    return given if given in classes else next(spelt_alike, None)
 
 
 def known_name(names: Collection[str], cell: str) -> str:

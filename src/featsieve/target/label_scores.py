@@ -76,9 +76,8 @@ def guessing_score(metric: Metric, target: Target, trained: np.ndarray, truth: n
     guesses = [sets[np.bincount(codes).argmax()]]
     if metric.sums != ranking_sums.__name__:
         guesses += [places < 2**power // 2 for power in range(len(shares).bit_length() + 2)]
-    tested = (
-        Tested(truth, *(np.broadcast_to(each, truth.shape) for each in (guess, shares))) for guess in guesses
-    )
+    scores = np.broadcast_to(shares, truth.shape)
+    tested = (Tested(truth, np.broadcast_to(guess, truth.shape), scores) for guess in guesses)
     return metric.sign * max(metric.sign * metric.score(target, each) for each in tested)
 
 

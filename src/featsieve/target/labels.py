@@ -68,9 +68,8 @@ class Labels(Target):
 
     def as_classes(self, y: np.ndarray) -> np.ndarray:
         """Each row's rarest label. The rows without a label are one more class."""
-        rarest_first = np.column_stack(
-            [y[:, np.argsort(y.sum(axis=0), kind="stable")], np.ones(len(y), bool)]
-        )
+        order = np.argsort(y.sum(axis=0), kind="stable")
+        rarest_first = np.column_stack([y[:, order], np.ones(len(y), bool)])
         return np.unique(rarest_first.argmax(axis=1), return_inverse=True)[1]
 
     def outputs(self, y: np.ndarray) -> np.ndarray:

@@ -29,9 +29,8 @@ def unexplained_sums(target: Target, tested: Tested, blocks: np.ndarray | None) 
 def deviation_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:
     """2 x blocks: the squared errors, and for each row the sample variance of all the true values."""
     variance = tested.truth.var(ddof=1) if np.ptp(tested.truth) else np.nan
-    return sums_by_block(
-        [(tested.predicted - tested.truth) ** 2, np.full(len(tested.truth), variance)], blocks
-    )
+    squares = (tested.predicted - tested.truth) ** 2
+    return sums_by_block([squares, np.full(len(squares), variance)], blocks)
 
 
 def rank_sums(target: Target, tested: Tested, blocks: np.ndarray | None) -> np.ndarray:

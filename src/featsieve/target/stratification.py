@@ -17,9 +17,8 @@ def stratified_folds(
     if groups is None and labels.ndim == 1:
         fold = _deal_rows(labels[rows], count, seed)
     else:
-        fold = deal_groups(
-            labels[rows], rows if groups is None else groups[rows], np.full(count, 1 / count), seed
-        )
+        units = rows if groups is None else groups[rows]
+        fold = deal_groups(labels[rows], units, np.full(count, 1 / count), seed)
     for number in range(count):
         yield rows[fold != number], rows[fold == number]
 

@@ -19,9 +19,8 @@ TOPICS = 200
 
 def sampled(texts: Iterable[str]) -> list[str]:
     """Distinct texts, drawn by their hash, so that their order does not matter."""
-    drawn = [
-        *dict.fromkeys(nsmallest(MOST_TEXTS, filter(str.strip, texts), lambda text: crc32(text.encode())))
-    ]
+    lowest = nsmallest(MOST_TEXTS, filter(str.strip, texts), lambda text: crc32(text.encode()))
+    drawn = [*dict.fromkeys(lowest)]
     return drawn[: np.searchsorted(np.cumsum([*map(len, drawn)]), MOST_CHARACTERS) + 1]
 
 
@@ -42,9 +41,8 @@ def joined(labelled: Counted, pool: Counted) -> Counted:
 def weighted(counts: Any, n_labelled: int) -> Any:
     """TF-IDF by the pool's statistics. A term that is rare in the pool cannot link its texts, and gets 0."""
     pool = counts[n_labelled:]
-    return TermWeighting("tfidf", TermWeighting.fit(pool).idf * (document_counts(pool) > 1)).apply(
-        counts, np.float32
-    )
+    idf = TermWeighting.fit(pool).idf * (document_counts(pool) > 1)
+    return TermWeighting("tfidf", idf).apply(counts, np.float32)
 
 
 def topics(counts: Any, n_labelled: int) -> np.ndarray:

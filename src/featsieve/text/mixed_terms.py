@@ -70,9 +70,8 @@ class MixedTerms:
                 grams, keys = _number(grams[:-1] * np.int64(len(codes)) + numbers[n - 1 :])
                 head, tail = np.divmod(keys, len(codes))
                 spaced = (is_word[last[head]] & joins[tail]) | (joins[last[head]] & is_word[tail])
-                names = pc.binary_join_element_wise(
-                    names.take(head), spellings.take(tail), _JOINTS.take(spaced.view(np.int8))
-                )
+                joints = _JOINTS.take(spaced.view(np.int8))
+                names = pc.binary_join_element_wise(names.take(head), spellings.take(tail), joints)
                 last, whole, stopped = tail, whole[head] & is_unit[tail], stopped[head] | is_stop[tail]
             if n >= self._shortest:
                 wanted = whole & ~stopped

@@ -22,11 +22,8 @@ def read_answer(paths: Paths, exports: bool) -> tuple[Summary, Exported | None, 
     """The files that a data set's answer is made from. Texts and sparse tables have no column sheet."""
     audit = Audit.model_validate_json(paths.audit.read_bytes())
     exported = Exported.model_validate_json(paths.export.read_bytes()) if exports else None
-    sheet = (
-        read_column_sheet(paths.column_sheet)
-        if audit.kind == "table" and not audit.reading.is_sparse
-        else None
-    )
+    has_sheet = audit.kind == "table" and not audit.reading.is_sparse
+    sheet = read_column_sheet(paths.column_sheet) if has_sheet else None
     return read_summary(paths.summary), exported, audit, sheet
 
 

@@ -215,7 +215,5 @@ def _exiting_on_error() -> Iterator[None]:
 
 def _named(files: Any, **more: Any) -> SimpleNamespace:
     """Snakemake's named files as paths, and lists of paths, that can be sent to a worker."""
-    paths = {
-        name: Path(each) if isinstance(each, str) else [*map(Path, each)] for name, each in files.items()
-    }
+    paths = {name: Path(it) if isinstance(it, str) else [*map(Path, it)] for name, it in files.items()}
     return SimpleNamespace(**paths, **more)

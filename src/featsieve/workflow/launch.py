@@ -160,11 +160,7 @@ def _launch_here(
 ) -> str | None:
     """Runs in the background process. Returns why the study failed, if it did."""
     WORKERS.stay_warm = True
-    with (
-        lines.open("a", encoding="utf-8") as progress.CONSOLE,
-        redirect_stdout(StringIO()),
-        chdir(folder),
-    ):
+    with lines.open("a", encoding="utf-8") as progress.CONSOLE, redirect_stdout(StringIO()), chdir(folder):
         try:
             run_snakemake(config, cores, targets=targets)
         except InputError as error:

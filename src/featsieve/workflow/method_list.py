@@ -85,15 +85,8 @@ class MethodList:
             run = self._add_run(f"{name}_{suffix}", f"{title}({', '.join(values)})", options | setting)
             members[run] = tuple(setting.values())
         main = next((run for run in members if self.options[run] == options), next(iter(members)))
-        sweep = Sweep(
-            name=name,
-            title=title,
-            role=self.role,
-            options=tuple(grid),
-            symbols=symbols,
-            members=members,
-            main=main,
-        )
+        names: Options = {"name": name, "title": title, "role": self.role}
+        sweep = Sweep(**names, options=tuple(grid), symbols=symbols, members=members, main=main)
         self.sweeps.append(sweep)
         return sweep
 
@@ -111,9 +104,8 @@ class MethodList:
             same = next((run for run in runs if self.options[run] == options), None)
             variants[label] = same or self._add_run(f"{name}_{suffix}", title, options)
         hidden = tuple(run for run in variants.values() if run not in runs)
-        self.ablations.append(
-            Ablation(name=name, role=self.role, whole=whole, variants=variants, hidden=hidden)
-        )
+        ablation = Ablation(name=name, role=self.role, whole=whole, variants=variants, hidden=hidden)
+        self.ablations.append(ablation)
 
 
 def checked_title(title: Any) -> str:
@@ -189,9 +181,7 @@ def _anchor(given: Any, folder: Path) -> Any:
         keep = {"keep": [str(each) for each in given["keep"]]} if isinstance(given.get("keep"), list) else {}
         files = given.get("depends_on")
         if isinstance(files := [files] if isinstance(files, str) else files, list):
-            anchoring["depends_on"] = [
-                str((folder / Path(str(each)).expanduser()).absolute()) for each in files
-            ]
+            anchoring["depends_on"] = [str((folder / Path(str(it)).expanduser()).absolute()) for it in files]
         return {**given, **anchoring, **keep}
     if isinstance(given, list):
         return [_anchor(each, folder) for each in given]

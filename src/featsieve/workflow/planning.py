@@ -77,9 +77,8 @@ def _plan_dataset(
     has_few_labels = surveyed.has_few_labels and not (own.get("selectors") or shared.get("selectors"))
     comparison = _overlay(shared, own, ({"min_df": 1} if has_few_labels else {}) | surveyed.text_defaults)
     teaching = plan_teaching(comparison, surveyed, folder)
-    text = comparison.text.model_copy(
-        update={key: (folder / path.expanduser()).absolute() for key, path in comparison.text.files.items()}
-    )
+    files = {key: (folder / path.expanduser()).absolute() for key, path in comparison.text.files.items()}
+    text = comparison.text.model_copy(update=files)
     for key, path in text.files.items():
         if not path.is_file():
             raise InputError(f"text.{key}: {path} does not exist. Paths are relative to the study file.")
@@ -87,11 +86,8 @@ def _plan_dataset(
     target, key = surveyed.target, _learners_key(surveyed.target)
     _check_learners_apply(own, [target])
     evaluation, pinned = _with_metric(comparison.evaluation, target), comparison.export or ExportSettings()
-    if (
-        surveyed.kind == "text"
-        and surveyed.size > THREE_FOLD_BYTES
-        and "folds" not in evaluation.model_fields_set
-    ):
+    is_large_corpus = surveyed.kind == "text" and surveyed.size > THREE_FOLD_BYTES
+    if is_large_corpus and "folds" not in evaluation.model_fields_set:
         evaluation = evaluation.model_copy(update={"folds": 3})
     data_kind: Kind = "counts" if kind == "text" else "table"
     selecting = MethodList.read(comparison.selectors or DEFAULT_SELECTORS[target][kind], "selector", folder)
@@ -116,9 +112,7 @@ def _plan_dataset(
     for label, entry in classifying.options.items():
         with within(f"{key}.{label}"):
             classifiers[label] = ClassifierSpec.resolve(entry, evaluation.weighting, target, data_kind)
-    sweeps = [
-        each for each in selecting.sweeps if each.members.keys() <= selectors.keys()
-    ] + classifying.sweeps
+    sweeps = [it for it in selecting.sweeps if it.members.keys() <= selectors.keys()] + classifying.sweeps
     ablations = [each for each in selecting.ablations if each.whole in selectors] + classifying.ablations
     checked_names((each.name for each in sweeps), "sweeps")  # each names a table's file
     checked_names((each.name for each in ablations), "ablations")
@@ -248,9 +242,8 @@ def _sizes(
         limits = [] if spec.sizing == "own" else numbers
         if count > (least := min([*limits, export.max_features or count])):
             raise InputError(f"keep names {count} features, more than the {least} that k or export allows.")
-    return Sizes(
-        (*numbers, *sorted(asked - {*numbers})), None if comparison.k else kind, most_kept, usual_share
-    )
+    ordered = (*numbers, *sorted(asked - {*numbers}))
+    return Sizes(ordered, None if comparison.k else kind, most_kept, usual_share)
 
 
 def _check_report(report: ReportSettings, plans: Collection[DatasetPlan]) -> None:

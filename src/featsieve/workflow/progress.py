@@ -64,10 +64,8 @@ class Progress:
                 bar.set_description_str(self._doing())
 
     def _doing(self) -> str:
-        return "; ".join(
-            translate_job(job, self._language) + self._last_step(log)
-            for job, log in list(self._running.items())
-        )
+        running = list(self._running.items())
+        return "; ".join(translate_job(job, self._language) + self._last_step(log) for job, log in running)
 
     def _last_step(self, log: Path) -> str:
         with suppress(OSError, IndexError):

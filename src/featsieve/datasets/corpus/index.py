@@ -45,11 +45,8 @@ _LAYOUTS = [_Layout(each, n, at) for n in (2, 3) for each in "\t,;| " for at in 
 
 def find_index(files: list[File], top: str, where: Path) -> File | None:
     """The file below the folder `top` that is named as an index, or the one that `top` itself names."""
-    found = [
-        file
-        for file in files
-        if f"{file.name}/" == top or (file.base_name.lower() in _NAMES and file.name.startswith(top))
-    ]
+    inside = (file for file in files if f"{file.name}/".startswith(top))
+    found = [file for file in inside if f"{file.name}/" == top or file.base_name.lower() in _NAMES]
     # TREC has several, of which `full` lists every mail.
     found = [file for file in found if Path(file.folder).name == "full"] or found
     if len(found) > 1 and len(found) < 20 and all(_RELATIVE_PATH.search(str(f.read(200))) for f in found):
@@ -89,9 +86,7 @@ def _find_layout(index: File, members: dict[str, File], settings: Source) -> tup
     for layout in _LAYOUTS:
         rows = filter(None, map(layout.cells, first := lines[:_SAMPLE_LINES]))
         # A path such as ../a counts even if it is missing, so that the error can name it.
-        named = [
-            row for row in rows if _RELATIVE_PATH.fullmatch(row[0]) or _listed_file(index, row[0], members)
-        ]
+        named = [it for it in rows if _RELATIVE_PATH.fullmatch(it[0]) or _listed_file(index, it[0], members)]
         if layout.width == 2 and 2 * len(named) > len(first):
             return layout, 1
         if 2 * len({row[0] for row in named}) <= len(first):

@@ -88,11 +88,10 @@ def label_files(
     if not part and (halves := _halves(folders, named_by_file)):
         for file in loose + [f for name in folders if name not in halves.values() for f in folders[name]]:
             reading.skip("other_part", file.name)
-        return [
-            document
-            for half, name in halves.items()
-            for document in label_files(folders[name], half, lines, source, reading, where / top / name)
-        ]
+        documents = []
+        for half, name in halves.items():
+            documents += label_files(folders[name], half, lines, source, reading, where / top / name)
+        return documents
 
     if not source.classes and not source.label_pattern:
         _drop_unlabelled_test(folders, reading)
@@ -106,9 +105,8 @@ def label_files(
         labels = [Path(file.name).stem for file in loose]
         if len(loose) > 1 and len(set(labels)) == 1:  # as in reviews.pos and reviews.neg
             labels = [suffix(file.name) for file in loose]
-        return [
-            Document(prefix + f.name, part, as_label(each), f) for f, each in zip(loose, labels, strict=True)
-        ]
+        pairs = zip(loose, labels, strict=True)
+        return [Document(prefix + file.name, part, as_label(label), file) for file, label in pairs]
     if not folders and part and top:  # a training or test folder may hold just one class
         label = top.rpartition("/")[2]
         return [Document(f"{prefix}{label}/{file.name}", part, as_label(label), file) for file in loose]

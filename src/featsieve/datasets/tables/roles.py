@@ -10,15 +10,10 @@ from statistics import fmean
 from featsieve.config.advice import setting
 from featsieve.datasets.cells import MISSING_NUMBERS, group_name, is_number, name_key
 from featsieve.datasets.dataset import Reading
+from featsieve.datasets.tables import header
 from featsieve.datasets.tables.classes import ClassFilter
 from featsieve.datasets.tables.dates import is_date
-from featsieve.datasets.tables.header import (
-    LABEL_NAMES,
-    LIKELY_LABEL_NAMES,
-    TEXT_NAMES,
-    most_classes,
-    telling_columns,
-)
+from featsieve.datasets.tables.header import LABEL_NAMES, LIKELY_LABEL_NAMES, TEXT_NAMES
 from featsieve.datasets.tables.measures import as_measure
 from featsieve.datasets.tables.sheet import WIDEST_TEXT_TABLE, MatrixSheet, Sheet
 from featsieve.datasets.tables.transposed import check_not_transposed
@@ -161,7 +156,7 @@ def label_of_features(sheet: Sheet, counts: Mapping[int, float], of_words: list[
 
 
 def _may_be_classes(sheet: Sheet, counts: Mapping[int, float], rows: int) -> list[int]:
-    most, called = most_classes(rows), _called(sheet, counts, LIKELY_LABEL_NAMES)
+    most, called = header.most_classes(rows), _called(sheet, counts, LIKELY_LABEL_NAMES)
     likely = [i for i, count in counts.items() if 2 <= count <= most or (i in called and count < inf)]
     return likely or called or [i for i in counts if _lists_labels(sheet, i)]
 
@@ -180,9 +175,9 @@ def may_hold_no_classes(sheet: Sheet) -> bool:
     """Whether reading may take for the label a column of lists, or of many numbers with a name such as y."""
     columns = range(len(sheet.names))
     cells = (sheet.sampled(i) for i in _called(sheet, columns, LIKELY_LABEL_NAMES))
-    return any(is_quantity(Counter(each)) or read_lists(set(each)).names for each in cells) or any(
-        _lists_labels(sheet, i) or (i in sheet.lists) for i in telling_columns(len(columns))
-    )
+    has_targets = any(is_quantity(Counter(each)) or read_lists(set(each)).names for each in cells)
+    listing = (_lists_labels(sheet, i) or i in sheet.lists for i in header.telling_columns(len(columns)))
+    return has_targets or any(listing)
 
 
 def holds_bits(sheet: Sheet, i: int) -> bool:

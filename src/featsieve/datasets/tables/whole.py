@@ -118,12 +118,9 @@ def _as_data_frame(features: dict[str, Typed], rows: int, reading: Reading) -> p
     for i, name in enumerate(numeric):
         block[i] = features.pop(name).values
     frame = pd.DataFrame(block.T, columns=numeric, copy=False)
-    categorical = {
-        name: pd.Categorical.from_codes(
-            np.nan_to_num(each.values, nan=-1).astype(np.int32), pd.Index(each.categories, dtype="str")
-        )
-        for name, each in features.items()
-    }
+    codes = {name: np.nan_to_num(each.values, nan=-1).astype(np.int32) for name, each in features.items()}
+    categories = {name: pd.Index(each.categories, dtype="str") for name, each in features.items()}
+    categorical = {name: pd.Categorical.from_codes(codes[name], categories[name]) for name in features}
     return pd.concat([frame, pd.DataFrame(categorical)], axis=1)[names] if categorical else frame
 
 

@@ -37,9 +37,8 @@ def critical_difference(summaries: Iterable[Summary], words: Words, width: str) 
         name = f" {label(words.selector(standings.selectors[at]))} ({rank:.2f}) "
         axes.text(x, y, name, ha="right" if left else "left", va="center")
     for place, (first, last) in enumerate(groups):
-        axes.plot(
-            ranks[[first, last]], [0.5 + 0.4 * place] * 2, linewidth=2.5, solid_capstyle="round", **line
-        )
+        y = 0.5 + 0.4 * place
+        axes.plot(ranks[[first, last]], [y, y], linewidth=2.5, solid_capstyle="round", **line)
     if distance:
         axes.plot([1, 1 + distance], [depth + 0.2] * 2, marker="|", **line)
         axes.text(1 + distance, depth + 0.2, f"  CD = {distance:.2f}", va="center")

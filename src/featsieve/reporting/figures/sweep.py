@@ -44,11 +44,8 @@ def sweep(summary: Summary, words: Words, settings: ReportSettings, name: str) -
     set_score_axis(axes, settings.score_range, words)
     add_legend(figure, entries)
     values = {run: [each if is_number(each) else shown(each) for each in swept.members[run]] for run in runs}
-    rows = [
-        (run, *values[run], each.cell.k, each.shown, each.shown_sd)
-        for run, results in scores.results.items()
-        for each in results
-    ]
+    points = ((run, each) for run, results in scores.results.items() for each in results)
+    rows = [(run, *values[run], each.cell.k, each.shown, each.shown_sd) for run, each in points]
     return Drawing(figure, [(swept.role, *swept.options, "k", summary.metric, "sd"), *rows])
 
 

@@ -79,9 +79,8 @@ def _blank_document() -> Any:
 
 def _table(table: Table) -> str:
     # Widths are in proportion to the text, and more for a column that wraps.
-    wanted = [
-        n * 3 // 2 if wraps else n for n, wraps in zip(table.widths(), table.wrapped_columns(), strict=True)
-    ]
+    columns = zip(table.widths(), table.wrapped_columns(), strict=True)
+    wanted = [n * 3 // 2 if wraps else n for n, wraps in columns]
     widths, numeric = [_TEXT_WIDTH * width // sum(wanted) for width in wanted], table.numeric_columns()
     size = f'<w:sz w:val="{18 if sum(table.widths()) < 0.8 * PAGE_WIDTH else 16}"/>'  # in half points
     heading_rules = "".join(_RULE.format(side=side, eighths=6) for side in ("top", "bottom"))

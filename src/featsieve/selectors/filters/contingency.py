@@ -33,9 +33,8 @@ def gain_ratio(problem: Problem, k: int | None) -> Selection:
     codes, f = problem.view(discrete_codes, "mdl"), xlogx(problem.n_rows)
     totals = class_counts(codes, problem.y).sum(axis=0)
     entropy = (f[-1] - by_column(f[totals], codes)) / problem.n_rows
-    return ranked(
-        ig(problem, k, combine=None).scores / np.where(entropy > 0, entropy, np.inf), problem.constant
-    )
+    gains = ig(problem, k, combine=None).scores
+    return ranked(gains / np.where(entropy > 0, entropy, np.inf), problem.constant)
 
 
 def chi(problem: Problem, k: int | None, *, combine: str | None) -> Selection:

@@ -55,9 +55,8 @@ def _path(problem: Problem, x: Any, outputs: np.ndarray) -> Path:
 
 
 def _deviance(problem: Problem, y: np.ndarray, score: np.ndarray) -> np.ndarray:
-    return (
-        np.square(y - score) if problem.target.kind == "number" else 2 * (np.logaddexp(0, score) - y * score)
-    )
+    is_number = problem.target.kind == "number"
+    return np.square(y - score) if is_number else 2 * (np.logaddexp(0, score) - y * score)
 
 
 def lasso(
@@ -79,17 +78,12 @@ def lasso(
             raise NothingChosen("no penalty leaves a weight. Set own_size to false to rank.")
         # On weak data some split prefers the empty model, and a study needs a model from every split.
         step = max(step, int(np.argmax(sizes > 0)))
-    figures = {
-        "best": penalties[best],
-        "n_best": sizes[best],
-        "taken": penalties[step],
-        "n_taken": sizes[step],
-    }
+    figures = {"best": penalties[best], "n_best": sizes[best]}
+    figures |= {"taken": penalties[step], "n_taken": sizes[step]}
     note = Note.of("lasso.penalty", folds=folds, rule=rule, **figures)
     scores = fits[max(step, 1) - 1][1]
-    curve = PenaltyPath(
-        penalties, sizes, losses, errors, [each for _, each in path.steps[: len(fits)]], owner, step
-    )
+    steps = [each for _, each in path.steps[: len(fits)]]
+    curve = PenaltyPath(penalties, sizes, losses, errors, steps, owner, step)
     return Selection(rank(scores)[: sizes[step]], scores, notes=(note, *notes), path=curve)
 
 

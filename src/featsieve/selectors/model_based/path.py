@@ -50,10 +50,8 @@ class Path:
     ) -> None:
         self.x, self.solve, self.growth = x.tocsc() if issparse(x) else np.asfortranarray(x), solve, growth
         residuals, none = first_slope * (outputs - outputs.mean(axis=0)).T, np.empty(0, dtype=np.intp)
-        self.sides = [
-            Side(y.copy(), each, np.zeros(x.shape[1]), none)
-            for y, each in zip(outputs.T, residuals, strict=True)
-        ]
+        pairs = zip(outputs.T, residuals, strict=True)
+        self.sides = [Side(y.copy(), each, np.zeros(x.shape[1]), none) for y, each in pairs]
         steepest = max(1e-6 * outputs.std(), self.steepest().max())
         self.c = self.first_c = 1 / (steepest or 1)
         self.steps: list[tuple[float, csr_array]] = []
@@ -74,10 +72,8 @@ class Path:
             warnings.simplefilter("ignore", ConvergenceWarning)  # of no use to a user, who sets nothing here
             while sides:
                 slopes = zip(sides, self._slopes(sides), strict=True)
-                sides, is_stale = (
-                    [side for side, slope in slopes if self._refit(side, slope, is_stale)],
-                    False,
-                )
+                sides = [side for side, slope in slopes if self._refit(side, slope, is_stale)]
+                is_stale = False
         for side in self.sides:
             side.used = side.used[side.weights[side.used] != 0]
 

@@ -8,6 +8,7 @@ from featsieve.learning.linear_svm import fit_linear_svm
 from featsieve.selectors.problem import Problem, model_input
 from featsieve.selectors.ranking import eliminate
 from featsieve.selectors.selection import Selection
+from featsieve.target.classes import ClassWeight
 
 
 def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: bool) -> Selection:
@@ -25,9 +26,8 @@ def rfe(problem: Problem, k: int | None, *, step: float, c: float, balanced: boo
             weights, alpha = fit_ridge(x, problem.y, c, alpha)
         else:
             start = svm and replace(svm, coef=svm.coef[:, columns])
-            svm = fit_linear_svm(
-                x, problem.y, c=c, class_weight="balanced" if balanced else None, start=start
-            )
+            class_weight: ClassWeight = "balanced" if balanced else None
+            svm = fit_linear_svm(x, problem.y, c=c, class_weight=class_weight, start=start)
             weights = svm.coef
         return np.bincount(owner, np.square(np.atleast_2d(weights)).sum(axis=0), problem.n_features)
 

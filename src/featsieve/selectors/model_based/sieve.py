@@ -143,9 +143,8 @@ def _grow(problem: Problem, pool: Pool, searched: np.ndarray, k: int, c: float) 
         del chosen  # before the next round's is made
         residual = 2 * cost * np.maximum(1 - np.sign(cost) * score, 0)
         picks = np.empty(min(k - len(order), max(1, int(GROWTH[problem.kind] * len(order)))), dtype=np.intp)
-        _take_steps(
-            _Search(*fixed, squares, score, residual), np.delete(np.arange(len(searched)), order), picks
-        )
+        waiting = np.delete(np.arange(len(searched)), order)
+        _take_steps(_Search(*fixed, squares, score, residual), waiting, picks)
         order = np.concatenate([order, picks])
     return order
 
