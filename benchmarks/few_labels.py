@@ -105,7 +105,8 @@ def main() -> None:
                 runs.append(one_run(name, given, options.labels, seed, options.whole))
                 print(runs[-1], flush=True)
     table = pd.DataFrame(runs).groupby(["given", "corpus"], sort=False).mean().astype(float)
-    print(table.round(1), table.groupby("given", sort=False).mean().round(1), sep="\n")
+    for each in (table, table.groupby("given", sort=False).mean()):
+        print(each.round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -124,7 +124,8 @@ def test_inner_folds_are_not_reported_beside_the_test_split(folder):
 def test_pandas_opens_every_cached_file(folder):
     files = list((folder / "results").rglob("*.parquet"))
     assert len(files) > 40
-    assert all(len(pd.read_parquet(file).columns) for file in files)
+    empty = {file.parent.name for file in files if not len(pd.read_parquet(file).columns)}
+    assert empty == {"all"}  # which only a corpus that is sampled fills
 
 
 @pytest.mark.slow

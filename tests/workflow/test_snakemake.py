@@ -122,7 +122,7 @@ def test_a_check_gives_the_same_message_whether_or_not_the_data_is_cached(finish
             finished.run(**wine, export={"cost_ratio": 2})
         if not cached:
             finished.run("wine/data/wine/choice.json", **wine)
-    assert planned(finished, **wine) == {"audit/wine", "measure/wine", "export/wine"}
+    assert planned(finished, **wine) == {"audit/wine", "folds/wine", "measure/wine", "export/wine"}
 
 
 @pytest.mark.slow
