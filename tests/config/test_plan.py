@@ -185,3 +185,13 @@ launch(study, 1, ["--dry-run"])
 print(sorted(found | heavy & set(sys.modules)))
 """
     assert call([sys.executable, "-c", program], tmp_path).stdout.splitlines()[-1] == "[]"
+
+
+@pytest.mark.parametrize(
+    ("study", "weighting"),
+    [({}, "tf_bdc"), ({"selectors": ["ig"]}, "tfidf"), ({"evaluation": {"weighting": "tfidf"}}, "tfidf")],
+)
+def test_few_texts_are_weighted_by_their_classes_unless_the_study_has_its_own_protocol(
+    plan, study, weighting
+):
+    assert plan(**study).datasets["news"].classifiers["svm"].weighting == weighting

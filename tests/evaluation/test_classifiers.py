@@ -202,6 +202,7 @@ def test_a_pipeline_instance_is_copied_for_each_fit_and_takes_options(tmp_path):
         ("tf_ig", 1 + 0.75 * np.log2(0.75) + 0.25 * np.log2(0.25)),
         ("tf_rf", np.log2(2 + 3 / 1)),
         ("tf_igm", 1 + 7 * 3 / (3 + 2 * 1)),
+        ("tf_bdc", 0.27),  # the shares 0.775 and 0.275 have an entropy of 0.83 bits
     ],
 )
 def test_supervised_term_weights_by_hand(scheme, factor):

@@ -38,7 +38,9 @@ def default_learners(
     by_metric = {"accuracy": None, "balanced_accuracy": "balanced", "macro_recall": "balanced"}
     class_weight = by_metric.get(metric, "balanced" if has_few_labels else "sqrt")
     if kind == "text":
-        return [{"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}]
+        svm = {"name": "svm", "C": "auto", "class_weight": class_weight, "bayes": "auto", "compact": True}
+        # Among few texts most terms are rare, so IDF cannot tell those that matter from the others.
+        return [svm | {"weighting": "tf_bdc"} if has_few_labels else svm]
     return [
         {"name": "boosting", "class_weight": class_weight, "blend": True},
         {"name": "logistic", "C": "auto", "class_weight": class_weight},

@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Scheme = Literal["tfidf", "count", "binary", "tf_chi", "tf_ig", "tf_rf", "tf_igm"]
+Scheme = Literal["tfidf", "count", "binary", "tf_chi", "tf_ig", "tf_rf", "tf_igm", "tf_bdc"]

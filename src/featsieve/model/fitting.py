@@ -21,6 +21,7 @@ from featsieve.target.stratification import stratified_sample
 
 Fitted = Iterator[tuple[Pipeline, np.ndarray]]
 IGM_LAMBDA = 7
+BDC_SMOOTHING, BDC_FLOOR = 0.2, 0.1
 
 
 def fit_pipelines(
@@ -100,11 +101,23 @@ def inverse_gravity_moment(table: TermClassTable) -> np.ndarray:
     return 1 + IGM_LAMBDA * counts[0] / (np.arange(1, len(counts) + 1) @ counts)
 
 
+def class_concentration(table: TermClassTable) -> np.ndarray:
+    """Wang et al. (2015): 1 less the normalised entropy of the shares of each class that hold the term.
+
+    The shares are smoothed, and no term falls to 0. Rounded factors keep a model's file small.
+    """
+    shares = table.a / np.maximum(table.class_sizes, 1) + BDC_SMOOTHING / table.n
+    shares /= shares.sum(axis=0)
+    entropy = -(shares * np.log(shares)).sum(axis=0) / np.log(max(len(shares), 2))
+    return (BDC_FLOOR + 1 - entropy).round(2)
+
+
 _FACTORS: dict[Scheme, Callable[[TermClassTable], np.ndarray]] = {
     "tf_chi": lambda table: chi_square(table).max(axis=0),
     "tf_ig": information_gain,
     "tf_rf": relevance_frequency,
     "tf_igm": inverse_gravity_moment,
+    "tf_bdc": class_concentration,
 }
 
 

@@ -105,7 +105,9 @@ def _plan_dataset(
     selectors |= rival_specs(teaching, selectors, bool(is_asked or surveyed.has_unlabelled))
 
     learners, classifiers = getattr(comparison, key), {}
-    defaults = default_learners(kind, target, evaluation.metric, surveyed.has_few_labels)
+    defaults = default_learners(kind, target, evaluation.metric, has_few_labels)
+    if "weighting" in evaluation.model_fields_set:
+        defaults = [each | {"weighting": evaluation.weighting} for each in defaults]
     classifying = MethodList.read(learners or defaults, "classifier", folder, key)
     if not learners and pinned.classifier in LEARNERS[target]:
         classifying.add_default(pinned.classifier)
