@@ -191,7 +191,5 @@ print(sorted(found | heavy & set(sys.modules)))
     ("study", "weighting"),
     [({}, "tf_bdc"), ({"selectors": ["ig"]}, "tfidf"), ({"evaluation": {"weighting": "tfidf"}}, "tfidf")],
 )
-def test_few_texts_are_weighted_by_their_classes_unless_the_study_has_its_own_protocol(
-    plan, study, weighting
-):
+def test_few_texts_are_weighted_by_class_unless_the_study_has_its_own_protocol(plan, study, weighting):
     assert plan(**study).datasets["news"].classifiers["svm"].weighting == weighting

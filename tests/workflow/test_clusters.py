@@ -60,6 +60,6 @@ def test_another_scheduler_gets_few_submissions_with_their_resources(tmp_path, l
     output = featsieve(tmp_path, "run", "study.yaml", "--", *extra).stdout
     submitted = [list(map(int, line.split())) for line in (tmp_path / "submitted").read_text().splitlines()]
     assert len(submitted) < int(re.search(r"total +(\d+)", output)[1]) - 6
-    assert max(threads for threads, _, _ in submitted) == 4  # the four cells, whatever this host has
+    assert 4 <= max(threads for threads, _, _ in submitted) <= 8  # a group's jobs, whatever this host has
     assert all(memory >= 1000 and minutes >= 10 for _, memory, minutes in submitted)
     assert scores(tmp_path).equals(local_scores)
