@@ -1,14 +1,8 @@
-from types import SimpleNamespace
-
-import numpy as np
 import pytest
-from scipy.sparse import csr_array
 
 from featsieve import InputError
 from featsieve.config.sizes import Sizes
 from featsieve.config.study import Comparison
-from featsieve.evaluation.folds import Matrix
-from featsieve.target.classes import CLASSES
 
 
 @pytest.mark.parametrize(
@@ -53,10 +47,8 @@ def test_a_usual_share_takes_the_place_of_half_unless_the_table_is_very_narrow()
     assert Sizes(defaults_for="text", usual_share=0.4).within(6000) == [100, 200, 500, 1000]
 
 
-def test_a_taught_model_has_at_most_a_term_for_each_text_unless_more_are_asked_for():
+def test_with_few_labels_a_list_has_at_most_a_term_for_each_text_unless_more_are_asked_for():
     def largest(n_texts, *asked):
-        pool = SimpleNamespace(topics=range(n_texts))
-        matrix = Matrix(csr_array((9, 240_000)), None, np.zeros(9), CLASSES, pool=lambda: pool)
-        return max(matrix.sizes(Sizes(asked, "text"), np.arange(9), 1))
+        return max(Sizes(asked, "text", has_few_labels=True).within(240_000, n_texts))
 
     assert (largest(1000), largest(45_000), largest(1000, 9000)) == (5000, 40_000, 9000)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 _LADDER = [first * 10**power for power in range(7) for first in (1, 2, 5)]
-_MOST_TERMS, _MOST_COLUMNS = 50_000, 500
+_FEW_TERMS, _MOST_TERMS, _MOST_COLUMNS = 5000, 50_000, 500
 _MOST_SIZES = 8
 _MUCH_WORK = 5_000_000
 """Training cells times the trees of a round of boosting. Above this, a table is tried at every other size."""
@@ -20,6 +20,8 @@ class Sizes:
     """The number of features named in `keep`. Default sizes and percentages are raised to it."""
     usual_share: float | None = None
     """If the target has one, a table is tried at it in place of half, and text at no more than a sixth."""
+    has_few_labels: bool = False
+    """If so, a default list has at most _FEW_TERMS, or one term for each text. More add only bytes."""
 
     @property
     def follows_data(self) -> bool:
@@ -29,6 +31,7 @@ class Sizes:
         """The sizes, in increasing order, for data of that shape."""
         shares = [round(float(k[:-1]) / 100 * n_features) for k in self.k if isinstance(k, str)]
         defaults = _for_text(n_features, n_rows, not self.usual_share) if self.defaults_for == "text" else []
+        defaults = [k for k in defaults if k <= max(_FEW_TERMS, n_rows) or not self.has_few_labels]
         if self.defaults_for == "table":
             defaults = _for_table(n_features, self.usual_share)
         work = n_features * n_rows * (n_classes if n_classes > 2 else 1)

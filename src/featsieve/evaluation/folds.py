@@ -19,9 +19,6 @@ from featsieve.selectors.spec import Spec
 from featsieve.target.base import Target
 from featsieve.teaching.teacher import Pool
 
-TAUGHT_TERMS = 5000
-"""By default a taught model has at most this many terms, or one for each text. More add only bytes."""
-
 
 @dataclass(frozen=True)
 class TermNames:
@@ -83,9 +80,7 @@ class Matrix:
     def sizes(self, wanted: Sizes, train: np.ndarray, min_df: int) -> list[int]:
         """The values of k. On text, defaults and percentages refer to the vocabulary of the rows `train`."""
         if self.pool and wanted.defaults_for:  # a taught model may keep terms that no labelled text has
-            n_texts = len(self.pool().topics)
-            most = max(n_texts, TAUGHT_TERMS)
-            return [k for k in wanted.within(self.x.shape[1], n_texts) if k <= most or k in wanted.k]
+            return wanted.within(self.x.shape[1], len(self.pool().topics))
         if self.is_text and wanted.follows_data:
             return wanted.within(len(vocabulary(self.x, min_df, train)), len(train))
         return wanted.within(self.x.shape[1], len(train), self.target.n_outputs(self.y))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -118,6 +119,7 @@ def _plan_dataset(
     ablations = [each for each in selecting.ablations if each.whole in selectors] + classifying.ablations
     checked_names((each.name for each in sweeps), "sweeps")  # each names a table's file
     checked_names((each.name for each in ablations), "ablations")
+    sizes = _sizes(comparison, kind, selectors.values(), FORMS[target].usual_share)
     title, translated = _dataset_titles(given, study.language)
     return DatasetPlan(
         name=name,
@@ -126,7 +128,7 @@ def _plan_dataset(
         text=text,
         evaluation=evaluation,
         export=comparison.export,
-        sizes=_sizes(comparison, kind, selectors.values(), FORMS[target].usual_share),
+        sizes=replace(sizes, has_few_labels=has_few_labels or "taught" in selectors),
         selectors=selectors,
         classifiers=classifiers,
         not_applicable=not_applicable,
