@@ -103,7 +103,8 @@ def model_folder(name: str, models: Path) -> Path:
 def raw_inputs(name: str, model: Model) -> list[Any]:
     """The texts, or the rows with their cells as the file spells them."""
     inputs: list[Any] = []
-    for batch in read_unlabelled(located(SETS[name])["path"], model.reader_keys, model.layout, None):
+    keys = model.reader_keys | {"sheet": SETS[name].get("sheet")}
+    for batch in read_unlabelled(located(SETS[name])["path"], keys, model.layout, None):
         if not model.inputs.column_names:
             inputs += batch.inputs
             continue
