@@ -32,8 +32,12 @@ class Dialect(NamedTuple):
     is_number: str = _IS_NUMBER.replace("DIGITS", "'0123456789'")
     joined: tuple[str, str] = "(", " || "
     """What opens a chain of texts, and what stands between them."""
-    fence: str = " LIMIT 9223372036854775807 OFFSET 0"
-    """Ends a stage, so that the planner does not copy its expressions into every use of them."""
+    fence: str = " LIMIT (SELECT 9223372036854775807) OFFSET 0"
+    """Ends a stage, so that the planner does not copy its expressions into every use of them.
+
+    A limit that it cannot see lowers PostgreSQL's estimate of the cost. Otherwise it would compile the query,
+    which for a large model takes many minutes and gigabytes.
+    """
 
     def name(self, name: str) -> str:
         return self.quote + name.replace(self.quote, 2 * self.quote) + self.quote
@@ -51,6 +55,7 @@ _MYSQL = Dialect(
     as_number="CAST({} AS DOUBLE)",
     is_number="{} REGEXP '^[-+]?([0-9]+[.]?|[.][0-9])[0-9]*([eE][-+]?[0-9]+)?$'",
     joined=("CONCAT(", ", "),
+    fence=" LIMIT 9223372036854775807 OFFSET 0",
 )
 _HIVE = _MYSQL._replace(escapes=(("\\", "\\\\"), ("'", "\\'")), as_text="TRIM(CAST({} AS STRING))", fence="")
 DIALECTS = {"sqlite": Dialect(), "postgresql": Dialect(), "mysql": _MYSQL, "hive": _HIVE}
