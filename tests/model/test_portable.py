@@ -1,6 +1,7 @@
 """Exported files give the answers of `load_model`."""
 
 import json
+import re
 import shutil
 import sys
 from functools import cache, partial
@@ -65,6 +66,15 @@ def records(table):
 def test_a_model_of_a_table_agrees(run, language, name, table):
     model, rows = load_model(HERE / name), records(table(30, seed=5))
     assert_agrees(run, model, rows + scorers.awkward_rows(model, rows, 60, language in scorers.NAMES))
+
+
+@pytest.mark.slow
+def test_postgresql_does_not_compile_the_query_of_many_rows(psql, table, tmp_path):
+    query = scorers.export(load_model(HERE / "format_4/prices_blend"), "sql", tmp_path)[0].read_text("utf-8")
+    rows = scorers.table_of(records(table(30, seed=5)))
+    more = "INSERT INTO input SELECT input.* FROM input, generate_series(1, 3000); ANALYZE input;"
+    plan = scorers.call(psql, tmp_path, input=f"{rows}{more} EXPLAIN {query};")
+    assert float(re.search(r"cost=[\d.]+?\.\.([\d.]+)", plan)[1]) < 100_000  # its `jit_above_cost`
 
 
 def odd_table(table):
