@@ -81,6 +81,7 @@ def through_library(name: str, results: Path) -> pd.Series:
     files = Named(
         rows=paths.rows,
         content=paths.content,
+        reading=paths.reading,
         safeguards=paths.safeguards,
         counts=counts,
         splits=paths.splits,
