@@ -66,8 +66,9 @@ def _in_rules(values: np.ndarray, categories: set[int], truth: Truth) -> tuple[s
             break
         if _lacking(score, truth) <= 1 - EXACT:
             # A cut through a sum has rows on its very edge, so least squares fits it badly.
-            is_exact |= is_one or truth.numbers is not None
-            is_exact = is_exact or explained(values[:, [*used]], truth.outputs) < 0.7
+            is_exact |= (
+                is_one or truth.numbers is not None or explained(values[:, [*used]], truth.outputs) < 0.7
+            )
         found, best = found | used, max(best, score)
         others = [at for at in others if at not in used]
     # If many columns give the answer, or measurements of kinds that are far apart, the problem is just easy.

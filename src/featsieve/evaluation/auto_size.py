@@ -48,8 +48,8 @@ def auto_size(spec: Spec, problem: Problem) -> int | None:
 
     @cache
     def outcomes(_: str, learner: str) -> Iterable[Outcome]:
-        fitted = learners[learner]
-        return [*outcomes_on_splits(by_term, splits, selections, fitted, ks, problem.seed, tuned_for)]
+        classifier = learners[learner]
+        return [*outcomes_on_splits(by_term, splits, selections, classifier, ks, problem.seed, tuned_for)]
 
     metric, width = METRICS[form.metric], problem.n_features
     results = StoredOutcomes(outcomes, splits, None, problem.y, target, width, metric, problem.seed, is_text)

@@ -97,8 +97,7 @@ def _alternatives(
     means, found = np.array([record.mean for record in records]), []
     for points in POINTS_GIVEN_UP:
         is_near = (means >= means.max() - points / 100 - TIE) & (means > guessing / unit)
-        near = np.flatnonzero(is_near).tolist()
-        if near:
+        if near := np.flatnonzero(is_near).tolist():
             at = min(near, key=lambda each: (*sizes[each], -means[each]))
             size, score = round(sizes[at, 1]), means[at] * unit
             found.append(Alternative(within=points, cell=cells[at], n_features=size, score=score))

@@ -78,6 +78,7 @@ def make_splits(
     classes, labels = _STRATA[kind](labels, rows, is_test, settings)
     if is_test.any() and not is_test[rows].any():
         raise InputError("every row of the test part is empty, or repeats a training row. Check `test`.")
+    seeds = range(settings.seed, settings.seed + settings.repeats)
     if is_test.any():
         pairs = [(rows[~is_test[rows]], rows[is_test[rows]])]
     elif times is not None:
@@ -86,10 +87,8 @@ def make_splits(
         count = 1 if settings.test_size else settings.folds
         pairs = list(_by_time(rows, times, groups, count, settings.test_size or LATER_SHARE))
     elif settings.holds_out:
-        drawn = range(settings.seed, settings.seed + settings.repeats)
-        pairs = [_hold_out(rows, labels, groups, settings, seed) for seed in drawn]
+        pairs = [_hold_out(rows, labels, groups, settings, seed) for seed in seeds]
     else:
-        seeds = range(settings.seed, settings.seed + settings.repeats)
         by_seed = (stratified_folds(rows, labels, groups, settings.folds, seed) for seed in seeds)
         pairs = [pair for each in by_seed for pair in each]
     if len(pairs) > 1:

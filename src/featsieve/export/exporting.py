@@ -69,8 +69,9 @@ def write_model(
     cell, settings, matrix, parts = choice.cell, recipe.settings, data.matrix, final_parts(data.splits)
     fold = Fold(matrix, parts["train"])
     selecting, all_rows = selecting_split(data.splits, bool(data.reading.time_column)), data.all_rows
-    refitter = Refitter(fold, selecting, recipe, threads)
-    refitter = all_rows.refitter(fold, recipe, threads) if all_rows else refitter
+    refitter = (
+        all_rows.refitter(fold, recipe, threads) if all_rows else Refitter(fold, selecting, recipe, threads)
+    )
     model, selection, columns = _refit(refitter, cell, data)
     about = _about(fold, recipe, choice, selection, data.reading)
     model = replace(model, about=about | {"missing_shares": _missing_shares(model, data, columns)})

@@ -91,8 +91,10 @@ class Profile:
     def measures(self, x: Any) -> np.ndarray:
         """Rows x measures, in the order in which `shifts` names them."""
         if isinstance(x, np.ndarray):
-            bounded = ((x[:, at], low, high) for at, low, high in self.ranges)
-            inside = [np.where(np.isnan(it), np.nan, (low <= it) & (it <= high)) for it, low, high in bounded]
+            inside = [
+                np.where(np.isnan(x[:, at]), np.nan, (low <= x[:, at]) & (x[:, at] <= high))
+                for at, low, high in self.ranges
+            ]
             return np.column_stack([x[:, self.watched], np.isnan(x[:, self.watched]), *inside])
         n_terms = np.diff(x.indptr)
         return np.column_stack([n_terms == 0, n_terms, x[:, self.watched].toarray() > 0]).astype(float)
@@ -131,6 +133,8 @@ def find_shifts(titles: Sequence[tuple[str, str]], before: np.ndarray, now: np.n
         z = change / np.sqrt(np.maximum(spread_before, spread_now) * (1 / n_before + 1 / n_now))
         effect = change / np.sqrt((spread_before + spread_now) / 2)
     moved = (z > LEAST_Z) & (effect > LEAST_EFFECT) & ~np.isclose(mean_now, mean_before, rtol=1e-9, atol=0)
-    largest_first = (at for at in np.argsort(-effect, kind="stable") if moved[at])
-    changes = ((titles[at], float(mean_before[at]), float(mean_now[at])) for at in largest_first)
-    return [Shift(kind, name, training, value) for (kind, name), training, value in changes]
+    return [
+        Shift(titles[at][0], titles[at][1], float(mean_before[at]), float(mean_now[at]))
+        for at in np.argsort(-effect, kind="stable")
+        if moved[at]
+    ]

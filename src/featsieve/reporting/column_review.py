@@ -146,9 +146,11 @@ class ColumnReview:
         n_rows = np.clip(_ROWS_TIMES_PAIRS // (len(self._x) * len(self._kept)), FEWEST_ROWS, MOST_ROWS)
         sample = np.random.default_rng(0).permutation(len(self._train))[:n_rows]
         rows = associations(self._x[:, sample].T, self.matrix.categorical, np.array(self._kept))
-        closest = ((at, self._kept[row.argmax()], row.max()) for at, row in enumerate(rows))
-        repeating = (each for each in closest if each[2] >= REPEATS and each[0] not in self._kept)
-        return {at: (self.matrix.names[other], association) for at, other, association in repeating}
+        return {
+            at: (self.matrix.names[self._kept[row.argmax()]], row.max())
+            for at, row in enumerate(rows)
+            if row.max() >= REPEATS and at not in self._kept
+        }
 
     def _failed_limits(self) -> dict[int, str]:
         """What a `screen` excludes on the model's rows: the recommended selector's, or else the first."""

@@ -38,8 +38,9 @@ class Parquet(Sheet):
         # Parquet itself remembers only texts to be categories.
         of_pandas = (stored.pandas_metadata or {}).get("columns", ())
         coded = {each.get("field_name") for each in of_pandas if each.get("pandas_type") == "categorical"}
-        is_coded = [pa.types.is_dictionary(each.type) or each.name in coded for each in fields]
-        self.nominal = frozenset(at for at, coded_column in enumerate(is_coded) if coded_column)
+        self.nominal = frozenset(
+            i for i, each in enumerate(fields) if pa.types.is_dictionary(each.type) or each.name in coded
+        )
         for i, kind in enumerate(field.type for field in fields):
             if getattr(kind, "value_type", kind) in _TEXT or pa.types.is_dictionary(kind):  # or lists
                 self.stored_types[i] = "text"
